@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(lope STATIC ${sources})
+add_library(lope::lope ALIAS lope)
+set_target_properties(lope PROPERTIES C_STANDARD 99)
+target_include_directories(lope PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(lope PUBLIC m)

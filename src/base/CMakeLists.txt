@@ -1,0 +1,9 @@
+lope_layer()
+target_include_directories(lope_base PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(lope_base SYSTEM PUBLIC "${LOPE_HEADERS}")
+target_compile_definitions(lope_base PUBLIC _POSIX_C_SOURCE=200809L)
+# cglm has no switch for its SIMD paths but these macros (see maths.h).
+target_compile_options(lope_base PUBLIC -U__SSE__ -U__SSE2__ -U__SSE3__ -U__SSE4_1__ -U__SSE4_2__
+                       -U__AVX__ -U__ARM_NEON -U__ARM_NEON_FP)
+# stb's own code is not ours to keep free of warnings, and it shifts into the sign bit by design.
+set_source_files_properties(stb.c PROPERTIES COMPILE_OPTIONS "-w;-fno-sanitize=undefined")

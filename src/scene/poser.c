@@ -1,0 +1,126 @@
+// Sampling, forward kinematics and linear blend skinning, written for clarity.
+#include "scene/poser.h"
+
+// A moment between two frames of a clip.
+typedef struct Between {
+    size_t before, after;
+    float t;
+} Between;
+
+static Between between(const Clip *clip, double frame) {
+    int last = clip->frame_count - 1;
+    frame = fmin(fmax(frame, 0), last);
+    int before = (int)frame;
+    return (Between){(size_t)before, (size_t)min_int(before + 1, last), (float)(frame - before)};
+}
+
+static void place_joints(Poser *poser) {
+    for (int j = 0; j < poser->scene->joint_count; j++) {
+        int parent = poser->scene->joints[j].parent;
+        mat4s local = transform_matrix(poser->local[j]);
+        poser->world[j] = parent == NO_JOINT ? local : glms_mat4_mul(poser->world[parent], local);
+    }
+}
+
+Poser poser_new(Arena *arena, const Scene *scene) {
+    int joints = scene->joint_count;
+    Poser poser = {
+        .scene = scene,
+        .local = NEW(arena, Transform, joints),
+        .world = NEW(arena, mat4s, joints),
+        .inverse_bind = NEW(arena, mat4s, joints),
+        .skinning = NEW(arena, mat4s, joints),
+        .vertices = NEW(arena, vec3s, max_int(scene->mesh.vertex_count, joints)),
+    };
+    poser_set(&poser, NULL);
+    for (int j = 0; j < joints; j++)
+        poser.inverse_bind[j] = glms_mat4_inv(poser.world[j]);
+    return poser;
+}
+
+void poser_set(Poser *poser, const Transform *local) {
+    for (int j = 0; j < poser->scene->joint_count; j++)
+        poser->local[j] = local ? local[j] : poser->scene->joints[j].rest;
+    poser->clip = NULL;
+    place_joints(poser);
+}
+
+void poser_seek(Poser *poser, const Clip *clip, double frame) {
+    if (clip->poses) {
+        size_t joints = (size_t)poser->scene->joint_count;
+        Between at = between(clip, frame);
+        const Transform *a = clip->poses + at.before * joints, *b = clip->poses + at.after * joints;
+        for (size_t j = 0; j < joints; j++)
+            poser->local[j] = at.t ? transform_mix(a[j], b[j], at.t) : a[j];
+        place_joints(poser);
+    } else {
+        poser_set(poser, NULL);
+    }
+    poser->clip = clip;
+    poser->frame = frame;
+}
+
+static void mix_positions(Poser *poser) {
+    size_t count = (size_t)poser->scene->mesh.vertex_count;
+    Between at = between(poser->clip, poser->frame);
+    const vec3s *a = poser->clip->positions + at.before * count;
+    const vec3s *b = poser->clip->positions + at.after * count;
+    for (size_t v = 0; v < count; v++)
+        poser->vertices[v] = glms_vec3_lerp(a[v], b[v], at.t);
+}
+
+static void apply_morphs(Poser *poser) {
+    const Mesh *mesh = &poser->scene->mesh;
+    size_t count = (size_t)mesh->morph_count;
+    Between at = between(poser->clip, poser->frame);
+    const float *weights = poser->clip->morph_weights;
+    for (size_t m = 0; m < count; m++) {
+        const Morph *morph = &mesh->morphs[m];
+        float w = glm_lerp(weights[at.before * count + m], weights[at.after * count + m], at.t);
+        for (int i = 0; w != 0 && i < morph->count; i++) {
+            vec3s *vertex = &poser->vertices[morph->vertices[i]];
+            *vertex = glms_vec3_muladds(morph->offsets[i], w, *vertex);
+        }
+    }
+}
+
+static void skin(Poser *poser) {
+    const Mesh *mesh = &poser->scene->mesh;
+    for (int j = 0; j < poser->scene->joint_count; j++)
+        poser->skinning[j] = glms_mat4_mul(poser->world[j], poser->inverse_bind[j]);
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        int first = mesh->first_influence[v], end = mesh->first_influence[v + 1];
+        vec3s sum = first == end ? poser->vertices[v] : v3(0, 0, 0);
+        for (const Influence *i = &mesh->influences[first]; i < &mesh->influences[end]; i++) {
+            vec3s moved = matrix_point(poser->skinning[i->joint], poser->vertices[v]);
+            sum = glms_vec3_muladds(moved, i->weight, sum);
+        }
+        poser->vertices[v] = sum;
+    }
+}
+
+const vec3s *poser_vertices(Poser *poser) {
+    const Mesh *mesh = &poser->scene->mesh;
+    const Clip *clip = poser->clip;
+    if (clip && clip->positions) {
+        mix_positions(poser);
+        return poser->vertices;
+    }
+    for (int v = 0; v < mesh->vertex_count; v++)
+        poser->vertices[v] = mesh->positions[v];
+    if (clip && clip->morph_weights)
+        apply_morphs(poser);
+    if (mesh->first_influence)
+        skin(poser);
+    return poser->vertices;
+}
+
+const vec3s *poser_points(Poser *poser, int *count) {
+    *count = poser->scene->mesh.vertex_count;
+    if (*count)
+        return poser_vertices(poser);
+    *count = poser->scene->joint_count;
+    for (int j = 0; j < *count; j++)
+        poser->vertices[j] = poser_joint(poser, j);
+    return poser->vertices;
+}

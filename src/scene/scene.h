@@ -1,0 +1,149 @@
+// The one in-memory character, in which every reader ends and from which every output starts.
+//
+// Space is right-handed, Y up, in metres. A scene is plain data in its context's arena. Copying the
+// struct shares its arrays, so a step that changes an array puts a new one in its place.
+#ifndef LOPE_SCENE_SCENE_H
+#define LOPE_SCENE_SCENE_H
+
+#include "base/context.h"
+#include "lope.h"
+#include "scene/transform.h"
+
+enum {
+    MAX_JOINTS = 1024,
+    MAX_VERTICES = 2000000,
+    MAX_FACES = 4000000,
+    MAX_FRAMES = 250000, // in one clip
+    MAX_CLIPS = 4096,
+    NO_JOINT = -1,
+};
+
+// A face or line that its file gives no colour.
+#define DEFAULT_COLOUR 0x9AA5B1u
+
+typedef struct Joint {
+    const char *name; // as in the file, prefix and all
+    int parent;       // an earlier joint, or NO_JOINT
+    Transform rest;   // the bind pose. Its scale is 1: readers fold units and fixed scales away
+} Joint;
+
+typedef struct Influence {
+    int joint;
+    float weight;
+} Influence;
+
+// Where faces came from, for --keep and --drop. Either name may be "".
+typedef struct Part {
+    const char *mesh, *material;
+} Part;
+
+// A blend shape: at weight 1 it moves these vertices by these offsets, before skinning.
+typedef struct Morph {
+    int count;
+    int *vertices;
+    vec3s *offsets;
+} Morph;
+
+// All that is drawn: a skinned mesh, a stick figure, or some of each.
+typedef struct Mesh {
+    int vertex_count;
+    // In world space, in the bind pose: a joint moves a vertex by world(pose) * world(rest)^-1.
+    vec3s *positions;
+    // Vertex v has influences[first_influence[v]] up to influences[first_influence[v + 1]]: any
+    // number, heaviest first, summing to 1. A vertex with none stays where it is. Both arrays are
+    // NULL in a scene without joints.
+    int *first_influence;
+    Influence *influences;
+
+    int line_count, quad_count, triangle_count;
+    lope_line *lines;
+    lope_quad *quads;
+    lope_triangle *triangles;
+
+    int part_count;
+    Part *parts;
+    int *triangle_parts; // each triangle's part; NULL where there are no parts
+
+    int morph_count;
+    Morph *morphs;
+} Mesh;
+
+typedef enum Looping {
+    LOOP_NONE,   // the clip ends away from where it starts
+    LOOP_CLOSED, // the last frame repeats the first, exactly or nearly: a lap is frames - 1 steps
+    LOOP_OPEN,   // the first frame follows the last: a lap is `frame_count` steps
+} Looping;
+
+// Evenly spaced frames. A skeletal clip has `poses`, a vertex clip has `positions`, and either kind
+// may have `morph_weights`; a clip that has only those is packed as a vertex clip.
+typedef struct Clip {
+    const char *name;
+    int frame_count; // at least 1
+    float fps;
+    Transform *poses;     // frame_count x joint_count local transforms, or NULL
+    vec3s *positions;     // frame_count x vertex_count, in world space, or NULL
+    float *morph_weights; // frame_count x morph_count, or NULL
+
+    // Filled in after reading (see motion.h).
+    Looping looping;
+    vec3s travel;  // the ground covered in one lap, or from start to end; zero for a clip in place
+    bool own_file; // it was the only clip of its input
+} Clip;
+
+// An arm or a leg, from the body outward. Each is a joint, or NO_JOINT. `end` need not be a child
+// of `lower`, and twist joints may lie between any two.
+typedef struct Limb {
+    int upper, lower, end; // shoulder, elbow, wrist; or hip, knee, ankle
+    int ball, tip;         // the knuckles and a fingertip; or the ball of the foot and the toe tip
+} Limb;
+
+enum { LEFT, RIGHT };
+
+// Which joint plays which part. Each is a joint, or NO_JOINT.
+typedef struct Body {
+    bool found; // there are at least hips and two legs; if not, nothing below holds
+    int hips, spine, chest, neck, head, head_top;
+    Limb arms[2], legs[2]; // LEFT, RIGHT
+    bool four_legged;      // the arms are front legs
+    vec3s forward;         // the way it faces in the bind pose: level, of unit length
+} Body;
+
+typedef struct Scene {
+    int joint_count, clip_count;
+    Joint *joints;
+    Mesh mesh;
+    Clip *clips;
+    // Whether the joints' rest is a pose that the character was built in. The nodes of a clip
+    // downloaded without skin rest mid-stride instead.
+    bool has_bind_pose;
+
+    // Filled in after reading.
+    float height; // metres; a reader sets it only where the file stores it
+    Body body;
+    const struct Gait *gait; // see gait.h; NULL without one
+} Scene;
+
+// The mesh's lines and faces, as the runtime and the drawing code take them.
+static inline lope_figure mesh_figure(const Mesh *mesh) {
+    return (lope_figure){
+        .lines = mesh->lines,
+        .quads = mesh->quads,
+        .triangles = mesh->triangles,
+        .line_count = mesh->line_count,
+        .quad_count = mesh->quad_count,
+        .triangle_count = mesh->triangle_count,
+        .vertex_count = mesh->vertex_count,
+    };
+}
+
+// Seconds from the first frame to the last.
+static inline double clip_duration(const Clip *clip) {
+    return (clip->frame_count - 1) / (double)clip->fps;
+}
+
+// Seconds until a looping clip is back at its first frame.
+static inline double clip_period(const Clip *clip) {
+    return (clip->frame_count - (clip->looping != LOOP_OPEN)) / (double)clip->fps;
+}
+
+#endif
