@@ -1,0 +1,25 @@
+// Chooses what is drawn. Each function replaces scene->mesh and leaves the skeleton whole.
+//
+// Arrays are replaced, never changed, so a copy of the Scene struct taken before stays as it was.
+// Vertex clips follow their vertices. A pattern picks meshes and materials by name, in any case:
+// a part of the name, or the whole of it with * and ?. One that picks nothing is refused.
+#ifndef LOPE_FIGURE_FIGURE_H
+#define LOPE_FIGURE_FIGURE_H
+
+#include "scene/scene.h"
+
+// Leaves out the faces that the patterns pick, and the vertices that only they use.
+bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pattern_count);
+
+// Makes a stick figure: limbs as lines, a ball for a head, and a face. Faces that the `keep`
+// patterns pick stay. Needs scene->body and scene->height. A rig that is no body gets its bones
+// drawn; a scene without joints, or that is a stick figure already, is left alone.
+bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count);
+
+// Simplifies the mesh to at most `most_faces` triangles, keeping weights, colours and outline.
+bool figure_simplify(Context *ctx, Scene *scene, int most_faces);
+
+// Leaves only the skeleton. A scene without joints is left alone.
+void figure_none(Context *ctx, Scene *scene);
+
+#endif
