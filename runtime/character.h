@@ -1,0 +1,148 @@
+/* A loaded character as it lies in memory, and how a decoder builds one. Not a public header.
+ *
+ * The same code measures and builds, so the two cannot disagree:
+ *
+ *     lope_room room = lope_room_in(memory);                   NULL only measures
+ *     lope_character *character = lope_place_character(&room, &plan);
+ *     lope_clip *clip = lope_place_clip(&room, character, i, &clip_plan);     for each clip
+ *     char *name = (char *)lope_take(&room, length + 1, 1);    names, a gait, working space
+ *
+ * room.used is then the memory needed. Measure first; given at least that much memory, build again
+ * in it, fill the arrays and call lope_finish. */
+#ifndef LOPE_CHARACTER_H
+#define LOPE_CHARACTER_H
+
+#include "kernels.h"
+
+/* ---- Memory --------------------------------------------------------------------------------- */
+
+typedef struct lope_room {
+    unsigned char *start; /* aligned; NULL while measuring */
+    uint64_t taken;       /* bytes from the start */
+    uint64_t used;        /* bytes of the caller's memory, at its worst alignment; saturates */
+} lope_room;
+
+lope_room lope_room_in(void *memory);
+/* Zeroed, aligned room for `count` items of `size` bytes; NULL while measuring. */
+void *lope_take(lope_room *room, uint64_t count, size_t size);
+
+/* ---- The layout ----------------------------------------------------------------------------- */
+
+enum { LOPE_MAX_JOINTS = 1024 };
+
+typedef enum lope_looping {
+    LOPE_LOOP_NONE,   /* the clip ends away from where it starts */
+    LOPE_LOOP_CLOSED, /* the last frame repeats the first: a lap is frame_count - 1 steps */
+    LOPE_LOOP_OPEN    /* the first frame follows the last: a lap is frame_count steps */
+} lope_looping;
+
+typedef struct lope_clip {
+    /* The plan. */
+    int frame_count; /* at least 1 */
+    bool has_poses, has_positions;
+    /* Joints from this one on only rotate: their translation and scale are the same in every
+     * frame, and are stored once. joint_count is always right; less saves memory and time. */
+    int first_rigid_joint;
+
+    /* For the decoder to fill, in the plan or afterwards. */
+    const char *name;
+    float fps;
+    lope_looping looping;
+    lope_vec3 travel;
+    lope_vec3 *positions; /* frame_count x vertex_count, in model space; NULL without */
+
+    /* Written through lope_set_key. A frame is the first `frame_size` floats of a pose's channels,
+     * and the last frame goes on to hold the rest. NULL without poses. */
+    float *keys;
+    size_t frame_size;
+} lope_clip;
+
+struct lope_character {
+    /* The plan. */
+    int joint_count, clip_count;
+    int vertex_count, influence_count, line_count, quad_count, triangle_count;
+
+    /* For the decoder to fill. All start zeroed, so a mesh without joints needs no influences. */
+    float height;
+    const char **joint_names;  /* NULL stands for "", here and in a clip */
+    int *parents;              /* an earlier joint, or LOPE_NONE */
+    float *rest;               /* the bind pose's channels, written through lope_set_channels */
+    lope_vec3 *positions;      /* in the bind pose, in model space */
+    uint32_t *first_influence; /* vertex_count + 1 */
+    lope_influence *influences;
+    lope_line *lines;
+    lope_quad *quads;
+    lope_triangle *triangles;
+    lope_clip *clips;
+    const struct lope_gait *gait; /* NULL without one */
+
+    /* Derived. */
+    int block_count;
+    lope_mat4 *inverse_bind;
+    lope_vec3 *normals;
+    lope_kernels kernels;
+};
+
+/* A moment of a vertex clip, and its share in a pose. */
+typedef struct lope_layer {
+    const lope_vec3 *before, *after;
+    float t, weight;
+    lope_vec3 shift; /* added to every vertex */
+} lope_layer;
+
+struct lope_pose {
+    const lope_character *character;
+    float *channels;
+    lope_layer layers[2]; /* heaviest first; the skeleton has the weight that they leave */
+};
+
+/* ---- Building ------------------------------------------------------------------------------- */
+
+/* Each takes room for what `plan` counts (the rest of it zeroed), and returns the plan's copy in
+ * that room, with its arrays in place. While measuring, they return `plan` itself. */
+lope_character *lope_place_character(lope_room *room, lope_character *plan);
+lope_clip *lope_place_clip(lope_room *room, lope_character *character, int index, lope_clip *plan);
+
+/* A joint's local transform in one frame of a clip. The rotation must be of unit length. */
+void lope_set_key(const lope_character *character, lope_clip *clip, int frame, int joint,
+                  lope_transform local);
+lope_transform lope_get_key(const lope_character *character, const lope_clip *clip, int frame,
+                            int joint);
+
+/* Checks every parent, index and frame rate, so that playing need not, and derives the rest.
+ * False means that the file is damaged. */
+bool lope_finish(lope_character *character);
+
+/* ---- Channels --------------------------------------------------------------------------------
+ * A pose's numbers, in the order that kernels.h gives. Room for key poses is just floats. */
+
+/* The floats in one pose. */
+static inline size_t lope_channel_count(const lope_character *character) {
+    return (size_t)character->block_count * (LOPE_ROTATION_FLOATS + LOPE_PLACEMENT_FLOATS);
+}
+
+/* Where a joint's rotation x is; y, z and w follow at steps of LOPE_BLOCK. */
+static inline size_t lope_rotation_at(int joint) {
+    return (size_t)joint / LOPE_BLOCK * LOPE_ROTATION_FLOATS + (size_t)joint % LOPE_BLOCK;
+}
+
+/* Where its translation x is; y, z and the three scales follow likewise. */
+static inline size_t lope_placement_at(const lope_character *character, int joint) {
+    return (size_t)character->block_count * LOPE_ROTATION_FLOATS +
+           (size_t)joint / LOPE_BLOCK * LOPE_PLACEMENT_FLOATS + (size_t)joint % LOPE_BLOCK;
+}
+
+/* `joint` is not checked. */
+lope_transform lope_get_channels(const lope_character *character, const float *channels, int joint);
+void lope_set_channels(const lope_character *character, float *channels, int joint,
+                       lope_transform local);
+
+/* Negates each rotation that is in the other hemisphere from the reference's. */
+void lope_align_channels(const lope_character *character, float *channels, const float *reference);
+
+/* Sets the pose to the sum of `count` keys (one at least) times their weights, with its rotations
+ * normalised. The weights sum to 1 and may be negative, as a spline's are. No arc is chosen here:
+ * align the keys once beforehand. */
+void lope_sum_keys(lope_pose *pose, const float *const *keys, const float *weights, int count);
+
+#endif

@@ -1,0 +1,41 @@
+/* The hot loops, as a table that plain.c and simd.c each fill. Not a public header.
+ *
+ * Joints go in blocks of eight, each number of the eight side by side, so that one instruction
+ * works on four or eight joints. A pose's channels are every block's rotations (8 x, 8 y, 8 z,
+ * 8 w), then every block's placements (8 of each translation, then 8 of each scale). The spare
+ * lanes of the last block hold any finite numbers. */
+#ifndef LOPE_KERNELS_H
+#define LOPE_KERNELS_H
+
+#include "lope.h"
+
+enum {
+    LOPE_BLOCK = 8,
+    LOPE_ROTATION_FLOATS = 4 * LOPE_BLOCK,
+    LOPE_PLACEMENT_FLOATS = 6 * LOPE_BLOCK
+};
+
+/* Added to a squared length before dividing by its root, so that zero stays zero. It is far too
+ * small to change any length that matters. */
+#define LOPE_TINY 1e-30f
+
+/* `count` is in floats, and covers whole blocks. `out` may be one of the inputs. */
+typedef struct lope_kernels {
+    const char *name;
+    /* From a toward b: rotations by the shorter arc and normalised, placements in a line. */
+    void (*mix_rotations)(float *out, const float *a, const float *b, float t, size_t count);
+    void (*mix_placements)(float *out, const float *a, const float *b, float t, size_t count);
+    /* See lope_sum_keys. */
+    void (*sum)(const lope_character *character, float *out, const float *const *keys,
+                const float *weights, int key_count);
+    void (*model)(const lope_character *character, const float *channels, lope_mat4 *model);
+    void (*skinning)(const lope_character *character, const lope_mat4 *model, lope_mat4 *out);
+    void (*skin)(const lope_character *character, const lope_mat4 *skinning, lope_vec3 *positions,
+                 lope_vec3 *normals);
+} lope_kernels;
+
+lope_kernels lope_plain_kernels(void);
+/* The fastest that this CPU runs, with vectors of at most `lanes` floats: 8, 4, or 1 for plain. */
+lope_kernels lope_simd_kernels(int lanes);
+
+#endif
