@@ -1,0 +1,34 @@
+// A posed figure as the pen strokes that draw it, farthest first.
+//
+// src/scratch/scripts/ does the same in blocks, and is tested against this.
+#ifndef LOPE_DRAW_STROKES_H
+#define LOPE_DRAW_STROKES_H
+
+#include "draw/camera.h"
+
+// A line with round ends, in stage pixels. It may lie partly or wholly off the stage.
+typedef struct Stroke {
+    float x0, y0, x1, y1;
+    float size;      // its width, from 1 to 1200 as Scratch's pen allows
+    uint32_t colour; // 0xRRGGBB
+} Stroke;
+
+// Receives the strokes in drawing order.
+typedef struct Pen {
+    void (*draw)(void *user, Stroke stroke);
+    void *user;
+} Pen;
+
+// The bytes of working memory that draw_figure needs, aligned as for a float.
+size_t draw_memory_needed(const lope_figure *figure);
+
+// Lines are cut at the near plane. A quad or triangle is left out if it is seen from behind or
+// reaches past that plane. `positions` holds one point a vertex, in world space.
+void draw_figure(const Camera *camera, const lope_figure *figure, const lope_vec3 *positions,
+                 void *memory, Pen pen);
+
+// One line in the world, such as part of a floor. `width` is in pixels, at any distance.
+void draw_world_line(const View *view, lope_vec3 from, lope_vec3 to, float width, uint32_t colour,
+                     Pen pen);
+
+#endif
