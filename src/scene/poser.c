@@ -69,14 +69,20 @@ static void mix_positions(Poser *poser) {
         poser->vertices[v] = glms_vec3_lerp(a[v], b[v], at.t);
 }
 
+float poser_morph_weight(const Poser *poser, int morph) {
+    if (!poser->clip || !poser->clip->morph_weights)
+        return 0;
+    size_t count = (size_t)poser->scene->mesh.morph_count;
+    Between at = between(poser->clip, poser->frame);
+    const float *weights = poser->clip->morph_weights + morph;
+    return glm_lerp(weights[at.before * count], weights[at.after * count], at.t);
+}
+
 static void apply_morphs(Poser *poser) {
     const Mesh *mesh = &poser->scene->mesh;
-    size_t count = (size_t)mesh->morph_count;
-    Between at = between(poser->clip, poser->frame);
-    const float *weights = poser->clip->morph_weights;
-    for (size_t m = 0; m < count; m++) {
+    for (int m = 0; m < mesh->morph_count; m++) {
         const Morph *morph = &mesh->morphs[m];
-        float w = glm_lerp(weights[at.before * count + m], weights[at.after * count + m], at.t);
+        float w = poser_morph_weight(poser, m);
         for (int i = 0; w != 0 && i < morph->count; i++) {
             vec3s *vertex = &poser->vertices[morph->vertices[i]];
             *vertex = glms_vec3_muladds(morph->offsets[i], w, *vertex);
@@ -108,8 +114,7 @@ const vec3s *poser_vertices(Poser *poser) {
     }
     for (int v = 0; v < mesh->vertex_count; v++)
         poser->vertices[v] = mesh->positions[v];
-    if (clip && clip->morph_weights)
-        apply_morphs(poser);
+    apply_morphs(poser);
     if (mesh->first_influence)
         skin(poser);
     return poser->vertices;

@@ -22,6 +22,7 @@ Poser poser_new(Arena *arena, const Scene *scene);
 void poser_seek(Poser *poser, const Clip *clip, double frame);
 // Takes any local pose; NULL is the bind pose.
 void poser_set(Poser *poser, const Transform *local);
+float poser_morph_weight(const Poser *poser, int morph);
 // Morphs and skins the mesh. The positions last until the next call.
 const vec3s *poser_vertices(Poser *poser);
 // The vertices, or the joints where there is no mesh: the points that say where the character is.

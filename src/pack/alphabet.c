@@ -1,0 +1,68 @@
+// The delta string's alphabet.
+#include "pack/alphabet.h"
+
+#include "base/text.h"
+
+// Runs of capitals, and how far on each one's small letter is. Latin letters take one byte; after
+// them come the Greek, Cyrillic and Armenian ones that have no decomposed form.
+static const struct Run {
+    uint32_t first, last, to_small;
+} runs[] = {
+    {'A', 'Z', 32},     {0x391, 0x3A1, 32}, {0x3A3, 0x3A9, 32}, {0x410, 0x418, 32},
+    {0x41A, 0x42F, 32}, {0x402, 0x402, 80}, {0x404, 0x406, 80}, {0x408, 0x40B, 80},
+    {0x40F, 0x40F, 80}, {0x531, 0x556, 48},
+};
+
+void alphabet_write(Buffer *text, int32_t number) {
+    if (number == 0) {
+        buffer_byte(text, '.');
+    } else if (number < -ALPHABET_REACH || number > ALPHABET_REACH) {
+        buffer_printf(text, "(%ld)", (long)number);
+    } else {
+        uint32_t index = (uint32_t)(number < 0 ? -number : number) - 1;
+        const struct Run *run = runs;
+        for (; index > run->last - run->first; run++)
+            index -= run->last - run->first + 1;
+        buffer_utf8(text, run->first + index + (number < 0 ? run->to_small : 0));
+    }
+}
+
+static bool read_brackets(const char **text, int32_t *number) {
+    bool negative = (*text)[1] == '-';
+    const char *digits = *text + 1 + negative, *at = digits;
+    int64_t value = 0;
+    while (*at >= '0' && *at <= '9' && value <= INT32_MAX)
+        value = 10 * value + (*at++ - '0');
+    if (at == digits || *at != ')' || value > INT32_MAX)
+        return false;
+    *number = (int32_t)(negative ? -value : value);
+    *text = at + 1;
+    return true;
+}
+
+static bool find_letter(uint32_t letter, int32_t *number) {
+    int32_t value = 1;
+    for (const struct Run *run = runs; run < runs + COUNT_OF(runs); run++) {
+        uint32_t length = run->last - run->first + 1;
+        uint32_t as_capital = letter - run->first, as_small = as_capital - run->to_small;
+        if (as_capital < length || as_small < length) {
+            *number =
+                as_capital < length ? value + (int32_t)as_capital : -value - (int32_t)as_small;
+            return true;
+        }
+        value += (int32_t)length;
+    }
+    return false;
+}
+
+bool alphabet_read(const char **text, int32_t *number) {
+    if (**text == '(')
+        return read_brackets(text, number);
+    const char *after = *text;
+    uint32_t letter = text_next(&after);
+    *number = 0;
+    if (letter != '.' && !find_letter(letter, number))
+        return false;
+    *text = after;
+    return true;
+}

@@ -1,0 +1,19 @@
+// What a clip does as a whole: whether it moves, loops and travels; and changing that.
+#ifndef LOPE_SCENE_MOTION_H
+#define LOPE_SCENE_MOTION_H
+
+#include "scene/scene.h"
+
+// Fills in a clip's `looping` and `travel`. The scene has its height.
+void clip_survey(const Scene *scene, Clip *clip);
+
+// Whether any frame differs from the first.
+bool clip_moves(const Scene *scene, const Clip *clip);
+
+// Takes a surveyed clip's travel out, and keeps its sway.
+void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip);
+
+// Gives a surveyed clip another frame rate. A loop is stretched to a whole number of frames.
+bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps);
+
+#endif
