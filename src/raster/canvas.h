@@ -1,0 +1,70 @@
+// Pixels, and the flat shapes that are painted on them with smooth edges.
+//
+// Nothing in this folder allocates or does I/O, so that it also runs inside a web page. Positions
+// are in pixels from the top left corner; the first pixel's centre is at (0.5, 0.5).
+#ifndef LOPE_RASTER_CANVAS_H
+#define LOPE_RASTER_CANVAS_H
+
+#include <stdint.h>
+
+typedef struct Canvas {
+    uint32_t *pixels; // 0xRRGGBB, row by row from the top
+    float *nearness;  // a pixel each: 1 / distance of the nearest triangle. NULL if none is drawn
+    int width, height;
+} Canvas;
+
+// A line with round ends. With both ends in one place it is a disc.
+typedef struct Capsule {
+    float x0, y0, x1, y1;
+    float width;
+    uint32_t colour;
+    float nearness; // it is hidden where a triangle is nearer; 0 draws it over everything
+} Capsule;
+
+// The pixels from (left, top) up to but not including (right, bottom).
+typedef struct Box {
+    int left, top, right, bottom;
+} Box;
+
+void canvas_clear(const Canvas *canvas, uint32_t colour);
+void canvas_capsule(const Canvas *canvas, Capsule capsule);
+// Copies all of `from`, with its top left corner at (left, top). It must fit.
+void canvas_paste(const Canvas *canvas, const Canvas *from, int left, int top);
+// Fills `canvas` with the averages of square blocks of `from`, which is a whole multiple of it.
+void canvas_shrink(const Canvas *canvas, const Canvas *from);
+// The pixels that a rectangle touches. Any numbers will do: NaN gives an empty box.
+Box canvas_box(const Canvas *canvas, float left, float top, float right, float bottom);
+
+// fminf and fmaxf are calls into libm on some targets. These are one instruction.
+static inline float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b) {
+    return a > b ? a : b;
+}
+
+// NaN gives `low`.
+static inline float between(float value, float low, float high) {
+    return lesser(greater(value, low), high);
+}
+
+// `a` where `share` is 0, and `b` where it is 1.
+static inline uint32_t colour_mix(uint32_t a, uint32_t b, float share) {
+    uint32_t of_b = (uint32_t)(int)(share * 256 + 0.5f), of_a = 256 - of_b;
+    uint32_t red_blue = (a & 0xFF00FF) * of_a + (b & 0xFF00FF) * of_b + 0x800080;
+    uint32_t green = (a & 0xFF00) * of_a + (b & 0xFF00) * of_b + 0x8000;
+    return (red_blue >> 8 & 0xFF00FF) | (green >> 8 & 0xFF00);
+}
+
+// The square of the distance from a point to a capsule's centre line.
+static inline float capsule_distance_squared(const Capsule *capsule, float x, float y) {
+    float dx = capsule->x1 - capsule->x0, dy = capsule->y1 - capsule->y0;
+    float px = x - capsule->x0, py = y - capsule->y0;
+    float along = between((px * dx + py * dy) / (dx * dx + dy * dy + 1e-12f), 0, 1);
+    px -= along * dx;
+    py -= along * dy;
+    return px * px + py * py;
+}
+
+#endif
