@@ -256,4 +256,6 @@ void lope_compute_normals(const lope_figure *figure, const lope_vec3 *positions,
 }
 #endif
 
+#include "lope_walker.h"
+
 #endif

@@ -1,0 +1,67 @@
+/* The blend: which key poses a speed and a phase call for, and how much of each. */
+#include "gait.h"
+
+#include "gait_maths.h"
+
+/* Below this share of the slowest cycle's speed the idle comes in. Many idles stand with one foot
+ * forward, and would make a stroll limp. */
+#define LOPE_IDLE_BELOW 0.4f
+
+lope_pace lope_gait_pace(const lope_gait *gait, float speed) {
+    lope_pace pace = {0, 0, 0, 1, 0, 0, 0};
+    while (pace.faster + 1 < gait->cycle_count && speed > gait->cycles[pace.faster].speed)
+        pace.slower = pace.faster++;
+    if (speed >= gait->cycles[pace.faster].speed)
+        pace.slower = pace.faster;
+
+    const lope_cycle *slower = &gait->cycles[pace.slower], *faster = &gait->cycles[pace.faster];
+    if (speed < slower->speed) {
+        /* People slow down by both shorter and slower steps, to about half their cadence. */
+        float share = speed / slower->speed, tempo = (1 + share) / 2;
+        pace.vigour = share / tempo;
+        pace.idle = 1 - lope_ease(share / LOPE_IDLE_BELOW);
+        pace.stride = slower->stride * pace.vigour;
+        pace.cadence = tempo * slower->speed / slower->stride;
+        return pace;
+    }
+    if (pace.slower != pace.faster)
+        pace.t = (speed - slower->speed) / (faster->speed - slower->speed);
+    pace.stride = lope_between(slower->stride, faster->stride, pace.t);
+    pace.cadence = speed / pace.stride;
+    return pace;
+}
+
+/* The weights give the one sum of the lowest harmonics that passes through every key. No periodic
+ * curve is smoother, and a gait is little more than its first few harmonics. */
+void lope_key_weights(const lope_gait *gait, int cycle, float phase, float *weights) {
+    float count = (float)gait->key_count;
+    for (int key = 0; key < gait->key_count; key++) {
+        float away = lope_wrap(phase - gait->cycles[cycle].first_key - (float)key / count);
+        if (gait->plain || fabsf(away) < 1e-6f) {
+            weights[key] = lope_larger(0, 1 - fabsf(away) * count);
+            continue;
+        }
+        weights[key] = lope_sine(count * away / 2) / (count * lope_sine(away / 2));
+        if (gait->key_count % 2 == 0)
+            weights[key] *= lope_cosine(away / 2);
+    }
+}
+
+int lope_gait_weights(const lope_gait *gait, const lope_pace *pace, float phase, int *poses,
+                      float *weights) {
+    int count = 0;
+    float mean = (1 - pace->vigour) / (float)gait->key_count; /* a stroll shrinks toward the mean */
+    for (int cycle = pace->slower; cycle <= pace->faster; cycle++) {
+        float share = (1 - pace->idle) * (cycle == pace->slower ? 1 - pace->t : pace->t);
+        lope_key_weights(gait, cycle, phase, weights + count);
+        for (int key = 0; key < gait->key_count; key++, count++) {
+            poses[count] = 1 + cycle * gait->key_count + key;
+            weights[count] = share * (mean + pace->vigour * weights[count]);
+        }
+    }
+    if (pace->idle > 0) {
+        poses[count] = 0;
+        weights[count++] = pace->idle;
+    }
+    return count;
+}

@@ -1,0 +1,35 @@
+// A scene's gait: an idle pose and a few key poses of each cycle, which the runtime's walker plays.
+#ifndef LOPE_SCENE_GAIT_H
+#define LOPE_SCENE_GAIT_H
+
+#include "scene/scene.h"
+
+#include <gait.h> // the runtime's
+
+typedef struct Gait {
+    // Cycles (name, speed, stride), stances and legs, just as the runtime holds them. Its `keys`
+    // and derived fields are not used here.
+    lope_gait plan;
+    // The key poses, as the frames of a clip: the idle, then each cycle's `plan.key_count` in turn.
+    // They are in place, on y = 0 and facing +Z.
+    Clip keys;
+} Gait;
+
+// The frame of `keys` that holds a key of a cycle.
+static inline int gait_frame(const Gait *gait, int cycle, int key) {
+    return 1 + cycle * gait->plan.key_count + key;
+}
+
+// What to call a frame of `keys`: "idle", "walk: left pass", "run: right reach", or "walk: key 3"
+// where a cycle does not have four.
+const char *gait_label(Arena *arena, const Gait *gait, int frame);
+
+// Blends the keys as the runtime does before it leans and locks the feet: a transform a joint.
+void gait_pose(const Scene *scene, float speed, float phase, Transform *local);
+
+// Sets `needed[joint]` for each joint that the walker must find in a packed skeleton.
+void gait_mark_joints(const Gait *gait, bool *needed);
+// A copy of the plan for a skeleton in which each joint has become `new_joint[joint]`.
+lope_gait gait_renumbered(const Gait *gait, const int *new_joint);
+
+#endif
