@@ -1,0 +1,62 @@
+// What the two ways of guessing a body share: the skeleton measured, and its names understood.
+#ifndef LOPE_SCENE_BODY_GUESS_H
+#define LOPE_SCENE_BODY_GUESS_H
+
+#include "scene/scene.h"
+
+#define NO_LIMB ((Limb){NO_JOINT, NO_JOINT, NO_JOINT, NO_JOINT, NO_JOINT})
+
+enum { NO_SIDE = -1, MAX_LABEL = 64 };
+
+// A joint's name taken apart: "mixamorig:LeftToe_End" is " toe", on the left, and an end.
+typedef struct Label {
+    char words[MAX_LABEL]; // lower case, each after a space; no numbers, side or filler
+    int side;              // LEFT, RIGHT or NO_SIDE
+    bool end;              // it only marks where its parent stops
+    bool control;          // an animator's handle, such as an IK target
+    bool accessory;        // a twist joint, a pole or a socket: never a part of the body
+} Label;
+
+typedef struct Bone {
+    Label label;
+    int parent;
+    vec3s place;  // in the bind pose
+    bool skinned; // it moves vertices
+    bool helper;  // neither it nor anything below it is a part of the body
+    int next;     // the child that leads furthest, helpers aside; or NO_JOINT
+    float reach;  // metres along `next` to the last joint
+} Bone;
+
+typedef struct Rig {
+    const Scene *scene;
+    Bone *bones; // a joint each
+    int count;
+    float size; // metres: the longest side of the box round the joints
+} Rig;
+
+Label label_from_name(const char *name);
+// Sets the roles that names give, and leaves the others.
+void guess_by_names(const Rig *rig, Body *body);
+// Sets the three main joints of the limbs that shape gives, in either order of sides.
+void guess_by_shape(Arena *arena, const Rig *rig, Body *body);
+
+static inline float rig_distance(const Rig *rig, int a, int b) {
+    return glms_vec3_distance(rig->bones[a].place, rig->bones[b].place);
+}
+
+// Whether `joint` is `ancestor` or hangs from it.
+static inline bool rig_is_under(const Rig *rig, int joint, int ancestor) {
+    while (joint > ancestor)
+        joint = rig->bones[joint].parent;
+    return joint == ancestor && joint != NO_JOINT;
+}
+
+static inline bool limb_is_whole(const Limb *limb) {
+    return limb->upper != NO_JOINT && limb->lower != NO_JOINT && limb->end != NO_JOINT;
+}
+
+static inline bool pair_is_whole(const Limb pair[2]) {
+    return limb_is_whole(&pair[LEFT]) && limb_is_whole(&pair[RIGHT]);
+}
+
+#endif
