@@ -1,0 +1,221 @@
+// The mannequin's skin: closed tubes lofted through tables of rings, and a face.
+#include "read/mannequin/parts.h"
+
+typedef enum Paint { SKIN, SHIRT, TROUSERS, SHOES, SOCKS, HAIR, EYES, MOUTH, PAINTS } Paint;
+
+static const struct {
+    Part part;
+    uint32_t colour;
+} PALETTE[PAINTS] = {
+    [SKIN] = {{"Body", "Skin"}, 0xEDB384},         [SHIRT] = {{"Body", "Shirt"}, 0xE8553E},
+    [TROUSERS] = {{"Body", "Trousers"}, 0x34568B}, [SHOES] = {{"Body", "Shoes"}, 0xF2B632},
+    [SOCKS] = {{"Body", "Socks"}, 0xF4EFE6},       [HAIR] = {{"Hair", "Hair"}, 0x4B2E25},
+    [EYES] = {{"Eyes", "Face"}, 0x26202B},         [MOUTH] = {{"Mouth", "Face"}, 0x9C3A35},
+};
+
+// An ellipse across a tube. Lengths are in millimetres, in the T-pose, on the left side.
+typedef struct Ring {
+    int x, y, z;
+    int wide, deep;  // its radii; with none, it is the point that closes the tube
+    int joint, next; // it follows `joint`, and `next` by `share` per cent
+    int share;
+    Paint paint; // of the band that ends here
+    int tilt;    // how far its front is raised along the tube, and its back lowered
+} Ring;
+
+// clang-format off
+static const Ring TRUNK[] = {
+    {0,  835,   0,   0,   0, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  875,  -6, 140,  88, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  950,  -8, 163, 106, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  995,  -2, 150,  98, HIPS,  SPINE, 20, TROUSERS, 0},
+    {0,  985,  -2, 164, 112, HIPS,  SPINE, 20, SHIRT,    0},
+    {0, 1110,   4, 142, 100, SPINE, RIBS,  40, SHIRT,    0},
+    {0, 1260,  10, 166, 116, CHEST, RIBS,  30, SHIRT,    0},
+    {0, 1360,   0, 184, 100, CHEST, CHEST,  0, SHIRT,    0},
+    {0, 1412,  -6, 150,  72, CHEST, CHEST,  0, SHIRT,    0},
+    {0, 1436,  -2,  56,  54, CHEST, NECK,  30, SHIRT,  -12},
+    {0, 1520,   8,  44,  46, HEAD,  NECK,  30, SKIN,     0},
+    {0, 1530,   8,   0,   0, HEAD,  HEAD,   0, SKIN,     0},
+};
+static const Ring SKULL[] = {
+    {0, 1468, 40,   0,   0, HEAD, HEAD, 0, SKIN, 0},
+    {0, 1484, 32,  58,  64, HEAD, HEAD, 0, SKIN, -10},
+    {0, 1530, 20,  92,  98, HEAD, HEAD, 0, SKIN, -6},
+    {0, 1590, 14, 104, 110, HEAD, HEAD, 0, SKIN, 0},
+    {0, 1660, 12, 102, 110, HEAD, HEAD, 0, SKIN, 0},
+    {0, 1700, 12,   0,   0, HEAD, HEAD, 0, SKIN, 0},
+};
+static const Ring HAIRCUT[] = {
+    {0, 1620,  6,   0,   0, HEAD, HEAD, 0, HAIR, 0},
+    {0, 1596, 14, 114, 122, HEAD, HEAD, 0, HAIR, 76},
+    {0, 1662, 12, 118, 138, HEAD, HEAD, 0, HAIR, 46},
+    {0, 1722, 12,  80,  98, HEAD, HEAD, 0, HAIR, 20},
+    {0, 1750, 10,   0,   0, HEAD, HEAD, 0, HAIR, 0},
+};
+static const Ring NOSE[] = {
+    {0, 1572, 112,  0,  0, HEAD, HEAD, 0, SKIN, 0},
+    {0, 1574, 116, 17, 20, HEAD, HEAD, 0, SKIN, 0},
+    {0, 1568, 142,  0,  0, HEAD, HEAD, 0, SKIN, 0},
+};
+static const Ring ARM_RINGS[] = {
+    {120, 1365, 0,  0,  0, COLLAR,   COLLAR,    0, SHIRT, 0},
+    {165, 1362, 0, 56, 62, COLLAR,   ARM,      35, SHIRT, 0},
+    {225, 1365, 0, 57, 60, ARM,      COLLAR,    5, SHIRT, 0},
+    {365, 1365, 0, 51, 54, ARM,      ARM,       0, SHIRT, 0},
+    {360, 1365, 0, 41, 44, ARM,      ARM,       0, SHIRT, 0},
+    {455, 1365, 0, 37, 42, ARM,      FOREARM,  50, SKIN,  0},
+    {520, 1365, 0, 39, 42, FOREARM,  FOREARM,   0, SKIN,  0},
+    {690, 1365, 0, 23, 28, FOREARM,  HAND,     50, SKIN,  0},
+    {735, 1365, 4, 26, 46, HAND,     HAND,      0, SKIN,  0},
+    {785, 1365, 2, 23, 45, HAND,     KNUCKLES, 50, SKIN,  0},
+    {840, 1365, 0, 16, 34, KNUCKLES, KNUCKLES,  0, SKIN,  0},
+    {855, 1365, 0,  0,  0, KNUCKLES, KNUCKLES,  0, SKIN,  0},
+};
+static const Ring THUMB[] = {
+    {712, 1360, 20,  0,  0, HAND, HAND, 0, SKIN, 0},
+    {745, 1354, 50, 20, 17, HAND, HAND, 0, SKIN, 0},
+    {782, 1345, 76,  0,  0, HAND, HAND, 0, SKIN, 0},
+};
+static const Ring LEG[] = {
+    {85,  50,  0,  0,  0, FOOT,  FOOT,   0, SOCKS,    0},
+    {85,  75,  0, 35, 38, FOOT,  SHIN,  30, SOCKS,    0},
+    {85, 145,  0, 34, 37, SHIN,  SHIN,   0, SOCKS,    0},
+    {85, 138,  0, 46, 50, SHIN,  SHIN,   0, TROUSERS, 0},
+    {85, 370, -8, 57, 64, SHIN,  SHIN,   0, TROUSERS, 0},
+    {85, 455,  0, 55, 60, SHIN,  THIGH, 20, TROUSERS, 0},
+    {85, 530,  4, 58, 64, THIGH, SHIN,  20, TROUSERS, 0},
+    {86, 790,  2, 80, 90, THIGH, THIGH,  0, TROUSERS, 0},
+    {82, 905, -4, 82, 94, THIGH, HIPS,  45, TROUSERS, 0},
+    {70, 975,  0,  0,  0, HIPS,  HIPS,   0, TROUSERS, 0},
+};
+static const Ring SHOE[] = {
+    {85, 45, -66,  0,  0, FOOT, FOOT,  0, SHOES, 0},
+    {85, 48, -55, 38, 48, FOOT, FOOT,  0, SHOES, 0},
+    {85, 54,  30, 48, 54, FOOT, FOOT,  0, SHOES, 0},
+    {85, 33, 130, 54, 33, FOOT, BALL, 50, SHOES, 0},
+    {85, 23, 195, 42, 23, BALL, BALL,  0, SOCKS, 0},
+    {85, 18, 214,  0,  0, BALL, BALL,  0, SOCKS, 0},
+};
+// clang-format on
+
+typedef struct Tube {
+    const Ring *rings;
+    int ring_count, corners;
+    int axis; // 0, 1 or 2: it runs along X, Y or Z
+    bool paired;
+} Tube;
+
+#define TUBE(rings, corners, axis, paired)                                                         \
+    { rings, COUNT_OF(rings), corners, axis, paired }
+static const Tube TUBES[] = {
+    TUBE(TRUNK, 12, 1, false), TUBE(SKULL, 12, 1, false),   TUBE(HAIRCUT, 12, 1, false),
+    TUBE(NOSE, 4, 2, false),   TUBE(ARM_RINGS, 8, 0, true), TUBE(THUMB, 4, 2, true),
+    TUBE(LEG, 8, 1, true),     TUBE(SHOE, 8, 2, true),
+};
+
+// Flat patches just off the skull, as outlines that run counter-clockwise.
+enum { PATCH_CORNERS = 6 };
+static const int EYE[PATCH_CORNERS][3] = {{44, 1630, 121}, {33, 1621, 127}, {33, 1601, 127},
+                                          {44, 1592, 121}, {55, 1601, 115}, {55, 1621, 115}};
+static const int SMILE[PATCH_CORNERS][3] = {{0, 1534, 123}, {-30, 1540, 122}, {-20, 1523, 121},
+                                            {0, 1517, 119}, {20, 1523, 121},  {30, 1540, 122}};
+
+typedef struct Builder {
+    Arena *arena;
+    int side; // what is added to the right is mirrored
+    LIST(vec3s) positions;
+    LIST(int) first_influence;
+    LIST(Influence) influences;
+    LIST(lope_triangle) triangles;
+    LIST(int) parts;
+} Builder;
+
+static void add_vertex(Builder *b, vec3s millimetres, int joint, int next, int share) {
+    vec3s position = glms_vec3_divs(millimetres, 1000);
+    position.x *= side_sign(b->side);
+    LIST_ADD(b->arena, b->positions, position);
+    LIST_ADD(b->arena, b->influences, (Influence){on_side(joint, b->side), 1 - share / 100.0f});
+    if (share)
+        LIST_ADD(b->arena, b->influences, (Influence){on_side(next, b->side), share / 100.0f});
+    LIST_ADD(b->arena, b->first_influence, b->influences.count);
+}
+
+static void add_triangle(Builder *b, int first, int second, int third, Paint paint) {
+    if (first == second || second == third || third == first)
+        return; // half of a quad at the end of a tube
+    bool mirrored = b->side == RIGHT;
+    lope_triangle triangle = {{(uint32_t)first, (uint32_t)(mirrored ? third : second),
+                               (uint32_t)(mirrored ? second : third)},
+                              PALETTE[paint].colour};
+    LIST_ADD(b->arena, b->triangles, triangle);
+    LIST_ADD(b->arena, b->parts, (int)paint);
+}
+
+static void add_ring(Builder *b, const Tube *tube, const Ring *ring) {
+    // The axes of a ring's two radii, in the order that winds it about the tube's.
+    static const vec3s WIDE[3] = {{{0, 1, 0}}, {{-1, 0, 0}}, {{1, 0, 0}}};
+    static const vec3s DEEP[3] = {{{0, 0, 1}}, {{0, 0, 1}}, {{0, 1, 0}}};
+    // Corners straddle the axes and are pushed out, so that the flats lie at the radii.
+    float half_step = (float)PI / tube->corners, push = 1 / cosf(half_step);
+    for (int i = 0; i < (ring->wide ? tube->corners : 1); i++) {
+        float angle = (2 * i + 1) * half_step;
+        float across = cosf(angle) * push, front = sinf(angle) * push;
+        vec3s at = v3(ring->x, ring->y, ring->z);
+        at = glms_vec3_muladds(WIDE[tube->axis], roundf(across * ring->wide), at);
+        at = glms_vec3_muladds(DEEP[tube->axis], roundf(front * ring->deep), at);
+        at.raw[tube->axis] += roundf(front * ring->tilt);
+        add_vertex(b, at, ring->joint, ring->next, ring->share);
+    }
+}
+
+static void add_tube(Builder *b, const Tube *tube) {
+    int before = b->positions.count;
+    add_ring(b, tube, tube->rings);
+    for (const Ring *ring = tube->rings + 1; ring < tube->rings + tube->ring_count; ring++) {
+        int here = b->positions.count;
+        add_ring(b, tube, ring);
+        int before_count = here - before, count = b->positions.count - here;
+        for (int i = 0; i < tube->corners; i++) {
+            int low = before + i % before_count, low_next = before + (i + 1) % before_count;
+            int high = here + i % count, high_next = here + (i + 1) % count;
+            add_triangle(b, low, low_next, high_next, ring->paint);
+            add_triangle(b, low, high_next, high, ring->paint);
+        }
+        before = here;
+    }
+}
+
+static void add_patch(Builder *b, const int outline[PATCH_CORNERS][3], Paint paint) {
+    int first = b->positions.count;
+    for (int i = 0; i < PATCH_CORNERS; i++)
+        add_vertex(b, v3(outline[i][0], outline[i][1], outline[i][2]), HEAD, HEAD, 0);
+    for (int i = 2; i < PATCH_CORNERS; i++)
+        add_triangle(b, first, first + i - 1, first + i, paint);
+}
+
+Mesh mannequin_mesh(Arena *arena) {
+    Builder b = {.arena = arena};
+    LIST_ADD(arena, b.first_influence, 0);
+    add_patch(&b, SMILE, MOUTH);
+    for (b.side = LEFT; b.side <= RIGHT; b.side++) {
+        add_patch(&b, EYE, EYES);
+        for (const Tube *tube = TUBES; tube < TUBES + COUNT_OF(TUBES); tube++)
+            if (b.side == LEFT || tube->paired)
+                add_tube(&b, tube);
+    }
+    Part *parts = NEW(arena, Part, PAINTS);
+    for (int paint = 0; paint < PAINTS; paint++)
+        parts[paint] = PALETTE[paint].part;
+    return (Mesh){
+        .vertex_count = b.positions.count,
+        .positions = b.positions.items,
+        .first_influence = b.first_influence.items,
+        .influences = b.influences.items,
+        .triangle_count = b.triangles.count,
+        .triangles = b.triangles.items,
+        .part_count = PAINTS,
+        .parts = parts,
+        .triangle_parts = b.parts.items,
+    };
+}

@@ -1,0 +1,28 @@
+// The mannequin's skeleton, and the two halves of the work that stand on it.
+#ifndef LOPE_READ_MANNEQUIN_PARTS_H
+#define LOPE_READ_MANNEQUIN_PARTS_H
+
+#include "read/mannequin.h"
+
+// The trunk's joints, then those of the left side, then the same again for the right.
+enum { HIPS, SPINE, RIBS, CHEST, NECK, HEAD, HEAD_TOP, TRUNK_JOINTS };
+enum { COLLAR = TRUNK_JOINTS, ARM, FOREARM, HAND, KNUCKLES, THIGH, SHIN, FOOT, BALL, TOE };
+enum { SIDE_JOINTS = TOE + 1 - COLLAR, MANNEQUIN_JOINTS = TRUNK_JOINTS + 2 * SIDE_JOINTS };
+
+#define HEEL_LENGTH 0.055f // metres from under the ankle to the back of the sole
+
+static inline int on_side(int joint, int side) {
+    return joint < TRUNK_JOINTS ? joint : joint + side * SIDE_JOINTS;
+}
+
+// Which way along X a side lies.
+static inline float side_sign(int side) {
+    return side == LEFT ? 1 : -1;
+}
+
+// Where a joint is in the T-pose, in which no joint is turned.
+vec3s mannequin_place(int joint);
+Mesh mannequin_mesh(Arena *arena);
+Clip mannequin_clip(Arena *arena, const Joint *joints, int which);
+
+#endif
