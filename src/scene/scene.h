@@ -116,6 +116,7 @@ typedef struct Scene {
     // Whether the joints' rest is a pose that the character was built in. The nodes of a clip
     // downloaded without skin rest mid-stride instead.
     bool has_bind_pose;
+    float unit; // the metres in one of the file's units, for the report; 0 where it names none
 
     // Filled in after reading.
     float height; // metres; a reader sets it only where the file stores it
