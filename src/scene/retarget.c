@@ -1,0 +1,145 @@
+// Moves a clip's poses onto another skeleton, whose joints are bound and whose axes are known.
+#include "scene/retarget.h"
+
+#include "scene/poser.h"
+
+#include <stdlib.h>
+
+typedef struct Mover {
+    const Retarget *retarget;
+    Poser from;
+    versors *from_rotations, *to_rotations; // in world space
+    mat4s *to_world;
+    bool *travels;
+} Mover;
+
+void world_rotations(const Scene *scene, const Transform *pose, versors *world) {
+    for (int j = 0; j < scene->joint_count; j++) {
+        int parent = scene->joints[j].parent;
+        world[j] =
+            parent == NO_JOINT ? pose[j].rotation : glms_quat_mul(world[parent], pose[j].rotation);
+    }
+}
+
+// A scale along the source's axes, along the joint's. It is exact for quarter turns.
+static vec3s turn_scale(versors axes, vec3s scale) {
+    mat3s turn = glms_quat_mat3(axes);
+    vec3s stretch = glms_vec3_subs(scale, 1), turned;
+    for (int i = 0; i < 3; i++)
+        turned.raw[i] = 1 + glms_dot(glms_vec3_mul(turn.col[i], turn.col[i]), stretch);
+    return turned;
+}
+
+// A point of the world in a parent's space. A parent scaled to nothing has only its origin.
+static vec3s seen_from(mat4s parent, vec3s point) {
+    const float flat = 1e-12f;
+    return fabsf(glms_mat4_det(parent)) > flat ? matrix_point(glms_mat4_inv(parent), point)
+                                               : v3(0, 0, 0);
+}
+
+static vec3s find_translation(const Mover *mover, int joint) {
+    const Retarget *retarget = mover->retarget;
+    const Joint *own = &retarget->to->joints[joint];
+    int source = retarget->sources[joint];
+    if (mover->travels[joint]) {
+        vec3s place = glms_vec3_scale(poser_joint(&mover->from, source), retarget->scale);
+        return own->parent == NO_JOINT ? place : seen_from(mover->to_world[own->parent], place);
+    }
+    const Joint *model = &retarget->from->joints[source];
+    if (!retarget->same_body || retarget->sources[own->parent] != model->parent)
+        return own->rest.translation;
+    vec3s slide = glms_vec3_sub(mover->from.local[source].translation, model->rest.translation);
+    slide = glms_quat_rotatev(glms_quat_conjugate(retarget->axes[own->parent]), slide);
+    return glms_vec3_muladds(slide, retarget->scale, own->rest.translation);
+}
+
+static void move_pose(Mover *mover, Transform *pose) {
+    const Retarget *retarget = mover->retarget;
+    world_rotations(retarget->from, mover->from.local, mover->from_rotations);
+    for (int j = 0; j < retarget->to->joint_count; j++) {
+        int parent = retarget->to->joints[j].parent, source = retarget->sources[j];
+        versors above = parent == NO_JOINT ? glms_quat_identity() : mover->to_rotations[parent];
+        pose[j] = retarget->to->joints[j].rest;
+        if (source != NO_JOINT) {
+            versors world = glms_quat_mul(mover->from_rotations[source], retarget->axes[j]);
+            pose[j].rotation =
+                glms_quat_normalize(glms_quat_mul(glms_quat_conjugate(above), world));
+            pose[j].translation = find_translation(mover, j);
+            if (retarget->by_name)
+                pose[j].scale = turn_scale(retarget->axes[j], mover->from.local[source].scale);
+        }
+        mat4s local = transform_matrix(pose[j]);
+        mover->to_rotations[j] = glms_quat_mul(above, pose[j].rotation);
+        mover->to_world[j] =
+            parent == NO_JOINT ? local : glms_mat4_mul(mover->to_world[parent], local);
+    }
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// The height at which a clip's feet stand: that which the lower foot gets under in a tenth of the
+// frames. Each point is measured from its height in `standing`, if that is given.
+static float foot_level(Arena *arena, Poser *poser, const Clip *clip, const Poser *standing) {
+    const Limb *legs = poser->scene->body.legs;
+    const int points[] = {legs[LEFT].end, legs[LEFT].ball, legs[RIGHT].end, legs[RIGHT].ball};
+    float *lows = NEW(arena, float, clip->frame_count);
+    for (int frame = 0; frame < clip->frame_count; frame++) {
+        poser_seek(poser, clip, frame);
+        lows[frame] = INFINITY;
+        for (int i = 0; i < COUNT_OF(points); i++)
+            if (points[i] != NO_JOINT)
+                lows[frame] =
+                    fminf(lows[frame], poser_joint(poser, points[i]).y -
+                                           (standing ? poser_joint(standing, points[i]).y : 0));
+    }
+    qsort(lows, (size_t)clip->frame_count, sizeof *lows, compare_floats);
+    return lows[clip->frame_count / 10];
+}
+
+// Legs in proportion still leave another body's feet above or below the floor: ankles differ in
+// height, and hips in where they sit. If the source's feet are on the floor, so are these.
+static void stand_on_floor(Arena *arena, Mover *mover, const Clip *clip, Transform *poses) {
+    const float near_floor = 0.08f; // of the height: an ankle is lower
+    const Scene *to = mover->retarget->to;
+    float source_level = foot_level(arena, &mover->from, clip, NULL);
+    if (!to->has_bind_pose || fabsf(source_level) > near_floor * mover->retarget->from->height)
+        return;
+    Poser standing = poser_new(arena, to), poser = poser_new(arena, to);
+    int count;
+    const vec3s *points = poser_points(&standing, &count);
+    float soles = INFINITY;
+    for (int i = 0; i < count; i++)
+        soles = fminf(soles, points[i].y);
+    Clip moved = {.frame_count = clip->frame_count, .poses = poses};
+    float drop = foot_level(arena, &poser, &moved, &standing) + soles;
+    int hips = to->body.hips, parent = to->joints[hips].parent;
+    for (size_t frame = 0; isfinite(drop) && frame < (size_t)clip->frame_count; frame++) {
+        Transform *pose = poses + frame * (size_t)to->joint_count;
+        poser_set(&poser, pose);
+        vec3s place = glms_vec3_sub(poser_joint(&poser, hips), v3(0, drop, 0));
+        pose[hips].translation = parent == NO_JOINT ? place : seen_from(poser.world[parent], place);
+    }
+}
+
+Transform *retarget_poses(Arena *arena, const Retarget *retarget, const Clip *clip) {
+    Arena work = {0};
+    size_t count = (size_t)retarget->to->joint_count;
+    Transform *poses = arena_new(arena, (size_t)clip->frame_count, count * sizeof *poses);
+    Mover mover = {.retarget = retarget, .from = poser_new(&work, retarget->from)};
+    mover.from_rotations = NEW(&work, versors, retarget->from->joint_count);
+    mover.to_rotations = NEW(&work, versors, count);
+    mover.to_world = NEW(&work, mat4s, count);
+    mover.travels = NEW(&work, bool, count);
+    for (int j = 0; j < retarget->to->joint_count; j++)
+        mover.travels[j] = retarget_travels(retarget, j);
+    for (int frame = 0; frame < clip->frame_count; frame++) {
+        poser_seek(&mover.from, clip, frame);
+        move_pose(&mover, poses + (size_t)frame * count);
+    }
+    if (!retarget->same_body && retarget_has_bodies(retarget))
+        stand_on_floor(&work, &mover, clip, poses);
+    arena_free(&work);
+    return poses;
+}
