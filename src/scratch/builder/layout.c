@@ -1,0 +1,114 @@
+// Estimates how large the editor draws each script, erring on the large side, and stacks them.
+#include "scratch/builder/layout.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+enum {
+    ROW_HEIGHT = 56, // a stack block; the pen's are this tall, the others a little less
+    HAT_HEIGHT = 96, // a `define`, the tallest hat
+    ARM_HEIGHT = 56, // what a loop or branch adds below its blocks, even if there are none
+    ARM_WIDTH = 16,  // and to their left
+    NEST_HEIGHT = 8, // for each reporter inside another
+    LETTER_WIDTH = 10,
+    SLOT_PADDING = 56,
+    LABEL_WIDTH = 200,   // the words on a stack block
+    OPERATOR_WIDTH = 24, // and on a reporter, for each letter of its name in the notation
+    COMMENT_LINE_HEIGHT = 22,
+    COMMENT_LINE_LETTERS = 66,
+    COMMENT_FRAME = 64, // its title bar and margins
+    GAP = 48,
+};
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+static int text_width(const char *text) {
+    return SLOT_PADDING + LETTER_WIDTH * (int)strlen(text);
+}
+
+static int label_width(const Piece *piece) {
+    if (piece->kind == PIECE_NUMBER) {
+        return text_width("0.0");
+    }
+    if (piece->kind == PIECE_BLOCK) {
+        bool is_reporter =
+            piece->block->shape == SHAPE_REPORTER || piece->block->shape == SHAPE_BOOLEAN;
+        return is_reporter ? OPERATOR_WIDTH * (1 + (int)strlen(piece->block->name)) : LABEL_WIDTH;
+    }
+    if (!piece->declared) {
+        return text_width(piece->text);
+    }
+    const Node *head = piece->declared->head;
+    int width = text_width(head->text);
+    for (int i = 0; i < head->argument_count; i++) {
+        width += text_width(head->arguments[i]->text) * (piece->kind == PIECE_DEFINITION ? 2 : 1);
+    }
+    return width;
+}
+
+// A block and its inputs. The height is only what they add to a plain row.
+static Size row_size(const Piece *piece) {
+    Size size = {label_width(piece), 0};
+    for (int i = 0; i < piece->input_count; i++) {
+        Size input = row_size(piece->inputs[i]);
+        size.width += input.width;
+        if (piece->inputs[i]->kind == PIECE_BLOCK) {
+            size.height = max_int(size.height, input.height + NEST_HEIGHT);
+        }
+    }
+    return size;
+}
+
+static Size stack_size(const Piece *first) {
+    Size size = {0, 0};
+    for (const Piece *piece = first; piece; piece = piece->next) {
+        Size row = row_size(piece);
+        size.width = max_int(size.width, row.width);
+        size.height += ROW_HEIGHT + row.height;
+        for (int i = 0; i < (piece->otherwise ? 2 : piece->body != NULL); i++) {
+            Size arm = stack_size(i == 0 ? piece->body : piece->otherwise);
+            size.width = max_int(size.width, ARM_WIDTH + arm.width);
+            size.height += ARM_HEIGHT + arm.height;
+        }
+    }
+    return size;
+}
+
+static int comment_height(const char *text) {
+    int lines = 0;
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        lines += 1 + (int)length / COMMENT_LINE_LETTERS;
+        text += length + (text[length] != '\0');
+    }
+    return COMMENT_FRAME + COMMENT_LINE_HEIGHT * lines;
+}
+
+Place *layout_scripts(Arena *arena, const Declarations *declarations) {
+    Place *places = NEW(arena, Place, declarations->count);
+    int column = 0, x = 0, y = 0, width = 0;
+    for (int i = 0; i < declarations->count; i++) {
+        const Declaration *each = &declarations->items[i];
+        if (!each->script && each->kind != DECLARED_NOTE) {
+            continue;
+        }
+        if (each->column != column) {
+            column = each->column;
+            x += width;
+            y = width = 0;
+        }
+        places[i] = (Place){.x = x, .comment_y = y};
+        if (each->comment) {
+            places[i].comment_height = comment_height(each->comment);
+            y += places[i].comment_height + GAP;
+        }
+        places[i].script_y = y;
+        Size size = stack_size(each->script);
+        y += each->script ? size.height + HAT_HEIGHT : 0;
+        width = max_int(width, max_int(size.width, COMMENT_WIDTH) + GAP);
+    }
+    return places;
+}

@@ -1,0 +1,58 @@
+// One sprite, described as data, and the two files that Scratch can open it from.
+//
+// docs/notation.md describes the script files. Only what a hat or a public block reaches is kept.
+#ifndef LOPE_SCRATCH_BUILDER_SPRITE_H
+#define LOPE_SCRATCH_BUILDER_SPRITE_H
+
+#include "base/buffer.h"
+#include "base/context.h"
+
+// The most project.json that Scratch's site will save.
+#define MAX_PROJECT_JSON ((size_t)5000000)
+
+typedef struct ScriptFile {
+    const char *name;  // for error messages
+    const Bytes *text; // ends in a NUL, as lope_embed's do
+} ScriptFile;
+
+// A name that the scripts can use as they would a `const`: `text`, or `number` if that is NULL.
+typedef struct Constant {
+    const char *name;
+    double number;
+    const char *text;
+} Constant;
+
+// The items that one of the scripts' lists starts with.
+typedef struct ListItems {
+    const char *name;
+    const char *const *items;
+    int count;
+} ListItems;
+
+typedef struct Costume {
+    const char *name;
+    const char *svg; // equal pictures share one file
+} Costume;
+
+typedef struct Sprite {
+    const char *name;
+    const ScriptFile *files; // each becomes a column in the editor
+    const Constant *constants;
+    const ListItems *lists;
+    const Costume *costumes; // at least one; it starts in the first
+    int file_count, constant_count, list_count, costume_count;
+} Sprite;
+
+// An SVG with no size, and so no limit to how far `set size` can enlarge it.
+#define EMPTY_SVG "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"0\" height=\"0\"/>"
+
+// Each adds an archive to `out`, and gives the bytes of its JSON for the caller to check against
+// MAX_PROJECT_JSON. They fail only for a mistake in the scripts, naming its file and line.
+
+// An .sb3 of the sprite, hidden, on a stage of one colour (0xRRGGBB).
+bool sprite_as_project(Context *ctx, const Sprite *sprite, uint32_t backdrop, Buffer *out,
+                       size_t *json_size);
+// A .sprite3. Scratch makes its shared lists and variables when it is added to a project.
+bool sprite_alone(Context *ctx, const Sprite *sprite, Buffer *out, size_t *json_size);
+
+#endif
