@@ -22,6 +22,10 @@ lope_pace lope_gait_pace(const lope_gait *gait, float speed) {
         pace.idle = 1 - lope_ease(share / LOPE_IDLE_BELOW);
         pace.stride = slower->stride * pace.vigour;
         pace.cadence = tempo * slower->speed / slower->stride;
+        if (gait->plain) { /* it only fades the idle in */
+            pace.idle = 1 - pace.vigour;
+            pace.vigour = 1;
+        }
         return pace;
     }
     if (pace.slower != pace.faster)

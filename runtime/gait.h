@@ -22,6 +22,20 @@ typedef struct lope_stance {
     float leaving; /* and as it leaves */
 } lope_stance;
 
+/* A planted foot's pitch, `progress` of the way through its stance: it comes down flat, stays so,
+ * and then the heel lifts ever faster. */
+#define LOPE_FLAT_FROM 0.25f
+#define LOPE_FLAT_UNTIL 0.5f
+static inline float lope_stance_pitch(const lope_stance *stance, float progress) {
+    float early = progress < LOPE_FLAT_FROM ? 1 - progress / LOPE_FLAT_FROM : 0;
+    float late =
+        progress > LOPE_FLAT_UNTIL ? (progress - LOPE_FLAT_UNTIL) / (1 - LOPE_FLAT_UNTIL) : 0;
+    return stance->landing * early * early + stance->leaving * late * late;
+}
+
+/* A foot with no ball joint rolls about the ground this many leg lengths ahead of its ankle. */
+#define LOPE_TOELESS_FOOT 0.12f
+
 typedef struct lope_cycle {
     const char *name;
     float speed;     /* metres a second */

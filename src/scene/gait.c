@@ -12,6 +12,28 @@ const char *gait_label(Arena *arena, const Gait *gait, int frame) {
                                     : arena_printf(arena, "%s: key %d", cycle, key + 1);
 }
 
+void gait_align(Transform *poses, int count, const Transform *idle, int joint_count) {
+    for (int i = 0; i < count * joint_count; i++)
+        if (glms_quat_dot(poses[i].rotation, idle[i % joint_count].rotation) < 0)
+            glm_vec4_negate(poses[i].rotation.raw);
+}
+
+Transform gait_sum(const Transform *keys, int step, const float *weights, int count) {
+    // Summing differences from the first key leaves a channel that never changes exactly as it is.
+    Transform sum = *keys;
+    for (int i = 1; i < count; i++) {
+        const Transform *key = keys + i * step;
+        for (int axis = 0; axis < 4; axis++)
+            sum.rotation.raw[axis] +=
+                weights[i] * (key->rotation.raw[axis] - keys->rotation.raw[axis]);
+        sum.translation = glms_vec3_muladds(glms_vec3_sub(key->translation, keys->translation),
+                                            weights[i], sum.translation);
+        sum.scale =
+            glms_vec3_muladds(glms_vec3_sub(key->scale, keys->scale), weights[i], sum.scale);
+    }
+    return sum;
+}
+
 void gait_pose(const Scene *scene, float speed, float phase, Transform *local) {
     const Gait *gait = scene->gait;
     int frames[LOPE_MAX_BLENDED];
@@ -19,18 +41,12 @@ void gait_pose(const Scene *scene, float speed, float phase, Transform *local) {
     lope_pace pace = lope_gait_pace(&gait->plan, speed);
     int count = lope_gait_weights(&gait->plan, &pace, phase, frames, weights);
     for (int j = 0; j < scene->joint_count; j++) {
-        Transform sum = {0};
-        for (int i = 0; i < count; i++) {
-            const Transform *key = &gait->keys.poses[frames[i] * scene->joint_count + j];
-            bool far_side = glms_quat_dot(key->rotation, gait->keys.poses[j].rotation) < 0;
-            for (int axis = 0; axis < 4; axis++)
-                sum.rotation.raw[axis] +=
-                    key->rotation.raw[axis] * (far_side ? -1 : 1) * weights[i];
-            sum.translation = glms_vec3_muladds(key->translation, weights[i], sum.translation);
-            sum.scale = glms_vec3_muladds(key->scale, weights[i], sum.scale);
-        }
-        sum.rotation = glms_quat_normalize(sum.rotation);
-        local[j] = sum;
+        Transform keys[LOPE_MAX_BLENDED];
+        for (int i = 0; i < count; i++)
+            keys[i] = gait->keys.poses[frames[i] * scene->joint_count + j];
+        gait_align(keys, count, &gait->keys.poses[j], 1);
+        local[j] = gait_sum(keys, 1, weights, count);
+        local[j].rotation = glms_quat_normalize(local[j].rotation);
     }
 }
 

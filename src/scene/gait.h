@@ -24,6 +24,11 @@ static inline int gait_frame(const Gait *gait, int cycle, int key) {
 // where a cycle does not have four.
 const char *gait_label(Arena *arena, const Gait *gait, int frame);
 
+// Negates the rotations of `count` poses that are in the other hemisphere from the idle's.
+void gait_align(Transform *poses, int count, const Transform *idle, int joint_count);
+// The weighted sum of `count` aligned transforms that lie `step` apart. It is not normalised.
+Transform gait_sum(const Transform *keys, int step, const float *weights, int count);
+
 // Blends the keys as the runtime does before it leans and locks the feet: a transform a joint.
 void gait_pose(const Scene *scene, float speed, float phase, Transform *local);
 

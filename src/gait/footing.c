@@ -1,0 +1,210 @@
+// From foot paths to the few numbers of a stance.
+#include "gait/footing.h"
+
+#include "gait/contact.h"
+#include "gait/solve.h"
+
+// Shares of a cycle. A foot that is down for longer than WALKING is taken to walk, and is then
+// given time to overlap with the other; a shorter stance than BRIEFEST is a tap between frames.
+#define WALKING 0.44f
+#define OVERLAPPING 0.54f
+#define BRIEFEST 0.14f
+#define LONGEST 0.75f
+// Radians of a foot's pitch.
+#define STEEPEST_HEEL (-0.5f)
+#define STEEPEST_BALL 1.1f
+// The share of its length that a planted leg stretches to. Any straighter, and a small move of
+// the hips snaps the knee.
+#define COMFORTABLE 0.99f
+// How many times more it matters that a foot reaches the ground than that the hips stay put.
+#define REACH_WEIGHT 30
+enum { REACH_ROUNDS = 8 };
+
+// The height of the lowest vertex that a foot carries, or else of its lowest joint.
+static float underside(const Rig *rig, Poser *poser, Limb leg) {
+    const Mesh *mesh = &rig->scene->mesh;
+    const vec3s *vertices = poser_vertices(poser);
+    float lowest = poser_joint(poser, leg.end).y, lowest_vertex = INFINITY;
+    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++)
+        if (mesh->first_influence[v] < mesh->first_influence[v + 1] &&
+            joint_is_under(rig->scene, mesh->influences[mesh->first_influence[v]].joint, leg.end))
+            lowest_vertex = fminf(lowest_vertex, vertices[v].y);
+    if (leg.ball != NO_JOINT)
+        lowest = fminf(lowest, poser_joint(poser, leg.ball).y);
+    if (leg.tip != NO_JOINT && lowest_vertex == INFINITY)
+        lowest = fminf(lowest, poser_joint(poser, leg.tip).y);
+    return fminf(lowest, lowest_vertex);
+}
+
+// The sample of a stance at which the foot is lowest and turns least.
+static int flattest_sample(const Rig *rig, const FootPath *foot) {
+    int best = foot->landing;
+    float least = INFINITY;
+    for (int i = 0; i < foot->down; i++) {
+        int sample = wrap_sample(foot->landing + i);
+        versors before = glms_quat_conjugate(foot->rotation[wrap_sample(sample - 2)]);
+        float turn =
+            glms_quat_imaglen(glms_quat_mul(foot->rotation[wrap_sample(sample + 2)], before));
+        float cost = (foot->ankle[sample].y + foot->ball[sample].y) / rig->leg_length + turn;
+        if (cost < least) {
+            least = cost;
+            best = sample;
+        }
+    }
+    return best;
+}
+
+void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
+    const Scene *scene = rig->scene;
+    Poser poser = poser_new(rig->arena, scene);
+    for (int foot = 0; foot < rig->foot_count; foot++) {
+        const FootPath *path = &slowest->feet[foot];
+        Limb leg = rig->legs[foot];
+        int sample = flattest_sample(rig, path);
+        poser_set(&poser, slowest->poses + sample * scene->joint_count);
+        versors flat = path->rotation[sample];
+        bool has_ball = leg.ball != NO_JOINT && scene->joints[leg.ball].parent == leg.end;
+        soles[foot] = (Sole){
+            .sample = sample,
+            .leg = {.hip = leg.upper,
+                    .knee = leg.lower,
+                    .ankle = leg.end,
+                    .ball = has_ball ? leg.ball : LOPE_NONE,
+                    .flat = {flat.x, flat.y, flat.z, flat.w},
+                    .ankle_height = path->ankle[sample].y - underside(rig, &poser, leg)},
+            .flat = flat,
+            .to_ball = glms_vec3_sub(path->ball[sample], path->ankle[sample]),
+        };
+    }
+}
+
+float sole_shortfall(const Sole *sole, float ball_height) {
+    return sole->leg.ankle_height + sole->to_ball.y - ball_height;
+}
+
+// Radians, positive with the heel up.
+static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
+    versors rotation = path->rotation[wrap_sample((int)roundf(phase * SAMPLES))];
+    versors turn = glms_quat_mul(rotation, glms_quat_conjugate(sole->flat));
+    vec3s forward = glms_quat_rotatev(turn, v3(0, 0, 1));
+    return glm_clamp(atan2f(-forward.y, forward.z), STEEPEST_HEEL, STEEPEST_BALL);
+}
+
+// Where the walker has the ankle, `progress` of the way through a stance.
+static vec3s planted_ankle(const Rig *rig, const Sole *sole, const lope_stance *stance,
+                           float stride, float progress) {
+    vec3s ankle = v3(stance->x, sole->leg.ankle_height,
+                     stance->z + stride * stance->share * (0.5f - progress));
+    vec3s pivot = sole->leg.ball != LOPE_NONE
+                      ? sole->to_ball
+                      : v3(0, -sole->leg.ankle_height, LOPE_TOELESS_FOOT * rig->leg_length);
+    float pitch = fmaxf(0, lope_stance_pitch(stance, progress));
+    return glms_vec3_add(ankle, glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0))));
+}
+
+static lope_stance find_stance(const Rig *rig, const Sole *sole, const Loop *loop, int foot) {
+    const FootPath *path = &loop->feet[foot];
+    float least = loop_duty(rig, loop) > WALKING ? OVERLAPPING : BRIEFEST;
+    lope_stance stance = {
+        .middle = mid_stance(path),
+        .share = glm_clamp((float)path->down / SAMPLES, least, LONGEST),
+    };
+    stance.landing = pitch_at(sole, path, stance.middle - stance.share / 2);
+    stance.leaving = fmaxf(0, pitch_at(sole, path, stance.middle + stance.share / 2));
+
+    vec3s offset = {{0}};
+    for (int i = 0; i < path->down; i++) {
+        float progress = 0.5f + ((float)i - (float)(path->down - 1) / 2) / SAMPLES / stance.share;
+        vec3s planted =
+            planted_ankle(rig, sole, &stance, loop->speed * loop->period, glm_clamp_zo(progress));
+        vec3s gap = glms_vec3_sub(path->ankle[wrap_sample(path->landing + i)], planted);
+        offset = glms_vec3_muladds(gap, 1 / (float)path->down, offset);
+    }
+    stance.x = offset.x;
+    stance.z = offset.z;
+    return stance;
+}
+
+// The height at which the ball of a foot spends the lower half of its stance.
+static float ball_height(const FootPath *path) {
+    float sum = 0;
+    for (int i = 0; i < path->down; i++)
+        sum += path->ball[wrap_sample(path->landing + i)].y;
+    return (sum / (float)path->down + lowest_of(path->ball)) / 2;
+}
+
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_gait *plan, int cycle) {
+    float shortfall = 0;
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        shortfall += sole_shortfall(&soles[foot], ball_height(&loop->feet[foot]));
+    loop_raise(rig, loop, shortfall / (float)rig->foot_count);
+    for (int foot = 0; foot < rig->foot_count; foot++) {
+        lope_stance stance = find_stance(rig, &soles[foot], loop, foot);
+        float near = cycle ? plan->cycles[cycle - 1].stances[foot].middle : foot ? 0.5f : 0;
+        stance.middle -= roundf(stance.middle - near);
+        plan->cycles[cycle].stances[foot] = stance;
+    }
+}
+
+// The metres that the hips of a pose must sink for its planted feet to reach; negative if none.
+static float sinking_needed(const Rig *rig, const Sole *soles, const lope_cycle *cycle,
+                            const Poser *poser, float phase) {
+    float most = -rig->leg_length;
+    for (int foot = 0; foot < rig->foot_count; foot++) {
+        const lope_stance *stance = &cycle->stances[foot];
+        float away = phase - stance->middle;
+        away -= roundf(away);
+        if (fabsf(away) > stance->share / 2 + 1.0f / SAMPLES)
+            continue;
+        Limb leg = rig->legs[foot];
+        vec3s hip = poser_joint(poser, leg.upper);
+        float shin = glms_vec3_distance(matrix_origin(rig->rest[leg.lower]),
+                                        matrix_origin(rig->rest[leg.end]));
+        float reach = COMFORTABLE * (glms_vec3_distance(hip, poser_joint(poser, leg.lower)) + shin);
+        float progress = glm_clamp_zo(0.5f + away / stance->share);
+        vec3s gap =
+            glms_vec3_sub(hip, planted_ankle(rig, &soles[foot], stance, cycle->stride, progress));
+        most = fmaxf(most, gap.y - sqrtf(fmaxf(0, reach * reach - gap.x * gap.x - gap.z * gap.z)));
+    }
+    return most;
+}
+
+void keys_reach_ground(const Rig *rig, const Sole *soles, Gait *gait, int cycle) {
+    Scene scene = *rig->scene;
+    scene.gait = gait;
+    const lope_cycle *plan = &gait->plan.cycles[cycle];
+    Poser poser = poser_new(rig->arena, &scene);
+    Transform *pose = NEW(rig->arena, Transform, scene.joint_count);
+    int count = gait->plan.key_count;
+    float needed[SAMPLES], weights[SAMPLES][LOPE_MAX_KEYS], sunk[LOPE_MAX_KEYS] = {0};
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        float phase = (float)sample / SAMPLES;
+        gait_pose(&scene, plan->speed, phase, pose);
+        poser_set(&poser, pose);
+        needed[sample] = sinking_needed(rig, soles, plan, &poser, phase);
+        lope_key_weights(&gait->plan, cycle, phase, weights[sample]);
+    }
+
+    // A sample that has been out of reach once stays in the problem, so that the rounds settle.
+    bool binds[SAMPLES] = {0};
+    Equations equations = equations_new(rig->arena, count);
+    for (int round = 0; round < REACH_ROUNDS; round++) {
+        equations_clear(&equations);
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            float now = 0;
+            for (int key = 0; key < count; key++)
+                now += weights[sample][key] * sunk[key];
+            binds[sample] |= now < needed[sample];
+            equations_add(&equations, weights[sample], 0, 1);
+            if (binds[sample])
+                equations_add(&equations, weights[sample], fmaxf(now, needed[sample]),
+                              REACH_WEIGHT);
+        }
+        equations_solve(&equations);
+        for (int key = 0; key < count; key++)
+            sunk[key] = (float)equations.values[key];
+    }
+    for (int key = 0; key < count; key++)
+        rig_shift(rig, gait->keys.poses + gait_frame(gait, cycle, key) * scene.joint_count, 1,
+                  v3(0, -sunk[key], 0));
+}

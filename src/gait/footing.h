@@ -1,0 +1,26 @@
+// Describes feet and their stances as the walker needs them, and makes the keys suit them.
+#ifndef LOPE_GAIT_FOOTING_H
+#define LOPE_GAIT_FOOTING_H
+
+#include "gait/loop.h"
+
+// A foot as it lies flat on y = 0.
+typedef struct Sole {
+    int sample; // of the slowest loop, at which it does
+    lope_leg leg;
+    versors flat;
+    vec3s to_ball; // from the ankle
+} Sole;
+
+// Finds each foot's flat pose in the slowest loop.
+void soles_find(const Rig *rig, const Loop *slowest, Sole *soles);
+// How far a foot whose ball is this high must rise to stand on y = 0.
+float sole_shortfall(const Sole *sole, float ball_height);
+
+// Puts a loop on y = 0, and fills in a cycle's stances. The slower cycles have theirs already.
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_gait *plan, int cycle);
+
+// Lowers the hips in a cycle's keys, as little as will let each planted foot reach its place.
+void keys_reach_ground(const Rig *rig, const Sole *soles, Gait *gait, int cycle);
+
+#endif

@@ -1,0 +1,179 @@
+// Tells the plain forward idle, walk and run from the rest of a library of clips. A name proposes a
+// role and the motion must agree; a name that says nothing leaves it all to the motion.
+#include "gait/build.h"
+
+#include "gait/contact.h"
+
+#include <string.h>
+
+typedef enum Role { IDLE, WALK, RUN, JOG, SPRINT, UNNAMED, UNFIT } Role;
+
+// Each list has a space before and after each word.
+static const char *const ROLE_WORDS[UNNAMED] = {
+    [IDLE] = " idle idling stand standing survey breathe breathing ",
+    [WALK] = " walk walks walking walkcycle stroll strolling ",
+    [RUN] = " run runs running runcycle ",
+    [JOG] = " jog jogging trot trotting ",
+    [SPRINT] = " sprint sprinting gallop galloping dash ",
+};
+static const char PLAIN_WORDS[] = " a action anim animation armature com cycle default f forward "
+                                  "forwards fwd in inplace layer loop mixamo neutral normal place "
+                                  "skin standard take with ";
+static const char UNFIT_WORDS[] =
+    " attack back backward backwards bwd climb climbing crawl crawling crouch crouched crouching "
+    "dance dancing death die end fall falling hit jump jumping kick left lie pose punch right roll "
+    "sit sitting start stop strafe strafing swim swimming to tpose turn turning up ";
+
+// What counts against a clip. A plain name beats a fancy one ("Sword_Walk"), and that beats none.
+#define EXTRA_WORD 1.0f
+#define NO_NAME 10.0f
+#define CROUCHING 4.0f // for each leg length that the hips sink
+
+// In leg lengths.
+#define UPRIGHT 0.6f       // the hips of a standing body are higher than this above its feet
+#define CALM 0.05f         // an idle with no name strays less than this
+#define WALKING_DUTY 0.47f // of a cycle: a foot of a walk is down for longer
+
+typedef struct Candidate {
+    Role role;
+    int extra_words;
+    float cost; // INFINITY if its motion rules it out
+} Candidate;
+
+static bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+// Copies the next word of "Armature|SlowWalk_02", in lower case and between spaces.
+static bool next_word(const char **text, char *word, size_t size) {
+    const char *at = *text;
+    while (*at && !is_lower(*at) && !is_upper(*at))
+        at++;
+    size_t length = 1;
+    for (; is_lower(*at) || (is_upper(*at) && (length == 1 || is_upper(at[-1]))); at++)
+        if (length + 2 < size)
+            word[length++] = (char)(is_upper(*at) ? *at - 'A' + 'a' : *at);
+    word[0] = word[length] = ' ';
+    word[length + 1] = 0;
+    *text = at;
+    return length > 1;
+}
+
+static Candidate read_name(const char *name) {
+    Candidate candidate = {.role = UNNAMED};
+    char word[32];
+    while (next_word(&name, word, sizeof word)) {
+        if (strstr(UNFIT_WORDS, word))
+            return (Candidate){.role = UNFIT, .cost = INFINITY};
+        Role role = IDLE;
+        while (role < UNNAMED && !strstr(ROLE_WORDS[role], word))
+            role++;
+        if (role == UNNAMED)
+            candidate.extra_words += !strstr(PLAIN_WORDS, word);
+        else if (candidate.role == UNNAMED || candidate.role == IDLE) // as in "Standing Run"
+            candidate.role = role;
+    }
+    candidate.cost = candidate.role == UNNAMED ? NO_NAME : 0;
+    candidate.cost += EXTRA_WORD * (float)candidate.extra_words;
+    return candidate;
+}
+
+// Leg lengths from the lower ankle up to the hips.
+static float hip_height(const Rig *rig, const Poser *poser) {
+    float ankle = fminf(poser_joint(poser, rig->legs[LEFT].end).y,
+                        poser_joint(poser, rig->legs[RIGHT].end).y);
+    return (poser_joint(poser, rig->legs[LEFT].upper).y - ankle) / rig->leg_length;
+}
+
+// Whether the hands hang down, as they do not in a T-pose.
+static bool arms_hang(const Rig *rig, const Poser *poser) {
+    for (const Limb *arm = rig->scene->body.arms; arm < rig->scene->body.arms + 2; arm++)
+        if (arm->upper != NO_JOINT && arm->end != NO_JOINT) {
+            vec3s reach =
+                glms_vec3_sub(poser_joint(poser, arm->end), poser_joint(poser, arm->upper));
+            if (glms_normalize(reach).y > -0.75f)
+                return false;
+        }
+    return true;
+}
+
+// Whether the feet take turns, as they do not in a hop or in most dances.
+static bool alternates(const Rig *rig, const Loop *loop) {
+    float lag = mid_stance(&loop->feet[RIGHT]) - mid_stance(&loop->feet[LEFT]);
+    float by_feet = glms_vec3_norm(stride_of_feet(rig, loop));
+    return (rig->foot_count == 4 || fabsf(lag - floorf(lag) - 0.5f) < 0.1f) &&
+           by_feet > 0.8f * rig->leg_length;
+}
+
+static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
+    Arena arena = {0};
+    Context quiet = {.arena = rig.arena = &arena};
+    Poser poser = poser_new(&arena, rig.scene);
+    Loop *loop = NEW(&arena, Loop, 1);
+    bool named = candidate->role != UNNAMED, fits;
+    if (candidate->role != IDLE && loop_cut(&quiet, &rig, clip, loop)) {
+        poser_set(&poser, loop->poses);
+        if (!named)
+            candidate->role = loop_duty(&rig, loop) > WALKING_DUTY ? WALK : RUN;
+        fits = named || alternates(&rig, loop);
+    } else {
+        poser_seek(&poser, clip, typical_frame(&rig, clip));
+        fits = named ? candidate->role == IDLE
+                     : restlessness(&rig, clip) < CALM && arms_hang(&rig, &poser);
+        fits &= hip_height(&rig, &poser) > UPRIGHT || rig.foot_count == 4;
+        candidate->role = IDLE;
+    }
+    candidate->cost += fits ? CROUCHING * (1 - hip_height(&rig, &poser)) : INFINITY;
+    arena_free(&arena);
+}
+
+static int best_for(const Candidate *candidates, int count, Role role) {
+    int best = NO_CLIP;
+    for (int i = 0; i < count; i++)
+        if (candidates[i].role == role &&
+            candidates[i].cost < (best == NO_CLIP ? INFINITY : candidates[best].cost))
+            best = i;
+    return best;
+}
+
+// One run makes nine poses. A jog or a sprint is added to it only if it came as a file of its own.
+static void choose_runs(const Scene *scene, const Candidate *candidates, GaitClips *clips) {
+    int best = NO_CLIP;
+    for (Role role = RUN; role <= SPRINT; role++) {
+        int clip = best_for(candidates, scene->clip_count, role);
+        if (clip == NO_CLIP)
+            continue;
+        if (scene->clips[clip].own_file && candidates[clip].cost < NO_NAME)
+            clips->runs[clips->run_count++] = clip;
+        if (best == NO_CLIP || candidates[clip].cost < candidates[best].cost - EXTRA_WORD / 2)
+            best = clip;
+    }
+    if (best != NO_CLIP && !(scene->clips[best].own_file && candidates[best].cost < NO_NAME))
+        clips->runs[clips->run_count++] = best;
+}
+
+int gait_recognise(const Scene *scene, GaitClips *clips) {
+    *clips = (GaitClips){.idle = NO_CLIP, .walk = NO_CLIP};
+    Arena arena = {0};
+    Context quiet = {.arena = &arena};
+    Rig rig;
+    if (rig_open(&quiet, &arena, scene, &rig)) {
+        Candidate *candidates = NEW(&arena, Candidate, scene->clip_count);
+        for (int i = 0; i < scene->clip_count; i++) {
+            candidates[i] = read_name(scene->clips[i].name);
+            if (!scene->clips[i].poses)
+                candidates[i].role = UNFIT;
+            if (candidates[i].role != UNFIT)
+                watch(rig, &scene->clips[i], &candidates[i]);
+        }
+        clips->idle = best_for(candidates, scene->clip_count, IDLE);
+        clips->walk = best_for(candidates, scene->clip_count, WALK);
+        choose_runs(scene, candidates, clips);
+    }
+    arena_free(&arena);
+    return (clips->idle != NO_CLIP) + (clips->walk != NO_CLIP) + (clips->run_count > 0);
+}
