@@ -28,6 +28,10 @@ typedef struct Fit {
     Equations equations;
 } Fit;
 
+static vec3s axis_part(versors rotation) {
+    return v3(rotation.x, rotation.y, rotation.z);
+}
+
 // One joint's blend at one sample. Its rotation is not yet of unit length.
 static Transform blend(const Fit *fit, int joint, int sample) {
     return gait_sum(fit->keys + joint, fit->joint_count, fit->weights[sample], fit->key_count);
@@ -124,7 +128,7 @@ static void add_pull(Pull *pull, const Transform *played, const Transform *wante
     vec3s lever = glms_vec3_sub(played->translation, pivot);
     vec3s error = glms_vec3_sub(wanted->translation, played->translation);
     versors turn = glms_quat_mul(wanted->rotation, glms_quat_conjugate(played->rotation));
-    vec3s twist = glms_vec3_scale(glms_quat_imag(turn), (turn.w < 0 ? -2 : 2) * girth * girth);
+    vec3s twist = glms_vec3_scale(axis_part(turn), (turn.w < 0 ? -2 : 2) * girth * girth);
     pull->force =
         glms_vec3_muladds(glms_vec3_add(glms_cross(lever, error), twist), weight, pull->force);
     for (int i = 0; i < 3; i++) {
@@ -164,7 +168,7 @@ static void find_effects(const Fit *fit, int joint, int sample, bool turning, ve
     for (int i = 0; i < 3 * fit->key_count; i++) {
         vec3s axis = v3(i % 3 == 0, i % 3 == 1, i % 3 == 2);
         versors away = glms_quat_mul(fit->keys[i / 3 * fit->joint_count + joint].rotation, undo);
-        axis = turning ? glms_vec3_muladds(axis, away.w, glms_cross(axis, glms_quat_imag(away)))
+        axis = turning ? glms_vec3_muladds(axis, away.w, glms_cross(axis, axis_part(away)))
                        : glms_vec3_mul(axis, above.scale);
         effects[i] =
             glms_vec3_scale(glms_quat_rotatev(above.rotation, axis), fit->weights[sample][i / 3]);
