@@ -100,7 +100,8 @@ static int loose_foot(const Rig *rig, int hip, int knee) {
     return foot;
 }
 
-// A limb's two main bones are the longest two in a row, each perhaps split by a twist joint.
+// A limb's two main bones are the longest two in a row, each perhaps split by a twist joint. The
+// second counts for no more than the first, or a long collar bone would pass for an upper arm.
 static Limb limb_from(const Rig *rig, Poser *poser, int root) {
     int chain[MAX_CHAIN] = {root}, count = 0;
     for (int j = root; j != NO_JOINT && count < MAX_CHAIN; j = rig->bones[j].next)
@@ -112,7 +113,8 @@ static Limb limb_from(const Rig *rig, Poser *poser, int root) {
     for (int step = 1; step <= 2; step++) {
         for (const int *at = chain; at - chain + 2 * step < count; at++) {
             int upper = at[0], lower = at[step], end = at[2 * step];
-            float size = rig_distance(rig, upper, lower) * rig_distance(rig, lower, end);
+            float first = rig_distance(rig, upper, lower);
+            float size = first * fminf(first, rig_distance(rig, lower, end));
             if (size > best &&
                 (step == 1 || (only_twists(rig, poser, at) && only_twists(rig, poser, at + 2)))) {
                 best = size;

@@ -1,0 +1,234 @@
+// Picks faces by name, and leaves out those that are not wanted.
+#include "figure/select.h"
+
+#include "base/text.h"
+#include "figure/figure.h"
+
+#include <string.h>
+
+enum { NAMES_LISTED = 24, UNUSED = -1 };
+
+// Whether all of `name` fits a pattern in which * is any run of characters and ? is any one.
+static bool fits_wildcards(const char *pattern, const char *name) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        const char want[] = {*pattern, '\0'};
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (*pattern == '?') {
+            pattern++;
+            text_next(&name);
+        } else if (*pattern && text_starts_any_case(name, want)) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            text_next(&retry);
+            pattern = after_star;
+            name = retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+static bool fits(const char *pattern, const char *name) {
+    if (!*name || !*pattern)
+        return false;
+    return strpbrk(pattern, "*?") ? fits_wildcards(pattern, name)
+                                  : text_contains_any_case(name, pattern);
+}
+
+static bool refuse_pattern(Context *ctx, const Mesh *mesh, const char *option,
+                           const char *pattern) {
+    const char *listed[NAMES_LISTED];
+    int count = 0;
+    Buffer names = {.arena = ctx->arena};
+    for (int i = 0; i < 2 * mesh->part_count && count < NAMES_LISTED; i++) {
+        const Part *part = &mesh->parts[i % mesh->part_count];
+        const char *name = i < mesh->part_count ? part->mesh : part->material;
+        bool is_new = *name;
+        for (int k = 0; k < count; k++)
+            is_new = is_new && strcmp(listed[k], name) != 0;
+        if (is_new) {
+            buffer_printf(&names, "%s%s", count ? ", " : "", name);
+            listed[count++] = name;
+        }
+    }
+    if (!count)
+        return fail(ctx, "%s \"%s\" picks nothing: there are no named meshes or materials", option,
+                    pattern);
+    return fail(ctx, "%s \"%s\" picks nothing; the meshes and materials are %s%s", option, pattern,
+                buffer_string(&names), count == NAMES_LISTED ? ", ..." : "");
+}
+
+bool pick_triangles(Context *ctx, const Mesh *mesh, const char *option, const char *const *patterns,
+                    int pattern_count, bool *picked) {
+    bool *parts = NEW(ctx->arena, bool, mesh->part_count);
+    for (int i = 0; i < pattern_count; i++) {
+        bool any = false;
+        for (int p = 0; p < mesh->part_count; p++)
+            if (fits(patterns[i], mesh->parts[p].mesh) ||
+                fits(patterns[i], mesh->parts[p].material))
+                any = parts[p] = true;
+        if (!any)
+            return refuse_pattern(ctx, mesh, option, patterns[i]);
+    }
+    for (int t = 0; t < mesh->triangle_count; t++)
+        picked[t] = mesh->triangle_parts && parts[mesh->triangle_parts[t]];
+    return true;
+}
+
+void keep_triangles(Arena *arena, Mesh *mesh, const bool *kept) {
+    const Mesh old = *mesh;
+    int count = 0;
+    for (int t = 0; t < old.triangle_count; t++)
+        count += kept[t];
+    mesh->triangles = NEW(arena, lope_triangle, count);
+    mesh->triangle_parts = old.triangle_parts ? NEW(arena, int, count) : NULL;
+    mesh->triangle_count = 0;
+    for (int t = 0; t < old.triangle_count; t++) {
+        if (!kept[t])
+            continue;
+        if (old.triangle_parts)
+            mesh->triangle_parts[mesh->triangle_count] = old.triangle_parts[t];
+        mesh->triangles[mesh->triangle_count++] = old.triangles[t];
+    }
+}
+
+// Marks the vertices in use or, the second time round, gives corners their new numbers.
+static void visit(uint32_t *corners, int count, int *numbers, bool renumber) {
+    for (int i = 0; i < count; i++) {
+        if (renumber)
+            corners[i] = (uint32_t)numbers[corners[i]];
+        else
+            numbers[corners[i]] = 0;
+    }
+}
+
+static void visit_corners(Mesh *mesh, int *numbers, bool renumber) {
+    for (int i = 0; i < mesh->line_count; i++)
+        visit(mesh->lines[i].ends, 2, numbers, renumber);
+    for (int i = 0; i < mesh->quad_count; i++)
+        visit(mesh->quads[i].corners, 4, numbers, renumber);
+    for (int i = 0; i < mesh->triangle_count; i++)
+        visit(mesh->triangles[i].corners, 3, numbers, renumber);
+}
+
+static vec3s *kept_positions(Arena *arena, const vec3s *positions, int frames, int old_count,
+                             const int *numbers, int count) {
+    vec3s *kept = NEW(arena, vec3s, (size_t)frames * (size_t)count), *next = kept;
+    for (int frame = 0; frame < frames; frame++, positions += old_count)
+        for (int v = 0; v < old_count; v++)
+            if (numbers[v] != UNUSED)
+                *next++ = positions[v];
+    return kept;
+}
+
+static void keep_influences(Arena *arena, const Mesh *old, const int *numbers, Mesh *mesh) {
+    mesh->first_influence = NEW(arena, int, mesh->vertex_count + 1);
+    mesh->influences = NEW(arena, Influence, old->first_influence[old->vertex_count]);
+    int count = 0;
+    for (int v = 0; v < old->vertex_count; v++) {
+        if (numbers[v] == UNUSED)
+            continue;
+        for (int i = old->first_influence[v]; i < old->first_influence[v + 1]; i++)
+            mesh->influences[count++] = old->influences[i];
+        mesh->first_influence[numbers[v] + 1] = count;
+    }
+}
+
+// Morphs keep their numbers, which the clips' weights go by, unless none is left with any effect.
+static void keep_morphs(Arena *arena, const Mesh *old, const int *numbers, Mesh *mesh) {
+    mesh->morphs = NEW(arena, Morph, old->morph_count);
+    mesh->morph_count = 0;
+    for (int m = 0; m < old->morph_count; m++) {
+        const Morph *from = &old->morphs[m];
+        Morph *to = &mesh->morphs[m];
+        *to = (Morph){0, NEW(arena, int, from->count), NEW(arena, vec3s, from->count)};
+        for (int i = 0; i < from->count; i++) {
+            if (numbers[from->vertices[i]] == UNUSED)
+                continue;
+            to->vertices[to->count] = numbers[from->vertices[i]];
+            to->offsets[to->count++] = from->offsets[i];
+            mesh->morph_count = old->morph_count;
+        }
+    }
+}
+
+// A clip whose morphs or vertices have all gone still has to be a clip: it holds the bind pose.
+static void hold_still(Arena *arena, const Scene *scene, Clip *clip) {
+    size_t frames = (size_t)clip->frame_count;
+    size_t joints = (size_t)scene->joint_count, vertices = (size_t)scene->mesh.vertex_count;
+    if (joints) {
+        clip->poses = NEW(arena, Transform, frames * joints);
+        for (size_t i = 0; i < frames * joints; i++)
+            clip->poses[i] = scene->joints[i % joints].rest;
+    } else {
+        clip->positions = NEW(arena, vec3s, frames * vertices);
+        for (size_t i = 0; i < frames * vertices; i++)
+            clip->positions[i] = scene->mesh.positions[i % vertices];
+    }
+}
+
+void drop_unused_vertices(Arena *arena, Scene *scene) {
+    const Mesh old = scene->mesh;
+    Mesh *mesh = &scene->mesh;
+    int *numbers = NEW(arena, int, old.vertex_count), count = 0;
+    for (int v = 0; v < old.vertex_count; v++)
+        numbers[v] = UNUSED;
+    mesh->lines = COPY(arena, old.lines, old.line_count);
+    mesh->quads = COPY(arena, old.quads, old.quad_count);
+    mesh->triangles = COPY(arena, old.triangles, old.triangle_count);
+    visit_corners(mesh, numbers, false);
+    for (int v = 0; v < old.vertex_count; v++)
+        if (numbers[v] != UNUSED)
+            numbers[v] = count++;
+    visit_corners(mesh, numbers, true);
+
+    mesh->vertex_count = count;
+    mesh->positions = kept_positions(arena, old.positions, 1, old.vertex_count, numbers, count);
+    if (old.first_influence)
+        keep_influences(arena, &old, numbers, mesh);
+    keep_morphs(arena, &old, numbers, mesh);
+
+    scene->clips = COPY(arena, scene->clips, scene->clip_count);
+    for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
+        if (clip->positions)
+            clip->positions = count ? kept_positions(arena, clip->positions, clip->frame_count,
+                                                     old.vertex_count, numbers, count)
+                                    : NULL;
+        if (!mesh->morph_count)
+            clip->morph_weights = NULL;
+        if (!clip->poses && !clip->positions && !clip->morph_weights)
+            hold_still(arena, scene, clip);
+    }
+}
+
+bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pattern_count) {
+    if (!pattern_count)
+        return true;
+    Mesh *mesh = &scene->mesh;
+    bool *kept = NEW(ctx->arena, bool, mesh->triangle_count);
+    if (!pick_triangles(ctx, mesh, "--drop", patterns, pattern_count, kept))
+        return false;
+    int dropped = 0;
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        dropped += kept[t];
+        kept[t] = !kept[t];
+    }
+    if (dropped == mesh->triangle_count && !mesh->line_count && !mesh->quad_count)
+        return fail(ctx, "--drop leaves nothing to draw; give a narrower pattern");
+    note(ctx, "dropped %d of %d faces", dropped, mesh->triangle_count);
+    keep_triangles(ctx->arena, mesh, kept);
+    drop_unused_vertices(ctx->arena, scene);
+    return true;
+}
+
+void figure_none(Context *ctx, Scene *scene) {
+    if (!scene->joint_count)
+        return;
+    scene->mesh.line_count = scene->mesh.quad_count = scene->mesh.triangle_count = 0;
+    drop_unused_vertices(ctx->arena, scene);
+}
