@@ -28,7 +28,10 @@ void *lope_take(lope_room *room, uint64_t count, size_t size);
 
 /* ---- The layout ----------------------------------------------------------------------------- */
 
-enum { LOPE_MAX_JOINTS = 1024 };
+enum {
+    LOPE_MAX_JOINTS = 1024,
+    LOPE_GROUP_COUNT = 6 /* vertices with 0 to 4 influences, which is nearly all, and the rest */
+};
 
 typedef enum lope_looping {
     LOPE_LOOP_NONE,   /* the clip ends away from where it starts */
@@ -55,7 +58,15 @@ typedef struct lope_clip {
      * and the last frame goes on to hold the rest. NULL without poses. */
     float *keys;
     size_t frame_size;
+
+    /* Derived: the ground covered by each frame, and by the one that would follow the last. */
+    lope_vec3 *path;
 } lope_clip;
+
+/* The steps from frame to frame in one lap, or from start to end. */
+static inline int lope_step_count(const lope_clip *clip) {
+    return clip->frame_count - (clip->looping != LOPE_LOOP_OPEN);
+}
 
 struct lope_character {
     /* The plan. */
@@ -80,6 +91,10 @@ struct lope_character {
     int block_count;
     lope_mat4 *inverse_bind;
     lope_vec3 *normals;
+    /* The vertices, grouped by their number of influences so that skinning never has to guess it.
+     * Group n ends at group_ends[n], and the last takes every larger number too. */
+    uint32_t *grouped_vertices;
+    uint32_t group_ends[LOPE_GROUP_COUNT];
     lope_kernels kernels;
 };
 
@@ -112,6 +127,16 @@ lope_transform lope_get_key(const lope_character *character, const lope_clip *cl
 /* Checks every parent, index and frame rate, so that playing need not, and derives the rest.
  * False means that the file is damaged. */
 bool lope_finish(lope_character *character);
+/* The part of that which fills a clip's path. */
+void lope_trace_path(const lope_character *character, lope_clip *clip);
+
+/* Whether an index is one of 0 to count - 1. */
+static inline bool lope_within(int index, int count) {
+    return index >= 0 && index < count;
+}
+
+/* Adds a vertex clip's share to a pose whose layers have been weighted down to leave room. */
+void lope_add_layer(lope_pose *pose, lope_layer layer);
 
 /* ---- Channels --------------------------------------------------------------------------------
  * A pose's numbers, in the order that kernels.h gives. Room for key poses is just floats. */
@@ -131,6 +156,33 @@ static inline size_t lope_placement_at(const lope_character *character, int join
     return (size_t)character->block_count * LOPE_ROTATION_FLOATS +
            (size_t)joint / LOPE_BLOCK * LOPE_PLACEMENT_FLOATS + (size_t)joint % LOPE_BLOCK;
 }
+
+/* The rotation, and the vector, whose x is at this address. */
+static inline lope_quat lope_read_quat(const float *x) {
+    lope_quat q = {x[0], x[LOPE_BLOCK], x[2 * LOPE_BLOCK], x[3 * LOPE_BLOCK]};
+    return q;
+}
+
+static inline void lope_write_quat(float *x, lope_quat q) {
+    x[0] = q.x;
+    x[LOPE_BLOCK] = q.y;
+    x[2 * LOPE_BLOCK] = q.z;
+    x[3 * LOPE_BLOCK] = q.w;
+}
+
+static inline lope_vec3 lope_read_vec3(const float *x) {
+    lope_vec3 v = {x[0], x[LOPE_BLOCK], x[2 * LOPE_BLOCK]};
+    return v;
+}
+
+static inline void lope_write_vec3(float *x, lope_vec3 v) {
+    x[0] = v.x;
+    x[LOPE_BLOCK] = v.y;
+    x[2 * LOPE_BLOCK] = v.z;
+}
+
+lope_transform lope_read_transform(const float *rotation, const float *placement);
+void lope_write_transform(float *rotation, float *placement, lope_transform local);
 
 /* `joint` is not checked. */
 lope_transform lope_get_channels(const lope_character *character, const float *channels, int joint);

@@ -19,12 +19,14 @@ enum {
  * small to change any length that matters. */
 #define LOPE_TINY 1e-30f
 
-/* `count` is in floats, and covers whole blocks. `out` may be one of the inputs. */
+/* Goes `t` of the way from a to b. `count` is in floats, and covers whole blocks. */
+typedef void lope_mixer(float *out, const float *a, const float *b, float t, size_t count);
+
+/* A mixer's `out`, and that of `skinning`, may be one of its inputs. */
 typedef struct lope_kernels {
     const char *name;
-    /* From a toward b: rotations by the shorter arc and normalised, placements in a line. */
-    void (*mix_rotations)(float *out, const float *a, const float *b, float t, size_t count);
-    void (*mix_placements)(float *out, const float *a, const float *b, float t, size_t count);
+    lope_mixer *mix_rotations; /* by the shorter arc, and normalised */
+    lope_mixer *mix_placements;
     /* See lope_sum_keys. */
     void (*sum)(const lope_character *character, float *out, const float *const *keys,
                 const float *weights, int key_count);

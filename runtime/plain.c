@@ -1,0 +1,70 @@
+/* The hot loops in plain C: the twin that the SIMD ones are tested against.
+ *
+ * They use only operations that IEEE 754 defines exactly, in a fixed order, so they give the same
+ * bits on any CPU. The compiler judges what it packs by them. */
+#include "algebra.h"
+#include "character.h"
+
+static void plain_mix_rotations(float *out, const float *a, const float *b, float t, size_t count) {
+    for (size_t block = 0; block < count; block += LOPE_ROTATION_FLOATS)
+        for (size_t i = block; i < block + LOPE_BLOCK; i++)
+            lope_write_quat(out + i, lope_quat_mix(lope_read_quat(a + i), lope_read_quat(b + i), t));
+}
+
+static void plain_mix_placements(float *out, const float *a, const float *b, float t,
+                                 size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = a[i] + (b[i] - a[i]) * t;
+}
+
+static void plain_sum(const lope_character *character, float *out, const float *const *keys,
+                      const float *weights, int key_count) {
+    for (size_t i = 0; i < lope_channel_count(character); i++) {
+        float sum = 0;
+        for (int k = 0; k < key_count; k++)
+            sum += keys[k][i] * weights[k];
+        out[i] = sum;
+    }
+    for (int j = 0; j < character->joint_count; j++) {
+        float *rotation = out + lope_rotation_at(j);
+        lope_write_quat(rotation, lope_quat_unit(lope_read_quat(rotation)));
+    }
+}
+
+static void plain_model(const lope_character *character, const float *channels, lope_mat4 *model) {
+    for (int j = 0; j < character->joint_count; j++) {
+        int parent = character->parents[j];
+        lope_mat4 local = lope_matrix_of(lope_get_channels(character, channels, j));
+        model[j] = parent == LOPE_NONE ? local : lope_multiply(&model[parent], &local);
+    }
+}
+
+static void plain_skinning(const lope_character *character, const lope_mat4 *model,
+                           lope_mat4 *out) {
+    for (int j = 0; j < character->joint_count; j++)
+        out[j] = lope_multiply(&model[j], &character->inverse_bind[j]);
+}
+
+static void plain_skin(const lope_character *character, const lope_mat4 *skinning,
+                       lope_vec3 *positions, lope_vec3 *normals) {
+    for (int v = 0; v < character->vertex_count; v++) {
+        uint32_t first = character->first_influence[v], end = character->first_influence[v + 1];
+        lope_mat4 blended = {{0}};
+        if (first == end)
+            blended.m[0] = blended.m[5] = blended.m[10] = 1;
+        for (uint32_t i = first; i < end; i++) {
+            lope_influence influence = character->influences[i];
+            for (int n = 0; n < 16; n++)
+                blended.m[n] += skinning[influence.joint].m[n] * influence.weight;
+        }
+        positions[v] = lope_move_point(&blended, character->positions[v]);
+        if (normals)
+            normals[v] = lope_unit(lope_move_direction(&blended, character->normals[v]));
+    }
+}
+
+lope_kernels lope_plain_kernels(void) {
+    lope_kernels kernels = {"plain",     plain_mix_rotations, plain_mix_placements, plain_sum,
+                            plain_model, plain_skinning,      plain_skin};
+    return kernels;
+}
