@@ -1,0 +1,164 @@
+// Parses ASCII FBX into records.
+//
+//     Name: 1, "two", Three {      ; a comment
+//         Array: *2 { a: 4.5,6 }
+//     }
+#include "read/fbx/records.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char SPACE[] = " \t\n", WORD_ENDS[] = " \t\n,:;{}\"";
+
+typedef struct Parser {
+    Rig *rig;
+    const char *text, *at;
+    LIST(FbxValue) values; // of the record in hand
+    FbxTree *tree;
+} Parser;
+
+static bool unexpected(const Parser *parser) {
+    if (!*parser->at)
+        return fail(parser->rig->ctx, "is cut short; download or export it again");
+    int line = 1;
+    for (const char *c = parser->text; c < parser->at; c++)
+        line += *c == '\n';
+    if (!parser->tree->version)
+        return fail(parser->rig->ctx, "is not an FBX file (line %d); export it again", line);
+    return fail(parser->rig->ctx, "is damaged at line %d; download or export it again", line);
+}
+
+// Steps over space and comments, and gives the character after them.
+static char peek(Parser *parser) {
+    for (parser->at += strspn(parser->at, SPACE); *parser->at == ';';) {
+        parser->at += strcspn(parser->at, "\n");
+        parser->at += strspn(parser->at, SPACE);
+    }
+    return *parser->at;
+}
+
+static bool accept(Parser *parser, char c) {
+    bool found = peek(parser) == c;
+    parser->at += found;
+    return found;
+}
+
+// The length of the record's name that comes next, or 0.
+static size_t name_ahead(Parser *parser) {
+    peek(parser);
+    size_t length = strcspn(parser->at, WORD_ENDS);
+    return parser->at[length + strspn(parser->at + length, " \t")] == ':' ? length : 0;
+}
+
+// Anything but a number, such as the 1.#INF of Windows, is NaN.
+static double word_number(const char *word, size_t length) {
+    char *end;
+    double number = strtod(word, &end);
+    return end == word + length ? number : NAN;
+}
+
+bool fbx_parse_text_array(Context *ctx, const FbxValue *array, double *items) {
+    static const char between[] = " \t\n,";
+    Parser parser = {.at = (const char *)array->bytes.data};
+    const char *end = parser.at + array->bytes.size;
+    uint32_t count = 0;
+    while (peek(&parser) && parser.at < end) {
+        size_t length = strcspn(parser.at, WORD_ENDS);
+        if (length && count++ < array->count)
+            items[count - 1] = word_number(parser.at, length);
+        parser.at += length ? length : 1;
+        parser.at += strspn(parser.at, between);
+    }
+    if (count > array->count && !memchr(array->bytes.data, '.', array->bytes.size))
+        return fail(ctx, "has %u numbers in an array of %u, as if it were written with decimal "
+                         "commas; export it as binary FBX", count, array->count);
+    return count == array->count ||
+           fail(ctx, "is damaged: an array of %u has %u numbers; export it again", array->count, count);
+}
+
+static bool parse_array(Parser *parser, FbxValue *value) {
+    char *end;
+    unsigned long long count = strtoull(parser->at, &end, 10);
+    parser->at = end;
+    if (count > UINT32_MAX || !accept(parser, '{'))
+        return false;
+    if (name_ahead(parser))
+        parser->at = strchr(parser->at, ':') + 1;
+    Bytes items = {(const uint8_t *)parser->at, strcspn(parser->at, "}")};
+    parser->at += items.size;
+    *value = (FbxValue){.kind = FBX_TEXT_ARRAY, .count = (uint32_t)count, .bytes = items};
+    return accept(parser, '}');
+}
+
+static bool parse_value(Parser *parser, FbxValue *value) {
+    if (accept(parser, '*'))
+        return parse_array(parser, value);
+    bool quoted = accept(parser, '"');
+    const char *word = parser->at;
+    size_t length = strcspn(word, quoted ? "\"" : WORD_ENDS);
+    parser->at += length;
+    *value = (FbxValue){.kind = FBX_STRING, .bytes = {(const uint8_t *)word, length}};
+    if (quoted)
+        return accept(parser, '"');
+    if (length && strchr("+-.0123456789", *word)) {
+        *value = (FbxValue){.kind = FBX_NUMBER, .number = word_number(word, length)};
+        value->integer = *word == '-' ? strtoll(word, NULL, 10) : (int64_t)strtoull(word, NULL, 10);
+    }
+    return length > 0;
+}
+
+static bool parse_values(Parser *parser) {
+    parser->values.count = 0;
+    accept(parser, ','); // embedded files start with one
+    do {
+        if (name_ahead(parser) || strchr("{}", peek(parser)))
+            return true;
+        FbxValue value;
+        if (!parse_value(parser, &value))
+            return unexpected(parser);
+        if (parser->values.count == parser->values.capacity &&
+            !rig_allow_bytes(parser->rig, (size_t)parser->values.count, 2 * sizeof value))
+            return false;
+        LIST_ADD(parser->rig->arena, parser->values, value);
+    } while (accept(parser, ','));
+    return true;
+}
+
+static bool parse_children(Parser *parser, FbxRecord *parent, int depth) {
+    if (depth > FBX_MAX_DEPTH)
+        return fbx_too_deep(parser->rig->ctx);
+    for (FbxRecord **link = &parent->child; depth ? !accept(parser, '}') : peek(parser);
+         link = &(*link)->next) {
+        Bytes name = {.size = name_ahead(parser)};
+        if (!name.size)
+            return unexpected(parser);
+        name.data = (const uint8_t *)parser->at;
+        parser->at = strchr(parser->at, ':') + 1;
+        if (!parse_values(parser))
+            return false;
+        FbxRecord *record = *link = fbx_new_record(parser->rig, name, (size_t)parser->values.count);
+        if (!record)
+            return false;
+        for (int i = 0; i < record->value_count; i++)
+            record->values[i] = parser->values.items[i];
+        // Older versions have another grammar, so they are refused before it is met.
+        if (!strcmp(record->name, "FBXVersion")) {
+            parser->tree->version = (int)fmin(fmax(fbx_number(record, 0, 0), 0), UINT16_MAX);
+            if (!fbx_check_version(parser->rig->ctx, parser->tree->version))
+                return false;
+        }
+        if (accept(parser, '{') && !parse_children(parser, record, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+bool fbx_parse_text(Rig *rig, Bytes bytes, FbxTree *tree) {
+    const char *text = text_decode(rig->arena, bytes);
+    Parser parser = {.rig = rig, .text = text, .at = text, .tree = tree};
+    *tree = (FbxTree){.root = NEW(rig->arena, FbxRecord, 1), .is_text = true};
+    return parse_children(&parser, tree->root, 0) &&
+           (tree->version || fail(rig->ctx, "is not an FBX file: it has no version; export it again"));
+}

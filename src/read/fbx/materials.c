@@ -1,0 +1,106 @@
+// FBX's materials: a diffuse colour, or a texture that is embedded or lies beside the file.
+#include "read/fbx/parts.h"
+
+#include "base/text.h"
+#include "read/rig/linked.h"
+
+// What the programs' own materials call their main colour, and then FBX's name for it.
+static const char *const COLOUR_NAMES[] = {
+    "Maya|TEX_color_map",           "Maya|baseColor",
+    "Maya|base_color",              "3dsMax|Parameters|base_color_map",
+    "3dsMax|Parameters|base_color", "3dsMax|main|base_color_map",
+    "3dsMax|main|basecolor",        "DiffuseColor",
+};
+
+enum { MOST_SEARCHES = 1000 }; // for images, each of which looks through all the objects
+
+static const char *file_name(const Fbx *fbx, const FbxObject *object) {
+    static const char *const fields[] = {"RelativeFilename", "FileName", "Filename"};
+    Bytes name = {0};
+    for (int i = 0; i < COUNT_OF(fields) && !name.size; i++)
+        name = fbx_bytes(fbx_child(object->record, fields[i]), 0);
+    return text_decode(fbx->rig->arena, name);
+}
+
+// ASCII files hold it as base64, in pieces.
+static Bytes embedded_image(const Fbx *fbx, const FbxObject *video) {
+    const FbxRecord *content = fbx_child(video->record, "Content");
+    if (!content || !fbx->tree.is_text)
+        return fbx_bytes(content, 0);
+    Buffer image = {.arena = fbx->rig->arena};
+    for (int i = 0; i < content->value_count; i++)
+        if (!linked_base64(fbx_bytes(content, i), &image))
+            return (Bytes){0};
+    return buffer_bytes(&image);
+}
+
+// An image that several videos name is embedded in only one of them.
+static FbxObject *video_with_image(const Fbx *fbx, FbxObject *video) {
+    Bytes name = fbx_bytes(fbx_child(video->record, "RelativeFilename"), 0);
+    if (fbx_bytes(fbx_child(video->record, "Content"), 0).size || !name.size)
+        return video;
+    const char *text = arena_string(fbx->rig->arena, (const char *)name.data, name.size);
+    for (FbxObject *other = fbx->objects; other < fbx->objects + fbx->object_count; other++)
+        if (fbx_is(other, "Video", NULL) &&
+            fbx_string_is(fbx_child(other->record, "RelativeFilename"), 0, text) &&
+            fbx_bytes(fbx_child(other->record, "Content"), 0).size)
+            return other;
+    return video;
+}
+
+static const Texture *read_texture(Fbx *fbx, FbxObject *texture) {
+    if (fbx->image_searches++ >= MOST_SEARCHES)
+        return NULL;
+    FbxObject *video = fbx_part(texture, "Video", NULL);
+    FbxObject *holder = video ? video_with_image(fbx, video) : texture;
+    if (!holder->texture_tried) {
+        const char *name = file_name(fbx, texture);
+        Bytes image = embedded_image(fbx, holder);
+        holder->texture = image.size ? texture_decode(fbx->rig, image, linked_name(name))
+                                     : linked_texture(fbx->rig, fbx->source, name);
+        holder->texture_tried = true;
+    }
+    return holder->texture;
+}
+
+static FbxObject *find_texture(const FbxObject *material) {
+    for (int i = 0; i < COUNT_OF(COLOUR_NAMES); i++) {
+        for (const FbxLink *link = material->parts.first; link; link = link->next) {
+            FbxObject *texture = fbx_is(link->object, "Texture", NULL) ? link->object : NULL;
+            if (fbx_link_is(link, COLOUR_NAMES[i]))
+                return texture ? texture : fbx_part(link->object, "Texture", NULL); // of layers
+        }
+    }
+    return NULL;
+}
+
+static void map_texture(const FbxObject *texture, Paint *paint) {
+    double offset[3], scale[3];
+    fbx_get_vector(texture, "Translation", 0, offset);
+    fbx_get_vector(texture, "Scaling", 1, scale);
+    paint->colour = v3(1, 1, 1);
+    paint->to_image[0][0] = (float)scale[0];
+    paint->to_image[0][2] = (float)offset[0];
+    paint->to_image[1][1] = (float)-scale[1]; // v runs up
+    paint->to_image[1][2] = (float)(1 - offset[1]);
+    paint->clamped[0] = fbx_get(texture, "WrapModeU", 0) != 0;
+    paint->clamped[1] = fbx_get(texture, "WrapModeV", 0) != 0;
+}
+
+const Paint *fbx_read_material(Fbx *fbx, FbxObject *material) {
+    if (material->paint)
+        return material->paint;
+    Paint paint = paint_default();
+    for (int i = COUNT_OF(COLOUR_NAMES) - 1; i >= 0; i--) {
+        double rgb[3];
+        fbx_get_vector(material, COLOUR_NAMES[i], -1, rgb);
+        if (rgb[2] >= 0)
+            paint = paint_new("", v3((float)rgb[0], (float)rgb[1], (float)rgb[2]));
+    }
+    paint.name = fbx_name(fbx, material);
+    FbxObject *texture = find_texture(material);
+    paint.texture = texture ? read_texture(fbx, texture) : NULL;
+    if (paint.texture)
+        map_texture(texture, &paint);
+    return material->paint = COPY(fbx->rig->arena, &paint, 1);
+}

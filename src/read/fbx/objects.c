@@ -1,0 +1,159 @@
+// The objects of an FBX file, their properties, and the links that make a scene of them.
+#include "read/fbx/objects.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_NUMBER = 4, // a property is its name, two types, flags, and then its value
+    // Searches stop here, so that they stay cheap in any file. The standard types number a few
+    // dozen, and an object's standard properties come before a user's own.
+    MOST_TYPES = 100,
+    MOST_PROPERTIES = 500,
+};
+
+typedef struct Entry {
+    int64_t id;
+    FbxObject *object;
+} Entry;
+
+static int by_id(const void *a, const void *b) {
+    const Entry *x = a, *y = b;
+    if (x->id != y->id)
+        return x->id < y->id ? -1 : 1;
+    return (x->object > y->object) - (x->object < y->object);
+}
+
+// The first object with the identifier that is a connection's value.
+static FbxObject *look_up(const Entry *entries, int count, const FbxRecord *connection, int index) {
+    if (index >= connection->value_count || connection->values[index].kind != FBX_NUMBER)
+        return NULL;
+    int64_t id = connection->values[index].integer;
+    int low = 0;
+    for (int high = count; low < high;) {
+        int middle = (low + high) / 2;
+        if (entries[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && entries[low].id == id ? entries[low].object : NULL;
+}
+
+static const FbxRecord *find_template(const FbxRecord *definitions, const char *type) {
+    const FbxRecord *each = definitions ? definitions->child : NULL;
+    for (int i = 0; each && i < MOST_TYPES; each = each->next, i++)
+        if (fbx_string_is(each, 0, type))
+            return fbx_child(each, "PropertyTemplate");
+    return NULL;
+}
+
+static void append(FbxLinks *links, FbxLink *link) {
+    *(links->last ? &links->last->next : &links->first) = link;
+    links->last = link;
+}
+
+bool fbx_link_objects(Fbx *fbx) {
+    Arena *arena = fbx->rig->arena;
+    const FbxRecord *objects = fbx_child(fbx->tree.root, "Objects");
+    const FbxRecord *connections = fbx_child(fbx->tree.root, "Connections");
+    const FbxRecord *definitions = fbx_child(fbx->tree.root, "Definitions");
+    if (!objects || !connections)
+        return fail(fbx->rig->ctx, "is cut short or empty: it lists no %s; export it again",
+                    objects ? "connections" : "objects");
+    size_t most = 0;
+    for (const FbxRecord *record = objects->child; record; record = record->next)
+        most++;
+    if (!rig_allow_bytes(fbx->rig, most, sizeof(FbxObject)))
+        return false;
+    fbx->objects = NEW(arena, FbxObject, most);
+    Entry *entries = NEW(arena, Entry, most);
+    for (const FbxRecord *record = objects->child; record; record = record->next) {
+        if (!record->value_count || record->values[0].kind != FBX_NUMBER)
+            continue;
+        FbxObject *object = &fbx->objects[fbx->object_count];
+        *object = (FbxObject){.record = record, .defaults = find_template(definitions, record->name)};
+        entries[fbx->object_count++] = (Entry){record->values[0].integer, object};
+    }
+    qsort(entries, (size_t)fbx->object_count, sizeof *entries, by_id);
+    for (const FbxRecord *record = connections->child; record; record = record->next) {
+        FbxObject *part = look_up(entries, fbx->object_count, record, 1);
+        FbxObject *owner = look_up(entries, fbx->object_count, record, 2);
+        if (!part || !owner)
+            continue;
+        FbxLink *ends = NEW(arena, FbxLink, 2);
+        ends[0] = (FbxLink){.object = part, .record = record};
+        ends[1] = (FbxLink){.object = owner, .record = record};
+        append(&owner->parts, &ends[0]);
+        append(&part->owners, &ends[1]);
+        owner->link_count++;
+        part->link_count++;
+    }
+    return true;
+}
+
+bool fbx_is(const FbxObject *object, const char *type, const char *subtype) {
+    return !strcmp(object->record->name, type) &&
+           (!subtype || fbx_string_is(object->record, 2, subtype));
+}
+
+const FbxLink *fbx_find(const FbxLink *link, const char *type, const char *subtype) {
+    while (link && !fbx_is(link->object, type, subtype))
+        link = link->next;
+    return link;
+}
+
+FbxObject *fbx_part(const FbxObject *object, const char *type, const char *subtype) {
+    const FbxLink *link = object ? fbx_find(object->parts.first, type, subtype) : NULL;
+    return link ? link->object : NULL;
+}
+
+bool fbx_link_is(const FbxLink *link, const char *property) {
+    return fbx_string_is(link->record, 3, property);
+}
+
+bool fbx_allow_visit(Fbx *fbx, const FbxObject *object) {
+    return rig_allow_bytes(fbx->rig, (size_t)object->link_count + 1, sizeof(FbxLink));
+}
+
+// ASCII files say "Model::Hips" and write a quote as &quot;. Binary ones say "Hips\0\1Model".
+const char *fbx_name(const Fbx *fbx, const FbxObject *object) {
+    Bytes bytes = fbx_bytes(object->record, 1);
+    const uint8_t *end = memchr(bytes.data, 0, bytes.size);
+    bytes.size = end ? (size_t)(end - bytes.data) : bytes.size;
+    char *name = text_decode(fbx->rig->arena, bytes), *colons = end ? NULL : strstr(name, "::");
+    name = colons ? colons + 2 : name;
+    char *out = name;
+    for (const char *in = name; *in; in++) {
+        bool quote = fbx->tree.is_text && !strncmp(in, "&quot;", 6);
+        *out++ = (char)(quote ? '"' : *in);
+        in += quote ? 5 : 0;
+    }
+    *out = 0;
+    return name;
+}
+
+static const FbxRecord *property_in(const FbxRecord *holder, const char *name) {
+    const FbxRecord *list = fbx_child(holder, "Properties70"), *each = list ? list->child : NULL;
+    for (int i = 0; each && i < MOST_PROPERTIES; each = each->next, i++)
+        if (fbx_string_is(each, 0, name))
+            return each;
+    return NULL;
+}
+
+const FbxRecord *fbx_property(const FbxObject *object, const char *name) {
+    const FbxRecord *own = property_in(object->record, name);
+    return own ? own : property_in(object->defaults, name);
+}
+
+double fbx_get(const FbxObject *object, const char *name, double otherwise) {
+    return fbx_number(fbx_property(object, name), FIRST_NUMBER, otherwise);
+}
+
+void fbx_get_vector(const FbxObject *object, const char *name, double otherwise, double vector[3]) {
+    const FbxRecord *property = fbx_property(object, name);
+    for (int i = 0; i < 3; i++)
+        vector[i] = fbx_number(property, FIRST_NUMBER + i, otherwise);
+}

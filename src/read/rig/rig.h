@@ -1,0 +1,122 @@
+// A character as authoring tools see it: a tree of nodes, meshes bound to some of them, and takes
+// that move them. The FBX, glTF and Assimp readers each describe their file as a rig, and
+// baking turns any rig into the scene's canonical form.
+#ifndef LOPE_READ_RIG_RIG_H
+#define LOPE_READ_RIG_RIG_H
+
+#include "read/rig/affine.h"
+#include "read/source.h"
+
+enum {
+    MAX_NODES = 100000,
+    MAX_SAMPLES = 25000000, // frames x (nodes + morphs) over all clips: 1 GB of transforms
+    MAX_UNPACKED = 1 << 30, // bytes, counting a shared array each time that it is used
+    NO_NODE = -1,
+};
+
+typedef struct RigNode {
+    const char *name;
+    int parent;    // any other node, or NO_NODE
+    Affine local;  // where the file leaves it when no take plays
+    bool bone;     // the file calls it one
+    bool animated; // some take moves it from there
+} RigNode;
+
+// A node that a mesh is skinned to.
+typedef struct RigBind {
+    int node;
+    Affine inverse; // from the mesh's space to the node's
+} RigBind;
+
+typedef struct RigWeight {
+    int vertex, bind;
+    float weight;
+} RigWeight;
+
+typedef struct RigMorph {
+    Morph shape; // in the mesh's space
+    int dial;    // which of the rig's dials gives its weight
+} RigMorph;
+
+typedef struct RigMesh {
+    const char *name;
+    int node; // carries the vertices that have no weight
+    int vertex_count;
+    vec3s *positions;
+
+    LIST(lope_triangle) triangles;
+    LIST(int) triangle_materials; // indices into `materials`
+    LIST(const char *) materials;
+    LIST(lope_line) lines; // baking gives them a width
+
+    LIST(RigBind) binds;
+    LIST(RigWeight) weights; // in any order, with any sum
+    LIST(RigMorph) morphs;
+    // Where the mesh stood in the file's world when it was bound, if the file says.
+    const Affine *bound_at;
+} RigMesh;
+
+// The weight of one or more morphs.
+typedef struct RigDial {
+    float weight; // when no take plays
+    bool animated;
+} RigDial;
+
+// When one curve has its keys.
+typedef struct RigKeys {
+    const double *times; // seconds, rising
+    int count;
+    bool moves; // the values differ
+} RigKeys;
+
+typedef struct RigTake {
+    const char *name;
+    double start, end; // seconds. Unless end > start, the take spans its keys
+    double fps;        // the rate that it was made at, or 0 if the file has none
+    LIST(RigKeys) keys;
+    int cost; // the properties that a frame has to work out
+    // Overwrites the nodes' local transforms and the dials' weights that the take moves.
+    void (*pose)(void *curves, double time, Affine *locals, float *weights);
+    void *curves;
+} RigTake;
+
+typedef struct Rig {
+    Context *ctx;
+    Arena *arena;    // the reader's own, freed once the rig is baked
+    Affine to_world; // from the file's axes and unit to ours
+    LIST(RigNode) nodes;
+    LIST(RigMesh) meshes;
+    LIST(RigDial) dials;
+    LIST(RigTake) takes;
+    size_t unpacked, vertex_count, face_count, texel_count; // so far, against the limits
+} Rig;
+
+// A few bytes can ask for a lot, by compression or by naming one array many times. Readers call
+// these before they do the work, and get a refusal that names the limit.
+bool rig_allow_bytes(Rig *rig, size_t count, size_t size);
+bool rig_allow_vertices(Rig *rig, size_t count);
+bool rig_allow_faces(Rig *rig, size_t count);
+
+bool rig_add_node(Rig *rig, RigNode node);
+bool rig_add_keys(Rig *rig, RigTake *take, RigKeys keys);
+bool rig_add_take(Rig *rig, RigTake take);
+// The nodes depth first, each after its parent. NULL, with an error, if parents form a cycle.
+const int *rig_order(Rig *rig);
+
+// Refuses key times that are not numbers or that run backward.
+bool rig_check_times(Rig *rig, RigKeys keys);
+// The key at or before a time, and the share of the way from it to the next. That is 0 outside the
+// keys and within KEY_SLACK of one, so that a frame meant to be on a key is exactly there.
+int rig_find_key(RigKeys keys, double time, double *share);
+#define KEY_SLACK 1e-5 // seconds
+
+// A number from the file as an index below `count`, or else -1.
+static inline int rig_index(double number, int count) {
+    return number >= 0 && number < count ? (int)number : -1;
+}
+
+// Has a reader describe the source as a rig, and bakes that.
+bool rig_read(Context *ctx, const Source *source, bool (*describe)(Rig *, const Source *),
+              Scene *scene);
+
+#endif
