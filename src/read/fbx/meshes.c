@@ -1,7 +1,7 @@
 // FBX's geometry: control points, polygons, and the layers that colour them.
 #include "read/fbx/parts.h"
 
-#include "read/rig/polygon.h"
+#include "read/polygon.h"
 
 typedef enum { BY_CORNER, BY_VERTEX, BY_POLYGON, ALL_SAME } Mapping;
 
@@ -20,6 +20,8 @@ typedef struct Builder {
     bool mirrored;
     int polygon, first_corner; // of the polygon in hand
     LIST(uint32_t) vertices;   // at its corners
+    LIST(vec3s) points;
+    int *triangles; // room for those of the largest polygon so far
 } Builder;
 
 static bool read_layer(Fbx *fbx, const FbxRecord *record, const char *values, const char *indices,
@@ -116,9 +118,10 @@ static bool add_polygon(Builder *builder) {
         return false;
     if (count == 2)
         LIST_ADD(rig->arena, mesh->lines, (lope_line){{vertices[0], vertices[1]}, 0, paint->flat});
-    Polygon polygon;
-    polygon_start(&polygon, mesh->positions, vertices, count);
-    for (int corners[3]; polygon_next(&polygon, corners);) {
+    if (count > 2)
+        polygon_triangulate(builder->points.items, count, builder->triangles);
+    for (int t = 0; t < count - 2; t++) {
+        const int *corners = builder->triangles + 3 * t;
         lope_triangle triangle = {.colour = face_colour(builder, paint, corners)};
         for (int i = 0; i < 3; i++)
             triangle.corners[builder->mirrored ? 2 - i : i] = vertices[corners[i]];
@@ -142,14 +145,18 @@ static bool read_polygons(Builder *builder, const FbxRecord *geometry) {
         if (vertex < 0)
             return fail(rig->ctx, "is damaged: a face of \"%s\" uses a vertex that is not there; "
                                   "export it again", builder->mesh->name);
+        int room = builder->points.capacity;
         LIST_ADD(rig->arena, builder->vertices, (uint32_t)vertex);
+        LIST_ADD(rig->arena, builder->points, builder->mesh->positions[vertex]);
+        if (builder->points.capacity > room)
+            builder->triangles = NEW(rig->arena, int, 3 * builder->points.capacity);
         if (stored >= 0 && i + 1 < corners.count)
             continue;
         if (!add_polygon(builder))
             return false;
         builder->polygon++;
         builder->first_corner = i + 1;
-        builder->vertices.count = 0;
+        builder->vertices.count = builder->points.count = 0;
     }
     return true;
 }

@@ -213,7 +213,7 @@ static bool bake_rig(Rig *rig, Scene *scene) {
         return false;
     bake.nodes = NEW(rig->arena, BakedNode, rig->nodes.count + MAX_JOINTS); // room for helpers
     choose_joints(&bake);
-    *scene = (Scene){.has_bind_pose = rig->meshes.count > 0};
+    *scene = (Scene){.has_bind_pose = rig->meshes.count > 0, .unit = (float)affine_size(rig->to_world)};
     if (!number_joints(&bake, &scene->joint_count))
         return false;
     if (!scene->joint_count && !rig->vertex_count)
