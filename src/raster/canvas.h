@@ -9,7 +9,6 @@
 
 typedef struct Canvas {
     uint32_t *pixels; // 0xRRGGBB, row by row from the top
-    float *nearness;  // a pixel each: 1 / distance of the nearest triangle. NULL if none is drawn
     int width, height;
 } Canvas;
 
@@ -18,7 +17,6 @@ typedef struct Capsule {
     float x0, y0, x1, y1;
     float width;
     uint32_t colour;
-    float nearness; // it is hidden where a triangle is nearer; 0 draws it over everything
 } Capsule;
 
 // The pixels from (left, top) up to but not including (right, bottom).
@@ -27,13 +25,16 @@ typedef struct Box {
 } Box;
 
 void canvas_clear(const Canvas *canvas, uint32_t colour);
+// Takes every pixel `share` of the way to a colour.
+void canvas_fade(const Canvas *canvas, uint32_t colour, float share);
 void canvas_capsule(const Canvas *canvas, Capsule capsule);
 // Copies all of `from`, with its top left corner at (left, top). It must fit.
 void canvas_paste(const Canvas *canvas, const Canvas *from, int left, int top);
-// Fills `canvas` with the averages of square blocks of `from`, which is a whole multiple of it.
-void canvas_shrink(const Canvas *canvas, const Canvas *from);
 // The pixels that a rectangle touches. Any numbers will do: NaN gives an empty box.
 Box canvas_box(const Canvas *canvas, float left, float top, float right, float bottom);
+
+// The pixels of row `y` that may lie within `reach` of a capsule's centre line.
+Box capsule_row(const Canvas *canvas, const Capsule *capsule, int y, float reach);
 
 // fminf and fmaxf are calls into libm on some targets. These are one instruction.
 static inline float lesser(float a, float b) {
@@ -57,14 +58,19 @@ static inline uint32_t colour_mix(uint32_t a, uint32_t b, float share) {
     return (red_blue >> 8 & 0xFF00FF) | (green >> 8 & 0xFF00);
 }
 
-// The square of the distance from a point to a capsule's centre line.
-static inline float capsule_distance_squared(const Capsule *capsule, float x, float y) {
+// Where a capsule's centre line comes closest to a point, from 0 at its start to 1 at its end.
+static inline float capsule_along(const Capsule *capsule, float x, float y) {
     float dx = capsule->x1 - capsule->x0, dy = capsule->y1 - capsule->y0;
-    float px = x - capsule->x0, py = y - capsule->y0;
-    float along = between((px * dx + py * dy) / (dx * dx + dy * dy + 1e-12f), 0, 1);
-    px -= along * dx;
-    py -= along * dy;
-    return px * px + py * py;
+    float length_squared = greater(dx * dx + dy * dy, 1e-12f);
+    return between(((x - capsule->x0) * dx + (y - capsule->y0) * dy) / length_squared, 0, 1);
+}
+
+// The square of how close it comes.
+static inline float capsule_distance_squared(const Capsule *capsule, float x, float y) {
+    float along = capsule_along(capsule, x, y);
+    x -= capsule->x0 + along * (capsule->x1 - capsule->x0);
+    y -= capsule->y0 + along * (capsule->y1 - capsule->y0);
+    return x * x + y * y;
 }
 
 #endif

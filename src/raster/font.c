@@ -39,7 +39,8 @@ static const char *const GLYPHS[] = {
 // clang-format on
 
 // What Latin-1 has from U+00C0 on, without accents.
-static const char PLAIN_LATIN[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
+static const char PLAIN_LATIN[] =
+    "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
 
 enum {
     BOX = 0x7F, // the last glyph

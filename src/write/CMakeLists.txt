@@ -1,1 +1,11 @@
 lope_layer()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(GIF 5.1 QUIET)
+endif()
+option(LOPE_WITH_GIF "Write .gif, with giflib" ${GIF_FOUND})
+if(LOPE_WITH_GIF)
+  find_package(GIF 5.1 REQUIRED)
+  target_link_libraries(lope_write PRIVATE GIF::GIF)
+  set_source_files_properties(gif.c PROPERTIES COMPILE_DEFINITIONS LOPE_WITH_GIF)
+endif()

@@ -1,0 +1,34 @@
+// The backdrop: a marked floor that fades into the sky, with a character's shadow on it.
+#ifndef LOPE_RASTER_FLOOR_H
+#define LOPE_RASTER_FLOOR_H
+
+#include "draw/camera.h"
+#include "raster/layer.h"
+
+#define SKY_COLOUR 0xFAF8F3u
+// Toward the sun: high, and in front of a character that faces +Z. It has unit length.
+#define SUN ((lope_vec3){-0.28f, 0.86f, 0.4266f})
+
+typedef struct Floor {
+    lope_vec3 origin; // two of the marks cross here, and its height is the floor's
+    float spacing;    // metres between marks
+    lope_vec3 centre; // the marks are strongest here
+    float radius;     // metres from the centre at which they have faded out
+} Floor;
+
+enum { SHADOW_SIZE = 160 };
+
+// How dark a square of the floor is.
+typedef struct Shadow {
+    float darkness[SHADOW_SIZE * SHADOW_SIZE]; // from 0 to 1, in rows along X
+    float x, z;                                // metres: the square's least corner
+    float texels_a_metre;
+} Shadow;
+
+// `height` is the character's, and sets how soft the shadow is. `dots` is room for one a vertex.
+void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_figure *figure,
+                 const lope_vec3 *positions, Dot *dots);
+// Paints the whole canvas. The view's focal length is in its pixels.
+void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, const Shadow *shadow);
+
+#endif

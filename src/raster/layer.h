@@ -1,0 +1,38 @@
+// A depth-buffered canvas, and a figure's shapes drawn on it with hard edges.
+//
+// A mesh is drawn on one at two or three times its size and then laid over the picture, which
+// smooths it. Its shadow is drawn on another, as the sun sees it.
+#ifndef LOPE_RASTER_LAYER_H
+#define LOPE_RASTER_LAYER_H
+
+#include "lope.h"
+#include "raster/canvas.h"
+
+typedef struct Layer {
+    Canvas canvas;
+    float *nearness; // a pixel each: that of what is drawn there, or 0 for nothing
+} Layer;
+
+// A vertex on a layer.
+typedef struct Dot {
+    float x, y;
+    float nearness; // greater is in front. A shape is left out unless it is above 0 at every corner
+    float scale;    // pixels a metre, which gives lines their width
+} Dot;
+
+// How triangles are lit. Light is 0 in full shade, 1 for a triangle's own colour, and 2 for white.
+typedef struct Lighting {
+    // Gives the light at a triangle's corners. It is asked only of those that show.
+    void (*corners)(const void *user, const lope_triangle *triangle, bool back, float light[3]);
+    const void *user;
+} Lighting;
+
+void layer_clear(const Layer *layer);
+// Draws lines, quads from the front, and triangles from both sides. `dots` has one a vertex.
+// With no `lighting`, only the nearness is drawn.
+void layer_figure(const Layer *layer, const lope_figure *figure, const Dot *dots,
+                  const Lighting *lighting);
+// Lays the layer over `box` of the canvas. It is 1, 2 or 3 times the size of the box.
+void layer_flatten(const Layer *layer, const Canvas *canvas, Box box);
+
+#endif

@@ -1,0 +1,65 @@
+// A character that a player can drive: controls and time go in, and pixels come out.
+//
+// The window, the web page and a gait's GIF are all this viewer, with different things around it.
+#ifndef LOPE_RASTER_VIEWER_H
+#define LOPE_RASTER_VIEWER_H
+
+#include "raster/shot.h"
+
+// How far to push the stick for each gait. Any push between gives a speed between.
+#define PUSH_WALK 0.4f
+#define PUSH_JOG 0.7f
+#define PUSH_RUN 1.0f
+
+typedef struct Controls {
+    float right, away; // the stick, as the camera sees it; a push longer than 1 counts as 1
+    float turn, tilt;  // degrees that the view swings right and up in this step
+    float zoom;        // the share by which the camera comes closer in this step
+} Controls;
+
+typedef struct Viewer {
+    // These may be changed at any time.
+    bool shows_skeleton;
+    bool paused;
+    float direction, pitch; // the camera's, in degrees
+    float distance;         // the camera's, where 1 frames the character
+
+    const lope_character *character;
+    bool has_gait;
+    lope_walker walker; // used only with a gait
+    int clip;           // the one chosen last, or LOPE_NONE
+    double clip_time;   // seconds; without a gait
+
+    Shot shot;
+    Framing framing;
+    lope_vec3 followed; // where the camera has the walker, a moment behind the truth
+    lope_pose *pose, *spare;
+    lope_mat4 *model, *skinning;
+    lope_vec3 *points; // the vertices, or the joints of a character with nothing to draw
+    lope_line *bones;  // one for each joint, from its parent
+    Studio studio;
+} Viewer;
+
+// `samples` is as for studio_size. The memory is aligned as for a pointer.
+size_t viewer_size(const lope_character *character, int samples);
+// A character with a gait starts standing; one without plays its first clip.
+void viewer_init(Viewer *viewer, const lope_character *character, void *memory, int samples);
+// Carries on from where another viewer is, to compare two versions of one character.
+void viewer_take_over(Viewer *viewer, const Viewer *from);
+
+// Plays a clip: once over a gait, or else round and round. Numbers wrap, so that one more than the
+// last is the first.
+void viewer_play(Viewer *viewer, int clip);
+void viewer_update(Viewer *viewer, Controls controls, float seconds);
+void viewer_draw(Viewer *viewer, const Canvas *canvas);
+
+// The speed in metres a second that a push of the stick asks for.
+float viewer_speed(const Viewer *viewer, float push);
+
+// A line from a joint's parent to it. A root is a dot.
+static inline lope_line bone_line(int joint, int parent, float height) {
+    return (lope_line){
+        {(uint32_t)(parent < 0 ? joint : parent), (uint32_t)joint}, height / 90, INK_COLOUR};
+}
+
+#endif

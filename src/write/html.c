@@ -1,0 +1,72 @@
+// Fills in web/player/page.html with the player and a character.
+#include "write/html.h"
+
+#ifdef LOPE_WITH_HTML
+
+#include "base/stb.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const Bytes PLAYER_PAGE, PLAYER_SCRIPT, PLAYER_MODULE;
+
+// How many earlier matches stb tries. More gains next to nothing.
+enum { DEFLATE_EFFORT = 64 };
+
+static void add_escaped(Buffer *out, const char *text) {
+    for (; *text; text++) {
+        if (strchr("<>&\"", *text))
+            buffer_printf(out, "&#%d;", *text);
+        else
+            buffer_byte(out, (unsigned char)*text);
+    }
+}
+
+static void add_base64(Buffer *out, Bytes bytes) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < bytes.size ? bytes.data[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            buffer_byte(out,
+                        at + i <= bytes.size ? (unsigned)DIGITS[group >> (18 - 6 * i) & 63] : '=');
+    }
+}
+
+static bool is_field(const char *at, const char *field) {
+    return strncmp(at, field, strlen(field)) == 0;
+}
+
+bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
+    int size;
+    uint8_t *module = stbi_zlib_compress((uint8_t *)PLAYER_MODULE.data, (int)PLAYER_MODULE.size,
+                                         &size, DEFLATE_EFFORT);
+    if (!module)
+        return fail(ctx, "there is not enough memory for the page");
+    // Only the page is searched for fields, and never what goes into them.
+    const char *page = (const char *)PLAYER_PAGE.data;
+    for (const char *field; (field = strstr(page, "{{")); page = strstr(field, "}}") + 2) {
+        buffer_add(out, page, (size_t)(field - page));
+        if (is_field(field, "{{title}}"))
+            add_escaped(out, title);
+        else if (is_field(field, "{{script}}"))
+            buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
+        else
+            add_base64(out, is_field(field, "{{module}}") ? (Bytes){module, (size_t)size} : packed);
+    }
+    buffer_text(out, page);
+    free(module);
+    return true;
+}
+
+#else
+
+bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
+    (void)title, (void)packed, (void)out;
+    return fail(
+        ctx,
+        "this build cannot write .html: install clang, lld, wasi-libc and libclang-rt-dev-wasm32, and build again in a new folder");
+}
+
+#endif

@@ -1,0 +1,85 @@
+// The viewer, as the functions that player.js calls. A page holds one character for its life.
+#include "raster/viewer.h"
+
+#define EXPORT(name) __attribute__((export_name(#name)))
+
+enum {
+    PAGE_SIZE = 65536,
+    MOST_PIXELS = 1920 * 1200,
+};
+
+static Viewer viewer;
+static uint32_t *pixels;
+
+// Fresh memory, or NULL. Nothing is ever freed.
+EXPORT(take) void *player_take(size_t size) {
+    size_t first = __builtin_wasm_memory_grow(0, size / PAGE_SIZE + 1);
+    return first == SIZE_MAX ? NULL : (void *)(first * PAGE_SIZE);
+}
+
+// Returns NULL, or why the file cannot be played.
+EXPORT(open) const char *player_open(const void *file, size_t file_size) {
+    size_t size;
+    lope_character *character;
+    lope_status status = lope_memory_needed(file, file_size, &size);
+    if (status == LOPE_OK)
+        status = lope_load(file, file_size, player_take(size), size, &character);
+    if (status != LOPE_OK)
+        return lope_message(status);
+    void *memory = player_take(viewer_size(character, MOST_PIXELS));
+    pixels = player_take(MOST_PIXELS * sizeof *pixels);
+    if (!memory || !pixels)
+        return lope_message(LOPE_ERROR_MEMORY);
+    viewer_init(&viewer, character, memory, MOST_PIXELS);
+    return NULL;
+}
+
+EXPORT(mostPixels) int player_most_pixels(void) {
+    return MOST_PIXELS;
+}
+
+EXPORT(update)
+void player_update(float right, float away, float turn, float tilt, float zoom, float seconds) {
+    viewer_update(&viewer, (Controls){right, away, turn, tilt, zoom}, seconds);
+}
+
+// Returns the picture as the bytes of an ImageData: red, green, blue, alpha.
+EXPORT(draw) const uint32_t *player_draw(int width, int height, bool skeleton) {
+    viewer.shows_skeleton = skeleton;
+    viewer_draw(&viewer, &(Canvas){pixels, width, height});
+    for (int i = 0; i < width * height; i++)
+        pixels[i] = 0xFF000000 | pixels[i] >> 16 | (pixels[i] & 0xFF00) | pixels[i] << 16;
+    return pixels;
+}
+
+EXPORT(play) void player_play(int clip) {
+    viewer_play(&viewer, clip);
+}
+
+EXPORT(clipCount) int player_clip_count(void) {
+    return lope_clip_count(viewer.character);
+}
+
+EXPORT(clipName) const char *player_clip_name(int clip) {
+    return lope_get_clip(viewer.character, clip).name;
+}
+
+EXPORT(jointCount) int player_joint_count(void) {
+    return lope_joint_count(viewer.character);
+}
+
+EXPORT(cycleCount) int player_cycle_count(void) {
+    return lope_get_gait(viewer.character).cycle_count;
+}
+
+EXPORT(cycleName) const char *player_cycle_name(int cycle) {
+    return lope_get_cycle(viewer.character, cycle).name;
+}
+
+EXPORT(speed) float player_speed(void) {
+    return viewer.walker.speed;
+}
+
+EXPORT(blend) float player_blend(void) {
+    return viewer.walker.blend;
+}

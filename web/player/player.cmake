@@ -1,0 +1,36 @@
+# The player inside every .html: the runtime and the viewer, as WebAssembly that imports nothing.
+# It is compiled by a call to clang of its own, so it is the same whatever compiles the command.
+
+set(LOPE_PLAYER_DIR "${CMAKE_CURRENT_LIST_DIR}")
+set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -O2 -DNDEBUG -flto -ffp-contract=off
+    -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-all,--stack-first)
+find_program(LOPE_WASM_CLANG clang NO_CMAKE_FIND_ROOT_PATH DOC "A clang that can target wasm32-wasi")
+
+# Sets RESULT to whether that clang has its linker and its C library.
+function(lope_can_build_player result)
+  set(probe "${CMAKE_CURRENT_BINARY_DIR}/probe")
+  file(WRITE "${probe}.c" "#include <math.h>\n")
+  execute_process(COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} "${probe}.c" -o "${probe}.wasm"
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  string(COMPARE EQUAL "${status}" 0 works)
+  set(${result} ${works} PARENT_SCOPE)
+endfunction()
+
+# Compiles the page, its script and its module into TARGET.
+function(lope_embed_player target)
+  set(root "${PROJECT_SOURCE_DIR}")
+  file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*.c" "${root}/src/draw/*.c"
+       "${root}/src/raster/*.c" "${root}/src/base/portable.c" "${LOPE_PLAYER_DIR}/*.c")
+  file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*.h" "${root}/src/draw/*.h"
+       "${root}/src/raster/*.h")
+  set(module "${CMAKE_CURRENT_BINARY_DIR}/player.wasm")
+  add_custom_command(
+    OUTPUT "${module}"
+    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
+            "-I${root}/runtime" "-I${root}/src" ${sources} -o "${module}"
+    DEPENDS ${sources} ${headers}
+    VERBATIM)
+  lope_embed(${target} PLAYER_MODULE "${module}")
+  lope_embed(${target} PLAYER_PAGE "${LOPE_PLAYER_DIR}/page.html")
+  lope_embed(${target} PLAYER_SCRIPT "${LOPE_PLAYER_DIR}/player.js")
+endfunction()
