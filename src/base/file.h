@@ -10,6 +10,8 @@
 // Reading. Errors give the cause alone: the caller adds the name with blame().
 bool file_read(Context *ctx, Arena *arena, const char *path, Bytes *bytes);
 bool is_folder(const char *path);
+// Whether both paths exist and lead to one file.
+bool is_same_file(const char *a, const char *b);
 // The names in a folder, in natural order, without hidden ones.
 bool folder_list(Context *ctx, const char *path, const char ***names, int *count);
 

@@ -93,6 +93,15 @@ uint32_t text_next(const char **text) {
     return c;
 }
 
+char *text_without_space(Arena *arena, const char *text) {
+    char *joined = arena_string(arena, text, strlen(text)), *end = joined;
+    for (; *text; text++)
+        if (!strchr(" \t\n", *text))
+            *end++ = *text;
+    *end = '\0';
+    return joined;
+}
+
 static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }

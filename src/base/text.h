@@ -13,6 +13,9 @@ char *text_decode(Arena *arena, Bytes bytes);
 // Reads one character of valid UTF-8 and steps past it. At the end it returns 0 and stays.
 uint32_t text_next(const char **text);
 
+// A copy with every space, tab and line end taken out.
+char *text_without_space(Arena *arena, const char *text);
+
 bool text_equal_any_case(const char *a, const char *b);
 bool text_starts_any_case(const char *text, const char *prefix);
 bool text_contains_any_case(const char *text, const char *part);

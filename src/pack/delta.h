@@ -6,6 +6,10 @@
 #include "base/buffer.h"
 #include "scene/scene.h"
 
+// A file starts with this, or Windows takes its two-byte letters for others.
+#define DELTA_BOM "\xEF\xBB\xBF"
+enum { DELTA_BOM_SIZE = 3 };
+
 typedef struct DeltaString {
     const char *text; // one line of UTF-8, without the BOM that its file has
     double error;     // metres, as measured by reading the text back

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACE " \t\n"
-
 // After the first fault every number reads as its lowest, so that callers need check only once.
 typedef struct Reader {
     Arena *arena;
@@ -113,23 +111,14 @@ static void read_frames(Reader *reader, Clip *clip) {
 }
 
 bool is_delta_string(const char *text) {
-    return strncmp(text + strspn(text, SPACE), DELTA_TAG, strlen(DELTA_TAG)) == 0;
-}
-
-// Editors and mail wrap long lines. The string itself holds no space, so all of it can go.
-static char *without_space(Arena *arena, const char *text) {
-    char *joined = arena_string(arena, text, strlen(text)), *end = joined;
-    for (; *text; text++)
-        if (!strchr(SPACE, *text))
-            *end++ = *text;
-    *end = '\0';
-    return joined;
+    return strncmp(text + strspn(text, " \t\n"), DELTA_TAG, strlen(DELTA_TAG)) == 0;
 }
 
 bool delta_read(Context *ctx, const char *text, Scene *scene) {
     if (!is_delta_string(text))
         return fail(ctx, "is not a delta string");
-    text = without_space(ctx->arena, text);
+    // Editors and mail wrap long lines. The string itself holds no space, so all of it can go.
+    text = text_without_space(ctx->arena, text);
     Reader reader = {ctx->arena, text + strlen(DELTA_TAG), .end = text + strlen(text) - 1};
     int version = read_between(&reader, 1, INT32_MAX);
     if (version > DELTA_VERSION)

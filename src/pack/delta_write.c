@@ -11,7 +11,6 @@
 // Rounding x, y and z to a step moves a point by at most this many steps: half a cube's diagonal.
 #define ERROR_PER_STEP (sqrt(3) / 2)
 #define LARGEST_STEP 2.0 // metres; more would not fit the header's number
-enum { BOM_SIZE = 3 };
 // Coordinates in all. Far past anything that Scratch can play, and safe for memory.
 #define MAX_COORDINATES 1e8
 
@@ -200,7 +199,7 @@ static bool step_for_error(Context *ctx, const Baked *baked, double error, int32
 
 static size_t file_size(const Baked *baked, double step) {
     Arena arena = {0};
-    size_t size = BOM_SIZE + write_string(&arena, &baked->scene, whole_step(step)).size;
+    size_t size = DELTA_BOM_SIZE + write_string(&arena, &baked->scene, whole_step(step)).size;
     arena_free(&arena);
     return size;
 }

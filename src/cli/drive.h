@@ -1,0 +1,21 @@
+// Drive scripts: lines of "seconds x z", each the velocity wanted from then on.
+#ifndef LOPE_CLI_DRIVE_H
+#define LOPE_CLI_DRIVE_H
+
+#include "base/context.h"
+#include "lope.h"
+
+typedef struct Order {
+    double time;        // seconds; never less than the one before
+    lope_vec3 velocity; // metres a second
+} Order;
+
+typedef LIST(Order) Drive;
+
+// Errors name the file and the line.
+bool read_drive(Context *ctx, const char *path, Drive *drive);
+
+// Steers a walker from one time to another, changing course at the very time of each order.
+void drive_walker(const Drive *drive, lope_walker *walker, double from, double to);
+
+#endif

@@ -1,0 +1,247 @@
+// lope info: what the inputs hold, for a person or as JSON.
+#include "base/text.h"
+#include "cli/character.h"
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "scene/body.h"
+#include "scene/gait.h"
+#include "scene/motion.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef LIST(const char *) Names;
+
+// The distinct names of the mesh's parts, or of their materials.
+static Names part_names(Arena *arena, const Mesh *mesh, bool materials) {
+    enum { MOST = 200 };
+    Names names = {0};
+    for (int p = 0; p < mesh->part_count && names.count < MOST; p++) {
+        const char *name = materials ? mesh->parts[p].material : mesh->parts[p].mesh;
+        bool known = !*name;
+        for (int i = 0; i < names.count; i++)
+            known |= strcmp(names.items[i], name) == 0;
+        if (!known)
+            LIST_ADD(arena, names, name);
+    }
+    return names;
+}
+
+static double clip_speed(const Clip *clip) {
+    return clip->frame_count > 1 ? glms_vec3_norm(clip->travel) / clip_period(clip) : 0;
+}
+
+// ---- As JSON ----
+
+static const char *truth(bool value) {
+    return value ? "true" : "false";
+}
+
+static void json_names(Buffer *out, const char *key, const char *const *names, int count) {
+    buffer_printf(out, ",\n  \"%s\": [", key);
+    for (int i = 0; i < count; i++) {
+        buffer_text(out, i ? ", " : "");
+        buffer_json(out, names[i]);
+    }
+    buffer_text(out, "]");
+}
+
+// Whether `make` would keep the clip.
+static bool is_kept(const Scene *scene, const Clip *clip) {
+    for (int c = 0; c < scene->clip_count; c++)
+        if (scene->clips[c].name == clip->name)
+            return true;
+    return false;
+}
+
+static void json_clips(Buffer *out, const Character *character) {
+    buffer_text(out, ",\n  \"clips\": [");
+    for (int c = 0; c < character->listed_clip_count; c++) {
+        const Clip *clip = &character->listed_clips[c];
+        buffer_text(out, c ? ",\n    {\"name\": " : "\n    {\"name\": ");
+        buffer_json(out, clip->name);
+        buffer_printf(out, ", \"frames\": %d, \"fps\": %.7g, \"seconds\": %.6g, \"loop\": %s",
+                      clip->frame_count, clip->fps, clip_period(clip), truth(clip->looping));
+        buffer_printf(out, ", \"kept\": %s", truth(is_kept(&character->scene, clip)));
+        buffer_printf(out, ", \"moves\": %s, \"travel\": [%.6g, %.6g, %.6g]}",
+                      truth(clip_moves(&character->scene, clip)), clip->travel.x, clip->travel.y,
+                      clip->travel.z);
+    }
+    buffer_text(out, character->listed_clip_count ? "\n  ]" : "]");
+}
+
+static void json_gait(Buffer *out, const Gait *gait) {
+    buffer_printf(out, ",\n  \"gait\": {\"keys\": %d, \"cycles\": [", gait->keys.frame_count);
+    for (int i = 0; i < gait->plan.cycle_count; i++) {
+        buffer_text(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ");
+        buffer_json(out, gait->plan.cycles[i].name);
+        buffer_printf(out, ", \"speed\": %.6g, \"stride\": %.6g}", gait->plan.cycles[i].speed,
+                      gait->plan.cycles[i].stride);
+    }
+    buffer_text(out, "\n  ]}");
+}
+
+static void json_roles(Buffer *out, const Scene *scene) {
+    buffer_text(out, ",\n  \"roles\": {");
+    for (int role = 0, count = 0; scene->body.found && role < ROLE_COUNT; role++) {
+        int joint = role_joint(&scene->body, role);
+        if (joint == NO_JOINT)
+            continue;
+        buffer_printf(out, "%s\"%s\": ", count++ ? ", " : "", role_name(role));
+        buffer_json(out, scene->joints[joint].name);
+    }
+    buffer_text(out, "}");
+}
+
+static void print_json(Context *ctx, const Character *character, const Scene *scene) {
+    const Mesh *mesh = &scene->mesh;
+    Buffer out = {.arena = ctx->arena};
+    buffer_printf(&out, "{\n  \"height\": %.7g,\n  \"joints\": %d,\n  \"vertices\": %d,\n",
+                  scene->height, scene->joint_count, mesh->vertex_count);
+    buffer_printf(&out, "  \"triangles\": %d,\n  \"lines\": %d,\n  \"quads\": %d",
+                  mesh->triangle_count, mesh->line_count, mesh->quad_count);
+    Names meshes = part_names(ctx->arena, mesh, false),
+          materials = part_names(ctx->arena, mesh, true);
+    json_names(&out, "meshes", meshes.items, meshes.count);
+    json_names(&out, "materials", materials.items, materials.count);
+    json_clips(&out, character);
+    if (scene->gait)
+        json_gait(&out, scene->gait);
+    json_roles(&out, scene);
+    json_names(&out, "notes", ctx->notes.items, ctx->notes.count);
+    printf("%s\n}\n", buffer_string(&out));
+}
+
+// ---- For a person ----
+
+enum { MARGIN = 11, LINE_WIDTH = 100 };
+
+static int width_of(const char *text) {
+    int width = 0;
+    while (text_next(&text))
+        width++;
+    return width;
+}
+
+// Names come from strangers' files, and must not steer the terminal.
+static void print_safely(const char *text) {
+    for (; *text; text++)
+        putchar((unsigned char)*text < ' ' ? '?' : *text);
+}
+
+// A label, and items with commas between, wrapped under the first.
+static void print_list(const char *label, Names items) {
+    int column = LINE_WIDTH;
+    for (int i = 0; i < items.count; i++) {
+        int width = width_of(items.items[i]) + 2;
+        if (column + width > LINE_WIDTH) {
+            printf("%s%-*s", i ? ",\n" : "", MARGIN, i ? "" : label);
+            column = MARGIN;
+        } else {
+            fputs(", ", stdout);
+        }
+        print_safely(items.items[i]);
+        column += width;
+    }
+    if (items.count)
+        putchar('\n');
+}
+
+static const char *unit_name(Arena *arena, float metres) {
+    static const struct {
+        const char *name;
+        float metres;
+    } units[] = {
+        {"metres", 1}, {"centimetres", 0.01f}, {"millimetres", 0.001f}, {"inches", 0.0254f}};
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (fabsf(metres / units[i].metres - 1) < 1e-4f)
+            return units[i].name;
+    return arena_printf(arena, "%g m", metres);
+}
+
+static void print_figure(Arena *arena, const Character *character, const Mesh *mesh) {
+    const char *nouns[] = {"vertices", "triangles", "lines", "ellipses"};
+    int counts[] = {mesh->vertex_count, mesh->triangle_count, mesh->line_count, mesh->quad_count};
+    Names facts = {0};
+    for (int i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i])
+            LIST_ADD(arena, facts,
+                     arena_printf(arena, "%s %s", with_commas(arena, (size_t)counts[i]), nouns[i]));
+    if (facts.count && !character->scene.mesh.vertex_count)
+        LIST_ADD(arena, facts, "as a stick figure (there is no mesh)");
+    print_list("figure", facts);
+    print_list("meshes", part_names(arena, mesh, false));
+    print_list("materials", part_names(arena, mesh, true));
+}
+
+static void print_roles(Arena *arena, const Scene *scene) {
+    Names roles = {0};
+    for (int role = 0; scene->body.found && role < ROLE_COUNT; role++) {
+        int joint = role_joint(&scene->body, role);
+        if (joint != NO_JOINT)
+            LIST_ADD(arena, roles,
+                     arena_printf(arena, "%s=%s", role_name(role), scene->joints[joint].name));
+    }
+    print_list("roles", roles);
+}
+
+static void print_clips(const Character *character) {
+    int name_width = 0;
+    for (int c = 0; c < character->listed_clip_count; c++)
+        name_width = max_int(name_width, width_of(character->listed_clips[c].name));
+    for (int c = 0; c < character->listed_clip_count; c++) {
+        const Clip *clip = &character->listed_clips[c];
+        printf("%-*s", MARGIN, c ? "" : "clips");
+        print_safely(clip->name);
+        printf("%*s %6.2f s, %4d frame%s at %.4g fps, ", name_width - width_of(clip->name), "",
+               clip_period(clip), clip->frame_count, clip->frame_count == 1 ? " " : "s", clip->fps);
+        if (!clip_moves(&character->scene, clip))
+            puts("does not move");
+        else if (clip_speed(clip) > 0)
+            printf("%s, travels %.2f m at %.2f m/s\n", clip->looping ? "loops" : "plays once",
+                   glms_vec3_norm(clip->travel), clip_speed(clip));
+        else
+            printf("%s, in place\n", clip->looping ? "loops" : "plays once");
+    }
+    if (!character->listed_clip_count)
+        printf("%-*snone\n", MARGIN, "clips");
+}
+
+static void print_gait(const Gait *gait) {
+    printf("%-*s%d key poses\n", MARGIN, "gait", gait->keys.frame_count);
+    for (int i = 0; i < gait->plan.cycle_count; i++) {
+        printf("%*s", MARGIN, "");
+        print_safely(gait->plan.cycles[i].name);
+        printf(": %.2f m/s, in strides of %.2f m\n", gait->plan.cycles[i].speed,
+               gait->plan.cycles[i].stride);
+    }
+}
+
+static void print_text(Context *ctx, const Character *character, const Scene *scene) {
+    printf("%-*s%.3g m\n", MARGIN, "height", scene->height);
+    if (scene->unit)
+        printf("%-*s%s\n", MARGIN, "unit", unit_name(ctx->arena, scene->unit));
+    printf("%-*s%d%s\n", MARGIN, "joints", scene->joint_count,
+           !scene->joint_count       ? ""
+           : !scene->body.found      ? ", and no body that lope knows (--role can name its parts)"
+           : scene->body.four_legged ? ", a body on four legs"
+                                     : ", a body on two legs");
+    print_figure(ctx->arena, character, &scene->mesh);
+    print_clips(character);
+    if (scene->gait)
+        print_gait(scene->gait);
+    print_roles(ctx->arena, scene);
+    for (int i = 0; i < ctx->notes.count; i++)
+        printf("%-*s%s\n", MARGIN, i ? "" : "notes", ctx->notes.items[i]);
+}
+
+bool run_info(Context *ctx, const Options *options) {
+    Character character;
+    Scene scene;
+    if (!open_character(ctx, options, &character) ||
+        !choose_figure(ctx, &character, FIGURE_MESH, 0, &scene))
+        return false;
+    (options->json ? print_json : print_text)(ctx, &character, &scene);
+    ctx->notes.count = 0;
+    return true;
+}

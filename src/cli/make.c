@@ -1,0 +1,172 @@
+// lope make: builds every output in memory, and only then writes them all.
+#include "base/file.h"
+#include "cli/clips.h"
+#include "cli/commands.h"
+#include "cli/packing.h"
+#include "cli/report.h"
+#include "pack/delta.h"
+#include "scratch/project.h"
+#include "write/html.h"
+#include "write/pictures.h"
+
+#include <string.h>
+
+typedef enum Kind { LOPE, TXT, SB3, SPRITE3, HTML, HEADER, GLB, GIF, PNG, KIND_COUNT } Kind;
+
+// What each kind of output is made from, unless the options say otherwise.
+static const struct Format {
+    const char *extension;
+    FigureKind figure;
+    int faces;
+    enum { NOT_PACKED, BINARY, BINARY_FOR_GAIT, STRING } packing;
+} formats[KIND_COUNT] = {
+    [LOPE] = {".lope", FIGURE_MESH, 0, BINARY},
+    [TXT] = {".txt", FIGURE_STICK, 0, STRING},
+    [SB3] = {".sb3", FIGURE_STICK, SCRATCH_FACES, STRING},
+    [SPRITE3] = {".sprite3", FIGURE_STICK, SCRATCH_FACES, STRING},
+    [HTML] = {".html", FIGURE_STICK, 0, BINARY},
+    [HEADER] = {".h", FIGURE_MESH, 0, BINARY},
+    [GLB] = {".glb", FIGURE_MESH, 0, BINARY_FOR_GAIT},
+    [GIF] = {".gif", FIGURE_STICK, 0, BINARY_FOR_GAIT},
+    [PNG] = {".png", FIGURE_STICK, 0, NOT_PACKED},
+};
+
+static Kind kind_of(const char *path) {
+    int kind = 0;
+    while (kind < KIND_COUNT && !path_has_extension(path, formats[kind].extension))
+        kind++;
+    return (Kind)kind;
+}
+
+bool check_outputs(Context *ctx, const Options *options) {
+    for (int i = 0; i < options->outputs.count; i++)
+        if (kind_of(options->outputs.items[i]) == KIND_COUNT)
+            return fail(
+                ctx,
+                "%s: an output ends in .sb3, .sprite3, .txt, .lope, .h, .html, .glb, .gif or .png",
+                options->outputs.items[i]);
+    return true;
+}
+
+// A figure, and that figure packed in each form that an output has needed so far.
+typedef struct Material {
+    FigureKind figure;
+    int faces;
+    Scene scene;
+    Bytes packed[FORM_COUNT];
+} Material;
+
+// Outputs that want the same figure share the work of making and packing it.
+typedef struct Workshop {
+    Character character;
+    Material materials[KIND_COUNT];
+    int material_count;
+} Workshop;
+
+static Material *find_material(Context *ctx, Workshop *shop, const struct Format *format) {
+    FigureKind figure = figure_kind(&shop->character, format->figure);
+    for (Material *made = shop->materials; made < shop->materials + shop->material_count; made++) {
+        bool fits_anyway = !made->faces && made->scene.mesh.triangle_count <= format->faces;
+        bool was_not_cut = made->faces && !made->scene.mesh.triangle_count;
+        if (made->figure == figure && (made->faces == format->faces || fits_anyway || was_not_cut ||
+                                       shop->character.options->faces))
+            return made;
+    }
+    Material *material = &shop->materials[shop->material_count++];
+    *material = (Material){figure, .faces = format->faces};
+    return choose_figure(ctx, &shop->character, figure, format->faces, &material->scene) ? material
+                                                                                         : NULL;
+}
+
+static bool write_output(Context *ctx, const char *path, const Scene *scene, Form form,
+                         Bytes packed, Buffer *out) {
+    const char *name = path_stem(ctx->arena, path);
+    switch (kind_of(path)) {
+    case HTML:
+        return write_html(ctx, name, packed, out);
+    case GIF:
+        return write_gif(ctx, scene, packed, out);
+    case PNG:
+        return write_png(ctx, scene, out);
+    case SB3:
+    case SPRITE3: {
+        Scene decoded;
+        return unpack_scene(ctx, packed, form, &decoded) &&
+               (kind_of(path) == SB3 ? scratch_project : scratch_sprite)(
+                   ctx, (const char *)packed.data, &decoded, out);
+    }
+    case HEADER:
+    case GLB:
+        return fail(ctx, "not built yet");
+    default:
+        buffer_text(out, form == FORM_DELTA ? DELTA_BOM : "");
+        buffer_add(out, packed.data, packed.size);
+        return true;
+    }
+}
+
+static bool make_output(Context *ctx, Workshop *shop, OutputFile *file) {
+    const struct Format *format = &formats[kind_of(file->path)];
+    Material *material = find_material(ctx, shop, format);
+    if (!material)
+        return false;
+    const Scene *scene = &material->scene;
+    Form form = format->packing != STRING                       ? FORM_BINARY
+                : shop->character.options->codec == CODEC_DELTA ? FORM_DELTA
+                                                                : FORM_TIGHT;
+    bool packs =
+        format->packing == BINARY_FOR_GAIT ? scene->gait != NULL : format->packing != NOT_PACKED;
+    if (packs && !material->packed[form].size &&
+        !pack_character(ctx, &shop->character, scene, form, &material->packed[form]))
+        return false;
+    Buffer out = {.arena = ctx->arena};
+    if (!write_output(ctx, file->path, scene, form, material->packed[form], &out))
+        return blame(ctx, file->path);
+    file->bytes = buffer_bytes(&out);
+    return true;
+}
+
+static void note_character(Context *ctx, const Character *character) {
+    const Scene *scene = &character->scene;
+    note(ctx, "%s: %.3g m tall, %d joints, %s vertices", path_name(character->path), scene->height,
+         scene->joint_count, with_commas(ctx->arena, (size_t)scene->mesh.vertex_count));
+    if (scene->clip_count == 1)
+        note(ctx, "clip \"%s\": %d frames at %.4g fps%s", scene->clips->name,
+             scene->clips->frame_count, scene->clips->fps,
+             scene->clips->looping ? ", looping" : "");
+    else if (scene->clip_count)
+        note(ctx, "%d clips: %s", scene->clip_count, clip_names(ctx, scene, ""));
+    else if (!scene->gait)
+        note(ctx, "there are no clips, so it stands still; name an animation as a further input");
+}
+
+static bool make_outputs(Context *ctx, const Options *options, OutputFile *files) {
+    Workshop *shop = NEW(ctx->arena, Workshop, 1);
+    if (!open_character(ctx, options, &shop->character))
+        return false;
+    note_character(ctx, &shop->character);
+    for (int i = 0; i < options->outputs.count; i++)
+        if (!make_output(ctx, shop, &files[i]))
+            return false;
+    return true;
+}
+
+bool run_make(Context *ctx, const Options *options) {
+    int count = options->outputs.count;
+    OutputFile *files = NEW(ctx->arena, OutputFile, count);
+    for (int i = 0; i < count; i++) {
+        files[i].path = options->outputs.items[i];
+        if (!file_check_writable(ctx, files[i].path))
+            return false;
+        for (int input = 0; input < options->inputs.count; input++)
+            if (is_same_file(options->inputs.items[input], files[i].path))
+                return fail(ctx, "%s: is an input too; give the output another name",
+                            files[i].path);
+    }
+    if (!make_outputs(ctx, options, files) || !files_write(ctx, files, count))
+        return false;
+    for (int i = 0; i < count; i++)
+        note(ctx, "wrote %s: %s bytes", files[i].path,
+             with_commas(ctx->arena, files[i].bytes.size));
+    return true;
+}
