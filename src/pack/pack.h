@@ -1,0 +1,31 @@
+// The tight coder: a scene as a .lope file or as a string, within an error, and back again.
+// docs/format.md specifies both forms.
+#ifndef LOPE_PACK_PACK_H
+#define LOPE_PACK_PACK_H
+
+#include "base/buffer.h"
+#include "scene/scene.h"
+
+typedef struct PackOptions {
+    double error; // metres that a vertex may be from its source
+    size_t size;  // if not 0, in place of `error`: the least error whose output fits these bytes
+    bool text;    // a string, which leaves out the joints that nothing needs; else a .lope file
+} PackOptions;
+
+typedef struct Packed {
+    Bytes bytes;    // the whole file. A string is one line of ASCII, and a NUL follows it
+    double allowed; // metres: the error asked for, or the one that `size` led to
+    double error;   // metres: the largest in any frame of any clip, as the runtime plays `bytes`
+} Packed;
+
+// Packs the skeleton, mesh, clips and gait of a scene that has a height and surveyed clips.
+bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *packed);
+
+// Whether a file starts as either form does. A string may have a BOM and space around it.
+bool is_packed(Bytes file);
+// Loads either form into the runtime, on its plain path.
+bool packed_load(Context *ctx, Bytes file, lope_character **character);
+// A loaded character as a scene, with its height and its clips' looping and travel.
+void packed_to_scene(Context *ctx, const lope_character *character, Scene *scene);
+
+#endif
