@@ -19,7 +19,7 @@ enum {
     LOPE_BINARY_RADIX = 256,
     LOPE_TEXT_RADIX = 63,
     LOPE_CHECK_DIGITS = 4,
-    LOPE_CHECK_MODULUS = 15752939 /* a prime that four digits of either radix can hold */
+    LOPE_CHECK_MODULUS = 15752951 /* a prime that four digits of either radix can hold */
 };
 
 enum { LOPE_SECTION_CHARACTER = 1, LOPE_SECTION_GAIT, LOPE_SECTION_CLIP, LOPE_SECTION_FRAMES };

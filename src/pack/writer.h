@@ -1,0 +1,34 @@
+// Writes the packed format's sections and the numbers in them: the mirror of lope_reader.
+#ifndef LOPE_PACK_WRITER_H
+#define LOPE_PACK_WRITER_H
+
+#include "base/buffer.h"
+
+#include <unpack.h> // the runtime's
+
+typedef struct Writer {
+    Buffer file;
+    uint32_t radix, check;
+    bool overflowed; // some number was too large for the format, so the file is of no use
+
+    // The open section.
+    Buffer digits; // the low end of the coder's range
+    uint64_t range;
+    lope_tallies tallies;
+    const char *last_name;
+} Writer;
+
+// Starts a .lope file or a string, with its first section open.
+Writer *writer_new(Arena *arena, bool text);
+// Adds what has been written as a section of this kind, and opens the next.
+void end_section(Writer *writer, int kind);
+
+void write_uniform(Writer *writer, uint32_t value, uint32_t count);
+void write_number(Writer *writer, int field, int64_t number);
+void write_signed(Writer *writer, int field, int64_t number);
+// Keeps `bits` significant bits (23 at most), rounding toward zero. real_of says what the reader will get.
+void write_real(Writer *writer, double value, int bits);
+float real_of(double value, int bits);
+void write_name(Writer *writer, const char *name);
+
+#endif
