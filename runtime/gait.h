@@ -54,7 +54,7 @@ typedef struct lope_leg {
     bool attached;       /* the ankle follows the knee */
     lope_vec3 shin;      /* from the knee to the ankle, in the knee's space */
     lope_vec3 hinge;     /* the axis that the knee bends about, likewise */
-    lope_vec3 to_ball;   /* from the ankle of a flat foot, in model space */
+    lope_vec3 to_ball;   /* from the ankle, in the ankle's space */
     lope_quat toes;      /* the ball's local rotation while the foot is flat */
     lope_transform idle; /* the ankle in the idle pose, in model space */
     float length;        /* metres, when straight */
@@ -97,6 +97,22 @@ void lope_key_weights(const lope_gait *gait, int cycle, float phase, float *weig
  * how many. The pose is their weighted sum, with its rotations normalised. */
 int lope_gait_weights(const lope_gait *gait, const lope_pace *pace, float phase, int *poses,
                       float *weights);
+
+/* How finely the packed format holds a gait's numbers. */
+enum {
+    LOPE_PHASE_STEPS = 128,   /* in a cycle, or in a turn of the clips' heading */
+    LOPE_LENGTH_STEPS = 512,  /* in the character's height */
+    LOPE_PITCH_STEPS = 16,    /* in a radian */
+    LOPE_ROTATION_STEPS = 128 /* in a unit of a quaternion */
+};
+enum { LOPE_METHOD_LOCKED, LOPE_METHOD_UNLOCKED, LOPE_METHOD_PLAIN };
+/* The format's fields for them, counted from LOPE_FIELD_GAIT. */
+enum { LOPE_GAIT_COUNT, LOPE_GAIT_LEFT, LOPE_GAIT_RIGHT, LOPE_GAIT_JOINT, LOPE_GAIT_FLAT };
+
+/* Reads the gait's section up to its keys, and takes room for the gait and for those. Returns the
+ * gait in that room, or `plan` while measuring. */
+struct lope_reader;
+lope_gait *lope_read_gait(struct lope_reader *reader, lope_gait *plan);
 
 /* Checks a decoded gait, whose keys are in place, and derives the rest. Call it after lope_finish.
  * False means that the file is damaged. */

@@ -1,10 +1,10 @@
-/* Angles and easing for the gait. Not a public header.
+/* Angles, easing and rotations for the gait. Not a public header.
  *
- * Angles here are in turns. The C library's sines differ between machines; these do not. */
+ * Angles are in turns unless said. The C library's sines differ between machines; these do not. */
 #ifndef LOPE_GAIT_MATHS_H
 #define LOPE_GAIT_MATHS_H
 
-#include <math.h>
+#include "algebra.h"
 
 #define LOPE_TURN 6.28318531f /* radians */
 
@@ -17,7 +17,7 @@ static inline float lope_larger(float a, float b) {
 }
 
 /* NaN becomes `low`. */
-static inline float lope_within(float value, float low, float high) {
+static inline float lope_clamp(float value, float low, float high) {
     return lope_smaller(lope_larger(value, low), high);
 }
 
@@ -27,8 +27,13 @@ static inline float lope_between(float a, float b, float t) {
 
 /* From 0 to 1 as t goes from 0 to 1, starting and stopping gently. */
 static inline float lope_ease(float t) {
-    t = lope_within(t, 0, 1);
+    t = lope_clamp(t, 0, 1);
     return t * t * (3 - 2 * t);
+}
+
+/* The larger of x and 0, with the corner rounded off for `width` on either side. */
+static inline float lope_ramp(float x, float width) {
+    return x >= width ? x : x > -width ? (x + width) * (x + width) / (4 * width) : 0;
 }
 
 /* The same angle or phase, from -0.5 to 0.5. */
@@ -36,30 +41,39 @@ static inline float lope_wrap(float turns) {
     return turns - floorf(turns + 0.5f);
 }
 
-/* Taylor's series over a quarter turn, which is as good as a float. */
-static inline float lope_sine(float turns) {
-    float x = lope_wrap(turns);
-    x = LOPE_TURN * lope_within(x, -0.5f - x, 0.5f - x);
-    float square = x * x, sum = 1 / 362880.f - square * (1 / 39916800.f);
-    sum = 1 / 120.f - square * (1 / 5040.f - square * sum);
-    return x * (1 - square * (1 / 6.f - square * sum));
-}
-
-static inline float lope_cosine(float turns) {
-    return lope_sine(0.25f - fabsf(turns));
-}
-
+float lope_sine(float turns);
+float lope_cosine(float turns);
 /* The angle whose sine and cosine are as y is to x; 0 if both are 0. */
-static inline float lope_angle(float y, float x) {
-    float size = fabsf(x) + fabsf(y);
-    if (!(size > 0))
-        return 0;
-    float turns = (1 - x / size) * (y < 0 ? -0.25f : 0.25f); /* within 5 degrees */
-    for (int i = 0; i < 2; i++) {                            /* each step cubes the error */
-        float sine = lope_sine(turns), cosine = lope_cosine(turns);
-        turns += (y * cosine - x * sine) / (x * cosine + y * sine) / LOPE_TURN;
-    }
-    return turns;
+float lope_angle(float y, float x);
+/* A rotation about an axis of unit length, in radians. */
+lope_quat lope_about(lope_vec3 axis, float radians);
+/* By the shorter arc, at an even rate. */
+lope_quat lope_slerp(lope_quat a, lope_quat b, float t);
+
+static inline float lope_length(lope_vec3 v) {
+    return sqrtf(lope_dot(v, v));
+}
+
+/* The length of its level part. */
+static inline float lope_ground_length(lope_vec3 v) {
+    return sqrtf(v.x * v.x + v.z * v.z);
+}
+
+/* A rotation from its parts, which may be of any length. */
+static inline lope_quat lope_quat_of(lope_vec3 axis, float w) {
+    lope_quat q = {axis.x, axis.y, axis.z, w};
+    return lope_quat_unit(q);
+}
+
+static inline lope_quat lope_inverse(lope_quat q) {
+    q.w = -q.w;
+    return q;
+}
+
+/* The least rotation from one direction to another. They must not be opposite. */
+static inline lope_quat lope_arc(lope_vec3 from, lope_vec3 to) {
+    float size = sqrtf(lope_dot(from, from) * lope_dot(to, to));
+    return lope_quat_of(lope_cross(from, to), size + lope_dot(from, to));
 }
 
 #endif

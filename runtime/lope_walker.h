@@ -61,7 +61,7 @@ typedef struct lope_foot {
 
     /* Private. */
     lope_vec3 goal;
-    float heading, goal_heading, slope, goal_slope;
+    lope_quat rotation, goal_rotation;
     float phase, progress, covered, length;
 } lope_foot;
 
@@ -69,6 +69,12 @@ typedef struct lope_foot {
 typedef struct lope_spring {
     float value, rate;
 } lope_spring;
+
+/* A clip over the gait, as lope_walker_play_clip was told. Private. */
+typedef struct lope_overlay {
+    int clip, how, joint;
+    float fade;
+} lope_overlay;
 
 typedef struct lope_walker {
     /* Settings, which may change at any time. */
@@ -99,9 +105,9 @@ typedef struct lope_walker {
 
     /* Private. */
     const lope_character *character;
-    lope_spring hurry, pitch, roll, rise;
-    float acceleration, turn_rate, clip_fade, clip_ramp;
-    int clip_how, clip_joint;
+    lope_spring hurry, pitch, roll;
+    float acceleration, turn_rate, climb_rate, clip_ramp;
+    lope_overlay playing, next;
     bool clip_ending;
 } lope_walker;
 
@@ -126,7 +132,7 @@ void lope_walker_follow(lope_walker *walker, lope_vec3 velocity, float seconds);
 /* Fades a clip in over the gait, in `fade` seconds. With LOPE_HOLD it fades out again as it ends;
  * with LOPE_LOOP it goes on until lope_walker_end_clip. It plays in place, on the whole body if
  * `joint` is LOPE_NONE, or else on that joint and all below it: a wave from the shoulder. A clip
- * that is playing fades out first, if `fade` is not 0; no such clip just ends that one. */
+ * that is playing fades out first, in `fade` seconds too; no such clip just ends that one. */
 void lope_walker_play_clip(lope_walker *walker, int clip, int how, int joint, float fade);
 void lope_walker_end_clip(lope_walker *walker);
 

@@ -1,0 +1,259 @@
+/* Foot locking: decides where each ankle must be, and bends the leg to put it there.
+ *
+ * On the ground the walker has the say. In the air that passes to the blended pose, which knows how
+ * this character kicks and folds a leg, and comes back in time for the landing. */
+#include "walker.h"
+
+/* The share of a swing, at each end, in which the say changes hands. */
+#define LOPE_HANDOVER 0.35f
+/* In leg lengths. */
+#define LOPE_CLEARANCE 0.05f      /* under a foot in the middle of a full step */
+#define LOPE_STRAIGHTEST 0.998f   /* any straighter, and the knee snaps */
+#define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
+#define LOPE_CROUCH 0.2f          /* for each radian of lean */
+/* Radians that a heel goes on rising after the foot has left. */
+#define LOPE_FOLLOW_THROUGH 0.35f
+
+/* A rotation and a position, in model space. The legs of a gait are not scaled. */
+typedef struct lope_frame {
+    lope_quat rotation;
+    lope_vec3 origin;
+} lope_frame;
+
+/* Where a joint is in the space of `top`, one of its ancestors or LOPE_NONE. */
+static lope_frame frame_under(const lope_pose *pose, int joint, int top) {
+    lope_frame frame = {{0, 0, 0, 1}, {0, 0, 0}};
+    for (; joint > top; joint = pose->character->parents[joint]) {
+        lope_transform local = lope_get_joint(pose, joint);
+        frame.rotation = lope_quat_mul(local.rotation, frame.rotation);
+        frame.origin = lope_add(local.translation, lope_rotate(local.rotation, frame.origin));
+    }
+    return frame;
+}
+
+static lope_frame frame_of(const lope_pose *pose, int joint) {
+    return frame_under(pose, joint, LOPE_NONE);
+}
+
+/* The same, quicker, given the frame of an ancestor. */
+static lope_frame frame_from(const lope_pose *pose, int joint, int top, const lope_frame *above) {
+    lope_frame frame = frame_under(pose, joint, top);
+    frame.rotation = lope_quat_mul(above->rotation, frame.rotation);
+    frame.origin = lope_add(above->origin, lope_rotate(above->rotation, frame.origin));
+    return frame;
+}
+
+static lope_vec3 seen_from(const lope_frame *frame, lope_vec3 point) {
+    return lope_rotate(lope_inverse(frame->rotation), lope_sub(point, frame->origin));
+}
+
+void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *leg) {
+    lope_pose pose = *idle;
+    lope_frame knee = frame_of(idle, leg->knee), ankle = frame_of(idle, leg->ankle);
+    leg->idle.rotation = ankle.rotation;
+    leg->idle.translation = ankle.origin;
+    leg->shin = seen_from(&knee, ankle.origin);
+    leg->length =
+        lope_length(leg->shin) + lope_length(frame_under(idle, leg->knee, leg->hip).origin);
+    lope_transform ball = lope_get_joint(idle, leg->ball);
+    leg->toes = ball.rotation;
+    leg->to_ball = ball.translation;
+    if (leg->ball == LOPE_NONE)
+        leg->to_ball = lope_rotate(lope_inverse(leg->flat),
+                                   lope_v3(0, -leg->ankle_height, LOPE_TOELESS_FOOT * leg->length));
+
+    /* The keys show which way the knee bends, the most bent most clearly. */
+    leg->hinge = lope_v3(0, 0, 0);
+    for (int key = 1; key < lope_gait_pose_count(gait); key++) {
+        pose.channels += lope_channel_count(pose.character);
+        knee = frame_under(&pose, leg->knee, leg->hip);
+        lope_vec3 to_hip = seen_from(&knee, lope_v3(0, 0, 0));
+        leg->hinge = lope_add(leg->hinge, lope_cross(leg->shin, to_hip));
+    }
+    leg->hinge = lope_unit(leg->hinge);
+}
+
+/* One leg of the blended pose, and where its ankle is to go. */
+typedef struct lope_reach {
+    lope_frame hip, knee, ankle;
+    lope_frame target;
+    lope_quat toes;  /* the ball's local rotation at the target */
+    float freedom;   /* the pose's say */
+    float longest;   /* metres that the leg may stretch to */
+    float clearance; /* the least height of the foot above `floor` */
+    float floor, ball_height;
+} lope_reach;
+
+/* Radians, positive with the heel up. */
+static float pitch_of_foot(const lope_foot *foot, const lope_stance *stance) {
+    if (foot->planted)
+        return lope_stance_pitch(stance, lope_clamp(0.5f + foot->phase / stance->share, 0, 1));
+    float rate = 2 * stance->leaving / ((1 - LOPE_FLAT_UNTIL) * stance->share);
+    float rise = rate * (1 - stance->share) * foot->progress;
+    rise /= 1 + fabsf(rise) / LOPE_FOLLOW_THROUGH;
+    return lope_between(stance->leaving + rise, stance->landing, lope_ease(foot->progress));
+}
+
+/* The ankle of a foot that rolls on the spot where the walker has it: about the ankle while the
+ * toes are up, and about the ball, with the toes flat, while the heel is. */
+static void roll_foot(const lope_walker *walker, const lope_pace *pace, int index,
+                      lope_reach *reach) {
+    const lope_leg *leg = &walker->character->gait->legs[index];
+    const lope_foot *foot = &walker->feet[index];
+    lope_stance stance = lope_stance_at(walker->character->gait, pace, index);
+    lope_quat flat = lope_quat_mix(leg->flat, leg->idle.rotation, pace->idle);
+    float pitch = pitch_of_foot(foot, &stance);
+    lope_quat rolled = lope_quat_mul(lope_about(lope_v3(1, 0, 0), pitch), flat);
+    lope_vec3 to_ball = lope_rotate(flat, leg->to_ball);
+    lope_vec3 ankle = {0, lope_between(leg->ankle_height, leg->idle.translation.y, pace->idle), 0};
+    reach->ball_height = ankle.y + to_ball.y;
+    reach->toes = leg->toes;
+    if (pitch > 0) {
+        ankle = lope_add(ankle, lope_sub(to_ball, lope_rotate(rolled, leg->to_ball)));
+        reach->toes = lope_quat_mul(lope_quat_mul(lope_inverse(rolled), flat), leg->toes);
+    }
+
+    lope_quat to_model = lope_facing(-walker->heading);
+    lope_quat turn = lope_quat_mul(to_model, foot->rotation);
+    lope_vec3 spot = lope_rotate(to_model, lope_sub(foot->position, walker->position));
+    float u = foot->planted ? 0 : foot->progress;
+    /* A short step lifts less, so that a last adjustment is no stamp. */
+    float lift = LOPE_CLEARANCE * leg->length;
+    reach->clearance = 4 * u * (1 - u) * lift * foot->length / (foot->length + 2 * lift);
+    reach->floor = spot.y;
+    reach->freedom = lope_ease(u / LOPE_HANDOVER) * lope_ease((1 - u) / LOPE_HANDOVER);
+    reach->target.rotation = lope_quat_mul(turn, rolled);
+    reach->target.origin = lope_add(spot, lope_rotate(turn, ankle));
+    reach->target.origin.y += reach->clearance;
+}
+
+static void find_reach(const lope_pose *pose, const lope_leg *leg, lope_reach *reach) {
+    reach->hip = frame_of(pose, leg->hip);
+    reach->knee = frame_from(pose, leg->knee, leg->hip, &reach->hip);
+    if (leg->attached) {
+        reach->ankle = frame_from(pose, leg->ankle, leg->knee, &reach->knee);
+    } else { /* between keys, a loose foot drifts off the end of the shin */
+        reach->ankle = frame_of(pose, leg->ankle);
+        reach->ankle.origin =
+            lope_add(reach->knee.origin, lope_rotate(reach->knee.rotation, leg->shin));
+    }
+    float straight = lope_length(lope_sub(reach->knee.origin, reach->hip.origin)) +
+                     lope_length(lope_sub(reach->ankle.origin, reach->knee.origin));
+    reach->longest = LOPE_STRAIGHTEST * straight;
+}
+
+/* How far the hips must sink for a leg to reach; negative if it has length to spare. */
+static float sinking_for(const lope_foot *foot, const lope_reach *reach) {
+    lope_vec3 gap = lope_sub(reach->hip.origin, reach->target.origin);
+    float square = reach->longest * reach->longest;
+    float sinking = gap.y - sqrtf(lope_larger(square - gap.x * gap.x - gap.z * gap.z, square / 2));
+    if (foot->planted || sinking < 0)
+        return sinking;
+    /* A leg in the air need not reach, but the hips cannot let go of it at once. */
+    return sinking * (1 - reach->freedom) * (1 - reach->freedom);
+}
+
+/* How bent a leg is when it spans `gap`: the sine of half the knee's angle, near enough. */
+static float bend_for(lope_vec3 gap, float longest) {
+    return sqrtf(lope_larger(0, 1 - lope_dot(gap, gap) / (longest * longest)));
+}
+
+/* Moves a lifted foot's target toward the pose's own foot. What blends is the leg's direction and
+ * its bend: a straight line between two ankles would pull the knee through a snap. */
+static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lope_reach *reach) {
+    lope_vec3 held = lope_sub(reach->target.origin, reach->hip.origin);
+    lope_vec3 free = lope_sub(reach->ankle.origin, reach->hip.origin);
+    free.y += reach->floor;
+    float bend = lope_between(bend_for(held, reach->longest), bend_for(free, reach->longest), say);
+    lope_vec3 direction = lope_unit(lope_lerp(held, free, say));
+    lope_frame *target = &reach->target;
+    target->origin =
+        lope_add(reach->hip.origin, lope_scale(direction, reach->longest * sqrtf(1 - bend * bend)));
+    target->rotation = lope_quat_mix(target->rotation, reach->ankle.rotation, say);
+    reach->toes = lope_quat_mix(reach->toes, lope_get_joint(pose, leg->ball).rotation, say);
+
+    /* A few keys cannot promise that the foot clears the floor. Toes are half as long as it is. */
+    lope_quat toes =
+        lope_quat_mul(target->rotation, lope_quat_mul(reach->toes, lope_inverse(leg->toes)));
+    lope_quat tilt = lope_quat_mul(toes, lope_inverse(leg->flat));
+    float tip = lope_rotate(tilt, lope_v3(0, 0, lope_length(leg->to_ball) / 2)).y;
+    float ball = lope_rotate(target->rotation, leg->to_ball).y - reach->ball_height;
+    float lowest = lope_larger(leg->ankle_height, -ball - lope_smaller(tip, 0));
+    float shortfall = reach->floor + reach->clearance + lowest - target->origin.y;
+    target->origin.y += say * (2 - say) * lope_ramp(shortfall, 0.03f * leg->length);
+}
+
+/* Turns a joint whose rotation in model space is `now` by `turn`, which is in model space too. */
+static void turn_joint(lope_pose *pose, int joint, lope_quat now, lope_quat turn) {
+    lope_transform local = lope_get_joint(pose, joint);
+    lope_quat own = lope_quat_mul(lope_inverse(now), lope_quat_mul(turn, now));
+    local.rotation = lope_quat_unit(lope_quat_mul(local.rotation, own));
+    lope_set_joint(pose, joint, local);
+}
+
+/* The turn about the hinge that makes a thigh and a shin span this distance, squared. Their dot
+ * product is a constant plus c cos + d sin of that turn, which is solved for it. */
+static lope_quat bend_knee(lope_vec3 thigh, lope_vec3 shin, lope_vec3 hinge, float span) {
+    float along = lope_dot(thigh, hinge) * lope_dot(shin, hinge);
+    float c = lope_dot(thigh, shin) - along, d = lope_dot(thigh, lope_cross(hinge, shin));
+    float size = sqrtf(c * c + d * d);
+    float wanted = (span - lope_dot(thigh, thigh) - lope_dot(shin, shin)) / 2 - along;
+    wanted = lope_clamp(wanted, -0.95f * size, size); /* no knee folds flat */
+    float across = sqrtf(size * size - wanted * wanted);
+    return lope_quat_of(lope_scale(hinge, d * wanted + c * across),
+                        size * size + c * wanted - d * across + LOPE_TINY);
+}
+
+static void solve_leg(lope_pose *pose, const lope_leg *leg, const lope_reach *reach) {
+    lope_vec3 thigh = lope_sub(reach->knee.origin, reach->hip.origin);
+    lope_vec3 shin = lope_sub(reach->ankle.origin, reach->knee.origin);
+    lope_vec3 gap = lope_sub(reach->target.origin, reach->hip.origin);
+    lope_quat bend = bend_knee(thigh, shin, lope_rotate(reach->knee.rotation, leg->hinge),
+                               lope_smaller(lope_dot(gap, gap), reach->longest * reach->longest));
+    lope_vec3 bent = lope_add(thigh, lope_rotate(bend, shin));
+    lope_quat swing = lope_arc(bent, gap);
+    turn_joint(pose, leg->knee, reach->knee.rotation, bend);
+    turn_joint(pose, leg->hip, reach->hip.rotation, swing);
+
+    if (leg->attached) {
+        lope_quat now = lope_quat_mul(lope_quat_mul(swing, bend), reach->ankle.rotation);
+        turn_joint(pose, leg->ankle, now, lope_quat_mul(reach->target.rotation, lope_inverse(now)));
+    } else {
+        lope_frame above = frame_of(pose, pose->character->parents[leg->ankle]);
+        lope_transform local = lope_get_joint(pose, leg->ankle);
+        local.rotation = lope_quat_mul(lope_inverse(above.rotation), reach->target.rotation);
+        local.translation =
+            seen_from(&above, lope_add(reach->hip.origin, lope_rotate(swing, bent)));
+        lope_set_joint(pose, leg->ankle, local);
+    }
+    lope_transform ball = lope_get_joint(pose, leg->ball);
+    ball.rotation = reach->toes;
+    lope_set_joint(pose, leg->ball, ball);
+}
+
+void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose *pose) {
+    const lope_gait *gait = walker->character->gait;
+    lope_reach reaches[LOPE_MAX_FEET];
+    float length = gait->legs->length,
+          lean = lope_length(lope_v3(walker->pitch.value, 0, walker->roll.value));
+    float sinking = LOPE_CROUCH * lean * length;
+    for (int i = 0; i < gait->foot_count; i++) {
+        find_reach(pose, &gait->legs[i], &reaches[i]);
+        roll_foot(walker, pace, i, &reaches[i]);
+        sinking += lope_ramp(sinking_for(&walker->feet[i], &reaches[i]) - sinking, 0.006f * length);
+    }
+    sinking = lope_smaller(sinking, LOPE_DEEPEST_SINKING * length);
+    lope_move_roots(pose, lope_identity().rotation, lope_v3(0, -sinking, 0));
+    for (int i = 0; i < gait->foot_count; i++) {
+        lope_reach *reach = &reaches[i];
+        reach->hip.origin.y -= sinking;
+        reach->knee.origin.y -= sinking;
+        reach->ankle.origin.y -= sinking;
+        /* A stroll's pose is shrunk, and a standing one takes no steps, so they have less to say.
+         */
+        if (reach->freedom > 0)
+            free_foot(pose, &gait->legs[i], reach->freedom * pace->vigour * (1 - pace->idle),
+                      reach);
+        solve_leg(pose, &gait->legs[i], reach);
+    }
+}
