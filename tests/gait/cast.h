@@ -1,0 +1,34 @@
+// The mannequin, and the ways in which real clips and rigs differ from its tidy ones.
+#ifndef LOPE_TESTS_GAIT_CAST_H
+#define LOPE_TESTS_GAIT_CAST_H
+
+#include "gait/build.h"
+#include "read/mannequin.h"
+#include "support/support.h"
+
+#define ALL_THREE ((GaitClips){MANNEQUIN_IDLE, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1})
+#define WALK_ALONE ((GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_WALK})
+
+// With its body found and its clips surveyed, and room for more of them.
+Scene cast_mannequin(Context *ctx);
+
+// How to make a new clip from one of the mannequin's. All zero copies it.
+typedef struct Retake {
+    const char *name;
+    int start, frames; // the frames to take, going round and round; 0 frames is one lap
+    float heading;     // radians
+    float tempo;       // 0 means 1
+    vec3s offset;
+    bool in_place, backward, t_pose_first;
+} Retake;
+
+// Adds the clip to the scene, and returns its number.
+int cast_retake(Context *ctx, Scene *scene, int source, Retake retake);
+
+// Makes the ankles roots, as on a rig made for inverse kinematics. Nothing moves differently.
+void cast_loosen_feet(Context *ctx, Scene *scene);
+
+// Gives it forelegs: a copy of its legs, ahead of them and half a cycle out of step.
+void cast_add_forelegs(Context *ctx, Scene *scene);
+
+#endif

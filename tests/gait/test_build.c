@@ -1,0 +1,223 @@
+// Finding a gait in clips whose true speeds and contacts are known.
+#include "gait/cast.h"
+
+#include "scene/poser.h"
+
+static const Gait *build(Context *ctx, Scene *scene, GaitClips clips, GaitOptions options) {
+    assert_ok(ctx, gait_build(ctx, scene, &clips, options));
+    return scene->gait;
+}
+
+static const Gait *build_walk(Context *ctx, Scene *scene, int clip) {
+    return build(ctx, scene, (GaitClips){.idle = NO_CLIP, .walk = clip}, (GaitOptions){0});
+}
+
+static void finds_true_speeds_strides_and_contacts(void **state) {
+    Scene scene = cast_mannequin(*state);
+    const Gait *gait = build(*state, &scene, ALL_THREE, (GaitOptions){0});
+    assert_int_equal(gait->keys.frame_count, 9);
+    for (int i = 0; i < 2; i++) {
+        const MannequinClip *truth = &MANNEQUIN_CLIPS[MANNEQUIN_WALK + i];
+        const lope_cycle *cycle = &gait->plan.cycles[i];
+        assert_string_equal(cycle->name, truth->name);
+        assert_near(cycle->speed, truth->speed, 0.01);
+        assert_near(cycle->stride, mannequin_stride(truth), 0.01);
+        for (int foot = LEFT; foot <= RIGHT; foot++) {
+            assert_near(cycle->stances[foot].middle, foot / 2.0, 0.02);
+            assert_near(cycle->stances[foot].share, truth->stance, 0.07);
+        }
+    }
+}
+
+// The largest distance between a joint of two gaits' slowest cycles.
+static float gap_between(Context *ctx, Scene scene, const Gait *a, const Gait *b) {
+    Poser posers[] = {poser_new(ctx->arena, &scene), poser_new(ctx->arena, &scene)};
+    Transform *pose = NEW(ctx->arena, Transform, scene.joint_count);
+    float most = 0;
+    for (int step = 0; step < 16; step++) {
+        for (int i = 0; i < 2; i++) {
+            scene.gait = i ? b : a;
+            gait_pose(&scene, scene.gait->plan.cycles[0].speed, (float)step / 16, pose);
+            poser_set(&posers[i], pose);
+        }
+        for (int j = 0; j < scene.joint_count; j++)
+            most =
+                fmaxf(most, glms_vec3_distance(poser_joint(posers, j), poser_joint(posers + 1, j)));
+    }
+    return most;
+}
+
+static void any_take_of_a_cycle_gives_the_same_gait(void **state) {
+    Context *ctx = *state;
+    for (int source = MANNEQUIN_WALK; source <= MANNEQUIN_RUN; source++) {
+        int steps = MANNEQUIN_CLIPS[source].steps;
+        const Retake takes[] = {
+            {"in place", .in_place = true},
+            {"facing away", .heading = (float)PI, .offset = {{3, 0.4f, -2}}},
+            {"sideways in place", .heading = -1.57f, .in_place = true},
+            {"other foot first", .start = steps / 2},
+            {"no repeated frame", .frames = steps},
+            {"three laps", .frames = 3 * steps + 1, .in_place = true},
+            {"raw capture", .start = 5, .frames = 5 * steps / 2, .heading = 0.7f,
+             .t_pose_first = true},
+        };
+        Scene scene = cast_mannequin(ctx);
+        const Gait *tidy = build_walk(ctx, &scene, source);
+        for (const Retake *take = takes; take < takes + COUNT_OF(takes); take++) {
+            const Gait *gait = build_walk(ctx, &scene, cast_retake(ctx, &scene, source, *take));
+            float speed = gait->plan.cycles[0].speed / tidy->plan.cycles[0].speed;
+            float gap = gap_between(ctx, scene, tidy, gait);
+            assert_that(fabsf(speed - 1) < 0.03f && gap < 0.05f, "%s: speed x%g, %g m apart",
+                        take->name, speed, gap);
+        }
+    }
+}
+
+// The mean distance of the joints from the walk, at the best phase.
+static float distance_from_walk(Context *ctx, GaitOptions options) {
+    Scene scene = cast_mannequin(ctx);
+    const Clip *clip =
+        &scene.clips[cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.in_place = true})];
+    const Gait *gait = build(ctx, &scene, WALK_ALONE, options);
+    Poser source = poser_new(ctx->arena, &scene), played = poser_new(ctx->arena, &scene);
+    Transform *pose = NEW(ctx->arena, Transform, scene.joint_count);
+    int steps = clip->frame_count - 1;
+    float least = INFINITY;
+    for (int shift = 0; shift < 128; shift++) {
+        float sum = 0;
+        for (int frame = 0; frame < steps; frame += 2) {
+            float phase = (float)frame / (float)steps + (float)shift / 128;
+            gait_pose(&scene, gait->plan.cycles[0].speed, phase, pose);
+            poser_set(&played, pose);
+            poser_seek(&source, clip, frame);
+            for (int j = 0; j < scene.joint_count; j++)
+                sum += glms_vec3_distance(poser_joint(&source, j), poser_joint(&played, j));
+        }
+        least = fminf(least, 2 * sum / (float)(steps * scene.joint_count));
+    }
+    return least;
+}
+
+static void fitted_keys_beat_plain_ones_and_more_beat_fewer(void **state) {
+    float plain = distance_from_walk(*state, (GaitOptions){.plain = true});
+    float four = distance_from_walk(*state, (GaitOptions){.no_lock = true});
+    float nine = distance_from_walk(*state, (GaitOptions){.key_count = 9, .no_lock = true});
+    assert_that(four < 0.8f * plain && nine < 0.5f * four && four < 0.013f * MANNEQUIN_HEIGHT,
+                "plain %g m, four keys %g m, nine keys %g m", plain, four, nine);
+}
+
+static void plain_keys_pass_and_reach(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    const Gait *gait = build(ctx, &scene, ALL_THREE, (GaitOptions){.plain = true});
+    Poser poser = poser_new(ctx->arena, &scene);
+    for (int frame = 1; frame < gait->keys.frame_count; frame++) {
+        poser_seek(&poser, &gait->keys, frame);
+        float lead = poser_joint(&poser, scene.body.legs[LEFT].end).z -
+                     poser_joint(&poser, scene.body.legs[RIGHT].end).z;
+        const char *label = gait_label(ctx->arena, gait, frame);
+        bool holds = strstr(label, "pass")   ? fabsf(lead) < 0.2f
+                     : strstr(label, "left") ? lead > 0.5f
+                                             : lead < -0.5f;
+        assert_that(holds, "in \"%s\" the left foot leads by %g m", label, lead);
+    }
+}
+
+static void a_walk_alone_gets_a_standing_pose(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    const Gait *gait = build(ctx, &scene, WALK_ALONE, (GaitOptions){0});
+    assert_noted(ctx, "no idle");
+    Poser rest = poser_new(ctx->arena, &scene), poser = poser_new(ctx->arena, &scene);
+    poser_seek(&poser, &gait->keys, 0);
+    for (const Limb *leg = scene.body.legs; leg < scene.body.legs + 2; leg++) {
+        assert_near_point(poser_joint(&poser, leg->upper), poser_joint(&rest, leg->upper), 0.03);
+        assert_near_point(poser_joint(&poser, leg->tip), poser_joint(&rest, leg->tip), 0.05);
+    }
+}
+
+static void cycles_slot_in_by_speed(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    GaitClips clips = ALL_THREE;
+    clips.runs[1] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"sprint", .tempo = 1.4f});
+    clips.runs[2] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"jog", .tempo = 0.75f});
+    clips.run_count = 3;
+    const Gait *gait = build(ctx, &scene, clips, (GaitOptions){.key_count = 2});
+    const char *const order[] = {"walk", "jog", "run", "sprint"};
+    for (int i = 0; i < COUNT_OF(order); i++)
+        assert_string_equal(gait->plan.cycles[i].name, order[i]);
+}
+
+static void what_is_no_gait_is_refused_with_the_reason(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    GaitOptions usual = {0};
+    GaitClips clips = {.idle = NO_CLIP, .walk = MANNEQUIN_IDLE};
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "take no steps");
+    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.backward = true});
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "backward");
+    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.frames = 18});
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "no pose comes round again");
+    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.frames = 1});
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "take no steps");
+    clips.walk = NO_CLIP;
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "--walk");
+    clips = (GaitClips){NO_CLIP, MANNEQUIN_WALK, {MANNEQUIN_WALK}, 1};
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "both go at");
+    assert_refused(ctx, gait_build(ctx, &scene, &WALK_ALONE, (GaitOptions){.key_count = 1}),
+                   "keys");
+    scene.body.found = false;
+    assert_refused(ctx, gait_build(ctx, &scene, &WALK_ALONE, usual), "two legs");
+    for (int j = 0; j < scene.joint_count; j++)
+        scene.joints[j].parent = NO_JOINT;
+    assert_refused(ctx, gait_build(ctx, &scene, &WALK_ALONE, usual), "hierarchy");
+    assert_null(scene.gait);
+}
+
+static void recognises_the_plain_forward_clips_in_a_library(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    scene.clips[MANNEQUIN_IDLE].name = "Sword_Idle";
+    scene.clips[MANNEQUIN_WALK].name = "WalkWithRifle";
+    scene.clips[MANNEQUIN_RUN].name = "Run_Strafe_Left";
+    cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){"Walking", .backward = true});
+    cast_retake(ctx, &scene, MANNEQUIN_IDLE, (Retake){"walking_forward", .frames = 2});
+    cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"Sprint_Loop", .tempo = 1.4f});
+    int idle = cast_retake(ctx, &scene, MANNEQUIN_IDLE, (Retake){.name = "Armature|IDLE"});
+    int walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.name = "Walking (1)"});
+    int run = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.name = "Jog_Fwd_Loop"});
+    GaitClips clips;
+    assert_int_equal(gait_recognise(&scene, &clips), 3);
+    assert_int_equal(clips.idle, idle);
+    assert_int_equal(clips.walk, walk);
+    assert_int_equal(clips.run_count, 1);
+    assert_int_equal(clips.runs[0], run);
+
+    for (int i = 0; i < scene.clip_count; i++)
+        scene.clips[i].own_file = true;
+    gait_recognise(&scene, &clips);
+    assert_int_equal(clips.run_count, 2); // a sprint that was handed over is meant to be used
+}
+
+static void recognises_clips_by_motion_alone(void **state) {
+    Scene scene = cast_mannequin(*state);
+    scene.clips[MANNEQUIN_IDLE].name = "stehen";
+    scene.clips[MANNEQUIN_WALK].name = "02_01";
+    scene.clips[MANNEQUIN_RUN].name = "走る";
+    GaitClips clips;
+    assert_int_equal(gait_recognise(&scene, &clips), 3);
+    assert_int_equal(clips.idle, MANNEQUIN_IDLE);
+    assert_int_equal(clips.walk, MANNEQUIN_WALK);
+    assert_int_equal(clips.runs[0], MANNEQUIN_RUN);
+}
+
+int main(void) {
+    RUN_TESTS(TEST(finds_true_speeds_strides_and_contacts),
+              TEST(any_take_of_a_cycle_gives_the_same_gait),
+              TEST(fitted_keys_beat_plain_ones_and_more_beat_fewer),
+              TEST(plain_keys_pass_and_reach), TEST(a_walk_alone_gets_a_standing_pose),
+              TEST(cycles_slot_in_by_speed), TEST(what_is_no_gait_is_refused_with_the_reason),
+              TEST(recognises_the_plain_forward_clips_in_a_library),
+              TEST(recognises_clips_by_motion_alone));
+}
