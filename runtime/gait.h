@@ -109,11 +109,6 @@ enum { LOPE_METHOD_LOCKED, LOPE_METHOD_UNLOCKED, LOPE_METHOD_PLAIN };
 /* The format's fields for them, counted from LOPE_FIELD_GAIT. */
 enum { LOPE_GAIT_COUNT, LOPE_GAIT_LEFT, LOPE_GAIT_RIGHT, LOPE_GAIT_JOINT, LOPE_GAIT_FLAT };
 
-/* Reads the gait's section up to its keys, and takes room for the gait and for those. Returns the
- * gait in that room, or `plan` while measuring. */
-struct lope_reader;
-lope_gait *lope_read_gait(struct lope_reader *reader, lope_gait *plan);
-
 /* Checks a decoded gait, whose keys are in place, and derives the rest. Call it after lope_finish.
  * False means that the file is damaged. */
 bool lope_finish_gait(const lope_character *character, lope_gait *gait);

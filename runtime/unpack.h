@@ -160,5 +160,7 @@ void lope_read_clip(lope_reader *reader, int index);
 /* Reads `count` poses, the last thing in their section, into `keys`: lope_channel_count floats
  * each. It is NULL while measuring. */
 void lope_read_poses(lope_reader *reader, float *keys, int count);
+/* Reads the gait's section, which is open. NULL while measuring. */
+struct lope_gait *lope_read_gait(lope_reader *reader);
 
 #endif
