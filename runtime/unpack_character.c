@@ -36,7 +36,8 @@ static void read_joints(lope_reader *reader, float rotation_step, lope_transform
         int parent = j - 1 - lope_read_number(reader, LOPE_FIELD_PARENT, j);
         lope_transform rest;
         rest.translation = read_steps(reader, LOPE_FIELD_REST_TRANSLATION, reader->unit);
-        rest.rotation = lope_rotation_of(read_steps(reader, LOPE_FIELD_REST_ROTATION, rotation_step));
+        rest.rotation =
+            lope_rotation_of(read_steps(reader, LOPE_FIELD_REST_ROTATION, rotation_step));
         rest.scale = lope_v3(1, 1, 1);
         if (parent == LOPE_NONE)
             reader->root_reach = j + 1;
@@ -66,7 +67,8 @@ static int read_influences(lope_reader *reader, int vertex, int anchor, float fu
     lope_influence *influences = character->influences + first;
     float sum = 0;
     for (int i = 0; i < count; i++) {
-        int joint = anchor + lope_read_signed(reader, i ? LOPE_FIELD_OTHER_JOINT : LOPE_FIELD_ANCHOR);
+        int joint =
+            anchor + lope_read_signed(reader, i ? LOPE_FIELD_OTHER_JOINT : LOPE_FIELD_ANCHOR);
         if (!lope_require(reader, joint >= 0 && joint < character->joint_count))
             return LOPE_NONE;
         anchor = i ? anchor : joint;
@@ -102,7 +104,8 @@ static void read_vertices(lope_reader *reader, const lope_transform *world, floa
 /* Reads the corners of a line or face, each counted from the one before. */
 static void read_corners(lope_reader *reader, uint32_t *corners, int count, uint32_t *last) {
     for (int i = 0; i < count; i++) {
-        *last += (uint32_t)lope_read_signed(reader, i ? LOPE_FIELD_NEXT_CORNER : LOPE_FIELD_FIRST_CORNER);
+        *last += (uint32_t)lope_read_signed(reader,
+                                            i ? LOPE_FIELD_NEXT_CORNER : LOPE_FIELD_FIRST_CORNER);
         corners[i] = *last;
     }
 }
@@ -158,7 +161,8 @@ bool lope_read_character(lope_reader *reader, lope_character *plan) {
 
     uint64_t joints = (uint64_t)plan->joint_count;
     lope_transform *world = (lope_transform *)lope_take(&reader->room, joints, sizeof *world);
-    reader->joint_channels = (lope_channel *)lope_take(&reader->room, 9 * joints, sizeof(lope_channel));
+    reader->joint_channels =
+        (lope_channel *)lope_take(&reader->room, 9 * joints, sizeof(lope_channel));
     read_joints(reader, rotation_step, world);
     if (world) {
         read_vertices(reader, world, full_weight);

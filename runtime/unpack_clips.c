@@ -149,7 +149,8 @@ static lope_track vertex_track(lope_reader *reader, int contents) {
     int vertices = contents & LOPE_HAS_POSITIONS ? reader->character->vertex_count : 0;
     if (vertices && !reader->has_vertex_room) {
         uint64_t count = (uint64_t)vertices;
-        reader->vertex_channels = (lope_channel *)lope_take(&reader->room, 3 * count, sizeof(lope_channel));
+        reader->vertex_channels =
+            (lope_channel *)lope_take(&reader->room, 3 * count, sizeof(lope_channel));
         reader->leaders = (uint32_t *)lope_take(&reader->room, count, sizeof(uint32_t));
         reader->has_vertex_room = true;
     }
@@ -208,7 +209,8 @@ void lope_read_clip(lope_reader *reader, int index) {
     plan.has_poses = joints.count > 0;
     plan.has_positions = vertices.count > 0;
     plan.first_rigid_joint = read_table(reader, joints);
-    if (exact && lope_dot(plan.travel, plan.travel) > 0 && plan.first_rigid_joint < reader->root_reach)
+    if (exact && lope_dot(plan.travel, plan.travel) > 0 &&
+        plan.first_rigid_joint < reader->root_reach)
         plan.first_rigid_joint = reader->root_reach;
     lope_clip *clip = lope_place_clip(&reader->room, reader->character, index, &plan);
 

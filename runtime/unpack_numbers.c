@@ -156,7 +156,8 @@ const char *lope_read_name(lope_reader *reader) {
     int length = kept + lope_read_number(reader, LOPE_FIELD_NAME_LENGTH, LOPE_MAX_NAME - kept);
     char *name = (char *)lope_take(&reader->room, (uint64_t)length + 1, 1);
     for (int i = 0; i < length; i++) {
-        int letter = i < kept ? 0 : LOPE_MIDDLE_LETTER + lope_read_signed(reader, LOPE_FIELD_LETTER);
+        int letter =
+            i < kept ? 0 : LOPE_MIDDLE_LETTER + lope_read_signed(reader, LOPE_FIELD_LETTER);
         if (name)
             name[i] = i < kept ? reader->last_name[i] : (char)letter;
     }

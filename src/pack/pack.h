@@ -23,6 +23,7 @@ bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *p
 
 // Whether a file starts as either form does. A string may have a BOM and space around it.
 bool is_packed(Bytes file);
+bool is_packed_string(Bytes file);
 // Loads either form into the runtime, on its plain path.
 bool packed_load(Context *ctx, Bytes file, lope_character **character);
 // A loaded character as a scene, with its height and its clips' looping and travel.

@@ -26,7 +26,8 @@ void end_section(Writer *writer, int kind);
 void write_uniform(Writer *writer, uint32_t value, uint32_t count);
 void write_number(Writer *writer, int field, int64_t number);
 void write_signed(Writer *writer, int field, int64_t number);
-// Keeps `bits` significant bits (23 at most), rounding toward zero. real_of says what the reader will get.
+// Keeps `bits` significant bits (23 at most), rounding toward zero. real_of says what the reader
+// will get.
 void write_real(Writer *writer, double value, int bits);
 float real_of(double value, int bits);
 void write_name(Writer *writer, const char *name);

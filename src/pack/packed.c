@@ -1,0 +1,164 @@
+// From a packed file to the runtime's character, and from that to a scene.
+#include "pack/pack.h"
+
+#include "base/text.h"
+#include "scene/gait.h"
+
+#include <string.h>
+#include <unpack.h>
+
+// A small file can describe a great many still frames. This is what the command will unpack.
+#define MAX_UNPACKED ((size_t)1 << 30)
+enum { SNIFFED = 64 }; // bytes
+
+static bool is_binary(Bytes file) {
+    return file.size >= LOPE_TAG_SIZE && !memcmp(file.data, LOPE_BINARY_TAG, LOPE_TAG_SIZE);
+}
+
+// A string as an editor may have saved it, without what the editor added.
+static Bytes bare_string(Arena *arena, Bytes file) {
+    const char *text = text_decode(arena, file), *space = " \t\n";
+    text += strspn(text, space);
+    size_t size = strlen(text);
+    while (size && strchr(space, text[size - 1]))
+        size--;
+    return (Bytes){(const uint8_t *)text, size};
+}
+
+bool is_packed_string(Bytes file) {
+    Arena arena = {0};
+    Bytes start =
+        bare_string(&arena, (Bytes){file.data, file.size < SNIFFED ? file.size : SNIFFED});
+    bool is_text = start.size >= LOPE_TAG_SIZE && !memcmp(start.data, LOPE_TEXT_TAG, LOPE_TAG_SIZE);
+    arena_free(&arena);
+    return is_text;
+}
+
+bool is_packed(Bytes file) {
+    return is_binary(file) || is_packed_string(file);
+}
+
+bool packed_load(Context *ctx, Bytes file, lope_character **character) {
+    if (!is_binary(file))
+        file = bare_string(ctx->arena, file);
+    size_t size;
+    lope_status status = lope_memory_needed(file.data, file.size, &size);
+    if (size > MAX_UNPACKED)
+        return fail(ctx, "would unpack to %zu MB; the limit is %zu MB", size >> 20,
+                    MAX_UNPACKED >> 20);
+    if (status == LOPE_OK)
+        status = lope_load(file.data, file.size, arena_new(ctx->arena, size, 1), size, character);
+    if (status != LOPE_OK)
+        return fail(ctx, "%s", lope_message(status));
+    lope_use_simd(*character, false);
+    return true;
+}
+
+static vec3s vector_of(lope_vec3 v) {
+    return v3(v.x, v.y, v.z);
+}
+
+static Transform transform_of(lope_transform local) {
+    lope_quat q = local.rotation;
+    return (Transform){
+        {{q.x, q.y, q.z, q.w}}, vector_of(local.translation), vector_of(local.scale)};
+}
+
+static vec3s *copy_points(Arena *arena, const lope_vec3 *points, size_t count) {
+    vec3s *copy = NEW(arena, vec3s, count);
+    for (size_t i = 0; i < count; i++)
+        copy[i] = vector_of(points[i]);
+    return copy;
+}
+
+static const char *copy_name(Arena *arena, const char *name) {
+    return text_decode(arena, string_bytes(name ? name : ""));
+}
+
+static Mesh mesh_of(Arena *arena, const lope_character *character) {
+    Mesh mesh = {
+        .vertex_count = character->vertex_count,
+        .positions = copy_points(arena, character->positions, (size_t)character->vertex_count),
+        .line_count = character->line_count,
+        .quad_count = character->quad_count,
+        .triangle_count = character->triangle_count,
+        .lines = character->lines,
+        .quads = character->quads,
+        .triangles = character->triangles,
+    };
+    if (!character->joint_count)
+        return mesh;
+    mesh.first_influence = NEW(arena, int, mesh.vertex_count + 1);
+    for (int v = 0; v <= mesh.vertex_count; v++)
+        mesh.first_influence[v] = (int)character->first_influence[v];
+    mesh.influences = NEW(arena, Influence, character->influence_count);
+    for (int i = 0; i < character->influence_count; i++)
+        mesh.influences[i] =
+            (Influence){(int)character->influences[i].joint, character->influences[i].weight};
+    return mesh;
+}
+
+static Clip clip_of(Arena *arena, const lope_character *character, const lope_clip *packed) {
+    Clip clip = {
+        .name = copy_name(arena, packed->name),
+        .frame_count = packed->frame_count,
+        .fps = packed->fps,
+        .looping = (Looping)packed->looping,
+        .travel = vector_of(packed->travel),
+    };
+    size_t frames = (size_t)clip.frame_count;
+    if (packed->has_positions)
+        clip.positions =
+            copy_points(arena, packed->positions, frames * (size_t)character->vertex_count);
+    if (packed->has_poses || (character->joint_count && !packed->has_positions)) {
+        Transform *pose = clip.poses =
+            arena_new(arena, frames, (size_t)character->joint_count * sizeof *pose);
+        for (int frame = 0; frame < clip.frame_count; frame++)
+            for (int j = 0; j < character->joint_count; j++)
+                *pose++ = transform_of(packed->has_poses
+                                           ? lope_get_key(character, packed, frame, j)
+                                           : lope_get_channels(character, character->rest, j));
+    }
+    return clip;
+}
+
+static const Gait *gait_of(Arena *arena, const lope_character *character) {
+    Gait *gait = NEW(arena, Gait, 1);
+    gait->plan = *character->gait;
+    for (int i = 0; i < gait->plan.cycle_count; i++)
+        gait->plan.cycles[i].name = copy_name(arena, gait->plan.cycles[i].name);
+    int count = lope_gait_pose_count(&gait->plan);
+    Transform *pose = NEW(arena, Transform, count * character->joint_count);
+    gait->keys = (Clip){.name = "keys", .frame_count = count, .fps = 1, .poses = pose};
+    for (int key = 0; key < count; key++) {
+        const float *channels = gait->plan.keys + (size_t)key * lope_channel_count(character);
+        for (int j = 0; j < character->joint_count; j++)
+            *pose++ = transform_of(lope_get_channels(character, channels, j));
+    }
+    return gait;
+}
+
+void packed_to_scene(Context *ctx, const lope_character *character, Scene *scene) {
+    Arena *arena = ctx->arena;
+    *scene = (Scene){
+        .joint_count = character->joint_count,
+        .clip_count = character->clip_count,
+        .has_bind_pose = character->vertex_count > 0,
+        .height = character->height,
+    };
+    scene->mesh = mesh_of(arena, character);
+    scene->joints = NEW(arena, Joint, scene->joint_count);
+    for (int j = 0; j < scene->joint_count; j++) {
+        const char *name = copy_name(arena, character->joint_names[j]);
+        scene->joints[j] = (Joint){
+            .name = *name ? name : arena_printf(arena, "joint%d", j),
+            .parent = character->parents[j],
+            .rest = transform_of(lope_get_channels(character, character->rest, j)),
+        };
+    }
+    scene->clips = NEW(arena, Clip, scene->clip_count);
+    for (int i = 0; i < scene->clip_count; i++)
+        scene->clips[i] = clip_of(arena, character, &character->clips[i]);
+    if (character->gait)
+        scene->gait = gait_of(arena, character);
+}
