@@ -1,0 +1,10 @@
+# One option serves the reader here and the writer in src/write.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(GIF 5.1 QUIET)
+endif()
+option(LOPE_WITH_GIF "Read and write .gif, with giflib" ${GIF_FOUND})
+if(LOPE_WITH_GIF)
+  find_package(GIF 5.1 REQUIRED)
+  target_link_libraries(lope_read PRIVATE GIF::GIF)
+  set_source_files_properties(film.c PROPERTIES COMPILE_DEFINITIONS LOPE_WITH_GIF)
+endif()
