@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "read/bvh_rest.h"
+#include "read/rig/rig.h"
 #include "read/scanner.h"
 
 #include <string.h>
@@ -188,6 +189,9 @@ bool read_bvh(Context *ctx, const Source *source, Scene *scene) {
     clip->name = "";
     bool ok = read_hierarchy(&reader) && read_timing(&reader.in, clip);
     size_t joints = (size_t)reader.joints.count;
+    if (ok && clip->frame_count * reader.joints.count > MAX_SAMPLES)
+        ok = fail(ctx, "has %d frames of %d joints; the limit is %d in all, so cut it shorter",
+                  clip->frame_count, reader.joints.count, MAX_SAMPLES);
     if (ok)
         clip->poses = arena_new(ctx->arena, (size_t)clip->frame_count, joints * sizeof(Transform));
     for (size_t frame = 0; ok && scan_line(&reader.in); frame++)

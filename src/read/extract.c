@@ -252,7 +252,8 @@ static bool read_meshes(Reader *reader, Mesh *mesh) {
     vec3s *positions = reader->obj.positions.items;
     for (int v = 0; v < reader->obj.positions.count; v++)
         positions[v] = glms_vec3_scale(positions[v], METRES_PER_UNIT);
-    if (positions && !obj_mesh(ctx, &reader->obj, reader->folder, mesh))
+    const char *path = arena_printf(reader->arena, "%s/%s", reader->folder, reader->names[0]);
+    if (positions && !obj_mesh(ctx, &reader->obj, path, mesh))
         return false;
     mesh->first_influence = reader->first_influence.items;
     mesh->influences = COPY(ctx->arena, reader->influences.items, reader->influences.count);

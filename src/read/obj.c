@@ -32,8 +32,7 @@ bool read_obj(Context *ctx, const Source *source, Scene *scene) {
     ObjText obj = {.arena = &arena};
     Scanner in = scanner_new(ctx, text_decode(&arena, source->bytes));
     *scene = (Scene){.clip_count = 1, .clips = NEW(ctx->arena, Clip, 1)};
-    bool ok = obj_parse(&in, "", &obj) &&
-              obj_mesh(ctx, &obj, path_folder(&arena, source->path), &scene->mesh);
+    bool ok = obj_parse(&in, "", &obj) && obj_mesh(ctx, &obj, source->path, &scene->mesh);
     scene->clips[0] = (Clip){.name = "", .frame_count = 1, .fps = OBJ_FPS};
     if (ok)
         scene->clips[0].positions = COPY(ctx->arena, obj.positions.items, obj.positions.count);
@@ -111,7 +110,8 @@ static bool fit_frame(Folder *folder, const ObjText *obj, const char *file) {
     if (!folder->model) {
         folder->model = file;
         folder->element_count = obj->elements.count;
-        return obj_mesh(ctx, obj, folder->path, &folder->mesh);
+        return obj_mesh(ctx, obj, arena_printf(obj->arena, "%s/%s", folder->path, file),
+                        &folder->mesh);
     }
     if (obj->positions.count != folder->mesh.vertex_count)
         return fail(ctx, "has %d vertices, but %s has %d; %s", obj->positions.count, folder->model,

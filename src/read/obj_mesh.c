@@ -139,7 +139,7 @@ static void add_elements(Builder *builder, const int *shared_corners) {
         add_line(builder, -1, (ObjCorner){v, -1}, (ObjCorner){v, -1});
 }
 
-bool obj_mesh(Context *ctx, const ObjText *obj, const char *folder, Mesh *mesh) {
+bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
     int faces = 0;
     for (int e = 0; e < obj->elements.count; e++)
         faces += max_int(obj->elements.items[e].count - 1 - obj->elements.items[e].is_face, 1);
@@ -150,7 +150,7 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *folder, Mesh *mesh) 
 
     Arena arena = {0};
     Builder builder = {.obj = obj, .arena = ctx->arena, .width = line_width(obj)};
-    builder.paint = obj_paint(ctx, &arena, obj, folder);
+    builder.paint = obj_paint(ctx, &arena, obj, path);
     add_elements(&builder, count_shared_corners(&arena, obj));
     arena_free(&arena);
     *mesh = (Mesh){

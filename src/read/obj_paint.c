@@ -1,8 +1,8 @@
-// The colours of an OBJ file's faces: from their vertices, or from the materials in its .mtl files.
+// The colours of an OBJ file's faces: from a texture, their vertices or their material.
 #include "read/obj_paint.h"
 
-#include "base/file.h"
 #include "base/text.h"
+#include "read/rig/linked.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,24 +11,17 @@ enum { MOST_LIBRARIES = 64 }; // a line can name a large file, and a file has ma
 
 typedef struct Material {
     const char *name;
-    int place;    // among all that were read
-    vec3s colour; // sRGB from 0 to 1; negative if it has none
+    int place;         // among all that were read
+    vec3s colour;      // sRGB from 0 to 1; negative if it has none
+    const char *image; // the path of its texture until that is read, or NULL
+    Paint paint;       // holds the texture
 } Material;
 
 typedef struct Shelf {
-    Context *ctx;
-    Arena *arena;
-    const char *folder;
+    Rig files; // counts what is read against the limits
+    Source source;
     LIST(Material) materials;
 } Shelf;
-
-// Files name the paths of the machine that made them. Only the OBJ's own folder is searched.
-static const char *beside(const Shelf *shelf, const char *path) {
-    for (const char *c = path; *c; c++)
-        if (*c == '/' || *c == '\\')
-            path = c + 1;
-    return arena_printf(shelf->arena, "%s/%s", shelf->folder, path);
-}
 
 static float linear_to_srgb(float value) {
     return value <= 0.0031308f ? 12.92f * value : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
@@ -47,25 +40,41 @@ static bool read_diffuse(Scanner *in, bool linear, vec3s *colour) {
     return true;
 }
 
+// Options such as "-s 1 1 1" may come before the path, which may hold spaces.
+static const char *read_image_path(Scanner *in, Arena *arena) {
+    float number;
+    while (*in->at == '-') {
+        scan_skip_word(in);
+        scan_skip_word(in);
+        while (scan_floats(in, &number, 1))
+            continue;
+    }
+    return scan_name(in, arena, "");
+}
+
+// A file may name the folders of the machine that made it, so the bare name is tried too.
 static bool read_library(Shelf *shelf, const char *name) {
-    Scanner in;
-    if (!path_has_extension(name, ".mtl"))
-        return fail(shelf->ctx, "is not named .mtl");
-    if (!scanner_open(shelf->ctx, shelf->arena, beside(shelf, name), &in))
+    Arena *arena = shelf->files.arena;
+    Bytes bytes;
+    if (!linked_file(&shelf->files, &shelf->source, name, &bytes) &&
+        !linked_file(&shelf->files, &shelf->source, linked_name(name), &bytes))
         return false;
+    Scanner in = scanner_new(shelf->files.ctx, text_decode(arena, bytes));
     bool linear = text_starts_any_case(in.at, "# Blender");
     Material *material = NULL;
     while (scan_line(&in)) {
         if (scan_keyword(&in, "newmtl")) {
             int place = shelf->materials.count;
-            LIST_ADD(shelf->arena, shelf->materials,
-                     (Material){.name = scan_name(&in, shelf->arena, ""),
+            LIST_ADD(arena, shelf->materials,
+                     (Material){.name = scan_name(&in, arena, ""),
                                 .place = place,
                                 .colour = v3(-1, -1, -1)});
             material = &shelf->materials.items[place];
         } else if (material && scan_keyword(&in, "Kd")) {
             if (!read_diffuse(&in, linear, &material->colour))
                 return false;
+        } else if (material && scan_keyword(&in, "map_Kd")) {
+            material->image = read_image_path(&in, arena);
         }
     }
     return true;
@@ -81,9 +90,10 @@ static void read_libraries(Shelf *shelf, const ObjText *obj) {
             while (*end && !text_starts_any_case(end, ".mtl "))
                 end++;
             end += *end ? strlen(".mtl") : 0;
-            const char *name = arena_string(shelf->arena, start, (size_t)(end - start));
+            const char *name = arena_string(shelf->files.arena, start, (size_t)(end - start));
             if (!read_library(shelf, name))
-                note(shelf->ctx, "skipped the colours in %.200s: %s", name, shelf->ctx->error);
+                note(shelf->files.ctx, "skipped some colours: %.200s: %s", linked_name(name),
+                     shelf->files.ctx->error);
             start = end + strspn(end, " ");
         }
     }
@@ -98,8 +108,16 @@ static int compare_materials(const void *a, const void *b) {
     return order ? order : ((const Material *)a)->place - ((const Material *)b)->place;
 }
 
-ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *folder) {
-    Shelf shelf = {.ctx = ctx, .arena = arena, .folder = folder};
+// A texture takes the place of the colour, which Blender leaves at grey beside one.
+static void read_texture(Shelf *shelf, Material *material) {
+    material->paint = paint_new(material->name, v3(1, 1, 1));
+    material->paint.to_image[1][1] = -1; // v runs up the image
+    material->paint.texture = linked_texture(&shelf->files, &shelf->source, material->image);
+    material->image = NULL;
+}
+
+ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *path) {
+    Shelf shelf = {.files = {.ctx = ctx, .arena = arena}, .source = {.path = path}};
     ObjPaint paint = {obj, NEW(arena, const Material *, obj->parts.count)};
     read_libraries(&shelf, obj);
     Material *materials = shelf.materials.items;
@@ -112,7 +130,10 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *f
             materials[count++] = materials[i];
     for (int p = 0; p < obj->parts.count; p++) {
         Material wanted = {.name = obj->parts.items[p].material};
-        paint.materials[p] = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
+        Material *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
+        if (found && found->image)
+            read_texture(&shelf, found);
+        paint.materials[p] = found;
     }
     return paint;
 }
@@ -120,6 +141,12 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *f
 uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
                     uint32_t otherwise) {
     const Material *material = part < 0 ? NULL : paint->materials[part];
+    if (material && material->paint.texture && count >= 3 && corners[0].uv >= 0) {
+        vec2s uvs[3];
+        for (int i = 0; i < 3; i++)
+            uvs[i] = paint->obj->uvs.items[corners[corners[i].uv < 0 ? 0 : i].uv];
+        return paint_face(&material->paint, uvs, NULL);
+    }
     vec3s sum = v3(0, 0, 0);
     for (int i = 0; i < count; i++) {
         vec3s colour = paint->obj->colours.items[corners[i].vertex];
@@ -129,8 +156,5 @@ uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, i
             return otherwise;
         sum = glms_vec3_add(sum, colour);
     }
-    uint32_t rgb = 0;
-    for (int i = 0; i < 3; i++)
-        rgb = rgb << 8 | (uint32_t)roundf(255 * glm_clamp(sum.raw[i] / count, 0, 1));
-    return rgb;
+    return pack_colour(glms_vec3_divs(sum, (float)count));
 }

@@ -1,4 +1,4 @@
-// The colours of an OBJ file's faces: from their vertices, or from the materials in its .mtl files.
+// The colours of an OBJ file's faces: from a texture, their vertices or their material.
 #ifndef LOPE_READ_OBJ_PAINT_H
 #define LOPE_READ_OBJ_PAINT_H
 
@@ -10,7 +10,7 @@ typedef struct ObjPaint {
 } ObjPaint;
 
 // A library that is missing or damaged costs only its colours, and a note.
-ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *folder);
+ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *path);
 // The mean colour over some corners of a part, which may be -1; `otherwise` if they have none.
 uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
                     uint32_t otherwise);

@@ -32,7 +32,7 @@ typedef struct ObjText {
 // Adds a file to those read before. Its faces belong to a mesh called `name` until it names one.
 bool obj_parse(Scanner *in, const char *name, ObjText *obj);
 
-// Makes the mesh, in the context's arena. Materials and textures are read from `folder`.
-bool obj_mesh(Context *ctx, const ObjText *obj, const char *folder, Mesh *mesh);
+// Makes the mesh, in the context's arena. Materials and textures are looked for beside `path`.
+bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh);
 
 #endif

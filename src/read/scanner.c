@@ -47,10 +47,20 @@ bool scan_more(const Scanner *in) {
     return *in->at && *in->at != '\n' && *in->at != '#';
 }
 
+// A comment may end in a Windows path, so its backslash joins nothing.
+static void skip_line(Scanner *in) {
+    const char *start = in->at;
+    in->at += strcspn(in->at, "\n");
+    while (*start != '#' && *in->at && in->at > start && in->at[-1] == '\\') {
+        in->at += 1 + strcspn(in->at + 1, "\n");
+        in->line++;
+    }
+}
+
 bool scan_line(Scanner *in) {
     do {
         if (in->line) {
-            in->at += strcspn(in->at, "\n");
+            skip_line(in);
             if (!*in->at || !*++in->at)
                 return false;
         }
@@ -165,7 +175,7 @@ bool scan_floats(Scanner *in, float *values, int count) {
     for (int i = 0; i < count; i++) {
         double value;
         const char *end = parse_decimal(in->at, &value);
-        if (!end || !(ends_word(end) || *end == '#' || *end == '}'))
+        if (!end || !(ends_word(end) || *end == '}'))
             return scan_expected(in, "a number");
         if (value > MAX_TEXT_NUMBER || value < -MAX_TEXT_NUMBER)
             return scan_expected(in, "a number within the limit of 1e9");
@@ -179,7 +189,7 @@ bool scan_integer(Scanner *in, int *value) {
     int64_t whole = 0;
     const char *end = parse_whole(in->at, &whole);
     *value = 0;
-    if (!end || !(ends_word(end) || *end == '#' || *end == '/'))
+    if (!end || !(ends_word(end) || *end == '/'))
         return scan_expected(in, "a whole number");
     if (llabs(whole) > (int64_t)MAX_TEXT_NUMBER)
         return scan_expected(in, "a whole number within the limit of 1e9");
