@@ -79,46 +79,67 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-// The height at which a clip's feet stand: that which the lower foot gets under in a tenth of the
-// frames. Each point is measured from its height in `standing`, if that is given.
-static float foot_level(Arena *arena, Poser *poser, const Clip *clip, const Poser *standing) {
-    const Limb *legs = poser->scene->body.legs;
-    const int points[] = {legs[LEFT].end, legs[LEFT].ball, legs[RIGHT].end, legs[RIGHT].ball};
-    float *lows = NEW(arena, float, clip->frame_count);
-    for (int frame = 0; frame < clip->frame_count; frame++) {
-        poser_seek(poser, clip, frame);
-        lows[frame] = INFINITY;
-        for (int i = 0; i < COUNT_OF(points); i++)
-            if (points[i] != NO_JOINT)
-                lows[frame] =
-                    fminf(lows[frame], poser_joint(poser, points[i]).y -
-                                           (standing ? poser_joint(standing, points[i]).y : 0));
+enum { ANKLE, BALL, FOOT_POINTS };
+
+// The height of the lower ankle and of the lower ball. A rig without one has it infinitely high.
+static void foot_heights(const Poser *poser, float heights[FOOT_POINTS]) {
+    heights[ANKLE] = heights[BALL] = INFINITY;
+    for (int side = LEFT; side <= RIGHT; side++) {
+        const Limb *leg = &poser->scene->body.legs[side];
+        const int joints[FOOT_POINTS] = {leg->end, leg->ball};
+        for (int i = 0; i < FOOT_POINTS; i++)
+            if (joints[i] != NO_JOINT)
+                heights[i] = fminf(heights[i], poser_joint(poser, joints[i]).y);
     }
-    qsort(lows, (size_t)clip->frame_count, sizeof *lows, compare_floats);
-    return lows[clip->frame_count / 10];
 }
 
-// Legs in proportion still leave another body's feet above or below the floor: ankles differ in
-// height, and hips in where they sit. If the source's feet are on the floor, so are these.
+// How far the feet are above the floor, given their heights when they stand on it.
+static float clearance(const Poser *poser, const float standing[FOOT_POINTS]) {
+    float now[FOOT_POINTS];
+    foot_heights(poser, now);
+    return fminf(now[ANKLE] - standing[ANKLE], now[BALL] - standing[BALL]); // fminf skips a NaN
+}
+
+// A clip's feet stand at the heights that they get under in a tenth of its frames.
+static void standing_in_clip(Arena *arena, Poser *poser, const Clip *clip,
+                             float standing[FOOT_POINTS]) {
+    float *heights = NEW(arena, float, clip->frame_count);
+    for (int i = 0; i < FOOT_POINTS; i++) {
+        for (int frame = 0; frame < clip->frame_count; frame++) {
+            poser_seek(poser, clip, frame);
+            float now[FOOT_POINTS];
+            foot_heights(poser, now);
+            heights[frame] = now[i];
+        }
+        qsort(heights, (size_t)clip->frame_count, sizeof *heights, compare_floats);
+        standing[i] = heights[clip->frame_count / 10];
+    }
+}
+
+// Legs in proportion still leave another body's feet above or below the floor, because its feet
+// and hips are not. So the hips move until the feet clear the floor as the source's do.
 static void stand_on_floor(Arena *arena, Mover *mover, const Clip *clip, Transform *poses) {
     const float near_floor = 0.08f; // of the height: an ankle is lower
-    const Scene *to = mover->retarget->to;
-    float source_level = foot_level(arena, &mover->from, clip, NULL);
-    if (!to->has_bind_pose || fabsf(source_level) > near_floor * mover->retarget->from->height)
+    const Retarget *retarget = mover->retarget;
+    const Scene *to = retarget->to;
+    float theirs[FOOT_POINTS], ours[FOOT_POINTS], soles = INFINITY;
+    standing_in_clip(arena, &mover->from, clip, theirs);
+    if (!to->has_bind_pose ||
+        fabsf(fminf(theirs[ANKLE], theirs[BALL])) > near_floor * retarget->from->height)
         return;
-    Poser standing = poser_new(arena, to), poser = poser_new(arena, to);
-    int count;
-    const vec3s *points = poser_points(&standing, &count);
-    float soles = INFINITY;
+    Poser poser = poser_new(arena, to);
+    foot_heights(&poser, ours);
+    int count, hips = to->body.hips, parent = to->joints[hips].parent;
+    const vec3s *points = poser_points(&poser, &count);
     for (int i = 0; i < count; i++)
         soles = fminf(soles, points[i].y);
-    Clip moved = {.frame_count = clip->frame_count, .poses = poses};
-    float drop = foot_level(arena, &poser, &moved, &standing) + soles;
-    int hips = to->body.hips, parent = to->joints[hips].parent;
-    for (size_t frame = 0; isfinite(drop) && frame < (size_t)clip->frame_count; frame++) {
-        Transform *pose = poses + frame * (size_t)to->joint_count;
+    for (int frame = 0; frame < clip->frame_count; frame++) {
+        Transform *pose = poses + (size_t)frame * (size_t)to->joint_count;
+        poser_seek(&mover->from, clip, frame);
         poser_set(&poser, pose);
-        vec3s place = glms_vec3_sub(poser_joint(&poser, hips), v3(0, drop, 0));
+        float wanted = retarget->scale * fmaxf(clearance(&mover->from, theirs), 0);
+        float lift = wanted - clearance(&poser, ours) - soles;
+        vec3s place = glms_vec3_add(poser_joint(&poser, hips), v3(0, isfinite(lift) ? lift : 0, 0));
         pose[hips].translation = parent == NO_JOINT ? place : seen_from(poser.world[parent], place);
     }
 }

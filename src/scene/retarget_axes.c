@@ -11,7 +11,7 @@ enum { QUARTER_TURNS = 24 }; // the ways to set down a cube
 
 static const float SAME_PLACE = 0.002f; // of the height
 static const float NEAR_TURN = 0.976f;  // the cosine of half of 25 degrees
-static const float SAME_ROLL = 0.793f;  // of half of 75 degrees: more than a limb twists on average
+static const float SAME_ROLL = 0.866f;  // of half of 60 degrees
 static const float SAME_WAY = 0.9f;     // the cosine of 25 degrees
 
 // From a bound joint to the next bound one below it, in the upper joint's own axes on each side.
@@ -26,10 +26,19 @@ typedef struct Stance {
     versors *rotations; // in world space
 } Stance;
 
+// What all the bones of the two skeletons have in common, at rest.
+typedef struct Likeness {
+    bool lengths;
+    bool axes;       // the same places in their joints' axes
+    bool convention; // roughly so, as in two bodies from one tool
+    bool pose;       // the same places in the world
+} Likeness;
+
 typedef struct Finder {
     Retarget *retarget;
     Stance to, from;
     LIST(Bone) bones;
+    Likeness same;
     versors facing; // turns the character to face as the source does
 } Finder;
 
@@ -100,11 +109,6 @@ static float leg_length(const Stance *stance) {
     return glms_vec3_norm(stance_bone(stance, leg->upper, leg->lower)) + shin;
 }
 
-// How the two skeletons compare, bone by bone, at rest.
-typedef struct Likeness {
-    bool lengths, axes, pose;
-} Likeness;
-
 static Likeness compare_bones(Finder *finder) {
     Retarget *retarget = finder->retarget;
     float to_total = 0, from_total = 0, within = SAME_PLACE * retarget->to->height;
@@ -113,7 +117,7 @@ static Likeness compare_bones(Finder *finder) {
         from_total += glms_vec3_norm(finder->bones.items[b].from);
     }
     retarget->scale = to_total > within && from_total > 0 ? to_total / from_total : 1;
-    Likeness same = {retarget->by_name, retarget->by_name, retarget->by_name};
+    Likeness same = {retarget->by_name, retarget->by_name, retarget->by_name, retarget->by_name};
     for (int b = 0; b < finder->bones.count; b++) {
         const Bone *bone = &finder->bones.items[b];
         vec3s from = glms_vec3_scale(bone->from, retarget->scale);
@@ -121,6 +125,8 @@ static Likeness compare_bones(Finder *finder) {
                                finder->from.rotations[retarget->sources[bone->joint]]);
         same.lengths &= fabsf(glms_vec3_norm(from) - glms_vec3_norm(bone->to)) <= within;
         same.axes &= glms_vec3_distance(from, bone->to) <= within;
+        same.convention &=
+            glms_dot(from, bone->to) >= 0.7f * glms_vec3_norm(from) * glms_vec3_norm(bone->to);
         same.pose &= glms_vec3_distance(glms_quat_rotatev(turn, from), bone->to) <= within;
     }
     return same;
@@ -218,14 +224,26 @@ static versors first_guess(const Finder *finder, int joint) {
     return swing_into_line(finder, joint, best);
 }
 
+static bool is_leaf(const Finder *finder, int joint) {
+    for (int b = 0; b < finder->bones.count; b++)
+        if (finder->bones.items[b].joint == joint)
+            return false;
+    return !retarget_travels(finder->retarget, joint);
+}
+
 static versors axes_from_bones(const Finder *finder, int joint) {
     const Retarget *retarget = finder->retarget;
+    // With no bone to go by, Blender turns a joint's axes as it turned its parent's.
+    if (retarget->same_body && is_leaf(finder, joint))
+        return retarget->axes[retarget_bound_parent(retarget, joint)];
     versors guess = first_guess(finder, joint), axes = guess, none = glms_quat_identity();
+    float nearest = retarget->same_body ? 0 : NEAR_TURN; // another rig may follow no convention
     for (int i = 0; i < QUARTER_TURNS; i++)
-        if (closeness(guess, quarter_turn(i)) > NEAR_TURN)
-            axes = quarter_turn(i);
+        if (closeness(guess, quarter_turn(i)) > nearest)
+            axes = quarter_turn(i), nearest = closeness(guess, axes);
     vec3s torque;
-    if (retarget->by_name && closeness(guess, none) > SAME_ROLL &&
+    bool same_roll = finder->same.convention && !retarget->same_body;
+    if (retarget->by_name && (same_roll || closeness(guess, none) > SAME_ROLL) &&
         agreement(finder, joint, none, &torque) > SAME_WAY)
         axes = none;
     bool exact = retarget->same_body || is_long_bone(&retarget->to->body, joint);
@@ -245,7 +263,7 @@ void retarget_find_axes(Arena *arena, Retarget *retarget) {
     if (retarget_has_bodies(retarget))
         finder.facing = level_turn(to->body.forward, from->body.forward);
     list_bones(arena, &finder);
-    Likeness same = compare_bones(&finder);
+    Likeness same = finder.same = compare_bones(&finder);
     retarget->same_body = same.lengths;
     if (!same.lengths && retarget_has_bodies(retarget) && leg_length(&finder.from) > 0)
         retarget->scale = leg_length(&finder.to) / leg_length(&finder.from);
