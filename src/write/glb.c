@@ -1,0 +1,85 @@
+// Writes a character as binary glTF 2.0: its nodes here, and the other parts in glb/.
+#include "write/glb.h"
+
+#include "base/text.h"
+#include "write/glb/parts.h"
+
+// Engines keep targets as the layers of one texture, of which graphics cards allow this many.
+enum { MOST_TARGETS = 2048 };
+
+static void add_children(Buffer *json, const Scene *scene, int parent) {
+    int count = 0;
+    for (int j = parent + 1; j < scene->joint_count; j++)
+        if (scene->joints[j].parent == parent)
+            buffer_printf(json, "%s%d", count++ ? "," : ",\"children\":[", j);
+    buffer_text(json, count ? "]" : "");
+}
+
+static void open_node(Buffer *json, const char *name) {
+    json_next(json);
+    buffer_text(json, "{\"name\":");
+    buffer_json(json, name);
+}
+
+// A skinned mesh goes beside its skeleton, as glTF ignores the transforms above it.
+static void add_nodes(Document *document, const char *name, const Scene *scene) {
+    Buffer *json = &document->json;
+    buffer_printf(json, ",\"scene\":0,\"scenes\":[{\"nodes\":[%d", glb_root_node(scene));
+    if (glb_has_mesh(scene))
+        buffer_printf(json, ",%d", glb_mesh_node(scene));
+    buffer_text(json, "]}],\"nodes\":[");
+    for (int j = 0; j < scene->joint_count; j++) {
+        const Transform *rest = &scene->joints[j].rest;
+        versors rotation = glms_quat_normalize(rest->rotation);
+        open_node(json, scene->joints[j].name);
+        json_floats(json, "translation", rest->translation.raw, 3);
+        json_floats(json, "rotation", rotation.raw, 4);
+        add_children(json, scene, j);
+        buffer_byte(json, '}');
+    }
+    open_node(json, name);
+    add_children(json, scene, NO_JOINT);
+    buffer_byte(json, '}');
+    if (glb_has_mesh(scene)) {
+        open_node(json, arena_printf(document->arena, "%s_mesh", name));
+        buffer_printf(json, ",\"mesh\":0%s}", scene->mesh.first_influence ? ",\"skin\":0" : "");
+    }
+    buffer_byte(json, ']');
+}
+
+static bool write_document(Context *ctx, Arena *arena, const char *name, const Scene *scene,
+                           Bytes packed, Buffer *out) {
+    Animation *animations = NEW(arena, Animation, MOST_GAIT_LOOPS + scene->clip_count);
+    int loops = 0;
+    if (scene->gait && !glb_gait_loops(ctx, arena, scene, packed, animations, &loops))
+        return false;
+    for (int c = 0; c < scene->clip_count; c++) {
+        Animation *animation = &animations[loops + c];
+        *animation = (Animation){scene->clips[c], .first_target = glb_targets_before(scene, c)};
+        for (int i = 0; i < loops; i++)
+            if (text_equal_any_case(animation->clip.name, animations[i].clip.name))
+                animation->clip.name = arena_printf(arena, "%s clip", scene->clips[c].name);
+    }
+    Document document = document_new(arena);
+    buffer_printf(&document.json, "\"asset\":{\"version\":\"2.0\",\"generator\":\"lope %s\"}",
+                  lope_version());
+    add_nodes(&document, name, scene);
+    glb_add_figure(ctx, &document, scene);
+    glb_add_animations(&document, scene, animations, loops + scene->clip_count);
+    return document_finish(ctx, &document, out);
+}
+
+bool write_glb(Context *ctx, const char *name, const Scene *scene, Bytes packed, Buffer *out) {
+    if (!scene->joint_count && !glb_has_mesh(scene))
+        return fail(ctx, "there are neither joints nor faces to write");
+    int targets = glb_targets_before(scene, scene->clip_count);
+    if (targets > MOST_TARGETS)
+        return fail(ctx,
+                    "would need %d morph targets, one a frame, and engines take at most %d; keep "
+                    "fewer frames with --fps or --clip",
+                    targets, MOST_TARGETS);
+    Arena arena = {0};
+    bool ok = write_document(ctx, &arena, name, scene, packed, out);
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,38 @@
+// A glTF file in the making: its JSON, and the arrays that the JSON points into.
+#ifndef LOPE_WRITE_GLB_DOCUMENT_H
+#define LOPE_WRITE_GLB_DOCUMENT_H
+
+#include "base/buffer.h"
+#include "base/context.h"
+
+typedef struct Document {
+    Arena *arena;
+    Buffer json; // the top object, still open
+    Buffer accessors, views, binary;
+    int accessor_count, view_count;
+} Document;
+
+typedef enum { GLTF_U16 = 5123, GLTF_U32 = 5125, GLTF_FLOAT = 5126 } Component;
+typedef enum { GLTF_OTHER = 0, GLTF_VERTICES = 34962, GLTF_INDICES = 34963 } Usage;
+
+typedef struct Array {
+    const void *items;
+    int count, width; // items, and components in each: 1, 3, 4 or 16
+    Component component;
+    Usage usage;
+    bool normalised; // integers that stand for 0 to 1
+    bool bounded;    // floats whose least and greatest the file must state
+    bool sparse;     // floats that may be mostly zero, and are then stored as a list of the others
+} Array;
+
+Document document_new(Arena *arena);
+// Stores an array, and returns its accessor.
+int document_add(Document *document, Array array);
+// Fails for a file past the format's 4 GiB.
+bool document_finish(Context *ctx, Document *document, Buffer *out);
+
+// Starts the next item of a JSON list or object: adds a comma, unless it is the first.
+void json_next(Buffer *json);
+void json_floats(Buffer *json, const char *key, const float *values, int count);
+
+#endif

@@ -1,0 +1,192 @@
+// Writes the mesh with its colours, weights and morph targets, and the skin.
+#include "scene/poser.h"
+#include "write/glb/parts.h"
+#include "write/glb/surface.h"
+
+#include <string.h>
+
+enum { SET = 4, MOST_WEIGHTS = 4 * SET }; // glTF stores weights in sets of four
+
+typedef struct Weights {
+    int count;
+    Influence items[MOST_WEIGHTS];
+} Weights;
+
+static void add_attribute(Document *document, const char *name, Array array) {
+    array.usage = GLTF_VERTICES;
+    json_next(&document->json);
+    buffer_printf(&document->json, "\"%s\":%d", name, document_add(document, array));
+}
+
+// glTF's vertex colours are linear.
+static uint16_t linear_from_srgb(uint32_t byte) {
+    float value = (float)(byte & 0xFF) / 255;
+    value = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+    return (uint16_t)roundf(value * UINT16_MAX);
+}
+
+static void add_shape(Document *document, const Surface *surface, bool with_normals) {
+    int count = surface->vertices.count;
+    vec3s *positions = NEW(document->arena, vec3s, count),
+          *normals = NEW(document->arena, vec3s, count);
+    uint16_t *colours = NEW(document->arena, uint16_t, 4 * count);
+    for (int v = 0; v < count; v++) {
+        const SurfaceVertex *vertex = &surface->vertices.items[v];
+        positions[v] = vertex->position;
+        normals[v] = vertex->normal;
+        for (int c = 0; c < 3; c++)
+            colours[4 * v + c] = linear_from_srgb(vertex->colour >> (16 - 8 * c));
+        colours[4 * v + 3] = UINT16_MAX;
+    }
+    add_attribute(document, "POSITION", (Array){positions, count, 3, GLTF_FLOAT, .bounded = true});
+    if (with_normals)
+        add_attribute(document, "NORMAL", (Array){normals, count, 3, .component = GLTF_FLOAT});
+    add_attribute(document, "COLOR_0", (Array){colours, count, 4, GLTF_U16, .normalised = true});
+}
+
+// glTF wants each joint once, and a sum of 1 to the last bit or so. The root holds what no joint
+// moves.
+static Weights vertex_weights(const Scene *scene, int vertex) {
+    const Mesh *mesh = &scene->mesh;
+    Weights weights = {0};
+    float total = 0, others = 0;
+    for (int i = mesh->first_influence[vertex]; i < mesh->first_influence[vertex + 1]; i++) {
+        Influence influence = mesh->influences[i];
+        int slot = 0;
+        while (slot < weights.count && weights.items[slot].joint != influence.joint)
+            slot++;
+        if (slot == MOST_WEIGHTS || influence.weight <= 0)
+            continue;
+        weights.count = max_int(weights.count, slot + 1);
+        weights.items[slot].joint = influence.joint;
+        weights.items[slot].weight += influence.weight;
+        total += influence.weight;
+    }
+    if (!weights.count)
+        weights.items[weights.count++].joint = glb_root_node(scene);
+    for (int i = 1; i < weights.count; i++)
+        others += weights.items[i].weight /= total;
+    weights.items[0].weight = 1 - others;
+    return weights;
+}
+
+static void add_weights(Context *ctx, Document *document, const Scene *scene,
+                        const Surface *surface) {
+    int count = surface->vertices.count, most = 1;
+    uint16_t *joints = NEW(document->arena, uint16_t, SET * count);
+    float *shares = NEW(document->arena, float, SET *count);
+    for (int first = 0; first < most; first += SET) {
+        for (int v = 0; v < count; v++) {
+            Weights weights = vertex_weights(scene, surface->vertices.items[v].model);
+            most = max_int(most, weights.count);
+            for (int i = 0; i < SET; i++) {
+                joints[SET * v + i] = (uint16_t)weights.items[first + i].joint;
+                shares[SET * v + i] = weights.items[first + i].weight;
+            }
+        }
+        add_attribute(document, arena_printf(document->arena, "JOINTS_%d", first / SET),
+                      (Array){joints, count, SET, .component = GLTF_U16});
+        add_attribute(document, arena_printf(document->arena, "WEIGHTS_%d", first / SET),
+                      (Array){shares, count, SET, .component = GLTF_FLOAT});
+    }
+    if (most > SET)
+        note(ctx,
+             "the glTF has up to %d weights a vertex; three.js uses the heaviest 4, and Godot 8",
+             most);
+}
+
+static void add_target(Document *document, const Scene *scene, const Surface *base,
+                       const vec3s *positions) {
+    Arena arena = {0};
+    Surface moved = surface_new(&arena, scene, positions);
+    int count = base->vertices.count;
+    vec3s *offsets = NEW(&arena, vec3s, count);
+    for (int v = 0; v < count; v++)
+        offsets[v] =
+            glms_vec3_sub(moved.vertices.items[v].position, base->vertices.items[v].position);
+    json_next(&document->json);
+    buffer_byte(&document->json, '{');
+    add_attribute(document, "POSITION",
+                  (Array){offsets, count, 3, GLTF_FLOAT, .bounded = true, .sparse = true});
+    buffer_byte(&document->json, '}');
+    arena_free(&arena);
+}
+
+static void add_targets(Document *document, const Scene *scene, const Surface *base) {
+    const Mesh *mesh = &scene->mesh;
+    size_t count = (size_t)mesh->vertex_count;
+    vec3s *morphed = NEW(document->arena, vec3s, count);
+    buffer_text(&document->json, ",\"targets\":[");
+    for (const Morph *morph = mesh->morphs; morph && morph < mesh->morphs + mesh->morph_count;
+         morph++) {
+        memcpy(morphed, mesh->positions, count * sizeof *morphed);
+        for (int i = 0; i < morph->count; i++)
+            morphed[morph->vertices[i]] =
+                glms_vec3_add(morphed[morph->vertices[i]], morph->offsets[i]);
+        add_target(document, scene, base, morphed);
+    }
+    for (int c = 0; c < scene->clip_count; c++)
+        for (int frame = 0; scene->clips[c].positions && frame < scene->clips[c].frame_count;
+             frame++)
+            add_target(document, scene, base, scene->clips[c].positions + (size_t)frame * count);
+    buffer_byte(&document->json, ']');
+}
+
+static int add_indices(Document *document, const Surface *surface) {
+    Array array = {surface->corners.items, surface->corners.count, 1, GLTF_U32,
+                   .usage = GLTF_INDICES};
+    if (surface->vertices.count < UINT16_MAX) {
+        uint16_t *narrow = NEW(document->arena, uint16_t, array.count);
+        for (int i = 0; i < array.count; i++)
+            narrow[i] = (uint16_t)surface->corners.items[i];
+        array.items = narrow;
+        array.component = GLTF_U16;
+    }
+    return document_add(document, array);
+}
+
+static void add_mesh(Context *ctx, Document *document, const Scene *scene) {
+    Buffer *json = &document->json;
+    Surface surface = surface_new(document->arena, scene, scene->mesh.positions);
+    int targets = glb_targets_before(scene, scene->clip_count);
+    buffer_text(json, ",\"materials\":[{\"name\":\"colours\",\"pbrMetallicRoughness\":"
+                      "{\"metallicFactor\":0,\"roughnessFactor\":0.8}}]"
+                      ",\"meshes\":[{\"primitives\":[{\"material\":0,\"attributes\":{");
+    // Normals would not turn with a vertex clip. Without them, viewers shade each face as it lies.
+    add_shape(document, &surface, targets == scene->mesh.morph_count);
+    if (scene->mesh.first_influence)
+        add_weights(ctx, document, scene, &surface);
+    buffer_printf(json, "},\"indices\":%d", add_indices(document, &surface));
+    if (targets)
+        add_targets(document, scene, &surface);
+    buffer_text(json, "}]}]");
+}
+
+static bool has_unweighted_vertex(const Mesh *mesh) {
+    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++)
+        if (mesh->first_influence[v] == mesh->first_influence[v + 1])
+            return true;
+    return false;
+}
+
+static void add_skin(Document *document, const Scene *scene) {
+    int count = scene->joint_count + has_unweighted_vertex(&scene->mesh);
+    Poser poser = poser_new(document->arena, scene);
+    mat4s *inverses = NEW(document->arena, mat4s, count);
+    buffer_text(&document->json, ",\"skins\":[{\"joints\":[");
+    for (int j = 0; j < count; j++) {
+        inverses[j] = j < scene->joint_count ? poser.inverse_bind[j] : glms_mat4_identity();
+        for (int column = 0; column < 4; column++) // the validator wants the last row exact
+            inverses[j].col[column].w = column == 3;
+        buffer_printf(&document->json, "%s%d", j ? "," : "", j);
+    }
+    buffer_printf(&document->json, "],\"inverseBindMatrices\":%d}]",
+                  document_add(document, (Array){inverses, count, 16, .component = GLTF_FLOAT}));
+}
+
+void glb_add_figure(Context *ctx, Document *document, const Scene *scene) {
+    if (glb_has_mesh(scene))
+        add_mesh(ctx, document, scene);
+    if (scene->joint_count)
+        add_skin(document, scene);
+}

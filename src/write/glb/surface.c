@@ -1,0 +1,149 @@
+// Makes triangles of a figure's faces, lines and quads.
+#include "write/glb/surface.h"
+
+#include "scene/poser.h"
+
+enum {
+    LIMB_SIDES = 8,
+    ROUND_SIDES = 24, // of a head or an eye, whose outline is looked at
+    MOST_COPIES = 64, // searched for a colour; a vertex in more faces may be repeated needlessly
+};
+
+typedef struct Builder {
+    Arena *arena;
+    const Mesh *mesh;
+    const vec3s *positions;
+    Poser bind;
+    Surface surface;
+} Builder;
+
+static uint32_t add_vertex(Builder *builder, SurfaceVertex vertex) {
+    if (glms_vec3_norm2(vertex.normal) < 0.5f) // it is in no face, or only in flat ones
+        vertex.normal = v3(0, 1, 0);
+    LIST_ADD(builder->arena, builder->surface.vertices, vertex);
+    return (uint32_t)builder->surface.vertices.count - 1;
+}
+
+static void add_triangle(Builder *builder, uint32_t a, uint32_t b, uint32_t c) {
+    const uint32_t corners[] = {a, b, c};
+    for (int i = 0; i < 3; i++)
+        LIST_ADD(builder->arena, builder->surface.corners, corners[i]);
+}
+
+static void add_faces(Builder *builder) {
+    const Mesh *mesh = builder->mesh;
+    lope_figure figure = mesh_figure(mesh);
+    vec3s *normals = NEW(builder->arena, vec3s, mesh->vertex_count);
+    lope_compute_normals(&figure, (const lope_vec3 *)builder->positions, (lope_vec3 *)normals);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        add_vertex(builder, (SurfaceVertex){builder->positions[v], normals[v], DEFAULT_COLOUR, v});
+
+    // The copies of a vertex form a chain from it. No copy is vertex 0, so that ends a chain.
+    uint32_t *next = NEW(builder->arena, uint32_t, mesh->vertex_count + 3 * mesh->triangle_count);
+    bool *painted = NEW(builder->arena, bool, mesh->vertex_count);
+    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+        uint32_t original = mesh->triangles[i / 3].corners[i % 3], v = original;
+        uint32_t colour = mesh->triangles[i / 3].colour;
+        SurfaceVertex *vertices = builder->surface.vertices.items;
+        if (!painted[v])
+            vertices[v].colour = colour;
+        painted[v] = true;
+        for (int tried = 0; vertices[v].colour != colour && next[v] && tried < MOST_COPIES; tried++)
+            v = next[v];
+        if (vertices[v].colour != colour) {
+            SurfaceVertex copy = vertices[v];
+            copy.colour = colour;
+            v = add_vertex(builder, copy);
+            next[v] = next[original];
+            next[original] = v;
+        }
+        LIST_ADD(builder->arena, builder->surface.corners, v);
+    }
+}
+
+static int sole_joint(const Mesh *mesh, uint32_t vertex) {
+    const int *first = mesh->first_influence;
+    return first && first[vertex + 1] - first[vertex] == 1 ? mesh->influences[first[vertex]].joint
+                                                           : NO_JOINT;
+}
+
+// An elbow's vertex turns with the forearm, which would pinch the upper arm's end. Since it lies on
+// the joint, the shoulder's weights carry it to the same place, and keep the capsule round.
+static int end_model(const Builder *builder, uint32_t end, uint32_t other) {
+    const Scene *scene = builder->bind.scene;
+    int joint = sole_joint(builder->mesh, end), above = sole_joint(builder->mesh, other);
+    bool on_joint = joint != NO_JOINT && above != NO_JOINT &&
+                    scene->joints[joint].parent == above &&
+                    glms_vec3_distance(builder->mesh->positions[end],
+                                       poser_joint(&builder->bind, joint)) < 1e-3f * scene->height;
+    return (int)(on_joint ? other : end);
+}
+
+static vec3s line_direction(const lope_line *line, const vec3s *positions) {
+    vec3s along = glms_normalize(glms_vec3_sub(positions[line->ends[1]], positions[line->ends[0]]));
+    return glms_vec3_norm2(along) > 0.5f ? along : v3(0, 1, 0);
+}
+
+// Rings from pole to pole, half of them around each end. They turn from the bind pose by the
+// shortest way, so that they do not twist from one morph target to the next.
+static void add_capsule(Builder *builder, const lope_line *line) {
+    int sides = line->ends[0] == line->ends[1] ? ROUND_SIDES : LIMB_SIDES, half = sides / 4 + 1;
+    vec3s at_rest = line_direction(line, builder->mesh->positions);
+    versors turn =
+        glms_quat_mul(glms_quat_from_vecs(at_rest, line_direction(line, builder->positions)),
+                      glms_quat_from_vecs(v3(0, 1, 0), at_rest));
+    for (int ring = 0; ring < 2 * half; ring++) {
+        int end = ring >= half;
+        float latitude = (float)(2 * PI * (ring - end) / sides);
+        SurfaceVertex vertex = {.colour = line->colour,
+                                .model = end_model(builder, line->ends[end], line->ends[!end])};
+        uint32_t first = (uint32_t)builder->surface.vertices.count, size = (uint32_t)sides;
+        for (uint32_t side = 0; side < size; side++) {
+            float longitude = (float)(2 * PI * side / sides), radius = sinf(latitude);
+            vertex.normal = glms_quat_rotatev(
+                turn, v3(radius * sinf(longitude), -cosf(latitude), radius * cosf(longitude)));
+            vertex.position = glms_vec3_muladds(vertex.normal, line->width / 2,
+                                                builder->positions[line->ends[end]]);
+            uint32_t here = add_vertex(builder, vertex), beside = first + (side + 1) % size;
+            if (ring > 1)
+                add_triangle(builder, here - size, beside - size, here);
+            if (ring > 0 && ring < 2 * half - 1)
+                add_triangle(builder, beside - size, beside, here);
+        }
+    }
+}
+
+static void add_disc(Builder *builder, const lope_quad *quad) {
+    enum { STEPS = ROUND_SIDES / 4 }; // from one corner to the next
+    vec3s centre = v3(0, 0, 0), spokes[4];
+    for (int i = 0; i < 4; i++)
+        centre = glms_vec3_muladds(builder->positions[quad->corners[i]], 0.25f, centre);
+    for (int i = 0; i < 4; i++)
+        spokes[i] = glms_vec3_sub(builder->positions[quad->corners[i]], centre);
+    SurfaceVertex vertex = {.colour = quad->colour};
+    vertex.normal =
+        glms_normalize(glms_cross(glms_normalize(spokes[0]), glms_normalize(spokes[1])));
+    uint32_t first = (uint32_t)builder->surface.vertices.count;
+    for (int side = 0; side < ROUND_SIDES; side++) {
+        float angle = (float)(2 * PI * (side % STEPS) / ROUND_SIDES);
+        vertex.position = glms_vec3_muladds(spokes[side / STEPS], cosf(angle), centre);
+        vertex.position =
+            glms_vec3_muladds(spokes[(side / STEPS + 1) % 4], sinf(angle), vertex.position);
+        vertex.model = (int)quad->corners[(side + STEPS / 2) / STEPS % 4];
+        uint32_t here = add_vertex(builder, vertex);
+        if (side > 1)
+            add_triangle(builder, first, here - 1, here);
+    }
+}
+
+Surface surface_new(Arena *arena, const Scene *scene, const vec3s *positions) {
+    const Mesh *mesh = &scene->mesh;
+    Builder builder = {
+        .arena = arena, .mesh = mesh, .positions = positions, .bind = poser_new(arena, scene)};
+    add_faces(&builder);
+    for (int i = 0; i < mesh->line_count; i++)
+        add_capsule(&builder, &mesh->lines[i]);
+    for (int i = 0; i < mesh->quad_count; i++)
+        add_disc(&builder, &mesh->quads[i]);
+    return builder.surface;
+}

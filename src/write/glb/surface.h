@@ -1,0 +1,23 @@
+// A figure as triangles alone, with a colour on each vertex, which is all that glTF can show.
+#ifndef LOPE_WRITE_GLB_SURFACE_H
+#define LOPE_WRITE_GLB_SURFACE_H
+
+#include "scene/scene.h"
+
+typedef struct SurfaceVertex {
+    vec3s position, normal;
+    uint32_t colour;
+    int model; // the mesh's vertex whose weights it takes
+} SurfaceVertex;
+
+// The mesh's vertices come first, in order. One that faces of several colours share is repeated
+// after them. Lines become capsules, and quads discs.
+typedef struct Surface {
+    LIST(SurfaceVertex) vertices;
+    LIST(uint32_t) corners; // three a triangle
+} Surface;
+
+// The surface with the mesh's vertices at `positions`. Only positions and normals depend on those.
+Surface surface_new(Arena *arena, const Scene *scene, const vec3s *positions);
+
+#endif
