@@ -3,7 +3,6 @@
 
 #define DARK_INK 0x26202Bu
 #define LIGHT_INK 0xFFFFFFu
-#define LIPS 0x9C3A35u
 
 enum { POSES_SAMPLED = 32 };
 
@@ -126,11 +125,12 @@ static Head add_muzzle(Sketch *sketch, const Look *look, const Head *head) {
     return snout;
 }
 
-// It barely overlaps the ball, so that nothing flickers when the two change places in depth.
-static void add_quiff(Sketch *sketch, const Look *look, const Head *head) {
-    int back = sketch_pin(sketch, head->joint, on_head(head, -0.15f, 0.93f, -0.3f));
-    int front = sketch_pin(sketch, head->joint, on_head(head, 0.2f, 0.97f, 0.4f));
-    sketch_line(sketch, back, front, (Brush){0.5f * head->radius, look->hair});
+// An ellipse alone looks startled. The nose, a ball of the head's own colour, hides the top of it
+// and leaves a smile; in profile it shows which way the figure faces.
+static void add_smile(Sketch *sketch, const Head *head, uint32_t skin, uint32_t ink) {
+    add_feature(sketch, head, (Feature){0, -0.37f, 0.3f, 0.17f}, ink);
+    int nose = sketch_pin(sketch, head->joint, on_head(head, 0, -0.17f, 1.05f));
+    sketch_line(sketch, nose, nose, (Brush){0.54f * head->radius, skin});
 }
 
 // Whether faces that were kept make a face already. A hat or a sword does not.
@@ -152,15 +152,13 @@ int sketch_head(Sketch *sketch, const Look *look, Pin collar, const Mesh *kept) 
     if (has_own_face(sketch, &head, kept))
         return centre;
     uint32_t ink = ink_for(look->brushes[HEAD].colour);
-    add_feature(sketch, &head, (Feature){0.36f, 0.05f, 0.11f, 0.18f}, ink);
-    add_feature(sketch, &head, (Feature){-0.36f, 0.05f, 0.11f, 0.18f}, ink);
+    add_feature(sketch, &head, (Feature){0.35f, 0.18f, 0.11f, 0.17f}, ink);
+    add_feature(sketch, &head, (Feature){-0.35f, 0.18f, 0.11f, 0.17f}, ink);
     if (sketch->scene->body.four_legged) {
         Head snout = add_muzzle(sketch, look, &head);
         add_feature(sketch, &snout, (Feature){0, 0.3f, 0.6f, 0.45f}, ink);
     } else {
-        add_feature(sketch, &head, (Feature){0, -0.38f, 0.17f, 0.11f},
-                    ink == DARK_INK ? LIPS : ink);
-        add_quiff(sketch, look, &head);
+        add_smile(sketch, &head, look->brushes[HEAD].colour, ink);
     }
     return centre;
 }

@@ -4,10 +4,9 @@
 #include "base/text.h"
 
 #define SLIMMING 0.76f    // a stroke's width, as a share of the limb's
-#define HEAD_SWELL 1.2f   // a stick figure's head is a little too big, or its face would not show
 #define WIDTH_STEP 0.002f // of the height; few distinct widths pack smaller
 
-#define PLAIN_HAIR 0x4B2E25u
+#define PALEST 205.0f // in a colour's weakest channel
 
 enum { SAME_COLOUR = 48 }; // colours whose channels differ by less than this in all are merged
 
@@ -190,7 +189,7 @@ static bool measure(const Sketch *sketch, const Look *look, Piece piece, Brush *
         commonest = areas[shade] > areas[commonest] ? shade : commonest;
     if (!(areas[commonest] > 0 && isfinite(distance * area)))
         return false;
-    brush->width = 2 * distance / area * (piece == HEAD ? HEAD_SWELL : SLIMMING);
+    brush->width = 2 * distance / area * (piece == HEAD ? 1.05f : SLIMMING);
     brush->colour = colour_of(glms_vec3_divs(sums[commonest], areas[commonest]));
     return true;
 }
@@ -198,6 +197,13 @@ static bool measure(const Sketch *sketch, const Look *look, Piece piece, Brush *
 static bool look_alike(uint32_t a, uint32_t b) {
     vec3s apart = glms_vec3_abs(glms_vec3_sub(channels_of(a), channels_of(b)));
     return apart.x + apart.y + apart.z < SAME_COLOUR;
+}
+
+// What a mesh is when it has no material, or has lost its texture: one pale grey or white.
+static bool is_blank(uint32_t colour) {
+    vec3s channels = channels_of(colour);
+    float least = glms_vec3_min(channels);
+    return colour == DEFAULT_COLOUR || (least > 127 && glms_vec3_max(channels) - least < 8);
 }
 
 // A shade that shows against a colour: darker, unless it is dark already.
@@ -208,7 +214,14 @@ static uint32_t set_off(uint32_t colour) {
 }
 
 // Strokes have no shading, so an arm would vanish as it passed a trunk or thigh of its own colour.
+// Nor have they outlines, so white would vanish on a pale stage.
 static void tidy_colours(Brush brushes[PIECES], bool four_legged) {
+    for (int piece = 0; piece < PIECES; piece++) {
+        vec3s channels = channels_of(brushes[piece].colour);
+        if (glms_vec3_min(channels) > PALEST)
+            brushes[piece].colour =
+                colour_of(glms_vec3_scale(channels, PALEST / glms_vec3_min(channels)));
+    }
     for (int piece = 1; piece < PIECES; piece++)
         for (int earlier = piece - 1; earlier >= 0; earlier--)
             if (look_alike(brushes[piece].colour, brushes[earlier].colour))
@@ -217,18 +230,6 @@ static void tidy_colours(Brush brushes[PIECES], bool four_legged) {
     for (int piece = UPPER_ARM; piece <= (four_legged ? FOOT : HAND); piece++)
         if (brushes[piece].colour == trunk)
             brushes[piece].colour = set_off(trunk);
-}
-
-static uint32_t hair_colour(const Look *look) {
-    uint32_t face = look->brushes[HEAD].colour, hair = face;
-    float highest = -INFINITY;
-    for (const Patch *patch = look->patches; patch < look->patches + look->patch_count; patch++) {
-        if (patch->piece == HEAD && patch->centre.y > highest) {
-            highest = patch->centre.y;
-            hair = patch->colour;
-        }
-    }
-    return look_alike(hair, face) ? set_off(face) : hair;
 }
 
 Look body_look(const Sketch *sketch) {
@@ -240,7 +241,7 @@ Look body_look(const Sketch *sketch) {
     bool coloured = false;
     for (Patch *patch = look.patches; patch < look.patches + look.patch_count; patch++) {
         patch->piece = patch->joint == NO_JOINT ? NO_PIECE : pieces[patch->joint];
-        coloured |= patch->colour != DEFAULT_COLOUR;
+        coloured |= patch->colour != look.patches->colour || !is_blank(patch->colour);
     }
     for (Piece piece = 0; piece < PIECES; piece++) {
         Brush plain = PLAIN[piece], brush = {plain.width * scene->height, plain.colour};
@@ -257,6 +258,6 @@ Look body_look(const Sketch *sketch) {
                                       coloured ? brush.colour : plain.colour};
     }
     tidy_colours(look.brushes, scene->body.four_legged);
-    look.hair = coloured ? hair_colour(&look) : PLAIN_HAIR;
+
     return look;
 }

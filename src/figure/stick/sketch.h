@@ -60,7 +60,6 @@ typedef struct Patch {
 // What a stick figure takes from the mesh, or makes up without one.
 typedef struct Look {
     Brush brushes[PIECES]; // the head's is as wide as its ball
-    uint32_t hair;         // the colour of the top of the head
     int tail;              // the first joint of one, or NO_JOINT
     Patch *patches;
     int patch_count;
