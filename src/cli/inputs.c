@@ -43,7 +43,7 @@ static bool read_bytes(Context *ctx, Source source, Inputs *input) {
     if (starts_delta_string(ctx, file))
         input->form = FORM_DELTA;
     else if (is_packed(file))
-        input->form = file.data[0] == 'L' && file.data[1] == 'O' ? FORM_BINARY : FORM_TIGHT;
+        input->form = is_packed_string(file) ? FORM_TIGHT : FORM_BINARY;
     else
         return read_source(ctx, &source, &input->scene);
 

@@ -6,6 +6,8 @@
 #include "cli/report.h"
 #include "pack/delta.h"
 #include "scratch/project.h"
+#include "write/glb.h"
+#include "write/header.h"
 #include "write/html.h"
 #include "write/pictures.h"
 
@@ -96,8 +98,9 @@ static bool write_output(Context *ctx, const char *path, const Scene *scene, For
                    ctx, (const char *)packed.data, &decoded, out);
     }
     case HEADER:
+        return write_header(ctx, name, packed, out);
     case GLB:
-        return fail(ctx, "not built yet");
+        return write_glb(ctx, name, scene, packed, out);
     default:
         buffer_text(out, form == FORM_DELTA ? DELTA_BOM : "");
         buffer_add(out, packed.data, packed.size);
