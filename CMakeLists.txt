@@ -25,7 +25,7 @@ if(LOPE_COMPILER)
     add_subdirectory(bench)
     add_subdirectory(examples)
     add_subdirectory(fuzz)
-    add_subdirectory(web)
+    add_subdirectory(web web-build) # build/web/ holds the site alone
     include(cmake/install.cmake)
   endif()
 endif()

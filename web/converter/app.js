@@ -1,0 +1,162 @@
+// The converter page: keeps the user's files, and runs the command whenever something changes.
+import {droppedFiles, inputsOf, pickedFiles, readFiles, without} from './files.js';
+import {lope, program} from './lope.js';
+import * as view from './view.js';
+
+const MANNEQUIN = 'builtin:mannequin';
+const SCRATCH_FACES = 200;
+
+/** @type {import('./command.js').Files} */
+let files = new Map();
+/** @type {string[]} */
+let inputs = [];
+/** @type {Map<string, Promise<import('./command.js').Outcome>>} What the present choices gave, by extension. */
+const made = new Map();
+let current = new AbortController();
+let running = 0;
+
+const inputWords = () => inputs.map(path => (path === MANNEQUIN ? path : `in/${path}`));
+const outputName = () => (inputs[0].split(/[/:]/).at(-1) ?? '').replace(/\.[^.]*$/, '') || 'hero';
+
+/**
+ * @param {string} doing What to tell the user meanwhile.
+ * @param {string[]} words
+ */
+async function run(doing, words) {
+  running++;
+  view.showWork(doing);
+  try {
+    return await lope(words, files, (_, percent) => view.showWork(doing, percent), current.signal);
+  } finally {
+    if (--running === 0) view.showWork('');
+  }
+}
+
+/**
+ * Makes one kind of output, once for each set of choices.
+ * @param {string} extension
+ * @param {string} doing
+ */
+async function output(extension, doing) {
+  // The page holds the .lope file, so one run gives both.
+  const together = ['.html', '.lope'].includes(extension) ? ['.html', '.lope'] : [extension];
+  let outcome = made.get(together[0]);
+  if (!outcome) {
+    const {options, faces} = view.readChoices();
+    const most = ['.txt', '.sb3', '.sprite3'].includes(extension) ? Math.min(faces, SCRATCH_FACES) : faces;
+    outcome = run(doing, ['make', ...inputWords(), ...options, ...(most < Infinity ? [`--faces=${most}`] : []),
+      ...together.map(each => `-o=out/${outputName()}${each}`)]);
+    made.set(together[0], outcome);
+  }
+  const {made: written, report} = await outcome;
+  return {bytes: written.get(outputName() + extension) ?? new Uint8Array(), report};
+}
+
+/** Stops what is running: its result is no longer wanted. */
+function startOver() {
+  current.abort();
+  current = new AbortController();
+  made.clear();
+  view.showError('');
+  view.announce('');
+  view.showBytes('file');
+  view.showBytes('string');
+  view.showReport([]);
+}
+
+async function convert() {
+  startOver();
+  view.showPreview(new TextDecoder().decode((await output('.html', 'Packing the character')).bytes));
+  view.showBytes('file', (await output('.lope', 'Packing the character')).bytes.length);
+  const string = await output('.txt', 'Packing the string');
+  view.showBytes('string', string.bytes.length);
+  view.showReport(string.report);
+}
+
+/**
+ * @param {import('./command.js').Files} newFiles
+ * @param {string[]} newInputs
+ */
+async function open(newFiles, newInputs = inputsOf(newFiles)) {
+  startOver();
+  inputs = newInputs;
+  files = inputs.length ? newFiles : new Map();
+  view.showInputs(inputs, path => attempt(() => open(without(files, path))));
+  view.showCharacter(null);
+  if (!inputs.length) return view.part('choose').focus();
+  view.showCharacter(JSON.parse((await run('Reading', ['info', ...inputWords(), '--json'])).output));
+  await convert();
+}
+
+/** @param {[string, File][]} chosen */
+async function add(chosen) {
+  const all = new Map([...files, ...await readFiles(chosen)]);
+  if (!inputsOf(all).length) {
+    throw new Error('There is no character in that. Drop .fbx or .glb files, a .zip of them, or a folder of OBJ frames.');
+  }
+  await open(all);
+}
+
+/** @param {string} extension */
+async function save(extension) {
+  const {bytes} = await output(extension, `Making the ${extension}`);
+  view.download(outputName() + extension, bytes);
+  view.announce(`Saved ${outputName()}${extension}, ${bytes.length.toLocaleString('en')} bytes.`);
+}
+
+async function copyString() {
+  const {bytes} = await output('.txt', 'Packing the string');
+  try {
+    await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
+    view.announce('Copied the string.');
+  } catch {
+    await save('.txt'); // there is no clipboard on plain http, or without permission
+  }
+}
+
+/**
+ * Does something for the user, and tells them if it fails.
+ * @param {() => Promise<unknown>} action
+ */
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    if (error.name !== 'AbortError') view.showError(error.message);
+  }
+}
+
+for (const kind of ['files', 'folder']) {
+  const picker = view.input(`pick-${kind}`);
+  picker.onchange = () => {
+    const chosen = picker.files ? pickedFiles(picker.files) : [];
+    picker.value = '';
+    if (chosen.length) attempt(() => add(chosen));
+  };
+}
+view.part('choose').onclick = view.part('add').onclick = () => view.input('pick-files').click();
+view.part('choose-folder').onclick = () => view.input('pick-folder').click();
+view.part('mannequin').onclick = () => attempt(() => open(new Map(), [MANNEQUIN]));
+view.part('clear').onclick = () => attempt(() => open(new Map()));
+view.part('choices').onchange = () => attempt(convert);
+view.part('choices').onsubmit = event => event.preventDefault();
+view.input('error-slider').oninput = view.readChoices;
+view.part('copy').onclick = () => attempt(copyString);
+for (const button of view.part('downloads').querySelectorAll('button')) {
+  if (button.value) button.onclick = () => attempt(() => save(button.value));
+}
+
+document.ondragover = event => {
+  event.preventDefault();
+  document.body.classList.add('dragging');
+};
+document.ondragleave = event => event.relatedTarget || document.body.classList.remove('dragging');
+document.ondrop = event => {
+  event.preventDefault();
+  document.body.classList.remove('dragging');
+  const transfer = event.dataTransfer;
+  if (transfer?.files.length) attempt(async () => add(await droppedFiles(transfer)));
+};
+
+attempt(program);

@@ -1,0 +1,125 @@
+// From what the user dropped or picked to the command's inputs.
+import {unzipSync} from 'fflate';
+
+/** @typedef {import('./command.js').Files} Files */
+
+// In all. The command has 4 GiB of addresses in a browser, and a Chromebook has less memory still.
+const MOST_BYTES = 500e6;
+const TOO_LARGE = 'These files come to more than 500 MB, which is too much for a browser. Use the lope command.';
+
+// Files that a model brings along or that lie beside it, and are no input themselves.
+const COMPANION = /\.(png|jpe?g|tga|bmp|tiff?|webp|psd|bin|mtl|txt|md|pdf|url|html?|json|meta|ini|db|blend1?)$/i;
+
+/** @param {string} path */
+const isHidden = path => path.split('/').some(name => name.startsWith('.') || name === '__MACOSX' || !name);
+
+/** @param {string} path */
+const parentOf = path => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<[string, File][]>}
+ */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+    return [[entry.fullPath.slice(1), file]];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((...settle) => reader.readEntries(...settle));
+    if (!batch.length) return found;
+    found.push(...(await Promise.all(batch.map(filesIn))).flat());
+  }
+}
+
+/**
+ * @param {FileList} list
+ * @returns {[string, File][]}
+ */
+export const pickedFiles = list => [...list].map(file => [file.webkitRelativePath || file.name, file]);
+
+/**
+ * @param {DataTransfer} transfer
+ * @returns {Promise<[string, File][]>}
+ */
+export async function droppedFiles(transfer) {
+  const entries = [...transfer.items].flatMap(item => item.webkitGetAsEntry() ?? []);
+  return entries.length ? (await Promise.all(entries.map(filesIn))).flat() : pickedFiles(transfer.files);
+}
+
+/**
+ * @param {string} path
+ * @param {Uint8Array} archive
+ * @returns {[string, Uint8Array][]}
+ */
+function unzip(path, archive) {
+  let size = 0;
+  let members;
+  try {
+    members = unzipSync(archive, {filter: member => (size += member.originalSize) <= MOST_BYTES});
+  } catch {
+    throw new Error(`${path} is damaged or has a password. Unpack it yourself, and drop the files inside.`);
+  }
+  if (size > MOST_BYTES) throw new Error(TOO_LARGE);
+  return Object.entries(members).map(([name, bytes]) => [`${path.slice(0, -4)}/${name.replaceAll('\\', '/')}`, bytes]);
+}
+
+/**
+ * Reads the files, and unpacks any zip archive into a folder of its name.
+ * @param {[string, File][]} chosen
+ * @returns {Promise<Files>}
+ */
+export async function readFiles(chosen) {
+  if (chosen.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) throw new Error(TOO_LARGE);
+  /** @type {[string, Uint8Array][]} */
+  const read = [];
+  for (const [path, file] of chosen.filter(([path]) => !isHidden(path))) {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    if (/\.zip$/i.test(path)) read.push(...unzip(path, bytes));
+    else read.push([path, bytes]);
+  }
+  // Frames picked one by one need a folder to be a clip.
+  const loose = isFrames(read.map(([path]) => path).filter(path => !path.includes('/')));
+  return new Map(read
+    .filter(([path]) => !isHidden(path))
+    .map(([path, bytes]) => [loose && !path.includes('/') ? `frames/${path}` : path, bytes]));
+}
+
+/** @param {string[]} paths The files in one folder. */
+function isFrames(paths) {
+  return paths.filter(path => /\.obj$/i.test(path)).length > 1 || paths.some(path => /_skel\.txt$/i.test(path));
+}
+
+/**
+ * @param {string} path
+ * @param {Uint8Array} bytes
+ */
+function isString(path, bytes) {
+  return /\.txt$/i.test(path) && /^\W*(lope|delta)\S/.test(new TextDecoder().decode(bytes.subarray(0, 32)).replaceAll('\0', ''));
+}
+
+/**
+ * The paths to name on the command line: models, strings, and folders of frames.
+ * @param {Files} files
+ */
+export function inputsOf(files) {
+  const paths = [...files.keys()];
+  const folders = [...new Set(paths.map(parentOf))]
+    .filter(folder => folder && isFrames(paths.filter(path => parentOf(path) === folder)));
+  const models = [...files]
+    .filter(([path, bytes]) => !folders.includes(parentOf(path)) && (!COMPANION.test(path) || isString(path, bytes)))
+    .map(([path]) => path);
+  return [...folders, ...models];
+}
+
+/**
+ * The files without one of their inputs.
+ * @param {Files} files
+ * @param {string} input
+ * @returns {Files}
+ */
+export const without = (files, input) =>
+  new Map([...files].filter(([path]) => path !== input && parentOf(path) !== input));

@@ -1,0 +1,151 @@
+// Everything that reads or changes the page's elements. Users' names only ever go in as text.
+
+/**
+ * What `lope info --json` says, as far as the page uses it.
+ * @typedef {{name: string, seconds: number, loop: boolean, kept: boolean}} ClipInfo
+ * @typedef {{name: string, speed: number}} CycleInfo
+ * @typedef {{joints: number, triangles: number, clips: ClipInfo[], gait?: {cycles: CycleInfo[]}}} Info
+ */
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+function element(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page lacks #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const part = id => element(id, HTMLElement);
+/** @param {string} id */
+export const input = id => element(id, HTMLInputElement);
+
+/**
+ * @template {'a' | 'button' | 'iframe' | 'input' | 'label' | 'li' | 'small' | 'span'} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} properties
+ * @param {...(Node | string)} children
+ */
+function make(tag, properties, ...children) {
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  made.append(...children);
+  return made;
+}
+
+// The slider's stops, as percentages of the height.
+const ERRORS = [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2];
+
+const clipBoxes = () => [...part('clips').querySelectorAll('input')];
+
+/** @param {string} text Nothing, to take the message away. */
+export function showError(text) {
+  part('error').textContent = text;
+  part('error').hidden = !text;
+}
+
+/**
+ * @param {string} text Nothing, when the work is done.
+ * @param {number} [percent]
+ */
+export function showWork(text, percent) {
+  const bar = element('progress', HTMLProgressElement);
+  part('work').hidden = !text;
+  if (part('work-text').textContent !== text) part('work-text').textContent = text;
+  if (percent === undefined) bar.removeAttribute('value');
+  else bar.value = percent;
+}
+
+/**
+ * @param {string[]} inputs
+ * @param {(input: string) => void} remove
+ */
+export function showInputs(inputs, remove) {
+  document.body.classList.toggle('open', inputs.length > 0);
+  part('inputs').replaceChildren(...inputs.map(path => {
+    const name = path.split(/[/:]/).at(-1) ?? path;
+    const button = make('button', {type: 'button', ariaLabel: `Remove ${name}`, onclick: () => remove(path)}, '×');
+    return make('li', {}, make('span', {}, name), button);
+  }));
+}
+
+/** @param {Info | null} info Null while there is no character. */
+export function showCharacter(info) {
+  document.body.classList.toggle('ready', info !== null);
+  if (!info) return showPreview('');
+  input('gait').checked = Boolean(info.gait);
+  part('gait-row').hidden = !info.gait;
+  part('gait-note').textContent = info.gait?.cycles.map(({name, speed}) => `${name} ${speed.toFixed(1)} m/s`).join(', ') ?? '';
+  input('mesh').disabled = !info.triangles;
+  input('stick').disabled = !info.joints && info.triangles > 0;
+  input(input('stick').disabled ? 'mesh' : 'stick').checked = true;
+  part('clips').replaceChildren(...info.clips.map(({name, seconds, kept}) => make('label', {},
+    make('input', {type: 'checkbox', value: name, checked: kept}),
+    make('span', {}, name),
+    make('small', {}, `${seconds.toFixed(1)} s`))));
+}
+
+/** The choices on the page, as the command's options. */
+export function readChoices() {
+  const gait = input('gait').checked;
+  // With no gait and no clip there would be nothing to see.
+  if (!gait && !clipBoxes().some(box => box.checked)) clipBoxes().forEach(box => (box.checked = true));
+  const mesh = input('mesh').checked;
+  const error = ERRORS[input('error-slider').valueAsNumber];
+  const size = input('size').valueAsNumber;
+  const faces = element('faces', HTMLSelectElement).value;
+  part('faces-row').hidden = !mesh;
+  input('error-slider').disabled = size > 0;
+  input('error-slider').ariaValueText = part('error-value').textContent = `${error}% of the height`;
+  return {
+    options: [
+      gait ? '--gait' : '--no-gait',
+      ...clipBoxes().map(box => `${box.checked ? '--clip' : '--skip'}=${box.value}`),
+      `--figure=${mesh ? 'mesh' : 'stick'}`,
+      size > 0 ? `--size=${Math.floor(size)}` : `--error=${error}%`,
+    ],
+    faces: mesh && faces ? Number(faces) : Infinity,
+  };
+}
+
+/** @param {string} html */
+export function showPreview(html) {
+  // A new frame each time, because changing an old one would add to the browser's history.
+  const frame = make('iframe', {title: 'Your character: steer it with the arrow keys', srcdoc: html, allow: 'gamepad'});
+  frame.sandbox.add('allow-scripts');
+  // It takes the keys, unless the user is busy with the choices.
+  frame.onload = () => part('choices').contains(document.activeElement) || frame.focus({preventScroll: true});
+  part('preview').replaceChildren(...(html ? [frame] : []));
+}
+
+/**
+ * @param {'string' | 'file'} which
+ * @param {number} [bytes] Left out while it is not known.
+ */
+export function showBytes(which, bytes) {
+  part(`${which}-bytes`).textContent = bytes?.toLocaleString('en') ?? '…';
+}
+
+/** @param {string[]} lines */
+export function showReport(lines) {
+  part('report').textContent = lines.filter(line => !line.startsWith('wrote ')).join('\n');
+  part('measured').textContent = /largest error is ([^,]*)/.exec(lines.join('\n'))?.[1] ?? '…';
+}
+
+/** @param {string} text */
+export function announce(text) {
+  part('done').textContent = text;
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array} bytes
+ */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes.slice()], {type: 'application/octet-stream'}));
+  make('a', {href, download: name}).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
