@@ -72,10 +72,13 @@ bool fbx_parse_text_array(Context *ctx, const FbxValue *array, double *items) {
         parser.at += strspn(parser.at, between);
     }
     if (count > array->count && !memchr(array->bytes.data, '.', array->bytes.size))
-        return fail(ctx, "has %u numbers in an array of %u, as if it were written with decimal "
-                         "commas; export it as binary FBX", count, array->count);
+        return fail(ctx,
+                    "has %u numbers in an array of %u, as if it were written with decimal "
+                    "commas; export it as binary FBX",
+                    count, array->count);
     return count == array->count ||
-           fail(ctx, "is damaged: an array of %u has %u numbers; export it again", array->count, count);
+           fail(ctx, "is damaged: an array of %u has %u numbers; export it again", array->count,
+                count);
 }
 
 static bool parse_array(Parser *parser, FbxValue *value) {
@@ -160,5 +163,6 @@ bool fbx_parse_text(Rig *rig, Bytes bytes, FbxTree *tree) {
     Parser parser = {.rig = rig, .text = text, .at = text, .tree = tree};
     *tree = (FbxTree){.root = NEW(rig->arena, FbxRecord, 1), .is_text = true};
     return parse_children(&parser, tree->root, 0) &&
-           (tree->version || fail(rig->ctx, "is not an FBX file: it has no version; export it again"));
+           (tree->version ||
+            fail(rig->ctx, "is not an FBX file: it has no version; export it again"));
 }

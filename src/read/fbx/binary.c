@@ -18,8 +18,8 @@ bool fbx_is_binary(Bytes bytes) {
 }
 
 static bool cut_short(const Parser *parser) {
-    return fail(parser->rig->ctx, "is cut short or damaged at byte %zu; download or export it again",
-                parser->at);
+    return fail(parser->rig->ctx,
+                "is cut short or damaged at byte %zu; download or export it again", parser->at);
 }
 
 // The next `size` bytes, or NULL if they would pass `end`.

@@ -149,8 +149,9 @@ bool fbx_read_curve(Fbx *fbx, FbxObject *object) {
         !fbx_array(fbx->rig, object->record, "KeyValueFloat", &values))
         return false;
     if (times.count != values.count)
-        return fail(fbx->rig->ctx, "is damaged: a curve has %d times and %d values; export it again",
-                    times.count, values.count);
+        return fail(fbx->rig->ctx,
+                    "is damaged: a curve has %d times and %d values; export it again", times.count,
+                    values.count);
     if (!times.count)
         return true;
     for (int k = 0; k < times.count; k++)

@@ -87,8 +87,9 @@ static bool add_channel(Fbx *fbx, FbxObject *object) {
         return false;
     channel.full_at = NEW(rig->arena, double, channel.shape_count);
     for (int s = 0; s < channel.shape_count; s++)
-        channel.full_at[s] = full.count == channel.shape_count ? full.items[s]
-                                                               : 100.0 * (s + 1) / channel.shape_count;
+        channel.full_at[s] = full.count == channel.shape_count
+                                 ? full.items[s]
+                                 : 100.0 * (s + 1) / channel.shape_count;
     double stored = fbx_number(fbx_child(object->record, "DeformPercent"), 0, 0);
     channel.now = channel.still = fbx_get(object, "DeformPercent", stored);
     float *weights = NEW(rig->arena, float, channel.shape_count);
@@ -99,7 +100,8 @@ static bool add_channel(Fbx *fbx, FbxObject *object) {
     return true;
 }
 
-static bool read_shape(Fbx *fbx, const FbxObject *object, Affine geometric, int dial, RigMesh *mesh) {
+static bool read_shape(Fbx *fbx, const FbxObject *object, Affine geometric, int dial,
+                       RigMesh *mesh) {
     Rig *rig = fbx->rig;
     FbxNumbers vertices, offsets;
     if (!fbx_array(rig, object->record, "Indexes", &vertices) ||

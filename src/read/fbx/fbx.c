@@ -15,8 +15,9 @@ static double ticks_a_second(const FbxTree *tree) {
 
 static double frame_rate(const FbxObject *settings) {
     enum { CUSTOM = 14 };
-    static const double rates[] = {30, 120,  100, 60, 50, 48, 30, 30, 30 / 1.001, 30 / 1.001, 25,
-                                   24, 1000, 24 / 1.001, 24, 96, 72, 60 / 1.001, 120 / 1.001};
+    static const double rates[] = {30,         120,        100,        60, 50,   48,         30, 30,
+                                   30 / 1.001, 30 / 1.001, 25,         24, 1000, 24 / 1.001, 24, 96,
+                                   72,         60 / 1.001, 120 / 1.001};
     int mode = max_int(rig_index(fbx_get(settings, "TimeMode", 0), COUNT_OF(rates)), 0);
     double custom = fbx_get(settings, "CustomFrameRate", 0);
     return mode == CUSTOM && custom >= 0.01 && custom <= 1000 ? custom : rates[mode];

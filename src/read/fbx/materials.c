@@ -6,10 +6,14 @@
 
 // What the programs' own materials call their main colour, and then FBX's name for it.
 static const char *const COLOUR_NAMES[] = {
-    "Maya|TEX_color_map",           "Maya|baseColor",
-    "Maya|base_color",              "3dsMax|Parameters|base_color_map",
-    "3dsMax|Parameters|base_color", "3dsMax|main|base_color_map",
-    "3dsMax|main|basecolor",        "DiffuseColor",
+    "Maya|TEX_color_map",
+    "Maya|baseColor",
+    "Maya|base_color",
+    "3dsMax|Parameters|base_color_map",
+    "3dsMax|Parameters|base_color",
+    "3dsMax|main|base_color_map",
+    "3dsMax|main|basecolor",
+    "DiffuseColor",
 };
 
 enum { MOST_SEARCHES = 1000 }; // for images, each of which looks through all the objects

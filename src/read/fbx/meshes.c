@@ -143,8 +143,10 @@ static bool read_polygons(Builder *builder, const FbxRecord *geometry) {
         double stored = corners.items[i];
         int vertex = rig_index(stored < 0 ? -1 - stored : stored, builder->mesh->vertex_count);
         if (vertex < 0)
-            return fail(rig->ctx, "is damaged: a face of \"%s\" uses a vertex that is not there; "
-                                  "export it again", builder->mesh->name);
+            return fail(rig->ctx,
+                        "is damaged: a face of \"%s\" uses a vertex that is not there; "
+                        "export it again",
+                        builder->mesh->name);
         int room = builder->points.capacity;
         LIST_ADD(rig->arena, builder->vertices, (uint32_t)vertex);
         LIST_ADD(rig->arena, builder->points, builder->mesh->positions[vertex]);

@@ -38,10 +38,10 @@ Affine fbx_geometric_transform(const FbxObject *model) {
 
 static Affine rotation_of(const FbxModel *model) {
     versors q = model->now.turn;
-    Affine turn = model->now.layered ? affine_from_parts((double[]){0, 0, 0},
-                                                         (double[]){q.x, q.y, q.z, q.w},
-                                                         (double[]){1, 1, 1})
-                                     : fbx_euler(model->now.values[FBX_ROTATION], model->rotation_order);
+    Affine turn = model->now.layered
+                      ? affine_from_parts((double[]){0, 0, 0}, (double[]){q.x, q.y, q.z, q.w},
+                                          (double[]){1, 1, 1})
+                      : fbx_euler(model->now.values[FBX_ROTATION], model->rotation_order);
     return affine_mul(affine_mul(model->before, turn), model->after);
 }
 

@@ -74,7 +74,8 @@ bool fbx_link_objects(Fbx *fbx) {
         if (!record->value_count || record->values[0].kind != FBX_NUMBER)
             continue;
         FbxObject *object = &fbx->objects[fbx->object_count];
-        *object = (FbxObject){.record = record, .defaults = find_template(definitions, record->name)};
+        *object =
+            (FbxObject){.record = record, .defaults = find_template(definitions, record->name)};
         entries[fbx->object_count++] = (Entry){record->values[0].integer, object};
     }
     qsort(entries, (size_t)fbx->object_count, sizeof *entries, by_id);

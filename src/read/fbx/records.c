@@ -19,7 +19,8 @@ FbxRecord *fbx_new_record(Rig *rig, Bytes name, size_t value_count) {
 bool fbx_check_version(Context *ctx, int version) {
     if (version >= 7000)
         return true;
-    return fail(ctx, "is FBX %d.%d, which is too old; export it as FBX 7 (2011 or later), or as GLB",
+    return fail(ctx,
+                "is FBX %d.%d, which is too old; export it as FBX 7 (2011 or later), or as GLB",
                 version / 1000, version / 100 % 10);
 }
 
@@ -96,8 +97,8 @@ bool fbx_array(Rig *rig, const FbxRecord *record, const char *name, FbxNumbers *
     if (!array->count)
         return true;
     if (array->count / (array->deflated ? BEST_DEFLATE_RATIO : 1) > array->bytes.size)
-        return fail(rig->ctx, "is damaged: its %s has a count larger than the file; export it again",
-                    name);
+        return fail(rig->ctx,
+                    "is damaged: its %s has a count larger than the file; export it again", name);
     if (!rig_allow_bytes(rig, array->count, sizeof(double)))
         return false;
     *numbers = (FbxNumbers){NEW(rig->arena, double, array->count), (int)array->count};

@@ -1,7 +1,237 @@
-// Reads Collada and rarer formats through Assimp.
+// Reads glTF 2.0: the container, the extensions it asks for, its nodes and its animations.
 #include "read/gltf.h"
 
+#include "base/text.h"
+#include "read/gltf/parts.h"
+#include "read/rig/little.h"
+#include "read/rig/tracks.h"
+
+// A GLB is a header, then chunks that each start with their length and type: JSON, then binary.
+static bool open_container(Gltf *gltf, Bytes *json) {
+    enum { HEADER = 12, CHUNK_HEADER = 8 };
+    Context *ctx = gltf->rig->ctx;
+    Bytes file = *json = gltf->source->bytes;
+    if (file.size < 4 || memcmp(file.data, "glTF", 4) != 0)
+        return true;
+    if (file.size >= HEADER && little_u32(file.data + 4) != 2)
+        return fail(ctx, "is GLB version %u; export it as glTF 2.0", little_u32(file.data + 4));
+    if (file.size < HEADER + CHUNK_HEADER || little_u32(file.data + 8) > file.size)
+        return fail(ctx, "is cut short; download or export it again");
+    size_t end = little_u32(file.data + 8);
+    *json = (Bytes){0};
+    for (size_t at = HEADER; at + CHUNK_HEADER <= end;) {
+        Bytes chunk = {file.data + at + CHUNK_HEADER, little_u32(file.data + at)};
+        if (chunk.size > end - at - CHUNK_HEADER)
+            return gltf_damaged(gltf, "a chunk is larger than the file");
+        if (!json->data && !memcmp(file.data + at + 4, "JSON", 4))
+            *json = chunk;
+        if (!gltf->chunk.data && !memcmp(file.data + at + 4, "BIN", 4))
+            gltf->chunk = chunk;
+        at += CHUNK_HEADER + chunk.size;
+    }
+    while (json->size && !json->data[json->size - 1]) // some exporters pad it with zeros
+        json->size--;
+    return json->data || gltf_damaged(gltf, "it has no JSON chunk");
+}
+
+// Those that are read, and those that change only shading, light or the format of images.
+static bool is_known_extension(const char *name) {
+    static const char *const prefixes[] = {
+        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_", "EXT_texture_",
+        "KHR_materials_",          "KHR_lights_punctual",
+    };
+    for (int i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_any_case(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+static bool check_needs(const Gltf *gltf) {
+    Context *ctx = gltf->rig->ctx;
+    const Json *version = json_get(json_get(gltf->root, "asset"), "version");
+    const Json *required = json_get(gltf->root, "extensionsRequired");
+    if (!version->kind)
+        return fail(ctx, "is JSON but not glTF: it has no asset version; export it as glTF 2.0");
+    if (strncmp(json_string(version), "2.", 2) != 0)
+        return fail(ctx, "is glTF %.8s; export it as glTF 2.0", json_string(version));
+    for (int i = 0; i < required->count; i++) {
+        const char *name = json_string(json_at(required, i));
+        if (!strcmp(name, "KHR_draco_mesh_compression"))
+            return fail(ctx,
+                        "is compressed with Draco (%s), which is not supported; export it "
+                        "without compression",
+                        name);
+        if (!is_known_extension(name))
+            return fail(ctx,
+                        "requires the extension %.80s, which is not supported; export it without",
+                        name);
+    }
+    return true;
+}
+
+static bool add_dials(Gltf *gltf, int n, const Json *node) {
+    Rig *rig = gltf->rig;
+    const Json *mesh = gltf_item(gltf, "meshes", json_get(node, "mesh"));
+    const Json *weights = json_get(json_get(node, "weights")->kind ? node : mesh, "weights");
+    int count = json_get(json_at(json_get(mesh, "primitives"), 0), "targets")->count;
+    if (!rig_allow_bytes(rig, (size_t)count, 8 * sizeof(RigDial)))
+        return false;
+    gltf->dials[n] = (Dials){rig->dials.count, count};
+    for (int d = 0; d < count; d++)
+        LIST_ADD(rig->arena, rig->dials,
+                 (RigDial){.weight = (float)json_number(json_at(weights, d), 0)});
+    return true;
+}
+
+static bool add_node(Gltf *gltf, const Json *json, NodeParts *parts) {
+    RigNode node = {.name = json_string(json_get(json, "name")), .parent = NO_NODE};
+    *parts = NODE_PARTS_IDENTITY;
+    json_numbers(json_get(json, "translation"), parts->values[TRACK_TRANSLATION], 3);
+    json_numbers(json_get(json, "rotation"), parts->values[TRACK_ROTATION], 4);
+    json_numbers(json_get(json, "scale"), parts->values[TRACK_SCALE], 3);
+    node.local = node_parts_affine(parts);
+    if (json_get(json, "matrix")->count == 16) {
+        double columns[16] = {0};
+        json_numbers(json_get(json, "matrix"), columns, 16);
+        node.local = affine_from_columns(columns);
+        *parts = node_parts_from(node.local);
+    }
+    return add_dials(gltf, gltf->rig->nodes.count, json) && rig_add_node(gltf->rig, node);
+}
+
+static bool link_nodes(Gltf *gltf, const Json *nodes) {
+    RigNode *all = gltf->rig->nodes.items;
+    for (int n = 0; n < nodes->count; n++) {
+        const Json *children = json_get(json_at(nodes, n), "children");
+        for (int c = 0; c < children->count; c++) {
+            int child = rig_index(json_whole(json_at(children, c), -1), nodes->count);
+            if (child < 0)
+                return gltf_damaged(gltf, "a node's child is not there");
+            if (all[child].parent != NO_NODE && all[child].parent != n)
+                return gltf_damaged(gltf, "a node has two parents, or parents form a cycle");
+            all[child].parent = n;
+        }
+    }
+    const Json *skins = json_get(gltf->root, "skins");
+    for (int s = 0; s < skins->count; s++) {
+        const Json *joints = json_get(json_at(skins, s), "joints");
+        for (int j = 0; j < joints->count; j++) {
+            int joint = rig_index(json_whole(json_at(joints, j), -1), nodes->count);
+            if (joint < 0)
+                return gltf_damaged(gltf, "a skin's joint is not there");
+            all[joint].bone = true;
+        }
+    }
+    return true;
+}
+
+// The index of a name in a list, or -1.
+static int find_name(const char *name, const char *const *names, int count) {
+    for (int i = 0; i < count; i++)
+        if (!strcmp(name, names[i]))
+            return i;
+    return -1;
+}
+
+static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, RigTake *take) {
+    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
+    static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
+    Rig *rig = gltf->rig;
+    const Json *target = json_get(channel, "target");
+    const Json *sampler = json_pick(samplers, json_get(channel, "sampler"));
+    int kind = find_name(json_string(json_get(target, "path")), paths, COUNT_OF(paths));
+    int node = rig_index(json_whole(json_get(target, "node"), -1), rig->nodes.count);
+    if (kind < 0 || !json_get(target, "node")->kind)
+        return true; // it belongs to an extension
+    if (node < 0 || !sampler->kind)
+        return gltf_damaged(gltf, "an animation uses a node or a sampler that is not there");
+    int interpolation =
+        find_name(json_string(json_get(sampler, "interpolation")), interpolations, 3);
+    bool weights = kind == TRACK_WEIGHTS;
+    Track track = {.kind = (TrackKind)kind,
+                   .interpolation = (Interpolation)max_int(interpolation, KEYS_LINEAR),
+                   .target = weights ? gltf->dials[node].first : node,
+                   .width = weights ? gltf->dials[node].count : 3 + (kind == TRACK_ROTATION)};
+    Elements times, values;
+    if (!gltf_read_accessor(gltf, json_get(sampler, "input"), 1, &times) ||
+        !gltf_read_accessor(gltf, json_get(sampler, "output"), weights ? 1 : track.width,
+                            &values) ||
+        !rig_allow_bytes(rig, (size_t)times.count, sizeof(double)))
+        return false;
+    int64_t needed = (int64_t)times.count * track.width * (interpolation == KEYS_CUBIC ? 3 : 1);
+    if (values.count * values.width < needed)
+        return gltf_damaged(gltf, "an animation has fewer values than keys");
+    double *seconds = NEW(rig->arena, double, times.count);
+    for (int k = 0; k < times.count; k++)
+        seconds[k] = times.numbers[k];
+    track.keys = (RigKeys){.times = seconds, .count = times.count};
+    track.values = values.numbers;
+    return tracks_add(rig, take, track);
+}
+
+static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
+    const Json *animations = json_get(gltf->root, "animations");
+    for (int a = 0; a < animations->count; a++) {
+        const Json *animation = json_at(animations, a), *channels = json_get(animation, "channels");
+        RigTake take = tracks_start(gltf->rig, json_string(json_get(animation, "name")), nodes);
+        for (int c = 0; c < channels->count; c++)
+            if (!read_channel(gltf, json_at(channels, c), json_get(animation, "samplers"), &take))
+                return false;
+        if (!rig_add_take(gltf->rig, take))
+            return false;
+    }
+    return true;
+}
+
+// Reads the meshes of the scene that the file opens with, or all where it has no scene.
+static bool read_meshes(Gltf *gltf, const Json *nodes) {
+    Rig *rig = gltf->rig;
+    const Json *scenes = json_get(gltf->root, "scenes");
+    const Json *roots =
+        json_get(json_at(scenes, json_whole(json_get(gltf->root, "scene"), 0)), "nodes");
+    const int *order = rig_order(rig);
+    if (!order)
+        return false;
+    bool *shown = NEW(rig->arena, bool, nodes->count);
+    for (int r = 0; r < roots->count; r++)
+        if (json_pick(nodes, json_at(roots, r))->kind)
+            shown[json_whole(json_at(roots, r), 0)] = true;
+    for (int i = 0; i < nodes->count; i++) {
+        int parent = rig->nodes.items[order[i]].parent;
+        shown[order[i]] |= !roots->count || (parent != NO_NODE && shown[parent]);
+    }
+    for (int n = 0; n < nodes->count; n++) {
+        if (!json_get(json_at(nodes, n), "mesh")->kind)
+            continue;
+        if (!shown[n])
+            note(rig->ctx, "skipped the meshes outside its main scene");
+        else if (!gltf_read_mesh(gltf, n))
+            return false;
+    }
+    return true;
+}
+
+static bool describe(Rig *rig, const Source *source) {
+    Gltf gltf = {.rig = rig, .source = source};
+    Bytes json;
+    if (!open_container(&gltf, &json) || !json_parse(rig->ctx, rig->arena, json, &gltf.root) ||
+        !check_needs(&gltf))
+        return false;
+    const Json *nodes = json_get(gltf.root, "nodes");
+    int most_nodes = min_int(nodes->count, MAX_NODES + 1);
+    gltf.buffers = NEW(rig->arena, Bytes, json_get(gltf.root, "buffers")->count);
+    gltf.views = NEW(rig->arena, Bytes, json_get(gltf.root, "bufferViews")->count);
+    gltf.materials = NEW(rig->arena, GltfMaterial, json_get(gltf.root, "materials")->count);
+    gltf.images = NEW(rig->arena, GltfImage, json_get(gltf.root, "images")->count);
+    gltf.dials = NEW(rig->arena, Dials, most_nodes);
+    NodeParts *still = NEW(rig->arena, NodeParts, most_nodes);
+    for (int n = 0; n < nodes->count; n++)
+        if (!add_node(&gltf, json_at(nodes, n), &still[n]))
+            return false;
+    TrackedNodes tracked = {still, NEW(rig->arena, NodeParts, most_nodes)};
+    return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) && read_meshes(&gltf, nodes);
+}
+
 bool read_gltf(Context *ctx, const Source *source, Scene *scene) {
-    (void)source, (void)scene;
-    return fail(ctx, "glTF is not read yet");
+    return rig_read(ctx, source, describe, scene);
 }

@@ -139,7 +139,8 @@ void affine_stretch_axes(Affine a, Affine *axes) {
         if (!(cosine_about(&b, axis) > square))
             continue;
         double cotangent = (axis_dot(&b, i, i) - axis_dot(&b, j, j)) / (2 * axis_dot(&b, i, j));
-        double tangent = copysign(1, cotangent) / (fabs(cotangent) + sqrt(1 + cotangent * cotangent));
+        double tangent =
+            copysign(1, cotangent) / (fabs(cotangent) + sqrt(1 + cotangent * cotangent));
         double cosine = 1 / sqrt(1 + tangent * tangent);
         *axes = affine_mul(*axes, turn_by(axis, cosine, cosine * tangent));
     }

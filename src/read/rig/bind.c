@@ -62,8 +62,8 @@ static void show_nodes(Bake *bake, const Box *boxes) {
     bake->size = glms_vec3_distance(box.low, box.high);
     for (int m = 0; m < rig->meshes.count; m++) {
         const RigMesh *mesh = &rig->meshes.items[m];
-        Affine shown = mesh->binds.count ? shown_by(bake, mesh->binds.items)
-                                         : bake->nodes[mesh->node].shown;
+        Affine shown =
+            mesh->binds.count ? shown_by(bake, mesh->binds.items) : bake->nodes[mesh->node].shown;
         vec3s diagonal = affine_vector(shown, glms_vec3_sub(boxes[m].high, boxes[m].low));
         bake->size = fmaxf(bake->size, glms_vec3_norm(diagonal));
     }
@@ -160,8 +160,10 @@ static bool move_to_helper(Bake *bake, int first_helper, RigBind *bind, Affine p
         }
     }
     if (rig->nodes.count - first_helper == MAX_JOINTS)
-        return fail(rig->ctx, "needs more than the limit of %d joints, as its meshes were bound in "
-                              "different poses; bind them in one", MAX_JOINTS);
+        return fail(rig->ctx,
+                    "needs more than the limit of %d joints, as its meshes were bound in "
+                    "different poses; bind them in one",
+                    MAX_JOINTS);
     const char *name =
         arena_printf(rig->arena, "%s~bind%d", rig->nodes.items[bind->node].name, siblings + 2);
     RigNode helper = {.name = name, .parent = bind->node, .local = AFFINE_IDENTITY, .bone = true};
@@ -181,14 +183,17 @@ static bool bind_mesh(Bake *bake, int m, int first_helper, Box box) {
         RigBind *bind = &mesh->binds.items[b];
         Affine bone = affine_mul(placement, affine_inverse(bind->inverse));
         if (affine_is_flat(bone) && loads[b] > 0)
-            return fail(bake->rig->ctx, "is damaged: the bind matrix of \"%s\" is zero or NaN; bind "
-                        "the mesh again", bake->rig->nodes.items[bind->node].name);
+            return fail(bake->rig->ctx,
+                        "is damaged: the bind matrix of \"%s\" is zero or NaN; bind "
+                        "the mesh again",
+                        bake->rig->nodes.items[bind->node].name);
         if (affine_is_flat(bone))
             continue;
         if (loads[b] > 0) {
             bake->posed |=
                 disagreement(shown_by(bake, bind), placement, box) > SAME_POSE * bake->size;
-            bool clashes = bake->nodes[bind->node].bound && !fits(bake, bind->node, bind, placement, box);
+            bool clashes =
+                bake->nodes[bind->node].bound && !fits(bake, bind->node, bind, placement, box);
             if (clashes && !move_to_helper(bake, first_helper, bind, placement, box))
                 return false;
         }

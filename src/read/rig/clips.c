@@ -105,8 +105,8 @@ static bool blends_well(Sampler *sampler, Timing timing) {
             float t = quarter / 4.0f;
             sample(sampler, timing.start + (f + (double)t) / timing.fps, exact, wanted);
             for (int j = 0; j < joints; j++)
-                worst = fmaxf(worst,
-                              difference(transform_mix(a[j], b[j], t), exact[j], sampler->bake->size));
+                worst = fmaxf(
+                    worst, difference(transform_mix(a[j], b[j], t), exact[j], sampler->bake->size));
             for (int m = 0; m < morphs; m++)
                 worst = fmaxf(worst, fabsf(glm_lerp(from[m], to[m], t) - wanted[m]));
         }
@@ -137,8 +137,10 @@ static bool plan_takes(Sampler *sampler, Timing *timings) {
         samples += frames * frame_cost(sampler, take);
     }
     if (samples > MAX_SAMPLES)
-        return fail(rig->ctx, "has %.0f frames x joints; the limit is %d; export fewer or shorter "
-                              "clips", samples, MAX_SAMPLES);
+        return fail(rig->ctx,
+                    "has %.0f frames x joints; the limit is %d; export fewer or shorter "
+                    "clips",
+                    samples, MAX_SAMPLES);
     for (int t = 0; t < rig->takes.count; t++) {
         const RigTake *take = &rig->takes.items[t];
         start_take(sampler, take);
@@ -173,7 +175,8 @@ static void sample_clip(Sampler *sampler, Timing timing, Clip *clip) {
     float *weights = arena_resize(arena, clip->morph_weights, frames * morphs, sizeof *weights);
     for (size_t f = 0; f < frames; f++) {
         Transform *pose = poses + f * joints;
-        sample(sampler, fmin(timing.start + f / timing.fps, timing.end), pose, weights + f * morphs);
+        sample(sampler, fmin(timing.start + f / timing.fps, timing.end), pose,
+               weights + f * morphs);
         for (size_t j = 0; j < joints; j++)
             follow_on(&pose[j], f ? pose + j - joints : &scene->joints[j].rest);
     }

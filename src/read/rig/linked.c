@@ -26,8 +26,10 @@ bool linked_file(Rig *rig, const Source *source, const char *relative, Bytes *by
         outside = depth < 0 || S_ISLNK(status.st_mode);
     }
     if (outside)
-        return fail(ctx, "needs %s, which is outside its own folder; copy it there, or export "
-                         "one file with everything embedded", relative);
+        return fail(ctx,
+                    "needs %s, which is outside its own folder; copy it there, or export "
+                    "one file with everything embedded",
+                    relative);
     if (!S_ISREG(status.st_mode))
         return fail(ctx, "needs %s, which is not a file", relative);
     if (!file_read(ctx, rig->arena, buffer_string(&path), bytes))

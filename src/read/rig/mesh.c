@@ -135,8 +135,10 @@ static void add_faces(const Piece *piece, Mesh *mesh) {
     }
     for (int l = 0; l < from->lines.count; l++) {
         const lope_line *line = &from->lines.items[l];
-        mesh->lines[mesh->line_count++] = (lope_line){{first + line->ends[0], first + line->ends[1]},
-                                                      LINE_WIDTH * piece->bake->size, line->colour};
+        mesh->lines[mesh->line_count++] =
+            (lope_line){{first + line->ends[0], first + line->ends[1]},
+                        LINE_WIDTH * piece->bake->size,
+                        line->colour};
     }
     const char *name = arena_printf(arena, "%s", from->name);
     for (int m = 0; m < from->materials.count; m++)

@@ -8,7 +8,7 @@
 enum {
     MAX_TEXELS = 8192 * 8192, // in an image that is decoded
     MAX_FILE_TEXELS = 8 * MAX_TEXELS,
-    KEPT_SIDE = 1024,         // a face takes a few samples, so larger images are thinned
+    KEPT_SIDE = 1024, // a face takes a few samples, so larger images are thinned
 };
 
 const Texture *texture_decode(Rig *rig, Bytes bytes, const char *name) {
@@ -20,7 +20,8 @@ const Texture *texture_decode(Rig *rig, Bytes bytes, const char *name) {
         return NULL;
     }
     rig->texel_count += count;
-    uint8_t *all = known ? stbi_load_from_memory(bytes.data, size, &width, &height, &channels, 4) : NULL;
+    uint8_t *all =
+        known ? stbi_load_from_memory(bytes.data, size, &width, &height, &channels, 4) : NULL;
     if (!all) {
         note(rig->ctx, "skipped the texture %s: it is damaged, or neither PNG nor JPEG", name);
         return NULL;
@@ -28,7 +29,8 @@ const Texture *texture_decode(Rig *rig, Bytes bytes, const char *name) {
     Texture texture = {.width = min_int(width, KEPT_SIDE), .height = min_int(height, KEPT_SIDE)};
     uint8_t *texels = NEW(rig->arena, uint8_t, 4 * texture.width * texture.height);
     for (int y = 0; y < texture.height; y++) {
-        const uint8_t *row = all + 4 * (size_t)width * ((2 * y + 1) * height / (2 * texture.height));
+        const uint8_t *row =
+            all + 4 * (size_t)width * ((2 * y + 1) * height / (2 * texture.height));
         for (int x = 0; x < texture.width; x++)
             memcpy(texels + 4 * (y * texture.width + x),
                    row + 4 * ((2 * x + 1) * width / (2 * texture.width)), 4);
@@ -92,8 +94,8 @@ static vec3s sample_triangle(const Paint *paint, const vec2s uvs[3]) {
     vec3s sum = v3(0, 0, 0);
     float total = 0;
     for (int i = 0; i < 4; i++) {
-        const uint8_t *texel = i < 3 ? texel_at(paint, (u + uvs[i].x) / 2, (v + uvs[i].y) / 2)
-                                     : texel_at(paint, u, v);
+        const uint8_t *texel =
+            i < 3 ? texel_at(paint, (u + uvs[i].x) / 2, (v + uvs[i].y) / 2) : texel_at(paint, u, v);
         sum = glms_vec3_muladds(v3(texel[0], texel[1], texel[2]), texel[3] + 1, sum);
         total += texel[3] + 1;
     }

@@ -124,8 +124,10 @@ static void choose_joints(Bake *bake) {
 
 static bool too_many_joints(Context *ctx, int count, int helpers) {
     if (helpers)
-        return fail(ctx, "needs %d joints to hold its sheared bones; the limit is %d; apply its "
-                         "uneven scales before exporting", count, MAX_JOINTS);
+        return fail(ctx,
+                    "needs %d joints to hold its sheared bones; the limit is %d; apply its "
+                    "uneven scales before exporting",
+                    count, MAX_JOINTS);
     return fail(ctx, "has %d joints; the limit is %d; export only the bones that deform", count,
                 MAX_JOINTS);
 }
@@ -163,8 +165,8 @@ bool bake_skeleton(Bake *bake, Scene *scene) {
             rest = affine_mul(affine_inverse(affine_rigid(bake->nodes[node->above].bind)), rest);
         const char *name = rig->nodes.items[bake->order[i]].name;
         Joint *joint = &scene->joints[node->joint];
-        joint->name = *name ? arena_printf(arena, "%s", name)
-                            : arena_printf(arena, "node%d", bake->order[i]);
+        joint->name =
+            *name ? arena_printf(arena, "%s", name) : arena_printf(arena, "node%d", bake->order[i]);
         joint->parent = bake_carrier(bake, node->above);
         joint->rest = affine_transform(rest);
         joint->rest.scale = v3(1, 1, 1);
@@ -184,7 +186,8 @@ static bool is_sane(const float *numbers, size_t count) {
 }
 
 static bool is_sane_transform(const Transform *t) {
-    return is_sane(t->rotation.raw, 4) && is_sane(t->translation.raw, 3) && is_sane(t->scale.raw, 3);
+    return is_sane(t->rotation.raw, 4) && is_sane(t->translation.raw, 3) &&
+           is_sane(t->scale.raw, 3);
 }
 
 static bool has_sane_numbers(const Scene *scene) {
@@ -213,17 +216,20 @@ static bool bake_rig(Rig *rig, Scene *scene) {
         return false;
     bake.nodes = NEW(rig->arena, BakedNode, rig->nodes.count + MAX_JOINTS); // room for helpers
     choose_joints(&bake);
-    *scene = (Scene){.has_bind_pose = rig->meshes.count > 0, .unit = (float)affine_size(rig->to_world)};
+    *scene =
+        (Scene){.has_bind_pose = rig->meshes.count > 0, .unit = (float)affine_size(rig->to_world)};
     if (!number_joints(&bake, &scene->joint_count))
         return false;
     if (!scene->joint_count && !rig->vertex_count)
-        return fail(rig->ctx, "holds no mesh and no skeleton; export it with the character selected");
+        return fail(rig->ctx,
+                    "holds no mesh and no skeleton; export it with the character selected");
     bake_choose_morphs(&bake, &scene->mesh);
     if (!bake_bind_pose(&bake) || !bake_skeleton(&bake, scene) || !bake_clips(&bake, scene) ||
         !bake_mesh(&bake, &scene->mesh))
         return false;
     return has_sane_numbers(scene) ||
-           fail(rig->ctx, "is damaged: a position or a key is NaN or out of range; export it again");
+           fail(rig->ctx,
+                "is damaged: a position or a key is NaN or out of range; export it again");
 }
 
 bool rig_read(Context *ctx, const Source *source, bool (*describe)(Rig *, const Source *),

@@ -15,7 +15,8 @@ enum {
 bool rig_check_times(Rig *rig, RigKeys keys) {
     for (int k = 0; k < keys.count; k++)
         if (!isfinite(keys.times[k]) || (k && keys.times[k] < keys.times[k - 1]))
-            return fail(rig->ctx, "is damaged: a curve's times are NaN or run backward; export it again");
+            return fail(rig->ctx,
+                        "is damaged: a curve's times are NaN or run backward; export it again");
     return true;
 }
 
@@ -32,7 +33,11 @@ int rig_find_key(RigKeys keys, double time, double *share) {
 
 // Gaps between keys are counted in buckets that are 2 to 3% wide: the top bits of their floats,
 // from a millisecond (2^-10 s) up.
-enum { MANTISSA_BITS = 5, FIRST_BUCKET = (127 - 10) << MANTISSA_BITS, BUCKETS = 32 << MANTISSA_BITS };
+enum {
+    MANTISSA_BITS = 5,
+    FIRST_BUCKET = (127 - 10) << MANTISSA_BITS,
+    BUCKETS = 32 << MANTISSA_BITS
+};
 
 static int bucket_of(float gap) {
     return (int)(float_bits(gap) >> (23 - MANTISSA_BITS)) - FIRST_BUCKET;

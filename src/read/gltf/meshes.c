@@ -1,0 +1,241 @@
+// glTF's meshes: each one's primitives in turn, with their skin and their morph targets.
+#include "read/gltf/parts.h"
+
+#include <stdio.h>
+
+enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
+
+typedef struct Primitive {
+    Gltf *gltf;
+    const Json *json;
+    RigMesh *mesh;
+    int first_vertex, vertex_count; // in the mesh
+    Elements indices, uvs, colours;
+    Paint paint;
+} Primitive;
+
+// Reads one of a set of attributes, such as WEIGHTS_1, which must have an element a vertex.
+static bool read_attribute(const Primitive *primitive, const char *name, int set, int width,
+                           Elements *elements) {
+    char key[32];
+    snprintf(key, sizeof key, "%s_%d", name, set);
+    const Json *index = json_get(json_get(primitive->json, "attributes"), key);
+    if (!gltf_read_accessor(primitive->gltf, index, width, elements))
+        return false;
+    return !index->kind || elements->count >= primitive->vertex_count ||
+           gltf_damaged(primitive->gltf, "a mesh has fewer attributes than vertices");
+}
+
+static vec3s vector_at(Elements elements, int index) {
+    const float *xyz = elements.numbers + index * elements.width;
+    return v3(xyz[0], xyz[1], xyz[2]);
+}
+
+// The colour of a face or a line, from its vertices within the primitive.
+static uint32_t colour_of(const Primitive *primitive, const int vertices[3]) {
+    vec2s uvs[3] = {0};
+    vec3s tint = v3(0, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        if (primitive->uvs.count) {
+            const float *uv = primitive->uvs.numbers + vertices[i] * primitive->uvs.width;
+            uvs[i] = (vec2s){{uv[0], uv[1]}};
+        }
+        if (primitive->colours.count)
+            tint = glms_vec3_muladds(vector_at(primitive->colours, vertices[i]), 1.0f / 3, tint);
+    }
+    return paint_face(&primitive->paint, primitive->uvs.count ? uvs : NULL,
+                      primitive->colours.count ? &tint : NULL);
+}
+
+static int count_faces(int mode, int places) {
+    if (mode == LINES || mode == TRIANGLES)
+        return places / (mode == LINES ? 2 : 3);
+    return max_int(places - (mode == LINE_LOOP ? 0 : mode == LINE_STRIP ? 1 : 2), 0);
+}
+
+// Where a face's corner is in the list of indices. A line's third corner is its second.
+static int corner_place(int mode, int face, int corner, int places) {
+    switch (mode) {
+    case LINES:
+        return 2 * face + (corner > 0);
+    case TRIANGLES:
+        return 3 * face + corner;
+    case TRIANGLE_STRIP:
+        return face + (face % 2 && corner ? 3 - corner : corner);
+    case TRIANGLE_FAN:
+        return corner == 2 ? 0 : face + corner + 1;
+    default:
+        return (face + (corner > 0)) % places;
+    }
+}
+
+static bool read_faces(Primitive *primitive) {
+    Gltf *gltf = primitive->gltf;
+    Rig *rig = gltf->rig;
+    RigMesh *mesh = primitive->mesh;
+    const Json *indices = json_get(primitive->json, "indices");
+    int mode = json_whole(json_get(primitive->json, "mode"), TRIANGLES);
+    if (mode <= POINTS || mode > TRIANGLE_FAN)
+        return true;
+    int places = indices->kind ? (int)gltf_count(gltf, indices) : primitive->vertex_count;
+    int faces = count_faces(mode, places);
+    GltfMaterial material = gltf_read_material(gltf, json_get(primitive->json, "material"));
+    primitive->paint = material.paint;
+    primitive->uvs.count = 0;
+    if (!rig_allow_faces(rig, (size_t)faces) ||
+        !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||
+        !read_attribute(primitive, "COLOR", 0, 3, &primitive->colours) ||
+        (material.paint.texture &&
+         !read_attribute(primitive, "TEXCOORD", material.uv_set, 2, &primitive->uvs)))
+        return false;
+    for (int face = 0; face < faces; face++) {
+        int vertices[3];
+        lope_triangle triangle;
+        for (int i = 0; i < 3; i++) {
+            int place = corner_place(mode, face, i, places);
+            vertices[i] = !indices->kind ? place
+                                         : rig_index(primitive->indices.numbers[place],
+                                                     primitive->vertex_count);
+            if (vertices[i] < 0)
+                return gltf_damaged(gltf, "a face uses a vertex that is not there");
+            triangle.corners[i] = (uint32_t)(primitive->first_vertex + vertices[i]);
+        }
+        triangle.colour = colour_of(primitive, vertices);
+        if (mode < TRIANGLES) {
+            lope_line line = {{triangle.corners[0], triangle.corners[1]}, 0, triangle.colour};
+            LIST_ADD(rig->arena, mesh->lines, line);
+        } else {
+            LIST_ADD(rig->arena, mesh->triangles, triangle);
+            LIST_ADD(rig->arena, mesh->triangle_materials, mesh->materials.count);
+        }
+    }
+    LIST_ADD(rig->arena, mesh->materials, material.paint.name);
+    return true;
+}
+
+static bool read_weights(const Primitive *primitive) {
+    Rig *rig = primitive->gltf->rig;
+    RigMesh *mesh = primitive->mesh;
+    for (int set = 0; mesh->binds.count; set++) {
+        Elements joints, weights;
+        if (!read_attribute(primitive, "JOINTS", set, 4, &joints) ||
+            !read_attribute(primitive, "WEIGHTS", set, 4, &weights))
+            return false;
+        if (!joints.count || !weights.count)
+            break;
+        for (int i = 0; i < 4 * primitive->vertex_count; i++) {
+            RigWeight weight = {primitive->first_vertex + i / 4,
+                                rig_index(joints.numbers[i], mesh->binds.count),
+                                weights.numbers[i]};
+            if (weight.weight == 0)
+                continue;
+            if (weight.bind < 0)
+                return gltf_damaged(primitive->gltf, "a vertex follows a joint that is not there");
+            LIST_ADD(rig->arena, mesh->weights, weight);
+        }
+    }
+    return true;
+}
+
+static bool read_targets(const Primitive *primitive) {
+    Gltf *gltf = primitive->gltf;
+    Arena *arena = gltf->rig->arena;
+    Dials dials = gltf->dials[primitive->mesh->node];
+    const Json *targets = json_get(primitive->json, "targets");
+    for (int t = 0; t < min_int(targets->count, dials.count); t++) {
+        // A face has dozens of targets, and most files never use them.
+        RigDial dial = gltf->rig->dials.items[dials.first + t];
+        const Json *index = json_get(json_at(targets, t), "POSITION");
+        Elements offsets = {0};
+        if ((dial.animated || dial.weight != 0) && !gltf_read_accessor(gltf, index, 3, &offsets))
+            return false;
+        LIST(int) moved = {0};
+        for (int v = 0; v < min_int(offsets.count, primitive->vertex_count); v++)
+            if (!glms_vec3_eq(vector_at(offsets, v), 0))
+                LIST_ADD(arena, moved, v);
+        if (!moved.count)
+            continue;
+        Morph shape = {moved.count, moved.items, NEW(arena, vec3s, moved.count)};
+        for (int i = 0; i < shape.count; i++) {
+            shape.offsets[i] = vector_at(offsets, shape.vertices[i]);
+            shape.vertices[i] += primitive->first_vertex;
+        }
+        LIST_ADD(arena, primitive->mesh->morphs, (RigMorph){shape, dials.first + t});
+    }
+    return rig_allow_bytes(gltf->rig, (size_t)targets->count, sizeof(RigMorph));
+}
+
+static bool read_skin(Gltf *gltf, const Json *index, RigMesh *mesh) {
+    const Json *skin = gltf_item(gltf, "skins", index), *joints = json_get(skin, "joints");
+    Elements inverses;
+    if (!gltf_read_accessor(gltf, json_get(skin, "inverseBindMatrices"), 16, &inverses) ||
+        !rig_allow_bytes(gltf->rig, (size_t)joints->count, 2 * sizeof(RigBind)))
+        return false;
+    if ((index->kind && !skin->kind) || (inverses.count && inverses.count < joints->count))
+        return gltf_damaged(gltf, "a skin or its bind matrices are not there");
+    for (int j = 0; j < joints->count; j++) {
+        RigBind bind = {json_whole(json_at(joints, j), -1), AFFINE_IDENTITY};
+        for (int i = 0; inverses.count && i < 12; i++)
+            bind.inverse.m[i % 3][i / 3] = inverses.numbers[16 * j + i / 3 * 4 + i % 3];
+        LIST_ADD(gltf->rig->arena, mesh->binds, bind);
+    }
+    return true;
+}
+
+static const Json *positions_of(const Json *primitive) {
+    return json_get(json_get(primitive, "attributes"), "POSITION");
+}
+
+// Whether a primitive is only another material's faces on the vertices of the one before.
+static bool shares_vertices(const Json *primitives, int p) {
+    static const char *const names[] = {"POSITION", "JOINTS_0", "WEIGHTS_0"};
+    const Json *a = json_at(primitives, p - 1), *b = json_at(primitives, p);
+    bool same = p && !json_get(a, "targets")->count && !json_get(b, "targets")->count;
+    for (int i = 0; i < COUNT_OF(names); i++)
+        same &= json_whole(json_get(json_get(a, "attributes"), names[i]), -1) ==
+                json_whole(json_get(json_get(b, "attributes"), names[i]), -1);
+    return same;
+}
+
+static bool read_vertices(Primitive *primitive) {
+    RigMesh *mesh = primitive->mesh;
+    Elements positions;
+    if (!gltf_read_accessor(primitive->gltf, positions_of(primitive->json), 3, &positions))
+        return false;
+    primitive->first_vertex = mesh->vertex_count;
+    primitive->vertex_count = positions.count;
+    for (int v = 0; v < positions.count; v++)
+        mesh->positions[mesh->vertex_count++] = vector_at(positions, v);
+    return read_weights(primitive) && read_targets(primitive);
+}
+
+bool gltf_read_mesh(Gltf *gltf, int node) {
+    Rig *rig = gltf->rig;
+    const Json *holder = json_at(json_get(gltf->root, "nodes"), node);
+    const Json *json = gltf_item(gltf, "meshes", json_get(holder, "mesh"));
+    const Json *primitives = json_get(json, "primitives");
+    if (!json->kind)
+        return gltf_damaged(gltf, "a node's mesh is not there");
+    RigMesh mesh = {.name = rig->nodes.items[node].name, .node = node};
+    mesh.name = *mesh.name ? mesh.name : json_string(json_get(json, "name"));
+    size_t before = rig->vertex_count;
+    if (!rig_allow_bytes(rig, (size_t)primitives->count + 1, sizeof mesh))
+        return false;
+    for (int p = 0; p < primitives->count; p++)
+        if (!shares_vertices(primitives, p) &&
+            !rig_allow_vertices(rig, gltf_count(gltf, positions_of(json_at(primitives, p)))))
+            return false;
+    mesh.positions = NEW(rig->arena, vec3s, rig->vertex_count - before);
+    if (!read_skin(gltf, json_get(holder, "skin"), &mesh))
+        return false;
+    Primitive primitive = {.gltf = gltf, .mesh = &mesh};
+    for (int p = 0; p < primitives->count; p++) {
+        primitive.json = json_at(primitives, p);
+        if ((!shares_vertices(primitives, p) && !read_vertices(&primitive)) ||
+            (primitive.vertex_count && !read_faces(&primitive)))
+            return false;
+    }
+    if (mesh.vertex_count)
+        LIST_ADD(rig->arena, rig->meshes, mesh);
+    return true;
+}
