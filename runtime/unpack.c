@@ -1,21 +1,25 @@
 /* Loading a file: one walk through its sections to measure, and another to build. */
 #include "unpack.h"
 
+#include "gait.h"
+
 #include <string.h>
 
-static void read_file(lope_reader *reader, const void *file, size_t size, void *memory,
-                      lope_character *plan) {
+/* Gives the gait, if there is one and this is no measuring walk. */
+static lope_gait *read_file(lope_reader *reader, const void *file, size_t size, void *memory,
+                            lope_character *plan) {
     memset(reader, 0, sizeof *reader);
     memset(plan, 0, sizeof *plan);
     reader->room = lope_room_in(memory);
     lope_open_file(reader, file, size);
-    if (!lope_open_section(reader, LOPE_SECTION_CHARACTER))
-        return;
-    if (lope_read_character(reader, plan))
-        lope_open_section(reader, LOPE_SECTION_GAIT);
+    lope_gait *gait = NULL;
+    if (lope_open_section(reader, LOPE_SECTION_CHARACTER) && lope_read_character(reader, plan) &&
+        lope_open_section(reader, LOPE_SECTION_GAIT))
+        gait = lope_read_gait(reader);
     for (int i = 0; i < plan->clip_count && lope_open_section(reader, LOPE_SECTION_CLIP); i++)
         lope_read_clip(reader, i);
     lope_open_section(reader, 0);
+    return gait;
 }
 
 lope_status lope_memory_needed(const void *file, size_t file_size, size_t *memory_size) {
@@ -40,8 +44,12 @@ lope_status lope_load(const void *file, size_t file_size, void *memory, size_t m
 
     lope_reader reader;
     lope_character plan;
-    read_file(&reader, file, file_size, memory, &plan);
-    if (reader.status == LOPE_OK && lope_require(&reader, lope_finish(reader.character)))
-        *character = reader.character;
-    return reader.status;
+    lope_gait *gait = read_file(&reader, file, file_size, memory, &plan);
+    if (reader.status != LOPE_OK)
+        return reader.status;
+    if (!lope_finish(reader.character) || (gait && !lope_finish_gait(reader.character, gait)))
+        return LOPE_ERROR_DAMAGED;
+    reader.character->gait = gait;
+    *character = reader.character;
+    return LOPE_OK;
 }

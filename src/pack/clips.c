@@ -1,7 +1,7 @@
 // Decides how each clip is stored, has it fitted and writes it.
 #include "pack/clips.h"
 
-#include "scene/gait.h"
+#include "pack/gait.h"
 #include "scene/poser.h"
 
 enum { FPS_BITS = 23, TRAVEL_BITS = 17 };
@@ -144,7 +144,7 @@ bool write_gait_section(Writer *writer, Fit fit) {
                                            rig->turn[plan.legs[foot].ankle]);
             *flat = (lope_quat){turned.x, turned.y, turned.z, turned.w};
         }
-        /*PLAN*/
+        write_gait_plan(writer, &plan, rig->rounded.height);
         write_number(writer, LOPE_FIELD_GENERAL, contents_of(&tracks[0], &tracks[1]));
         write_tracks(&arena, writer, &fit, tracks, LOPE_SECTION_GAIT);
     }

@@ -17,7 +17,7 @@ typedef struct Rig {
     const Scene *source;
     bool text;
     Grain grain;
-    Scene rounded;     // the skeleton and the vertices
+    Scene rounded;     // the height, the skeleton and the vertices
     int *source_joint; // for each joint of `rounded`
     int *packed_joint; // for each joint of `source`; NO_JOINT if it was left out
     bool *sought;      // for each joint of `rounded`: a player may ask where it is
