@@ -8,7 +8,8 @@
 static void plain_mix_rotations(float *out, const float *a, const float *b, float t, size_t count) {
     for (size_t block = 0; block < count; block += LOPE_ROTATION_FLOATS)
         for (size_t i = block; i < block + LOPE_BLOCK; i++)
-            lope_write_quat(out + i, lope_quat_mix(lope_read_quat(a + i), lope_read_quat(b + i), t));
+            lope_write_quat(out + i,
+                            lope_quat_mix(lope_read_quat(a + i), lope_read_quat(b + i), t));
 }
 
 static void plain_mix_placements(float *out, const float *a, const float *b, float t,
@@ -64,7 +65,8 @@ static void plain_skin(const lope_character *character, const lope_mat4 *skinnin
 }
 
 lope_kernels lope_plain_kernels(void) {
-    lope_kernels kernels = {"plain",     plain_mix_rotations, plain_mix_placements, plain_sum,
-                            plain_model, plain_skinning,      plain_skin};
+    lope_kernels kernels = {"plain",   plain_mix_rotations, plain_mix_placements,
+                            plain_sum, plain_model,         plain_skinning,
+                            plain_skin};
     return kernels;
 }

@@ -1,0 +1,123 @@
+// lope-bench: what the runtime costs on a character, in time, instructions and memory.
+#include "bench.h"
+
+#include "base/file.h"
+#include "gait/build.h"
+#include "pack/pack.h"
+#include "read/mannequin.h"
+#include "scene/body.h"
+#include "scene/motion.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char USAGE[] =
+    "usage: lope-bench [FILE.lope]               print every figure; the mannequin's by default\n"
+    "       lope-bench WORK FILE.lope N [plain]  do just that work N times, to count or profile\n"
+    "WORK is update, sample, seek, skin, normals or walk.\n";
+
+static bool open_subject(Context *ctx, const char *path, Subject *subject) {
+    subject->path = path;
+    if (!file_read(ctx, ctx->arena, path, &subject->file))
+        return blame(ctx, path);
+    Bytes file = subject->file;
+    lope_status status = lope_memory_needed(file.data, file.size, &subject->memory_size);
+    if (status == LOPE_OK)
+        status = lope_load(file.data, file.size, NEW(ctx->arena, char, subject->memory_size),
+                           subject->memory_size, &subject->character);
+    return status == LOPE_OK || fail(ctx, "%s: %s", path, lope_message(status));
+}
+
+static bool print_all(Context *ctx, const char *program, const char *path, const char *title) {
+    Subject subject = {.program = program};
+    if (!open_subject(ctx, path, &subject))
+        return false;
+    printf("lope %s on %s: %d joints, %d vertices, %d clips\n\n", lope_version(), title,
+           lope_joint_count(subject.character), lope_get_figure(subject.character).vertex_count,
+           lope_clip_count(subject.character));
+    print_work(ctx, &subject);
+    print_crowds(ctx, &subject);
+    print_memory(ctx, &subject);
+    return true;
+}
+
+// With its gait, and its clips too.
+static bool pack_mannequin(Context *ctx, Packed *packed) {
+    Scene scene;
+    GaitClips clips;
+    read_mannequin(ctx, &scene);
+    scene.height = MANNEQUIN_HEIGHT;
+    for (int i = 0; i < scene.clip_count; i++)
+        clip_survey(&scene, &scene.clips[i]);
+    return body_find(ctx, &scene, NULL, 0) && gait_recognise(&scene, &clips) &&
+           gait_build(ctx, &scene, &clips, (GaitOptions){0}) &&
+           pack_scene(ctx, &scene, (PackOptions){.error = scene.height / 1000}, packed);
+}
+
+// Counting instructions runs this program again, so the mannequin has to be a file.
+static bool print_mannequin(Context *ctx, const char *program) {
+    Packed packed;
+    if (!pack_mannequin(ctx, &packed))
+        return false;
+    const char *folder = getenv("TMPDIR");
+    char *path = arena_printf(ctx->arena, "%s/lope-bench-XXXXXX", folder ? folder : "/tmp");
+    int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        return fail(ctx, "%s: cannot be written; set TMPDIR to a folder that can", path);
+    close(descriptor);
+    bool printed = files_write(ctx, &(OutputFile){path, packed.bytes}, 1) &&
+                   print_all(ctx, program, path, "the mannequin");
+    remove(path);
+    return printed;
+}
+
+// A function of its own, because Valgrind is told to count inside it by name.
+__attribute__((noinline)) static void repeat_work(const Work *work, Stage *stage, int turns) {
+    for (int turn = 0; turn < turns; turn++)
+        work->job(stage, turn);
+}
+
+static bool do_work(Context *ctx, const Work *work, const char *path, int turns, bool simd) {
+    Subject subject = {0};
+    if (!open_subject(ctx, path, &subject))
+        return false;
+    if (!work_units(work, subject.character)) {
+        static const char *const needs[] = {"skeletal clip", "vertices", "gait"};
+        return fail(ctx, "%s: has no %s, which %s needs", path, needs[work->unit], work->name);
+    }
+    lope_use_simd(subject.character, simd);
+    Stage stage = stage_new(ctx->arena, subject.character);
+    repeat_work(work, &stage, turns);
+    return true;
+}
+
+// -1 unless the text is a whole number of turns.
+static int parse_turns(const char *text) {
+    char *end;
+    long turns = strtol(text, &end, 10);
+    return end > text && !*end && turns >= 0 && turns <= INT_MAX ? (int)turns : -1;
+}
+
+int main(int argc, char **argv) {
+    Arena arena = {0};
+    Context ctx = {.arena = &arena};
+    bool plain = argc == 5 && strcmp(argv[4], "plain") == 0, done;
+    if (argc == 1) {
+        done = print_mannequin(&ctx, argv[0]);
+    } else if (argc == 2 && argv[1][0] != '-') {
+        done = print_all(&ctx, argv[0], argv[1], path_name(argv[1]));
+    } else if ((argc == 4 || plain) && find_work(argv[1]) && parse_turns(argv[3]) >= 0) {
+        done = do_work(&ctx, find_work(argv[1]), argv[2], parse_turns(argv[3]), !plain);
+    } else {
+        bool asked = strcmp(argv[1], "--help") == 0;
+        fputs(USAGE, asked ? stdout : stderr);
+        return asked ? 0 : 2;
+    }
+    if (!done)
+        fprintf(stderr, "lope-bench: %s\n", ctx.error);
+    arena_free(&arena);
+    return !done;
+}

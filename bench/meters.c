@@ -1,0 +1,83 @@
+// Measures time by the CPU clock, and instructions and code size by running other tools.
+#include "bench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double time_job(Job *job, void *data) {
+    // A batch outlasts the clock's grain, yet most batches escape being interrupted.
+    const double batch_seconds = 1e-3, all_seconds = 0.2;
+    const int fewest_batches = 5;
+    double best = INFINITY, start = cpu_seconds();
+    int turn = 0, turns = 1, batches = 0;
+    while (batches < fewest_batches || cpu_seconds() - start < all_seconds) {
+        double before = cpu_seconds();
+        for (int i = 0; i < turns; i++)
+            job(data, turn++);
+        double taken = cpu_seconds() - before;
+        if (taken < batch_seconds) {
+            turns *= 2;
+        } else {
+            best = fmin(best, taken / turns);
+            batches++;
+        }
+    }
+    return best;
+}
+
+// Runs a program and reads the number that follows `label` in what it prints; 0 if there is none.
+static double number_from(const char *const *command, const char *label) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return 0;
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        execvp(command[0], (char *const *)command);
+        _exit(1);
+    }
+    close(ends[1]);
+    char said[4096] = "";
+    size_t length = 0;
+    for (ssize_t got; (got = read(ends[0], said + length, sizeof said - 1 - length)) > 0;)
+        length += (size_t)got;
+    close(ends[0]);
+    int status = 1;
+    if (child > 0)
+        waitpid(child, &status, 0);
+    const char *found = strstr(said, label);
+    return status == 0 && found ? strtod(found + strlen(label), NULL) : 0;
+}
+
+double count_instructions(const Subject *subject, const Work *work, bool simd) {
+    const char *turns = work->unit == PER_VERTEX ? "2" : "480";
+    const char *command[] = {"valgrind",
+                             "--tool=callgrind",
+                             "--callgrind-out-file=/dev/null",
+                             "--toggle-collect=repeat_work*",
+                             subject->program,
+                             work->name,
+                             subject->path,
+                             turns,
+                             simd ? NULL : "plain",
+                             NULL};
+    return number_from(command, "Collected :") / strtod(turns, NULL);
+}
+
+long code_size(void) {
+    // The first column is all that is read-only: code, constants and unwinding tables.
+    const char *command[] = {"size", SMALL_RUNTIME, NULL};
+    return (long)number_from(command, "filename");
+}

@@ -1,0 +1,32 @@
+// Seeded random characters, built straight into the runtime's layout. They need nothing but the
+// runtime, so that they can be made on every CPU that it is built for.
+#ifndef LOPE_TESTS_CREATURE_H
+#define LOPE_TESTS_CREATURE_H
+
+#include "character.h"
+
+// Every creature has these clips. Each is CREATURE_FRAMES long, and travels by CREATURE_TRAVEL.
+enum { OPEN_LOOP, CLOSED_LOOP, ONE_SHOT, VERTEX_LOOP, VERTEX_SHOT, CREATURE_CLIPS };
+enum { CREATURE_FRAMES = 5, CREATURE_FPS = 8, CREATURE_VERTICES = 43 };
+#define CREATURE_TRAVEL ((lope_vec3){1, 0, 3})
+
+// It has several roots, uneven scales and 0 to 6 influences a vertex. Free `*memory` afterwards.
+lope_character *creature_new(int joint_count, void **memory);
+
+// All that the runtime makes of a pose, as floats: matrices, positions and normals.
+enum { MAX_CREATURE_JOINTS = 150 };
+typedef struct Played {
+    lope_mat4 model[MAX_CREATURE_JOINTS], skinning[MAX_CREATURE_JOINTS];
+    lope_vec3 positions[CREATURE_VERTICES], normals[CREATURE_VERTICES];
+} Played;
+void creature_play(const lope_pose *pose, Played *played);
+
+// Puts creatures of many sizes through every loop, with vectors of `lanes` floats and in plain C.
+typedef struct Twins {
+    const char *name;    // of the instruction set
+    float difference;    // the largest, as a share of 1 + the number's size
+    uint32_t plain_hash; // of every bit that the plain path gave
+} Twins;
+Twins compare_twins(int lanes);
+
+#endif

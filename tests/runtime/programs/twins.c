@@ -1,0 +1,10 @@
+// Prints how this CPU's fastest loops compare with the plain ones. targets.test.mjs builds it.
+#include "../creature.h"
+
+#include <stdio.h>
+
+int main(void) {
+    Twins twins = compare_twins(LOPE_BLOCK);
+    printf("%s %g %08x\n", twins.name, twins.difference, (unsigned)twins.plain_hash);
+    return 0;
+}
