@@ -22,13 +22,13 @@ static Spot between(Spot from, Spot to, float share) {
     return (Spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
 }
 
-void fill_stroke(Spot from, Spot to, float size, Ink ink) {
+void fill_stroke(Spot from, Spot to, float size, uint32_t colour, Pen pen) {
     size = fminf(fmaxf(size, SMALLEST_PEN), LARGEST_PEN);
-    ink.pen.draw(ink.pen.user, (Stroke){from.x, from.y, to.x, to.y, size, ink.colour, ink.depth});
+    pen.draw(pen.user, (Stroke){from.x, from.y, to.x, to.y, size, colour});
 }
 
 // Nested strokes along the long axis, each longer and thinner than the one before.
-void fill_ellipse(const Spot corners[4], Ink ink) {
+void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen) {
     Spot centre =
         between(between(corners[0], corners[2], 0.5f), between(corners[1], corners[3], 0.5f), 0.5f);
     Spot u = {(corners[0].x - corners[2].x) / 2, (corners[0].y - corners[2].y) / 2};
@@ -53,13 +53,13 @@ void fill_ellipse(const Spot corners[4], Ink ink) {
         float radius = minor * sqrtf(1 - middle * middle);
         float reach = (focus * end + minor * sqrtf(1 - end * end) - radius) / axis_length;
         Spot tip = {centre.x + axis.x * reach, centre.y + axis.y * reach};
-        fill_stroke(between(centre, tip, -1), tip, 2 * radius, ink);
+        fill_stroke(between(centre, tip, -1), tip, 2 * radius, colour, pen);
     }
 }
 
 // One unbroken line: a wide lap halfway between the edges and the centre of the inscribed circle,
 // then thinner laps nearer the edges, until the corners are filled.
-void fill_triangle(const Spot corners[3], Ink ink) {
+void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen) {
     Spot a = corners[0], b = corners[1], c = corners[2];
     float facing_a = distance(b, c), facing_b = distance(a, c), facing_c = distance(a, b);
     float perimeter = facing_a + facing_b + facing_c;
@@ -75,7 +75,7 @@ void fill_triangle(const Spot corners[3], Ink ink) {
         for (int i = 0; i <= 3; i++) {
             Spot to = between(corners[i % 3], centre, inset / radius);
             if (ring > 0 || i > 0) {
-                fill_stroke(at, to, size, ink);
+                fill_stroke(at, to, size, colour, pen);
             }
             at = to;
         }

@@ -8,22 +8,15 @@ typedef struct Spot {
     float x, y; // stage pixels
 } Spot;
 
-// What all the strokes of one shape share.
-typedef struct Ink {
-    Pen pen;
-    uint32_t colour;
-    float depth;
-} Ink;
-
 // One stroke, its size kept to what the pen allows.
-void fill_stroke(Spot from, Spot to, float size, Ink ink);
+void fill_stroke(Spot from, Spot to, float size, uint32_t colour, Pen pen);
 
 // The ellipse through a quad's corners, to within about a pixel. An eye takes one stroke.
-void fill_ellipse(const Spot corners[4], Ink ink);
+void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen);
 
 // A counter-clockwise triangle, overdrawn by TRIANGLE_BLEED so that neighbours leave no cracks.
 #define TRIANGLE_BLEED 1.5f // pixels
-void fill_triangle(const Spot corners[3], Ink ink);
+void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen);
 
 // Twice a triangle's area: above zero if its corners run counter-clockwise.
 static inline float spot_area(Spot a, Spot b, Spot c) {

@@ -60,17 +60,16 @@ void draw_world_line(const View *view, lope_vec3 from, lope_vec3 to, float width
                      Pen pen) {
     lope_vec3 a = view_point(view, from), b = view_point(view, to);
     if (clip(view, &a, &b)) {
-        fill_stroke(project(view, a), project(view, b), width, (Ink){pen, colour, (a.z + b.z) / 2});
+        fill_stroke(project(view, a), project(view, b), width, colour, pen);
     }
 }
 
-static void draw_line(const Drawing *drawing, const lope_line *line, float depth) {
+static void draw_line(const Drawing *drawing, const lope_line *line) {
     const View *view = &drawing->view;
     lope_vec3 a = drawing->seen[line->ends[0]], b = drawing->seen[line->ends[1]];
     if (clip(view, &a, &b)) {
         float size = line->width * view->focal_length * 2 / (a.z + b.z);
-        fill_stroke(project(view, a), project(view, b), size,
-                    (Ink){drawing->pen, line->colour, depth});
+        fill_stroke(project(view, a), project(view, b), size, line->colour, drawing->pen);
     }
 }
 
@@ -80,10 +79,10 @@ static void project_corners(const Drawing *drawing, const uint32_t *corners, int
     }
 }
 
-static void draw_quad(const Drawing *drawing, const lope_quad *quad, float depth) {
+static void draw_quad(const Drawing *drawing, const lope_quad *quad) {
     Spot spots[4];
     project_corners(drawing, quad->corners, 4, spots);
-    fill_ellipse(spots, (Ink){drawing->pen, quad->colour, depth});
+    fill_ellipse(spots, quad->colour, drawing->pen);
 }
 
 static uint32_t shaded(uint32_t colour, float brightness) {
@@ -96,7 +95,7 @@ static uint32_t shaded(uint32_t colour, float brightness) {
 
 // Weighs the area that the light sees against the area that the camera sees. In blocks that costs
 // half of what a unit normal would.
-static void draw_triangle(const Drawing *drawing, const lope_triangle *triangle, float depth) {
+static void draw_triangle(const Drawing *drawing, const lope_triangle *triangle) {
     Spot spots[3], from_light[3];
     project_corners(drawing, triangle->corners, 3, spots);
     for (int i = 0; i < 3; i++) {
@@ -107,8 +106,8 @@ static void draw_triangle(const Drawing *drawing, const lope_triangle *triangle,
     float lit = spot_area(from_light[0], from_light[1], from_light[2]) * pixels_a_metre;
     float tilt = lit / (fabsf(lit) + spot_area(spots[0], spots[1], spots[2]));
     if (isfinite(tilt)) {
-        uint32_t colour = shaded(triangle->colour, SHADE_LEVEL + SHADE_RANGE * tilt);
-        fill_triangle(spots, (Ink){drawing->pen, colour, depth});
+        fill_triangle(spots, shaded(triangle->colour, SHADE_LEVEL + SHADE_RANGE * tilt),
+                      drawing->pen);
     }
 }
 
@@ -178,13 +177,12 @@ void draw_figure(const Camera *camera, const lope_figure *figure, const lope_vec
 
     for (int i = 0; i < drawing.shape_count; i++) {
         int number = drawing.shapes[i].number;
-        float depth = drawing.shapes[i].depth;
         if (number < first_quad) {
-            draw_line(&drawing, &figure->lines[number], depth);
+            draw_line(&drawing, &figure->lines[number]);
         } else if (number < first_triangle) {
-            draw_quad(&drawing, &figure->quads[number - first_quad], depth);
+            draw_quad(&drawing, &figure->quads[number - first_quad]);
         } else {
-            draw_triangle(&drawing, &figure->triangles[number - first_triangle], depth);
+            draw_triangle(&drawing, &figure->triangles[number - first_triangle]);
         }
     }
 }

@@ -11,7 +11,6 @@ typedef struct Stroke {
     float x0, y0, x1, y1;
     float size;      // its width, from 1 to 1200 as Scratch's pen allows
     uint32_t colour; // 0xRRGGBB
-    float depth;     // metres ahead of the camera: the mean for the line or face that it is part of
 } Stroke;
 
 // Receives the strokes in drawing order.

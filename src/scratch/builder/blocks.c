@@ -56,7 +56,14 @@ static bool has_shape(const Piece *piece, Shape shape) {
     if (piece->kind == PIECE_BLOCK) {
         return piece->block->shape == shape;
     }
+    if (piece->kind == PIECE_DEFINITION) {
+        return shape == SHAPE_HAT;
+    }
     return shape == (piece->kind == PIECE_CALL ? SHAPE_STACK : SHAPE_REPORTER);
+}
+
+bool piece_is_value(const Piece *piece) {
+    return has_shape(piece, SHAPE_REPORTER) || has_shape(piece, SHAPE_BOOLEAN);
 }
 
 static bool fits(const Piece *piece, SlotKind slot) {
@@ -74,7 +81,7 @@ static bool fits(const Piece *piece, SlotKind slot) {
     case SLOT_CHOICE:
         return piece->kind == PIECE_TEXT;
     default:
-        return !is_list && (has_shape(piece, SHAPE_REPORTER) || has_shape(piece, SHAPE_BOOLEAN));
+        return !is_list && piece_is_value(piece);
     }
 }
 

@@ -28,6 +28,9 @@ typedef struct Piece {
     struct Piece *body, *otherwise, *next;
 } Piece;
 
+// Whether it goes in a slot, and not in a stack.
+bool piece_is_value(const Piece *piece);
+
 // Reads a sprite's files, then builds each script that a hat or a public block reaches.
 bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations);
 

@@ -93,6 +93,7 @@ static const BlockKind CATALOGUE[] = {
      .menu = &COSTUMES},
     {"costume_number", "looks_costumenumbername", SHAPE_REPORTER, FIXED("NUMBER_NAME", "number")},
     {"costume_name", "looks_costumenumbername", SHAPE_REPORTER, FIXED("NUMBER_NAME", "name")},
+    {"sprite_size", "looks_size", .shape = SHAPE_REPORTER},
     {"set_size", "looks_setsizeto", SHAPE_STACK, .slots = {NUMBER("SIZE")}},
     {"say", "looks_say", SHAPE_STACK, .slots = {TEXT("MESSAGE")}},
     {"show", "looks_show", .shape = SHAPE_STACK},

@@ -34,9 +34,8 @@ static int label_width(const Piece *piece) {
         return text_width("0.0");
     }
     if (piece->kind == PIECE_BLOCK) {
-        bool is_reporter =
-            piece->block->shape == SHAPE_REPORTER || piece->block->shape == SHAPE_BOOLEAN;
-        return is_reporter ? OPERATOR_WIDTH * (1 + (int)strlen(piece->block->name)) : LABEL_WIDTH;
+        return piece_is_value(piece) ? OPERATOR_WIDTH * (1 + (int)strlen(piece->block->name))
+                                     : LABEL_WIDTH;
     }
     if (!piece->declared) {
         return text_width(piece->text);

@@ -29,7 +29,7 @@ typedef struct Writer {
 typedef struct Entry {
     int id, parent, next; // 0 for none
     const char *opcode;
-    bool is_shadow;
+    bool stacks, is_shadow; // it is run as a statement; it cannot be dragged out
     Buffer inputs, fields, mutation;
 } Entry;
 
@@ -53,10 +53,20 @@ static const char *spaced(Arena *arena, const char *name) {
     return copy;
 }
 
+static const char *short_id(Arena *arena, int number) {
+    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    enum { BASE = sizeof LETTERS - 1 };
+    char id[8] = {0};
+    for (int i = 0; i == 0 || number > 0; i++, number /= BASE) {
+        id[i] = LETTERS[number % BASE];
+    }
+    return arena_string(arena, id, strlen(id));
+}
+
 // The stage's ids must mean the same in every sprite. A sprite's own need only be short.
 static const char *data_id(Arena *arena, const Declarations *all, const Declaration *data) {
     return data->is_shared ? arena_printf(arena, "shared %s", data->head->text)
-                           : arena_printf(arena, "v%d", (int)(data - all->items));
+                           : short_id(arena, (int)(data - all->items));
 }
 
 static const char *name_and_id(const Writer *writer, const Declaration *data) {
@@ -88,25 +98,43 @@ static const char *literal_text(Arena *arena, const Piece *piece) {
 
 static Entry start_entry(Writer *writer, const char *opcode, int parent) {
     Buffer empty = {.arena = writer->arena};
-    return (Entry){++writer->block_count, parent, 0, opcode, false, empty, empty, empty};
+    return (Entry){.id = ++writer->block_count,
+                   .parent = parent,
+                   .opcode = opcode,
+                   .inputs = empty,
+                   .fields = empty,
+                   .mutation = empty};
 }
 
 static const char *reference(const Writer *writer, int id) {
-    return id ? arena_printf(writer->arena, "\"b%x\"", (unsigned)id) : "null";
+    return arena_printf(writer->arena, "\"%s\"", short_id(writer->arena, id));
 }
 
+// Parts that are empty, null or false are left out, as Scratch's schema allows. They would be a
+// third of the file.
 static int finish_entry(const Writer *writer, const Entry *entry) {
     Buffer *json = writer->json;
     serialise_comma(json);
-    buffer_printf(json,
-                  "%s:{\"opcode\":\"%s\",\"next\":%s,\"parent\":%s,\"inputs\":{%s},\"fields\":{%s},"
-                  "\"shadow\":%s,\"topLevel\":%s",
-                  reference(writer, entry->id), entry->opcode, reference(writer, entry->next),
-                  reference(writer, entry->parent), buffer_string(&entry->inputs),
-                  buffer_string(&entry->fields), entry->is_shadow ? "true" : "false",
-                  entry->parent ? "false" : "true");
-    if (!entry->parent) {
-        buffer_printf(json, ",\"x\":%d,\"y\":%d", writer->place.x, writer->place.script_y);
+    buffer_printf(json, "%s:{\"opcode\":\"%s\"", reference(writer, entry->id), entry->opcode);
+    if (entry->parent) {
+        buffer_printf(json, ",\"parent\":%s", reference(writer, entry->parent));
+    } else {
+        buffer_printf(json, ",\"parent\":null,\"topLevel\":true,\"x\":%d,\"y\":%d", writer->place.x,
+                      writer->place.script_y);
+    }
+    if (entry->next) {
+        buffer_printf(json, ",\"next\":%s", reference(writer, entry->next));
+    } else if (entry->stacks) {
+        buffer_text(json, ",\"next\":null"); // the VM tells null from missing here
+    }
+    if (entry->inputs.size > 0) {
+        buffer_printf(json, ",\"inputs\":{%s}", buffer_string(&entry->inputs));
+    }
+    if (entry->fields.size > 0) {
+        buffer_printf(json, ",\"fields\":{%s}", buffer_string(&entry->fields));
+    }
+    if (entry->is_shadow) {
+        buffer_text(json, ",\"shadow\":true");
     }
     if (entry->mutation.size > 0) {
         buffer_printf(json, ",\"mutation\":{\"tagName\":\"mutation\",\"children\":[],%s}",
@@ -120,7 +148,7 @@ static void add_choice(Entry *entry, const char *field, const char *value) {
     add_key(&entry->fields, field);
     buffer_byte(&entry->fields, '[');
     buffer_json(&entry->fields, value);
-    buffer_text(&entry->fields, ",null]");
+    buffer_text(&entry->fields, "]");
 }
 
 static int write_shadow(Writer *writer, const Menu *menu, const char *value, int parent) {
@@ -258,6 +286,7 @@ static int write_piece(Writer *writer, const Piece *piece, int parent) {
     } else {
         describe_block(writer, &entry, piece);
     }
+    entry.stacks = !piece_is_value(piece);
     entry.next = piece->next ? write_piece(writer, piece->next, entry.id) : 0;
     return finish_entry(writer, &entry);
 }
