@@ -186,6 +186,9 @@ static void adopt(const Job *job, const Draft *draft, Mesh *mesh) {
     int *neighbours = NEW(job->arena, int, source.vertex_count); // for a face that has no donor
     for (int i = 0; i < 3 * source.triangle_count; i++)
         neighbours[source.triangles[i / 3].corners[i % 3]] = i / 3;
+    for (int i = 0; i < 3 * draft->faces.count; i++)
+        if (donors[i / 3] >= 0)
+            neighbours[draft->faces.corners[i]] = donors[i / 3];
     mesh->positions = COPY(arena, draft->positions, source.vertex_count);
     mesh->triangle_count = draft->faces.count;
     mesh->triangles = NEW(arena, lope_triangle, mesh->triangle_count);

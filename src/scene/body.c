@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "scene/body/guess.h"
 #include "scene/names.h"
-#include "scene/poser.h"
 
 #include <string.h>
 
@@ -52,68 +51,6 @@ static Body no_body(void) {
     return body;
 }
 
-// Helpers are known by name or, where there is a skin, by moving none of it. The exception is the
-// last joint of a chain, which moves nothing but says where a toe or the head ends.
-static void mark_helpers(Arena *arena, Rig *rig) {
-    const Mesh *mesh = &rig->scene->mesh;
-    int influences = mesh->first_influence ? mesh->first_influence[mesh->vertex_count] : 0;
-    for (int i = 0; i < influences; i++)
-        rig->bones[mesh->influences[i].joint].skinned = true;
-    bool *leads_to_body = NEW(arena, bool, rig->count);
-    for (int j = rig->count - 1; j >= 0; j--) {
-        Bone *bone = &rig->bones[j];
-        bool plain = !bone->label.accessory && !bone->label.control;
-        leads_to_body[j] |= influences ? bone->skinned && !bone->label.accessory : plain;
-        bool ends_skin = plain && bone->parent != NO_JOINT && rig->bones[bone->parent].skinned;
-        bone->helper = !leads_to_body[j] && !ends_skin;
-        if (bone->parent != NO_JOINT)
-            leads_to_body[bone->parent] |= leads_to_body[j];
-    }
-}
-
-static Rig measure_rig(Arena *arena, const Scene *scene) {
-    Rig rig = {scene, NEW(arena, Bone, scene->joint_count), scene->joint_count, 0};
-    Poser poser = poser_new(arena, scene);
-    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
-    for (int j = 0; j < rig.count; j++)
-        rig.bones[j] = (Bone){.label = label_from_name(scene->joints[j].name),
-                              .parent = scene->joints[j].parent,
-                              .place = poser_joint(&poser, j),
-                              .next = NO_JOINT};
-    mark_helpers(arena, &rig);
-    for (int j = rig.count - 1; j >= 0; j--) {
-        const Bone *bone = &rig.bones[j];
-        if (bone->helper || bone->parent == NO_JOINT)
-            continue;
-        low = glms_vec3_minv(low, bone->place);
-        high = glms_vec3_maxv(high, bone->place);
-        Bone *parent = &rig.bones[bone->parent];
-        float reach = bone->reach + rig_distance(&rig, j, bone->parent);
-        if (reach >= parent->reach) {
-            parent->reach = reach;
-            parent->next = j;
-        }
-    }
-    rig.size = fmaxf(0, glms_vec3_max(glms_vec3_sub(high, low)));
-    return rig;
-}
-
-static vec3s between(const Rig *rig, int from, int to) {
-    return glms_vec3_sub(rig->bones[to].place, rig->bones[from].place);
-}
-
-static vec3s middle_of(const Rig *rig, int a, int b) {
-    return glms_vec3_center(rig->bones[a].place, rig->bones[b].place);
-}
-
-static vec3s pair_root(const Rig *rig, const Limb pair[2]) {
-    return middle_of(rig, pair[LEFT].upper, pair[RIGHT].upper);
-}
-
-static float limb_length(const Rig *rig, const Limb *limb) {
-    return rig_distance(rig, limb->upper, limb->lower) + rig_distance(rig, limb->lower, limb->end);
-}
-
 // The first joint down the chain that is somewhere else.
 static int next_along(const Rig *rig, int joint) {
     int next = joint;
@@ -123,7 +60,7 @@ static int next_along(const Rig *rig, int joint) {
 }
 
 static void finish_limb(const Rig *rig, Limb *limb, bool is_leg) {
-    if (limb->ball == NO_JOINT)
+    if (limb->ball == NO_JOINT || limb->ball == limb->end)
         limb->ball = next_along(rig, limb->end);
     if (limb->tip != NO_JOINT || limb->ball == NO_JOINT)
         return;
@@ -134,133 +71,6 @@ static void finish_limb(const Rig *rig, Limb *limb, bool is_leg) {
     if (is_leg && limb->tip != NO_JOINT && rig->scene->has_bind_pose &&
         glms_vec3_normalize(between(rig, limb->ball, limb->tip)).y < -0.6f)
         limb->tip = NO_JOINT;
-}
-
-static int common_ancestor(const Rig *rig, const Limb pair[2]) {
-    int joint = rig->bones[pair[LEFT].upper].parent;
-    while (joint != NO_JOINT && !rig_is_under(rig, pair[RIGHT].upper, joint))
-        joint = rig->bones[joint].parent;
-    return joint;
-}
-
-// The joint that carries a pair of limbs. In a flattened rig that is not their ancestor, which
-// lies on the floor, but the one so named or else the nearest.
-static int carrier(const Rig *rig, const Limb pair[2], int named) {
-    vec3s root = pair_root(rig, pair);
-    int joint = common_ancestor(rig, pair);
-    float nearest = 0.75f * limb_length(rig, &pair[LEFT]);
-    if (joint != NO_JOINT && glms_vec3_distance(rig->bones[joint].place, root) < nearest)
-        return joint;
-    if (named != NO_JOINT)
-        return named;
-    for (int j = 0; j < rig->count; j++) {
-        float distance = glms_vec3_distance(rig->bones[j].place, root);
-        if (distance < nearest && !rig->bones[j].helper && j != pair[LEFT].upper &&
-            j != pair[RIGHT].upper) {
-            nearest = distance;
-            joint = j;
-        }
-    }
-    return joint;
-}
-
-// The branch from the chest that is no limb and leads furthest from the hips.
-static int find_neck(const Rig *rig, const Body *body) {
-    int neck = NO_JOINT;
-    float furthest = rig_distance(rig, body->hips, body->chest);
-    for (int j = body->chest + 1; j < rig->count; j++) {
-        const Bone *bone = &rig->bones[j];
-        if (bone->parent != body->chest || bone->helper ||
-            rig_is_under(rig, body->arms[LEFT].upper, j) ||
-            rig_is_under(rig, body->arms[RIGHT].upper, j) ||
-            rig_is_under(rig, body->legs[LEFT].upper, j) ||
-            rig_is_under(rig, body->legs[RIGHT].upper, j))
-            continue;
-        int last = j;
-        while (rig->bones[last].next != NO_JOINT)
-            last = rig->bones[last].next;
-        if (rig_distance(rig, body->hips, last) > furthest) {
-            furthest = rig_distance(rig, body->hips, last);
-            neck = j;
-        }
-    }
-    return neck;
-}
-
-// Up the neck, the head is where eyes and jaw branch off, or else the last joint that turns.
-static int find_head(const Rig *rig, int neck) {
-    bool has_skin = rig->scene->mesh.vertex_count > 0;
-    for (int head = neck;; head = rig->bones[head].next) {
-        int next = rig->bones[head].next, children = 0;
-        for (int j = head + 1; j < rig->count; j++)
-            children += rig->bones[j].parent == head;
-        if (next == NO_JOINT || (children > 1 && head != neck))
-            return head;
-        const Bone *bone = &rig->bones[next];
-        if (bone->next == NO_JOINT && (has_skin ? !bone->skinned : head != neck))
-            return head;
-    }
-}
-
-static int find_head_top(const Rig *rig, const Body *body) {
-    int top = NO_JOINT;
-    float highest = 0;
-    for (int j = body->head + 1; j < rig->count; j++) {
-        vec3s rise = between(rig, body->head, j);
-        const Label *label = &rig->bones[j].label;
-        if (rig->bones[j].parent != body->head || label->side != NO_SIDE)
-            continue;
-        if (label->end)
-            return j;
-        if (!rig->bones[j].skinned && rise.y > highest && glms_vec3_normalize(rise).y > 0.8f) {
-            highest = rise.y;
-            top = j;
-        }
-    }
-    return top;
-}
-
-// Of the joints between hips and chest, the one nearest half way.
-static int find_spine(const Rig *rig, const Body *body) {
-    vec3s middle = middle_of(rig, body->hips, body->chest);
-    float nearest = INFINITY;
-    int spine = NO_JOINT;
-    for (int j = rig->bones[body->chest].parent; j > body->hips; j = rig->bones[j].parent) {
-        float distance = glms_vec3_distance(rig->bones[j].place, middle);
-        if (distance < nearest) {
-            nearest = distance;
-            spine = j;
-        }
-    }
-    return spine;
-}
-
-static void find_trunk(const Rig *rig, Body *body) {
-    if (!rig_is_under(rig, common_ancestor(rig, body->legs), body->hips))
-        body->hips = carrier(rig, body->legs, body->hips);
-    if (body->hips == NO_JOINT)
-        return;
-    if (pair_is_whole(body->arms))
-        body->chest = carrier(rig, body->arms, body->chest);
-    if (body->chest != NO_JOINT && body->chest == body->neck) // a Biped's arms hang from its neck
-        body->chest = rig->bones[body->neck].parent;
-    if (body->head == NO_JOINT && body->neck == NO_JOINT) {
-        Body trunk = *body;
-        trunk.chest = body->chest == NO_JOINT ? body->hips : body->chest;
-        int neck = find_neck(rig, &trunk);
-        if (neck != NO_JOINT)
-            body->head = find_head(rig, neck);
-        if (neck != body->head && body->chest != NO_JOINT)
-            body->neck = neck;
-    } else if (body->head == NO_JOINT) {
-        body->head = find_head(rig, body->neck);
-    }
-    if (body->neck == body->head)
-        body->neck = NO_JOINT;
-    if (body->head != NO_JOINT && body->head_top == NO_JOINT)
-        body->head_top = find_head_top(rig, body);
-    if (body->chest != NO_JOINT && body->spine == NO_JOINT)
-        body->spine = find_spine(rig, body);
 }
 
 // The back is nearer level than upright, and the hands are down by the feet.
@@ -371,6 +181,13 @@ static bool apply_overrides(Context *ctx, const Scene *scene, const char *const 
     for (int i = 0; i < count; i++)
         if (!apply_override(ctx, scene, overrides[i], body))
             return false;
+    for (int i = 0; count && i < 4; i++) {
+        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+        if (limb_is_whole(limb) &&
+            (limb->upper == limb->lower || limb->lower == limb->end || limb->end == limb->upper))
+            return fail(ctx, "the %s %s needs three different joints; give the other roles too",
+                        i % 2 == LEFT ? "left" : "right", i < 2 ? "arm" : "leg");
+    }
     return true;
 }
 

@@ -9,6 +9,7 @@
 
 #define ARM_SWELL 1.0f // added to a limb's thickness, as a share of it
 #define LEG_SWELL 0.3f
+#define FOOT_SWELL 0.6f
 #define HEAD_SWELL 0.4f
 
 Region *joint_regions(Arena *arena, const Scene *scene) {
@@ -24,8 +25,10 @@ Region *joint_regions(Arena *arena, const Scene *scene) {
             float swell = i < 2 && !body->four_legged ? ARM_SWELL : LEG_SWELL;
             if (j == limb->upper)
                 regions[j] = (Region){1 + i, limb->upper, limb->lower, swell};
-            if (j == limb->lower || j == limb->end)
-                regions[j] = (Region){1 + i, limb->lower, limb->end, j == limb->end ? 0 : swell};
+            if (j == limb->lower)
+                regions[j] = (Region){1 + i, limb->lower, limb->end, swell};
+            if (j == limb->end) // a hand may hold a sword, which is big enough
+                regions[j] = (Region){1 + i, j, j, i < 2 ? 0 : FOOT_SWELL};
         }
     }
     return regions;

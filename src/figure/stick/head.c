@@ -103,7 +103,7 @@ static void add_feature(Sketch *sketch, const Head *head, Feature feature, uint3
 
 static uint32_t ink_for(uint32_t colour) {
     uint32_t brightness = (3 * (colour >> 16) + 6 * (colour >> 8 & 255) + (colour & 255)) / 10;
-    return brightness < 90 ? LIGHT_INK : DARK_INK;
+    return brightness < 115 ? LIGHT_INK : DARK_INK;
 }
 
 // Draws a snout and ears, and returns the end of the snout as a small head for the nose to go on.

@@ -189,7 +189,7 @@ static bool measure(const Sketch *sketch, const Look *look, Piece piece, Brush *
         commonest = areas[shade] > areas[commonest] ? shade : commonest;
     if (!(areas[commonest] > 0 && isfinite(distance * area)))
         return false;
-    brush->width = 2 * distance / area * (piece == HEAD ? 1.05f : SLIMMING);
+    brush->width = 2 * distance / area * (piece <= HEAD ? 1 : SLIMMING);
     brush->colour = colour_of(glms_vec3_divs(sums[commonest], areas[commonest]));
     return true;
 }

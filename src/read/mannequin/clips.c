@@ -64,7 +64,7 @@ static const Style STYLES[MANNEQUIN_CLIP_COUNT] = {
             .arm_swing = {-3, 1.5f, 0.6f},
             .elbow = {16, 2, 0.7f},
             .arm_roll = {12, 0, 0},
-            .arm_spread = 9,
+            .arm_spread = 10,
             .fist = 25,
         },
     [MANNEQUIN_WALK] =
@@ -88,8 +88,8 @@ static const Style STYLES[MANNEQUIN_CLIP_COUNT] = {
             .head_turn = {0, 1, 0.05f},
             .arm_swing = {-4, 21, 0.52f},
             .elbow = {24, 13, 0.57f},
-            .arm_roll = {12, 6, 0.55f},
-            .arm_spread = 8,
+            .arm_roll = {3, 3, 0.55f},
+            .arm_spread = 9,
             .fist = 30,
         },
     [MANNEQUIN_RUN] =

@@ -25,15 +25,15 @@ typedef struct Ring {
 
 // clang-format off
 static const Ring TRUNK[] = {
-    {0,  835,   0,   0,   0, HIPS,  HIPS,   0, TROUSERS, 0},
-    {0,  875,  -6, 140,  88, HIPS,  HIPS,   0, TROUSERS, 0},
-    {0,  950,  -8, 163, 106, HIPS,  HIPS,   0, TROUSERS, 0},
-    {0,  995,  -2, 150,  98, HIPS,  SPINE, 20, TROUSERS, 0},
-    {0,  985,  -2, 164, 112, HIPS,  SPINE, 20, SHIRT,    0},
+    {0,  815,   0,   0,   0, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  860,  -4, 120,  72, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  915,  -8, 160, 100, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  965,  -4, 156, 100, HIPS,  HIPS,   0, TROUSERS, 0},
+    {0,  950,  -4, 170, 114, HIPS,  HIPS,   0, SHIRT,    0},
     {0, 1110,   4, 142, 100, SPINE, RIBS,  40, SHIRT,    0},
     {0, 1260,  10, 166, 116, CHEST, RIBS,  30, SHIRT,    0},
-    {0, 1360,   0, 184, 100, CHEST, CHEST,  0, SHIRT,    0},
-    {0, 1412,  -6, 150,  72, CHEST, CHEST,  0, SHIRT,    0},
+    {0, 1355,   0, 180, 100, CHEST, CHEST,  0, SHIRT,    0},
+    {0, 1410,  -6, 164,  64, CHEST, CHEST,  0, SHIRT,    0},
     {0, 1436,  -2,  56,  54, CHEST, NECK,  30, SHIRT,  -12},
     {0, 1520,   8,  44,  46, HEAD,  NECK,  30, SKIN,     0},
     {0, 1530,   8,   0,   0, HEAD,  HEAD,   0, SKIN,     0},
@@ -58,14 +58,20 @@ static const Ring NOSE[] = {
     {0, 1574, 116, 17, 20, HEAD, HEAD, 0, SKIN, 0},
     {0, 1568, 142,  0,  0, HEAD, HEAD, 0, SKIN, 0},
 };
+static const Ring EAR[] = {
+    { 96, 1585, 20,  0,  0, HEAD, HEAD, 0, SKIN, 0},
+    {116, 1590, 14, 24, 15, HEAD, HEAD, 0, SKIN, 0},
+    {126, 1592, 12,  0,  0, HEAD, HEAD, 0, SKIN, 0},
+};
 static const Ring ARM_RINGS[] = {
-    {120, 1365, 0,  0,  0, COLLAR,   COLLAR,    0, SHIRT, 0},
-    {165, 1362, 0, 56, 62, COLLAR,   ARM,      35, SHIRT, 0},
-    {225, 1365, 0, 57, 60, ARM,      COLLAR,    5, SHIRT, 0},
+    {140, 1365, 0,  0,  0, ARM,      ARM,       0, SHIRT, 0},
+    {152, 1365, 0, 34, 42, ARM,      ARM,       0, SHIRT, 0},
+    {200, 1365, 0, 54, 60, ARM,      ARM,       0, SHIRT, 0},
     {365, 1365, 0, 51, 54, ARM,      ARM,       0, SHIRT, 0},
     {360, 1365, 0, 41, 44, ARM,      ARM,       0, SHIRT, 0},
-    {455, 1365, 0, 37, 42, ARM,      FOREARM,  50, SKIN,  0},
-    {520, 1365, 0, 39, 42, FOREARM,  FOREARM,   0, SKIN,  0},
+    {432, 1365, 0, 38, 42, ARM,      FOREARM,  20, SKIN,  0},
+    {476, 1365, 0, 37, 42, FOREARM,  ARM,      20, SKIN,  0},
+    {540, 1365, 0, 37, 40, FOREARM,  FOREARM,   0, SKIN,  0},
     {690, 1365, 0, 23, 28, FOREARM,  HAND,     50, SKIN,  0},
     {735, 1365, 4, 26, 46, HAND,     HAND,      0, SKIN,  0},
     {785, 1365, 2, 23, 45, HAND,     KNUCKLES, 50, SKIN,  0},
@@ -86,16 +92,16 @@ static const Ring LEG[] = {
     {85, 455,  0, 55, 60, SHIN,  THIGH, 20, TROUSERS, 0},
     {85, 530,  4, 58, 64, THIGH, SHIN,  20, TROUSERS, 0},
     {86, 790,  2, 80, 90, THIGH, THIGH,  0, TROUSERS, 0},
-    {82, 905, -4, 82, 94, THIGH, HIPS,  45, TROUSERS, 0},
-    {70, 975,  0,  0,  0, HIPS,  HIPS,   0, TROUSERS, 0},
+    {78, 915, -4, 78, 82, THIGH, HIPS,  40, TROUSERS, 0},
+    {60, 975,  0,  0,  0, HIPS,  HIPS,   0, TROUSERS, 0},
 };
 static const Ring SHOE[] = {
     {85, 45, -66,  0,  0, FOOT, FOOT,  0, SHOES, 0},
     {85, 48, -55, 38, 48, FOOT, FOOT,  0, SHOES, 0},
     {85, 54,  30, 48, 54, FOOT, FOOT,  0, SHOES, 0},
     {85, 33, 130, 54, 33, FOOT, BALL, 50, SHOES, 0},
-    {85, 23, 195, 42, 23, BALL, BALL,  0, SOCKS, 0},
-    {85, 18, 214,  0,  0, BALL, BALL,  0, SOCKS, 0},
+    {85, 23, 195, 42, 23, BALL, BALL,  0, SHOES, 0},
+    {85, 18, 214,  0,  0, BALL, BALL,  0, SHOES, 0},
 };
 // clang-format on
 
@@ -111,7 +117,7 @@ typedef struct Tube {
 static const Tube TUBES[] = {
     TUBE(TRUNK, 12, 1, false), TUBE(SKULL, 12, 1, false),   TUBE(HAIRCUT, 12, 1, false),
     TUBE(NOSE, 4, 2, false),   TUBE(ARM_RINGS, 8, 0, true), TUBE(THUMB, 4, 2, true),
-    TUBE(LEG, 8, 1, true),     TUBE(SHOE, 8, 2, true),
+    TUBE(LEG, 8, 1, true),     TUBE(SHOE, 8, 2, true),      TUBE(EAR, 6, 0, true),
 };
 
 // Flat patches just off the skull, as outlines that run counter-clockwise.

@@ -1,4 +1,4 @@
-// What the two ways of guessing a body share: the skeleton measured, and its names understood.
+// What the steps of guessing a body share: the skeleton measured, and its names understood.
 #ifndef LOPE_SCENE_BODY_GUESS_H
 #define LOPE_SCENE_BODY_GUESS_H
 
@@ -35,13 +35,33 @@ typedef struct Rig {
 } Rig;
 
 Label label_from_name(const char *name);
+Rig measure_rig(Arena *arena, const Scene *scene);
 // Sets the roles that names give, and leaves the others.
 void guess_by_names(const Rig *rig, Body *body);
 // Sets the three main joints of the limbs that shape gives, in either order of sides.
 void guess_by_shape(Arena *arena, const Rig *rig, Body *body);
 
+// Fills in the trunk of a body that has its legs.
+void find_trunk(const Rig *rig, Body *body);
+
 static inline float rig_distance(const Rig *rig, int a, int b) {
     return glms_vec3_distance(rig->bones[a].place, rig->bones[b].place);
+}
+
+static inline vec3s between(const Rig *rig, int from, int to) {
+    return glms_vec3_sub(rig->bones[to].place, rig->bones[from].place);
+}
+
+static inline vec3s middle_of(const Rig *rig, int a, int b) {
+    return glms_vec3_center(rig->bones[a].place, rig->bones[b].place);
+}
+
+static inline vec3s pair_root(const Rig *rig, const Limb pair[2]) {
+    return middle_of(rig, pair[LEFT].upper, pair[RIGHT].upper);
+}
+
+static inline float limb_length(const Rig *rig, const Limb *limb) {
+    return rig_distance(rig, limb->upper, limb->lower) + rig_distance(rig, limb->lower, limb->end);
 }
 
 // Whether `joint` is `ancestor` or hangs from it.

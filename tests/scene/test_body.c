@@ -1,0 +1,189 @@
+// Body roles, on the names and the shapes that rigs come in.
+#include "read/mannequin.h"
+#include "scene/body.h"
+#include "scene/rigs.h"
+#include "support/support.h"
+
+// One build of person. The names are those of hips, spine, chest, neck, head, collar bone, upper
+// arm, forearm, hand, thigh, shin, foot and toes.
+static const char *person(Context *ctx, const char *names) {
+    const char *n[13];
+    for (int i = 0; i < COUNT_OF(n); i++) {
+        n[i] = arena_string(ctx->arena, names, strcspn(names, ","));
+        names += strlen(n[i]) + 1;
+    }
+    return arena_printf(ctx->arena,
+                        "%s,,0,96,0;%s,%s,0,112,0;%s,%s,0,130,0;%s,%s,0,146,0;%s,%s,0,156,0;"
+                        "%s,%s,4,142,0;%s,%s,18,142,0;%s,%s,46,142,0;%s,%s,71,142,0;"
+                        "%s,%s,9,91,0;%s,%s,9,50,1;%s,%s,9,8,0;%s,%s,9,1,13;",
+                        n[0], n[1], n[0], n[2], n[1], n[3], n[2], n[4], n[3], n[5], n[2], n[6],
+                        n[5], n[7], n[6], n[8], n[7], n[9], n[0], n[10], n[9], n[11], n[10], n[12],
+                        n[11]);
+}
+
+static const char UNITY[] = "Hips,Spine,Chest,Neck,Head,%Shoulder,%UpperArm,%LowerArm,%Hand,"
+                            "%UpperLeg,%LowerLeg,%Foot,%Toes";
+
+static Scene found(Context *ctx, const char *text, const char *left, const char *right) {
+    Scene scene = rig_from_text(ctx, text, left, right);
+    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+    return scene;
+}
+
+static Body nameless(Context *ctx, Scene scene) {
+    scene.joints = COPY(ctx->arena, scene.joints, scene.joint_count);
+    for (int j = 0; j < scene.joint_count; j++)
+        scene.joints[j].name = arena_printf(ctx->arena, "Bone.%03d", j);
+    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+    return scene.body;
+}
+
+static void assert_same_roles(Body got, Body want, const char *rig) {
+    assert_that(got.found, "no body in %s", rig);
+    for (int role = 0; role < ROLE_COUNT; role++)
+        assert_that(role_joint(&got, role) == role_joint(&want, role),
+                    "%s is joint %d, not %d, in %s", role_name(role), role_joint(&got, role),
+                    role_joint(&want, role), rig);
+    assert_int_equal(got.four_legged, want.four_legged);
+}
+
+static void assert_limb(const Scene *scene, Limb limb, const char *upper, const char *lower,
+                        const char *end) {
+    assert_true(scene->body.found && limb.upper != NO_JOINT);
+    assert_string_equal(scene->joints[limb.upper].name, upper);
+    assert_string_equal(scene->joints[limb.lower].name, lower);
+    assert_string_equal(scene->joints[limb.end].name, end);
+}
+
+static void every_naming_gives_the_same_roles(void **state) {
+    Context *ctx = *state;
+    // clang-format off
+    static const char *const NAMINGS[][3] = {
+        {"Left", "Right", "mixamorig6:Hips,Spine,Spine2,Neck,Head,%Shoulder,m:%Arm,m:%ForeArm,m:%Hand,m:%UpLeg,m:%Leg,m:%Foot,m:%ToeBase"},
+        {"L", "R", "DEF-hips,DEF-spine.001,DEF-spine.003,DEF-neck,DEF-head,DEF-shoulder.%,DEF-upper_arm.%,DEF-forearm.%,DEF-hand.%,DEF-thigh.%,DEF-shin.%,DEF-foot.%,DEF-toe.%"},
+        {"L", "R", "spine,spine.001,spine.003,spine.004,spine.006,shoulder.%,upper_arm.%,forearm.%,hand.%,thigh.%,shin.%,foot.%,toe.%"},
+        {"l", "r", "hips,spine,chest,neck,head,collar.%,upperarm.%,lowerarm.%,wrist.%,upperleg.%,lowerleg.%,foot.%,toes.%"},
+        {"l", "r", "pelvis,spine_01,spine_03,neck_01,head,clavicle_%,upperarm_%,lowerarm_%,hand_%,thigh_%,calf_%,foot_%,ball_%"},
+        {"L", "R", "Bip01 Pelvis,Bip01 Spine,Bip01 Spine2,Bip01 Neck,Bip01 Head,Bip01 % Clavicle,Bip01 % UpperArm,Bip01 % Forearm,Bip01 % Hand,Bip01 % Thigh,Bip01 % Calf,Bip01 % Foot,Bip01 % Toe0"},
+        {"l", "r", "root,lowerback,thorax,lowerneck,head,%clavicle,%humerus,%radius,%wrist,%femur,%tibia,%foot,%toes"},
+        {"l", "r", "hip,abdomen,chest,neck,head,%Collar,%ShldrBend,%ForearmBend,%Hand,%ThighBend,%Shin,%Foot,%Toe"},
+        {"L", "R", "Pelvis,Spine1,Spine3,Neck,Head,%_Collar,%_Shoulder,%_Elbow,%_Wrist,%_Hip,%_Knee,%_Ankle,%_Foot"},
+        {"LEFT", "RIGHT", "BOB_HIPS,BOB_SPINE,BOB_CHEST,BOB_NECK,BOB_HEAD,BOB_%_CLAV,BOB_%_ARM_1,BOB_%_ARM_2,BOB_%_HAND,BOB_%_LEG_1,BOB_%_LEG_2,BOB_%_FOOT,BOB_%_TOE"},
+    };
+    // clang-format on
+    Scene plain = found(ctx, person(ctx, UNITY), "Left", "Right");
+    assert_limb(&plain, plain.body.legs[LEFT], "LeftUpperLeg", "LeftLowerLeg", "LeftFoot");
+    assert_limb(&plain, plain.body.arms[RIGHT], "RightUpperArm", "RightLowerArm", "RightHand");
+    for (int role = 0; role < 5; role++) // hips, spine, chest, neck, head
+        assert_int_equal(role_joint(&plain.body, role), role);
+    for (int i = 0; i < COUNT_OF(NAMINGS); i++) {
+        Scene scene = rig_from_text(ctx, person(ctx, NAMINGS[i][2]), NAMINGS[i][0], NAMINGS[i][1]);
+        // Lopsided limbs leave only the names to go by.
+        scene.joints[plain.body.legs[LEFT].end].rest.translation.y -= 0.3f;
+        scene.joints[plain.body.arms[LEFT].end].rest.translation.x += 0.3f;
+        assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+        assert_same_roles(scene.body, plain.body, NAMINGS[i][2]);
+    }
+}
+
+static void shape_finds_the_roles_whichever_way_it_faces_or_strides(void **state) {
+    Context *ctx = *state;
+    Scene scene;
+    read_mannequin(ctx, &scene);
+    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+    for (int eighth = 0; eighth < 8; eighth++) {
+        versors turn = glms_quatv((float)PI / 4 * eighth, v3(0, 1, 0));
+        scene.joints[0].rest.rotation = turn;
+        Body body = nameless(ctx, scene);
+        assert_same_roles(body, scene.body, "a turned mannequin");
+        assert_near_point(body.forward, glms_quat_rotatev(turn, v3(0, 0, 1)), 1e-5);
+    }
+    const Clip *walk = &scene.clips[MANNEQUIN_WALK];
+    scene.has_bind_pose = false;
+    scene.mesh = (Mesh){0};
+    for (int frame = 0; frame < walk->frame_count; frame++) {
+        for (int j = 0; j < scene.joint_count; j++)
+            scene.joints[j].rest = walk->poses[frame * scene.joint_count + j];
+        assert_same_roles(nameless(ctx, scene), scene.body, "a mannequin in mid-stride");
+    }
+}
+
+static void a_beast_has_four_legs(void **state) {
+    Scene beast = found(*state, BEAST_RIG, "Left", "Right");
+    assert_true(beast.body.four_legged);
+    assert_limb(&beast, beast.body.legs[LEFT], "LeftLeg01", "LeftLeg02", "LeftFoot01");
+    assert_limb(&beast, beast.body.arms[LEFT], "LeftArm", "LeftForeArm", "LeftHand");
+    assert_near_point(beast.body.forward, v3(0, 0, 1), 1e-6);
+    assert_same_roles(nameless(*state, beast), beast.body, "a beast");
+}
+
+static void helpers_get_no_roles(void **state) {
+    Context *ctx = *state;
+    const char *helpers = "ik_foot_%,,9,8,0;MCH-thigh.%,,9,91,0;knee_pole_%,,9,50,60;";
+    const char *leaves = "thigh_twist_01_%,%UpperLeg,9,70,0;%Toes_end,%Toes,9,-9,14;"
+                         "weapon_%,%Hand,71,142,90;";
+    Scene scene = found(
+        ctx, arena_printf(ctx->arena, "%s%s%s", helpers, person(ctx, UNITY), leaves), "L", "R");
+    assert_limb(&scene, scene.body.legs[RIGHT], "RUpperLeg", "RLowerLeg", "RFoot");
+    assert_int_equal(scene.body.legs[LEFT].tip, NO_JOINT); // it points into the floor
+    assert_int_equal(scene.body.arms[LEFT].ball, NO_JOINT);
+}
+
+static void twist_joints_are_stepped_over(void **state) {
+    Scene scene = found(*state,
+                        "hips,,0,96,0;thigh.%,hips,9,91,0;thigh.%.001,thigh.%,9,70,1;"
+                        "shin.%,thigh.%.001,9,50,2;shin.%.001,shin.%,9,29,1;"
+                        "foot.%,shin.%.001,9,8,0;toe.%,foot.%,9,1,13;",
+                        "L", "R");
+    assert_limb(&scene, scene.body.legs[LEFT], "thigh.L", "shin.L", "foot.L");
+    assert_same_roles(nameless(*state, scene), scene.body, "twisting legs");
+}
+
+static void feet_may_hang_from_the_root(void **state) {
+    Scene scene = found(*state,
+                        "Root,,0,0,0;Foot.%,Root,9,8,0;Body,Root,0,90,0;UpperLeg.%,Body,9,91,0;"
+                        "LowerLeg.%,UpperLeg.%,9,50,2;",
+                        "L", "R");
+    assert_limb(&scene, scene.body.legs[RIGHT], "UpperLeg.R", "LowerLeg.R", "Foot.R");
+    assert_string_equal(scene.joints[scene.body.hips].name, "Body");
+    assert_same_roles(nameless(*state, scene), scene.body, "loose feet");
+}
+
+static void toes_overrule_sides_named_from_the_front(void **state) {
+    Scene scene = found(*state, person(*state, UNITY), "Right", "Left");
+    assert_near_point(scene.body.forward, v3(0, 0, 1), 1e-6);
+    assert_limb(&scene, scene.body.arms[LEFT], "RightUpperArm", "RightLowerArm", "RightHand");
+}
+
+static void other_rigs_are_no_bodies(void **state) {
+    assert_false(found(*state, "a,,0,0,0;b,a,0,50,0;c,b,0,100,0;", "", "").body.found);
+    assert_false(found(*state, "Hips,,0,0,0;", "", "").body.found);
+    Scene empty = {0};
+    assert_true(body_find(*state, &empty, NULL, 0));
+    assert_int_equal(empty.body.hips, NO_JOINT);
+}
+
+static void overrides_beat_the_guess(void **state) {
+    Context *ctx = *state;
+    Scene scene = rig_from_text(ctx, person(ctx, UNITY), "Left", "Right");
+    const char *overrides[] = {"HEAD=neck", "left-ankle=x:LeftToes", "spine=none"};
+    assert_ok(ctx, body_find(ctx, &scene, overrides, 3));
+    assert_string_equal(scene.joints[scene.body.head].name, "Neck");
+    assert_limb(&scene, scene.body.legs[LEFT], "LeftUpperLeg", "LeftLowerLeg", "LeftToes");
+    assert_int_equal(scene.body.legs[LEFT].ball, NO_JOINT);
+    assert_int_equal(scene.body.spine, NO_JOINT);
+
+    assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"nose=Head"}, 1), "left-knee");
+    assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head"}, 1), "ROLE=JOINT");
+    assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head=Kopf"}, 1), "\"Kopf\"");
+    assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"left-knee=LeftFoot"}, 1), "three");
+}
+
+int main(void) {
+    RUN_TESTS(TEST(every_naming_gives_the_same_roles),
+              TEST(shape_finds_the_roles_whichever_way_it_faces_or_strides),
+              TEST(a_beast_has_four_legs), TEST(helpers_get_no_roles),
+              TEST(twist_joints_are_stepped_over), TEST(feet_may_hang_from_the_root),
+              TEST(toes_overrule_sides_named_from_the_front), TEST(other_rigs_are_no_bodies),
+              TEST(overrides_beat_the_guess));
+}
