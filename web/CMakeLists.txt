@@ -19,7 +19,7 @@ add_custom_target(web
           "${PROJECT_BINARY_DIR}/wasm/build/lope.wasm" "${site}"
   COMMAND "${modules}/.bin/esbuild" app.js worker.js --bundle --minify --log-level=warning
           "--outdir=${site}"
-  COMMAND lope_cli_main make builtin:mannequin --quiet -o "${site}/hero.gif"
+  COMMAND lope_cli_main make builtin:mannequin --clip run --quiet -o "${site}/hero.gif"
   COMMAND ${CMAKE_COMMAND} -E cat "${PROJECT_SOURCE_DIR}/LICENSE" credits.txt
           "${modules}/@bjorn3/browser_wasi_shim/LICENSE-MIT" "${modules}/fflate/LICENSE"
           "${modules}/meshoptimizer/LICENSE.md" > "${site}/licences.txt"

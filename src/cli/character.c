@@ -34,7 +34,9 @@ static bool allows_gait(const Options *options) {
 }
 
 // Sets `used[clip]` for each clip that went into the gait.
-static bool choose_gait(Context *ctx, const Options *options, Scene *scene, bool *used) {
+static bool choose_gait(Context *ctx, Character *character, bool *used) {
+    const Options *options = character->options;
+    Scene *scene = &character->scene;
     if (!allows_gait(options)) {
         if (scene->gait && !scene->clip_count)
             return fail(ctx, "holds a gait and no clips%s",
@@ -56,6 +58,8 @@ static bool choose_gait(Context *ctx, const Options *options, Scene *scene, bool
     }
     GaitClips clips;
     bool asked = names_gait(options) || dumps_gait(options);
+    if (character->packed.size && !asked)
+        return true; // whoever packed it chose clips
     if (gait_recognise(scene, &clips) < 2 && !asked)
         return true;
     if (!find_gait_clips(ctx, options, scene, &clips))
@@ -121,7 +125,7 @@ static bool choose_clips(Context *ctx, Character *character) {
     bool *taken = NEW(ctx->arena, bool, scene->clip_count);
     Clips clips = {0};
     if (!find_named_clips(ctx, options, scene, taken, &clips) ||
-        !choose_gait(ctx, options, scene, in_gait))
+        !choose_gait(ctx, character, in_gait))
         return false;
     for (int i = 0, c; i < options->skips.count; i++) {
         if (!find_clip(ctx, scene, options->skips.items[i], &c))
@@ -186,13 +190,12 @@ bool open_character(Context *ctx, const Options *options, Character *character) 
     Inputs inputs;
     if (!open_inputs(ctx, options, &inputs))
         return false;
-    *character = (Character){.options = options, .path = inputs.path, .scene = inputs.scene};
+    *character = (Character){options, inputs.path, inputs.scene, .packed = inputs.packed,
+                             .form = inputs.form};
     if (!apply_options(ctx, character))
         return blame(ctx, inputs.path);
-    if (stays_packed(options, &inputs.scene, &character->scene)) {
-        character->packed = inputs.packed;
-        character->form = inputs.form;
-    }
+    if (!stays_packed(options, &inputs.scene, &character->scene))
+        character->packed = (Bytes){0};
     return true;
 }
 
