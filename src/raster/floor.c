@@ -61,7 +61,7 @@ void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_fi
 
     Layer layer = {{.width = SHADOW_SIZE, .height = SHADOW_SIZE}, shadow->darkness};
     layer_clear(&layer);
-    layer_figure(&layer, figure, dots, NULL);
+    layer_silhouette(&layer, figure, dots);
     blur(shadow->darkness, 1, SHADOW_SIZE);
     blur(shadow->darkness, SHADOW_SIZE, 1);
 }
@@ -83,35 +83,50 @@ static void narrow(float start, float step, float low, float high, float *first,
     *end = between(greater(a, b), *first, *end);
 }
 
-// How much of a pixel's width a mark covers. All three are in spacings.
-static inline float mark_cover(float place, float pixel, float width) {
-    place = lesser(fabsf(place), 1e6f);
-    float off = place - (float)(int)place;
-    return between((pixel + width) / 2 - lesser(off, 1 - off), 0, lesser(pixel, width));
+// One of the two sets of parallel marks, along a row. Lengths are in spacings.
+typedef struct Marks {
+    float start, step; // where the first pixel is, and how much further each next; never negative
+    float pixel;       // how much of the floor a pixel covers, across the marks
+    float width;
+} Marks;
+
+// `place` is the first pixel's, in metres from the floor's centre, and `centre` that from its
+// origin.
+static Marks marks_along(const Floor *floor, float place, float centre, float step, float down) {
+    float unit = 1 / floor->spacing, shift = centre * unit;
+    float start = (place * unit + shift - floorf(shift)) * (step < 0 ? -1 : 1);
+    return (Marks){.start = start - floorf(start) + 1,
+                   .step = greater(fabsf(step) * unit, 1e-9f),
+                   .pixel = (fabsf(step) + fabsf(down)) * unit,
+                   .width = MARK_WIDTH * floor->radius * unit};
+}
+
+// The share of a pixel that a mark covers. Lowers `clear` to the pixels until one next might.
+static inline float mark_cover(const Marks *marks, int pixel, float *clear) {
+    float place = between(marks->start + marks->step * pixel, 0, 1e6f);
+    float past = place - (float)(int)place, reach = (marks->pixel + marks->width) / 2;
+    *clear = lesser(past < reach ? 0 : (1 - reach - past) / marks->step, *clear);
+    return between(reach - lesser(past, 1 - past), 0, lesser(marks->pixel, marks->width)) /
+           marks->pixel;
 }
 
 static void paint_marks(const Row *row, const Floor *floor) {
-    float first = 0, end = row->width, radius = floor->radius, unit = 1 / floor->spacing;
+    float first = 0, end = row->width, radius = floor->radius;
     float x = row->x - floor->centre.x, z = row->z - floor->centre.z;
     narrow(x, row->step_x, -radius, radius, &first, &end);
     narrow(z, row->step_z, -radius, radius, &first, &end);
-    // Measured from the crossing nearest the centre, places stay small however far it has gone.
-    float shift_x = (floor->centre.x - floor->origin.x) * unit;
-    float shift_z = (floor->centre.z - floor->origin.z) * unit;
-    shift_x -= floorf(shift_x);
-    shift_z -= floorf(shift_z);
-    float pixel_x = (fabsf(row->step_x) + fabsf(row->down_x)) * unit;
-    float pixel_z = (fabsf(row->step_z) + fabsf(row->down_z)) * unit;
-    float width = MARK_WIDTH * radius * unit, per_x = 1 / pixel_x, per_z = 1 / pixel_z;
-    for (int i = (int)ceilf(first); i < (int)end; i++) {
+    Marks along_x =
+        marks_along(floor, x, floor->centre.x - floor->origin.x, row->step_x, row->down_x);
+    Marks along_z =
+        marks_along(floor, z, floor->centre.z - floor->origin.z, row->step_z, row->down_z);
+    for (int i = (int)first; i < (int)end;) {
+        float clear = row->width, cover = mark_cover(&along_x, i, &clear);
+        cover = greater(cover, mark_cover(&along_z, i, &clear));
         float here_x = x + row->step_x * i, here_z = z + row->step_z * i;
-        float cover = greater(mark_cover(here_x * unit + shift_x, pixel_x, width) * per_x,
-                              mark_cover(here_z * unit + shift_z, pixel_z, width) * per_z);
-        if (cover > 0) {
-            float fade = between(1 - (here_x * here_x + here_z * here_z) / (radius * radius), 0, 1);
-            int shade = (int)(lesser(cover, 1) * fade * fade * MARK_SHADES + 0.5f);
-            row->pixels[i] = colour_mix(row->pixels[i], MARK_COLOUR, (float)shade / MARK_SHADES);
-        }
+        float fade = 1 - (here_x * here_x + here_z * here_z) / (radius * radius);
+        int shade = (int)(between(cover * fade * fabsf(fade), 0, 1) * MARK_SHADES + 0.5f);
+        row->pixels[i] = colour_mix(row->pixels[i], MARK_COLOUR, (float)shade / MARK_SHADES);
+        i += 1 + (int)between(clear, 0, row->width);
     }
 }
 

@@ -4,10 +4,17 @@
 #include <math.h>
 #include <string.h>
 
-// Corners snap to 1/16 pixel. Edge tests are then exact, so neighbours leave no cracks.
-enum { SUBPIXEL_BITS = 4, SUBPIXELS = 1 << SUBPIXEL_BITS };
-// Pixels. Corners farther out are pulled in to here, so that no product overflows.
-static const float FARTHEST = 1 << 22;
+// The compiler turns arithmetic on these into whatever vector instructions the target has.
+typedef float Floats __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef int32_t Ints __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+
+// A pixel this far outside a triangle, as a corner's weight, is still filled. That is more than any
+// rounding error, so neighbours leave no cracks.
+static const float OVERLAP = 1e-4f;
+// Pixels. A triangle no wider or taller than this is taken as hidden if its box's corners are.
+enum { SMALL = 24 };
+// A pixel's top byte for a light of 1.
+enum { FULL_LIGHT = 64 };
 // A quad lies on a face, so it is brought forward by this share of its distance.
 static const float QUAD_LIFT = 1.002f;
 
@@ -16,93 +23,78 @@ void layer_clear(const Layer *layer) {
     memset(layer->nearness, 0, count * sizeof *layer->nearness);
 }
 
-// A triangle set up for filling. Each edge value is the weight of the corner across from it, times
-// `area`, at the centre of the first pixel of `box`.
-typedef struct Edges {
-    Box box;
-    int64_t value[3], step_x[3], step_y[3];
-    int64_t area;
-} Edges;
+typedef struct Corners {
+    Dot a, b, c;
+} Corners;
 
-static int snap(float pixels) {
-    return (int)(between(pixels, -FARTHEST, FARTHEST) * SUBPIXELS);
+static inline Corners corners_of(const lope_triangle *triangle, const Dot *dots) {
+    const uint32_t *at = triangle->corners;
+    return (Corners){dots[at[0]], dots[at[1]], dots[at[2]]};
 }
 
-// The pixels, up to `size`, whose centres lie between the least and the greatest of three places.
-static bool span(const int at[3], int size, int *first, int *end) {
-    int low = at[0] < at[1] ? at[0] : at[1], high = at[0] < at[1] ? at[1] : at[0];
-    low = (at[2] < low ? at[2] : low) + SUBPIXELS / 2 - 1;
-    high = (at[2] > high ? at[2] : high) + SUBPIXELS / 2;
-    *first = low > 0 ? low >> SUBPIXEL_BITS : 0;
-    *end = high > 0 ? high >> SUBPIXEL_BITS : 0;
-    *end = *end < size ? *end : size;
-    return *first < *end;
+// Twice the area: above zero from the front.
+static inline float area_of(const Corners *t) {
+    return (t->c.x - t->a.x) * (t->b.y - t->a.y) - (t->b.x - t->a.x) * (t->c.y - t->a.y);
 }
 
-// False if the triangle covers no pixel, or shows the other side.
-static bool find_edges(const Canvas *canvas, const Dot *const dots[3], bool back, Edges *edges) {
-    int x[3], y[3];
-    for (int i = 0; i < 3; i++) {
-        x[i] = snap(dots[i]->x);
-        y[i] = snap(dots[i]->y);
-    }
-    int64_t side = back ? -1 : 1;
-    edges->area =
-        side * ((int64_t)(x[2] - x[0]) * (y[1] - y[0]) - (int64_t)(x[1] - x[0]) * (y[2] - y[0]));
-    Box *box = &edges->box;
-    if (edges->area <= 0 || !span(x, canvas->width, &box->left, &box->right) ||
-        !span(y, canvas->height, &box->top, &box->bottom))
-        return false;
-    for (int i = 0, from = 1, to = 2; i < 3; from = to, to = i++) {
-        int64_t along_x = side * (y[to] - y[from]), along_y = side * (x[from] - x[to]);
-        edges->value[i] = along_x * (box->left * SUBPIXELS + SUBPIXELS / 2 - x[from]) +
-                          along_y * (box->top * SUBPIXELS + SUBPIXELS / 2 - y[from]);
-        edges->step_x[i] = along_x * SUBPIXELS;
-        edges->step_y[i] = along_y * SUBPIXELS;
-    }
-    return dots[0]->nearness > 0 && dots[1]->nearness > 0 && dots[2]->nearness > 0;
+// Finds the pixels whose centres may be inside, and says whether there are any.
+static inline bool find_box(const Layer *layer, const Corners *t, Box *box) {
+    float width = layer->canvas.width, height = layer->canvas.height;
+    box->left = (int)between(lesser(lesser(t->a.x, t->b.x), t->c.x) + 0.499f, 0, width);
+    box->right = (int)between(greater(greater(t->a.x, t->b.x), t->c.x) + 0.501f, 0, width);
+    box->top = (int)between(lesser(lesser(t->a.y, t->b.y), t->c.y) + 0.499f, 0, height);
+    box->bottom = (int)between(greater(greater(t->a.y, t->b.y), t->c.y) + 0.501f, 0, height);
+    return (box->left < box->right) & (box->top < box->bottom) &
+           (lesser(lesser(t->a.nearness, t->b.nearness), t->c.nearness) > 0);
 }
 
-// Shade is a little blue, as it is outdoors: that keeps dark sides from looking muddy.
-static uint32_t lit(uint32_t colour, float light) {
-    if (light > 1)
-        return colour_mix(colour, 0xFFFFFF, light - 1);
-    return colour_mix((colour >> 2 & 0x3F3F3F) + 0x040818, colour, light);
+static inline bool seems_hidden(const Layer *layer, const Corners *t, Box box) {
+    const float *top = layer->nearness + box.top * layer->canvas.width;
+    const float *bottom = layer->nearness + (box.bottom - 1) * layer->canvas.width;
+    float drawn = lesser(lesser(top[box.left], top[box.right - 1]),
+                         lesser(bottom[box.left], bottom[box.right - 1]));
+    return (drawn > greater(greater(t->a.nearness, t->b.nearness), t->c.nearness)) &
+           (box.right - box.left <= SMALL) & (box.bottom - box.top <= SMALL);
 }
 
-static void fill(const Layer *layer, const Dot *const dots[3], const lope_triangle *triangle,
-                 bool back, const Lighting *lighting) {
-    Edges edges;
-    if (!find_edges(&layer->canvas, dots, back, &edges))
-        return;
-    float scale = 1 / (float)edges.area, light[3] = {-1};
-    float near = dots[0]->nearness, near_b = dots[1]->nearness - near,
-          near_c = dots[2]->nearness - near;
-    for (int y = edges.box.top; y < edges.box.bottom; y++) {
-        int64_t a = edges.value[0], b = edges.value[1], c = edges.value[2];
-        int at = y * layer->canvas.width + edges.box.left;
-        for (int end = at + edges.box.right - edges.box.left; at < end;
-             at++, a += edges.step_x[0], b += edges.step_x[1], c += edges.step_x[2]) {
-            if ((a | b | c) < 0)
-                continue;
-            float of_b = (float)b * scale, of_c = (float)c * scale;
-            float nearness = near + near_b * of_b + near_c * of_c;
-            if (nearness <= layer->nearness[at])
-                continue;
-            layer->nearness[at] = nearness;
-            if (!lighting)
-                continue;
-            if (light[0] < 0)
-                lighting->corners(lighting->user, triangle, back, light);
-            float here = light[0] + (light[1] - light[0]) * of_b + (light[2] - light[0]) * of_c;
-            layer->canvas.pixels[at] = lit(triangle->colour, here);
+// Most triangles are a few pixels wide, so this has no branch on a pixel: one would be
+// mispredicted. With no `light`, only the nearness is drawn.
+static inline void fill(const Layer *layer, const Corners *t, Box box, uint32_t colour,
+                        const float *light) {
+    // The weights of the corners b and c are linear in the offset from a.
+    float scale = 1 / area_of(t);
+    float b_x = (t->a.y - t->c.y) * scale, b_y = (t->c.x - t->a.x) * scale;
+    float c_x = (t->b.y - t->a.y) * scale, c_y = (t->a.x - t->b.x) * scale;
+    float near = t->a.nearness, near_b = t->b.nearness - near, near_c = t->c.nearness - near;
+    float lit = light ? light[0] * FULL_LIGHT + 0.5f : 0;
+    float lit_b = light ? (light[1] - light[0]) * FULL_LIGHT : 0;
+    float lit_c = light ? (light[2] - light[0]) * FULL_LIGHT : 0;
+    int width = layer->canvas.width;
+    float *nearnesses = layer->nearness;
+    uint32_t *pixels = layer->canvas.pixels;
+
+    for (int x = box.left & -LANES; x < box.right; x += LANES) {
+        Floats across = (Floats){0.5f, 1.5f, 2.5f, 3.5f} + (x - t->a.x);
+        Floats b_across = across * b_x, c_across = across * c_x;
+        float down = box.top + 0.5f - t->a.y;
+        for (int at = box.top * width + x; at < box.bottom * width; at += width) {
+            Floats b = b_across + down * b_y, c = c_across + down * c_y;
+            Floats nearness = near + near_b * b + near_c * c, *old = (Floats *)(nearnesses + at);
+            Ints shows =
+                (b > -OVERLAP) & (c > -OVERLAP) & (b + c < 1 + OVERLAP) & (nearness > *old);
+            *old = (Floats)((shows & (Ints)nearness) | (~shows & (Ints)*old));
+            if (light) {
+                Floats level = (Floats)(shows & (Ints)(lit + lit_b * b + lit_c * c));
+                Ints *pixel = (Ints *)(pixels + at), top = __builtin_convertvector(level, Ints)
+                                                           << 24;
+                *pixel = top | (shows & (int32_t)colour) | (~shows & *pixel);
+            }
+            down += 1;
         }
-        for (int i = 0; i < 3; i++)
-            edges.value[i] += edges.step_y[i];
     }
 }
 
-static void draw_line(const Layer *layer, const lope_line *line, const Dot *dots, bool colour) {
+static void draw_line(const Layer *layer, const lope_line *line, const Dot *dots) {
     Dot from = dots[line->ends[0]], to = dots[line->ends[1]];
     if (!(from.nearness > 0 && to.nearness > 0))
         return;
@@ -118,16 +110,11 @@ static void draw_line(const Layer *layer, const lope_line *line, const Dot *dots
             if (nearness > layer->nearness[at] &&
                 capsule_distance_squared(&capsule, x + 0.5f, y + 0.5f) < reach * reach) {
                 layer->nearness[at] = nearness;
-                if (colour)
-                    layer->canvas.pixels[at] = line->colour;
+                if (layer->canvas.pixels)
+                    layer->canvas.pixels[at] = line->colour | FULL_LIGHT << 24;
             }
         }
     }
-}
-
-static void unlit(const void *user, const lope_triangle *triangle, bool back, float light[3]) {
-    (void)user, (void)triangle, (void)back;
-    light[0] = light[1] = light[2] = 1;
 }
 
 // The ellipse through a quad's corners, as a fan of triangles.
@@ -151,52 +138,88 @@ static void draw_quad(const Layer *layer, const lope_quad *quad, const Dot *dots
             Dot next = centre;
             next.x += (from.x - centre.x) * of_from + (to.x - centre.x) * of_to;
             next.y += (from.y - centre.y) * of_from + (to.y - centre.y) * of_to;
-            fill(layer, (const Dot *[]){&centre, &last, &next},
-                 &(lope_triangle){.colour = quad->colour}, false, &(Lighting){.corners = unlit});
+            Corners slice = {centre, last, next};
+            Box box;
+            if (area_of(&slice) > 0 && find_box(layer, &slice, &box))
+                fill(layer, &slice, box, quad->colour, (const float[]){1, 1, 1});
             last = next;
         }
     }
 }
 
+static void draw_side(const Layer *layer, const lope_figure *figure, const Dot *dots, bool back,
+                      const Lighting *lighting) {
+    for (int i = 0; i < figure->triangle_count; i++) {
+        const lope_triangle *triangle = &figure->triangles[i];
+        Corners corners = corners_of(triangle, dots);
+        Box box;
+        if (!(area_of(&corners) * (back ? -1 : 1) > 0) || !find_box(layer, &corners, &box) ||
+            (back && seems_hidden(layer, &corners, box)))
+            continue;
+        float light[3];
+        lighting->corners(lighting->user, triangle, back, light);
+        fill(layer, &corners, box, triangle->colour, light);
+    }
+}
+
 void layer_figure(const Layer *layer, const lope_figure *figure, const Dot *dots,
                   const Lighting *lighting) {
-    // Fronts go first. Backs then show only on capes and the like, and are seldom lit.
-    for (int back = 0; back <= 1; back++) {
-        for (int i = 0; i < figure->triangle_count; i++) {
-            const lope_triangle *triangle = &figure->triangles[i];
-            const uint32_t *corners = triangle->corners;
-            fill(layer, (const Dot *[]){&dots[corners[0]], &dots[corners[1]], &dots[corners[2]]},
-                 triangle, back, lighting);
-        }
-    }
+    // Fronts go first. Backs then show only on capes and the like, and cost little elsewhere.
+    draw_side(layer, figure, dots, false, lighting);
+    draw_side(layer, figure, dots, true, lighting);
     for (int i = 0; i < figure->line_count; i++)
-        draw_line(layer, &figure->lines[i], dots, lighting != NULL);
-    for (int i = 0; lighting && i < figure->quad_count; i++)
+        draw_line(layer, &figure->lines[i], dots);
+    for (int i = 0; i < figure->quad_count; i++)
         draw_quad(layer, &figure->quads[i], dots);
 }
 
-// The mean of a square block of the layer, with `behind` wherever nothing was drawn.
-static inline uint32_t block_mean(const Layer *layer, int at, int size, uint32_t behind) {
-    uint32_t count = (uint32_t)(size * size), red_blue = 0, green = 0;
-    for (int y = 0; y < size; y++, at += layer->canvas.width) {
-        for (int x = 0; x < size; x++) {
-            uint32_t colour = layer->nearness[at + x] > 0 ? layer->canvas.pixels[at + x] : behind;
-            red_blue += colour & 0xFF00FF;
-            green += colour & 0xFF00;
-        }
+void layer_silhouette(const Layer *layer, const lope_figure *figure, const Dot *dots) {
+    for (int i = 0; i < figure->triangle_count; i++) {
+        Corners corners = corners_of(&figure->triangles[i], dots);
+        Box box;
+        if (find_box(layer, &corners, &box))
+            fill(layer, &corners, box, 0, NULL);
     }
-    return (red_blue >> 16) / count << 16 | (green / count & 0xFF00) | (red_blue & 0xFFFF) / count;
+    for (int i = 0; i < figure->line_count; i++)
+        draw_line(layer, &figure->lines[i], dots);
 }
 
-void layer_flatten(const Layer *layer, const Canvas *canvas, Box box) {
-    int size = layer->canvas.width / (box.right - box.left);
+// Shade is a little blue, as it is outdoors: that keeps dark sides from looking muddy.
+static inline uint32_t lit_colour(uint32_t colour, float light) {
+    if (light > 1)
+        return colour_mix(colour, 0xFFFFFF, light - 1);
+    return colour_mix((colour >> 2 & 0x3F3F3F) + 0x040818, colour, light);
+}
+
+// The mean colour and the mean light of a square of the layer, over `behind` where it is not full.
+static inline uint32_t flatten_square(const Layer *layer, int at, int size, uint32_t behind) {
+    uint32_t count = 0, red_blue = 0, light_green = 0;
+    for (int y = 0; y < size; y++, at += layer->canvas.width) {
+        for (int x = 0; x < size; x++) {
+            if (layer->nearness[at + x] > 0) {
+                count++;
+                red_blue += layer->canvas.pixels[at + x] & 0xFF00FF;
+                light_green += layer->canvas.pixels[at + x] >> 8 & 0xFF00FF;
+            }
+        }
+    }
+    if (count == 0)
+        return behind;
+    uint32_t each = (0xFFFF + count) / count; // one over the count, in 16 bits, rounded up
+    uint32_t colour = ((red_blue >> 16) * each & 0xFF0000) |
+                      ((light_green & 0xFFFF) * each >> 8 & 0xFF00) |
+                      (red_blue & 0xFFFF) * each >> 16;
+    colour = lit_colour(colour, (int)((light_green >> 16) * each) / (65536.0f * FULL_LIGHT));
+    return colour_mix(behind, colour, (int)count * (1.0f / (size * size)));
+}
+
+void layer_flatten(const Layer *layer, int size, const Canvas *canvas, Box box) {
     for (int y = box.top; y < box.bottom; y++) {
         uint32_t *row = canvas->pixels + y * canvas->width;
         int at = (y - box.top) * size * layer->canvas.width;
-        // Each size is spelled out, so that the loops unroll and the divisions go.
+        // The size that a window uses is spelled out, so that its loops unroll.
         for (int x = box.left; x < box.right; x++, at += size)
-            row[x] = size == 1   ? block_mean(layer, at, 1, row[x])
-                     : size == 2 ? block_mean(layer, at, 2, row[x])
-                                 : block_mean(layer, at, 3, row[x]);
+            row[x] = size == 2 ? flatten_square(layer, at, 2, row[x])
+                               : flatten_square(layer, at, size, row[x]);
     }
 }

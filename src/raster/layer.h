@@ -8,8 +8,11 @@
 #include "lope.h"
 #include "raster/canvas.h"
 
+// Triangles are filled this many pixels at a time, and a layer's width is a multiple of it.
+enum { LANES = 4 };
+
 typedef struct Layer {
-    Canvas canvas;
+    Canvas canvas;   // a pixel's top byte is the light on it, which is applied in flattening
     float *nearness; // a pixel each: that of what is drawn there, or 0 for nothing
 } Layer;
 
@@ -20,19 +23,21 @@ typedef struct Dot {
     float scale;    // pixels a metre, which gives lines their width
 } Dot;
 
-// How triangles are lit. Light is 0 in full shade, 1 for a triangle's own colour, and 2 for white.
+// How triangles are lit. Light is 0 in full shade, 1 for a triangle's own colour, and below 2,
+// which would be white.
 typedef struct Lighting {
-    // Gives the light at a triangle's corners. It is asked only of those that show.
+    // Gives the light at a triangle's corners. It is not asked of most that are hidden.
     void (*corners)(const void *user, const lope_triangle *triangle, bool back, float light[3]);
     const void *user;
 } Lighting;
 
 void layer_clear(const Layer *layer);
 // Draws lines, quads from the front, and triangles from both sides. `dots` has one a vertex.
-// With no `lighting`, only the nearness is drawn.
 void layer_figure(const Layer *layer, const lope_figure *figure, const Dot *dots,
                   const Lighting *lighting);
-// Lays the layer over `box` of the canvas. It is 1, 2 or 3 times the size of the box.
-void layer_flatten(const Layer *layer, const Canvas *canvas, Box box);
+// Draws only the nearness of its lines and triangles. The layer has no pixels.
+void layer_silhouette(const Layer *layer, const lope_figure *figure, const Dot *dots);
+// Lays the layer over `box` of the canvas. A square of its pixels, 1, 2 or 3 wide, makes one there.
+void layer_flatten(const Layer *layer, int size, const Canvas *canvas, Box box);
 
 #endif

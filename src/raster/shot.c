@@ -8,7 +8,7 @@
 #include <math.h>
 
 // A canvas narrower than this, as width over height, fits the picture to its width instead.
-static const float NARROWEST = 0.7f;
+static const float NARROWEST = 0.9f;
 // The floor's marks fade out this many character sizes away.
 static const float FLOOR_REACH = 2.6f;
 // Where a vertex's normal and a face's agree by less than the first cosine, the corner is lit as
@@ -24,7 +24,7 @@ size_t studio_size(const lope_figure *figure, int samples) {
 }
 
 Studio studio_in(void *memory, const lope_figure *figure, int samples) {
-    Studio studio = {.shadow = memory, .samples = samples};
+    Studio studio = {.shadow = memory, .samples = samples, .finest = 3};
     studio.dots = (Dot *)(studio.shadow + 1);
     void *rest = studio.dots + figure->vertex_count;
     if (figure->triangle_count == 0) {
@@ -39,6 +39,9 @@ Studio studio_in(void *memory, const lope_figure *figure, int samples) {
 }
 
 Floor floor_for(float size, float level) {
+    // A sole that dips a little under y = 0 is still standing on it.
+    if (level < 0 && level > -0.04f * size)
+        level = 0;
     // Half a metre for a person, and halved or doubled for a mouse or a giant.
     float spacing = 0.5f;
     for (int i = 0; i < 32 && (spacing > size / 2 || spacing < size / 5); i++)
@@ -99,7 +102,7 @@ static float light_on(const Lights *lights, lope_vec3 normal) {
         glint *= glint;
     float light = 0.42f + 0.1f * normal.y + 0.22f * greater(lope_dot(normal, SUN), 0) +
                   0.46f * greater(lope_dot(normal, lights->lamp), 0);
-    return between(light + 0.17f * glint, 0, 2);
+    return between(light + 0.17f * glint, 0.1f, 1.9f);
 }
 
 static void light_corners(const void *user, const lope_triangle *triangle, bool back,
@@ -137,12 +140,14 @@ static Box project(const Studio *studio, const Canvas *canvas, const Shot *shot,
 static void draw_mesh(const Studio *studio, const Canvas *canvas, const Shot *shot,
                       const View *view) {
     Box box = project(studio, canvas, shot, view);
-    int width = box.right - box.left, height = box.bottom - box.top, size = 3;
-    if (width <= 0 || height <= 0)
+    int size = studio->finest, width = (box.right - box.left + LANES - 1) / LANES * LANES;
+    if (width <= 0 || box.bottom <= box.top)
         return;
-    while (size > 1 && width * height > studio->samples / (size * size))
+    int rows = studio->samples / width;
+    while (size > 1 && (box.bottom - box.top) * size * size > rows)
         size--;
-    Layer layer = {{studio->layer.canvas.pixels, width * size, height * size},
+    box.bottom = box.bottom - box.top > rows ? box.top + rows : box.bottom;
+    Layer layer = {{studio->layer.canvas.pixels, width * size, (box.bottom - box.top) * size},
                    studio->layer.nearness};
 
     Lights lights = {.studio = studio, .positions = shot->positions};
@@ -159,7 +164,7 @@ static void draw_mesh(const Studio *studio, const Canvas *canvas, const Shot *sh
     }
     layer_clear(&layer);
     layer_figure(&layer, &shot->figure, studio->dots, &(Lighting){light_corners, &lights});
-    layer_flatten(&layer, canvas, box);
+    layer_flatten(&layer, size, canvas, box);
 }
 
 void shot_draw(const Studio *studio, const Canvas *canvas, const Shot *shot) {

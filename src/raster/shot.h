@@ -26,10 +26,11 @@ typedef struct Studio {
     void *stroke_memory;
     Layer layer;
     int samples; // pixels in the layer
+    int finest;  // the most samples across a pixel: 3, which may be lowered for speed
 } Studio;
 
-// A mesh gets up to nine samples a pixel, as many as fit into `samples` over the box that it
-// covers. That must be at least the canvas's pixels: more is smoother, and slower.
+// A mesh gets as many samples a pixel as fit into `samples` over the box that it covers. With
+// fewer than the canvas has pixels, one that fills the canvas loses its last rows.
 size_t studio_size(const lope_figure *figure, int samples);
 // `memory` is aligned as for a float.
 Studio studio_in(void *memory, const lope_figure *figure, int samples);

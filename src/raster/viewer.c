@@ -8,7 +8,7 @@
 static const float LOWEST_PITCH = -80, HIGHEST_PITCH = 5; // degrees; the camera stays above ground
 static const float NEAREST = 0.45f, FARTHEST = 4;
 // Seconds by which the camera trails the walker, so that starts and stops can be felt.
-static const float CAMERA_LAG = 0.05f;
+static const float CAMERA_LAG = 0.035f;
 // A gait's camera stands back this much more than a clip's, to show the ground ahead.
 static const float GAIT_DISTANCE = 1.12f;
 // With a walk and nothing faster, a full push asks for this much of its speed.
@@ -82,6 +82,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
     char *poses = studio + studio_size(&figure, samples);
     size_t pose_size = lope_pose_size(character);
     viewer->studio = studio_in(studio, &figure, samples);
+    viewer->studio.finest = 2; // it has a frame rate to keep
     viewer->pose = lope_pose_init(character, poses, pose_size);
     viewer->spare = lope_pose_init(character, poses + pose_size, pose_size);
 

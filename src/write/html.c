@@ -3,15 +3,9 @@
 
 #ifdef LOPE_WITH_HTML
 
-#include "base/stb.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 extern const Bytes PLAYER_PAGE, PLAYER_SCRIPT, PLAYER_MODULE;
-
-// How many earlier matches stb tries. More gains next to nothing.
-enum { DEFLATE_EFFORT = 64 };
 
 static void add_escaped(Buffer *out, const char *text) {
     for (; *text; text++) {
@@ -39,11 +33,7 @@ static bool is_field(const char *at, const char *field) {
 }
 
 bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
-    int size;
-    uint8_t *module = stbi_zlib_compress((uint8_t *)PLAYER_MODULE.data, (int)PLAYER_MODULE.size,
-                                         &size, DEFLATE_EFFORT);
-    if (!module)
-        return fail(ctx, "there is not enough memory for the page");
+    (void)ctx;
     // Only the page is searched for fields, and never what goes into them.
     const char *page = (const char *)PLAYER_PAGE.data;
     for (const char *field; (field = strstr(page, "{{")); page = strstr(field, "}}") + 2) {
@@ -53,10 +43,10 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
         else if (is_field(field, "{{script}}"))
             buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
         else
-            add_base64(out, is_field(field, "{{module}}") ? (Bytes){module, (size_t)size} : packed);
+            add_base64(out, is_field(field, "{{module}}") ? PLAYER_MODULE : packed);
     }
     buffer_text(out, page);
-    free(module);
+
     return true;
 }
 

@@ -1,6 +1,7 @@
 // Films a character for a GIF: its gait as the runtime plays it, or its clips one after another.
 #include "write/pictures.h"
 
+#include "pack/pack.h"
 #include "raster/gauge.h"
 #include "write/film.h"
 #include "write/take.h"
@@ -50,19 +51,13 @@ static void tell_story(Context *ctx, Viewer *viewer, const Canvas *canvas, Film 
 }
 
 static bool film_gait(Context *ctx, Bytes packed, const Canvas *canvas, Film *film) {
-    size_t size;
-    lope_character *character = NULL;
-    lope_status status = lope_memory_needed(packed.data, packed.size, &size);
-    if (status == LOPE_OK)
-        status =
-            lope_load(packed.data, packed.size, NEW(film->arena, char, size), size, &character);
-    if (status != LOPE_OK)
-        return fail(ctx, "%s", lope_message(status));
-    lope_use_simd(character, false);
-
+    lope_character *character;
+    if (!packed_load(ctx, packed, &character))
+        return false;
     Viewer viewer;
     viewer_init(&viewer, character, NEW(film->arena, char, viewer_size(character, SAMPLES)),
                 SAMPLES);
+    viewer.studio.finest = 3;
     viewer.direction = GAIT_DIRECTION;
     // The rehearsal leaves the feet as the story does, and shows how far it goes.
     tell_story(ctx, &viewer, canvas, NULL);

@@ -28,6 +28,7 @@ enum { MOST_COLUMNS = 8, FEWEST_COLUMNS = 4, MOST_CLIPS = 64 };
 static const float FILL = 0.88f;
 // Degrees. A still needs more of a side view than a film does, to show a stride.
 static const float CLIP_DIRECTION = 232;
+static const float IDLE_DIRECTION = 155; // the idle is the portrait
 
 typedef struct Sheet {
     Arena *arena;
@@ -180,7 +181,7 @@ static void add_clip(Sheet *sheet, const Scene *scene, const Clip *clip) {
 static void seek_key(Take *take, int frame) {
     Orbit orbit = take_seek(take, frame);
     orbit.target = take->framing.centre;
-    orbit.direction = GAIT_DIRECTION;
+    orbit.direction = frame == 0 ? IDLE_DIRECTION : GAIT_DIRECTION;
     shot_aim(&take->shot, orbit);
 }
 

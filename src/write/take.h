@@ -6,7 +6,7 @@
 #include "scene/poser.h"
 
 // A gait is shown from the side and a little from the front, going to the right. In degrees.
-#define GAIT_DIRECTION 118.0f
+#define GAIT_DIRECTION 122.0f
 
 typedef struct Take {
     const Clip *clip;

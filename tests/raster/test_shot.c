@@ -101,9 +101,9 @@ static void a_jittered_grid_of_small_triangles_has_no_cracks(void **state) {
         }
     }
     Layer layer = {{NULL, PIXELS, PIXELS}, NEW(ctx->arena, float, PIXELS *PIXELS)};
-    layer_figure(&layer,
-                 &(lope_figure){.triangles = triangles.items, .triangle_count = triangles.count},
-                 dots, NULL);
+    layer_silhouette(
+        &layer, &(lope_figure){.triangles = triangles.items, .triangle_count = triangles.count},
+        dots);
     for (int i = 0; i < PIXELS * PIXELS; i++)
         assert_that(layer.nearness[i] > 0, "pixel %d is bare", i);
 }

@@ -2,8 +2,8 @@
 # It is compiled by a call to clang of its own, so it is the same whatever compiles the command.
 
 set(LOPE_PLAYER_DIR "${CMAKE_CURRENT_LIST_DIR}")
-set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -O2 -DNDEBUG -flto -ffp-contract=off
-    -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-all,--stack-first)
+set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -Oz -DNDEBUG -flto -ffp-contract=off
+    -msimd128 -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-all,--compress-relocations,--stack-first)
 find_program(LOPE_WASM_CLANG clang NO_CMAKE_FIND_ROOT_PATH DOC "A clang that can target wasm32-wasi")
 
 # Sets RESULT to whether that clang has its linker and its C library.
@@ -21,16 +21,18 @@ function(lope_embed_player target)
   set(root "${PROJECT_SOURCE_DIR}")
   file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*.c" "${root}/src/draw/*.c"
        "${root}/src/raster/*.c" "${root}/src/base/portable.c" "${LOPE_PLAYER_DIR}/*.c")
+  list(FILTER sources EXCLUDE REGEX "/(font|gauge)\\.c$") # the page does its own lettering
   file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*.h" "${root}/src/draw/*.h"
        "${root}/src/raster/*.h")
   set(module "${CMAKE_CURRENT_BINARY_DIR}/player.wasm")
   add_custom_command(
-    OUTPUT "${module}"
+    OUTPUT "${module}.gz"
     COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
             "-I${root}/runtime" "-I${root}/src" ${sources} -o "${module}"
+    COMMAND gzip -9nf "${module}"
     DEPENDS ${sources} ${headers}
     VERBATIM)
-  lope_embed(${target} PLAYER_MODULE "${module}")
+  lope_embed(${target} PLAYER_MODULE "${module}.gz")
   lope_embed(${target} PLAYER_PAGE "${LOPE_PLAYER_DIR}/page.html")
   lope_embed(${target} PLAYER_SCRIPT "${LOPE_PLAYER_DIR}/player.js")
 endfunction()

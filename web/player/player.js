@@ -47,7 +47,7 @@ function write(/** @type {string} */ id, /** @type {string} */ text) {
 }
 
 async function openPlayer() {
-  const stream = new Response(bytesOf('module')).body?.pipeThrough(new DecompressionStream('deflate'));
+  const stream = new Response(bytesOf('module')).body?.pipeThrough(new DecompressionStream('gzip'));
   const {instance} = await WebAssembly.instantiate(await new Response(stream).arrayBuffer());
   const player = /** @type {Player} */ (instance.exports);
   const file = bytesOf('character'), address = player.take(file.length);

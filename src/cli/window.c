@@ -1,0 +1,254 @@
+// The window, on SDL2.
+//
+// SDL is loaded when a window is wanted, and not linked: on Debian it brings some fifty libraries,
+// which take longer to load than most commands take to run, and a server need not have them.
+#include "cli/window.h"
+
+#define INSTEAD "make a picture instead, as in: lope make INPUT... -o walk.gif"
+
+#ifdef LOPE_WITH_SDL
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+#include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// clang-format off
+#define SDL_FUNCTIONS(X)                                                                           \
+    X(Init) X(Quit) X(GetError) X(SetHint) X(GetCurrentVideoDriver) X(CreateWindow)                \
+    X(DestroyWindow) X(CreateRenderer) X(DestroyRenderer) X(GetRendererOutputSize)                 \
+    X(CreateTexture) X(DestroyTexture) X(UpdateTexture) X(RenderCopy) X(RenderPresent)             \
+    X(PollEvent) X(GetKeyboardState) X(GetPerformanceCounter) X(GetPerformanceFrequency) X(Delay)  \
+    X(GameControllerOpen) X(GameControllerClose) X(GameControllerGetAttached)                      \
+    X(GameControllerGetAxis) X(InitSubSystem)
+// clang-format on
+
+typedef struct Sdl {
+#define DECLARE(name) __typeof__(SDL_##name) *(name);
+    SDL_FUNCTIONS(DECLARE)
+} Sdl;
+
+enum { OPENING_WIDTH = 960, OPENING_HEIGHT = 720 };
+// In seconds. The first holds where the display does not set the pace; a longer step than the
+// second is a stall, and is cut short.
+static const double SHORTEST_STEP = 0.012, LONGEST_STEP = 0.25;
+static const float DEGREES_A_PIXEL = 0.35f, DEGREES_A_SECOND = 140, ZOOM_A_NOTCH = 0.1f;
+static const float DEAD_ZONE = 0.15f; // of a gamepad's stick
+
+typedef struct Window {
+    Sdl sdl;
+    SDL_Window *frame;
+    SDL_Renderer *renderer;
+    SDL_Texture *texture;
+    SDL_GameController *gamepad;
+    Canvas canvas;
+    double time; // of the last frame, in seconds
+    float pace;  // how far the keys push the stick
+    bool closed;
+} Window;
+
+static const struct {
+    Action action;
+    SDL_Keycode key;
+    SDL_GameControllerButton button;
+} BINDINGS[] = {
+    {ACTION_NEXT_CLIP, SDLK_n, SDL_CONTROLLER_BUTTON_A},
+    {ACTION_PREVIOUS_CLIP, SDLK_b, SDL_CONTROLLER_BUTTON_B},
+    {ACTION_LEFT, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
+    {ACTION_RIGHT, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
+    {ACTION_PLAIN, SDLK_p, SDL_CONTROLLER_BUTTON_X},
+    {ACTION_SKELETON, SDLK_k, SDL_CONTROLLER_BUTTON_Y},
+    {ACTION_FIGURE, SDLK_f, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
+    {ACTION_PAUSE, SDLK_SPACE, SDL_CONTROLLER_BUTTON_START},
+    {ACTION_HELP, SDLK_h, SDL_CONTROLLER_BUTTON_BACK},
+};
+
+static bool find_function(void *library, const char *name, void *function) {
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+static bool load_sdl(Sdl *sdl) {
+    void *library = dlopen(LOPE_SDL_LIBRARY, RTLD_NOW);
+#define FIND(name) &&find_function(library, "SDL_" #name, &sdl->name)
+    return library SDL_FUNCTIONS(FIND);
+}
+
+// With no display, SDL falls back on drivers that show nothing, and nobody could close the window.
+static bool reach_display(const Sdl *sdl) {
+    if (sdl->Init(SDL_INIT_VIDEO) != 0)
+        return false;
+    const char *driver = sdl->GetCurrentVideoDriver();
+    return getenv("SDL_VIDEODRIVER") ||
+           (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
+}
+
+// Asked first, because SDL's search for a display prints errors of its own.
+static bool may_have_display(void) {
+#ifdef __linux__
+    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
+#else
+    return true;
+#endif
+}
+
+static double now(const Sdl *sdl) {
+    return (double)sdl->GetPerformanceCounter() / (double)sdl->GetPerformanceFrequency();
+}
+
+static bool window_open(Context *ctx, Window *window, const char *title) {
+    const Sdl *sdl = &window->sdl;
+    sdl->SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+    window->frame =
+        sdl->CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, OPENING_WIDTH,
+                          OPENING_HEIGHT, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (window->frame)
+        window->renderer = sdl->CreateRenderer(window->frame, -1, SDL_RENDERER_PRESENTVSYNC);
+    if (!window->renderer)
+        return fail(ctx, "the window cannot be opened (%s); " INSTEAD, sdl->GetError());
+    sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // the keys still work if this fails
+    window->canvas.pixels = NEW(ctx->arena, uint32_t, WINDOW_MOST_PIXELS);
+    window->time = now(sdl);
+    return true;
+}
+
+static void window_close(Window *window) {
+    if (window->renderer)
+        window->sdl.DestroyRenderer(window->renderer);
+    if (window->frame)
+        window->sdl.DestroyWindow(window->frame);
+    window->sdl.Quit();
+}
+
+static void take_event(Window *window, const SDL_Event *event, WindowInput *input) {
+    bool pressed = event->type == SDL_KEYDOWN && !event->key.repeat;
+    for (int i = 0; i < COUNT_OF(BINDINGS); i++)
+        if ((pressed && event->key.keysym.sym == BINDINGS[i].key) ||
+            (event->type == SDL_CONTROLLERBUTTONDOWN &&
+             event->cbutton.button == BINDINGS[i].button))
+            input->asked[BINDINGS[i].action] = true;
+
+    static const float PACES[] = {PUSH_WALK, PUSH_JOG, PUSH_RUN};
+    int pace = pressed ? (int)event->key.keysym.scancode - SDL_SCANCODE_1 : -1;
+    if (pace >= 0 && pace < COUNT_OF(PACES)) {
+        window->pace = PACES[pace];
+    } else if (event->type == SDL_QUIT || (pressed && event->key.keysym.sym == SDLK_ESCAPE)) {
+        window->closed = true;
+    } else if (event->type == SDL_MOUSEMOTION && event->motion.state) {
+        input->controls.turn += event->motion.xrel * DEGREES_A_PIXEL;
+        input->controls.tilt -= event->motion.yrel * DEGREES_A_PIXEL;
+    } else if (event->type == SDL_MOUSEWHEEL) {
+        input->controls.zoom += event->wheel.y * ZOOM_A_NOTCH;
+    } else if (event->type == SDL_CONTROLLERDEVICEADDED) {
+        if (window->gamepad)
+            window->sdl.GameControllerClose(window->gamepad);
+        window->gamepad = window->sdl.GameControllerOpen(event->cdevice.which);
+    }
+}
+
+// WASD are taken by their places, which are the same on any layout.
+static void read_keys(const Window *window, Controls *controls) {
+    const Uint8 *down = window->sdl.GetKeyboardState(NULL);
+    int right = (down[SDL_SCANCODE_D] | down[SDL_SCANCODE_RIGHT]) -
+                (down[SDL_SCANCODE_A] | down[SDL_SCANCODE_LEFT]);
+    int away = (down[SDL_SCANCODE_W] | down[SDL_SCANCODE_UP]) -
+               (down[SDL_SCANCODE_S] | down[SDL_SCANCODE_DOWN]);
+    float push = down[SDL_SCANCODE_LSHIFT] | down[SDL_SCANCODE_RSHIFT] ? PUSH_RUN : window->pace;
+    push /= right && away ? sqrtf(2) : 1;
+    controls->right = right * push;
+    controls->away = away * push;
+}
+
+// Adds a stick's push, times `scale`. The axis that follows `across` is the same stick's other one.
+static void add_stick(const Window *window, SDL_GameControllerAxis across, float scale,
+                      float *right, float *up) {
+    float x = window->sdl.GameControllerGetAxis(window->gamepad, across) / 32767.0f;
+    float y = window->sdl.GameControllerGetAxis(window->gamepad, across + 1) / -32767.0f;
+    float push = sqrtf(x * x + y * y);
+    if (push > DEAD_ZONE) {
+        scale *= (push - DEAD_ZONE) / (1 - DEAD_ZONE) / push;
+        *right += x * scale;
+        *up += y * scale;
+    }
+}
+
+// Waits for the time of the next frame.
+static WindowInput window_input(Window *window) {
+    const Sdl *sdl = &window->sdl;
+    double early = window->time + SHORTEST_STEP - now(sdl);
+    if (early > 0)
+        sdl->Delay((Uint32)(early * 1000));
+    double time = now(sdl);
+    WindowInput input = {.seconds = (float)fmin(time - window->time, LONGEST_STEP)};
+    window->time = time;
+
+    for (SDL_Event event; sdl->PollEvent(&event);)
+        take_event(window, &event, &input);
+    Controls *controls = &input.controls;
+    read_keys(window, controls);
+    if (window->gamepad && sdl->GameControllerGetAttached(window->gamepad)) {
+        add_stick(window, SDL_CONTROLLER_AXIS_LEFTX, 1, &controls->right, &controls->away);
+        add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, DEGREES_A_SECOND * input.seconds,
+                  &controls->turn, &controls->tilt);
+    }
+    return input;
+}
+
+static Canvas window_canvas(Window *window) {
+    int width = OPENING_WIDTH, height = OPENING_HEIGHT;
+    window->sdl.GetRendererOutputSize(window->renderer, &width, &height);
+    double scale = fmin(sqrt(WINDOW_MOST_PIXELS / ((double)width * height + 1)), 1);
+    width = (int)fmax(width * scale, 1);
+    height = (int)fmax(height * scale, 1);
+    if (width != window->canvas.width || height != window->canvas.height) {
+        if (window->texture)
+            window->sdl.DestroyTexture(window->texture);
+        window->texture = window->sdl.CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888,
+                                                    SDL_TEXTUREACCESS_STREAMING, width, height);
+        window->canvas = (Canvas){window->canvas.pixels, width, height};
+    }
+    return window->canvas;
+}
+
+static void window_show(Window *window, const Canvas *canvas) {
+    const Sdl *sdl = &window->sdl;
+    sdl->UpdateTexture(window->texture, NULL, canvas->pixels,
+                       canvas->width * (int)sizeof(uint32_t));
+    sdl->RenderCopy(window->renderer, window->texture, NULL, NULL);
+    sdl->RenderPresent(window->renderer);
+}
+
+bool window_run(Context *ctx, const Show *show) {
+    Window window = {.pace = PUSH_WALK};
+    if (!may_have_display())
+        return fail(ctx, "there is no display for a window; " INSTEAD);
+    if (!load_sdl(&window.sdl))
+        return fail(ctx, "the window needs SDL2: install libsdl2-2.0-0, or " INSTEAD);
+    // Ctrl-C then ends the command at once, even while it is packing.
+    window.sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    bool ok =
+        (reach_display(&window.sdl) || fail(ctx, "the display cannot be reached; " INSTEAD)) &&
+        show->prepare(ctx, show->user) && window_open(ctx, &window, show->title);
+    while (ok && !window.closed) {
+        WindowInput input = window_input(&window);
+        Canvas canvas = window_canvas(&window);
+        show->frame(ctx, show->user, &input, &canvas);
+        window_show(&window, &canvas);
+    }
+    window_close(&window);
+    return ok;
+}
+
+#else
+
+bool window_run(Context *ctx, const Show *show) {
+    (void)show;
+    return fail(
+        ctx,
+        "this build has no window: install SDL2 (libsdl2-dev) and build again in a new folder, or " INSTEAD);
+}
+
+#endif

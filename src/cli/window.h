@@ -1,0 +1,44 @@
+// A window that shows a canvas, and turns keys, mouse and gamepad into a viewer's controls.
+#ifndef LOPE_CLI_WINDOW_H
+#define LOPE_CLI_WINDOW_H
+
+#include "base/context.h"
+#include "raster/viewer.h"
+
+// A larger window is drawn at this many pixels, and stretched.
+enum { WINDOW_MOST_PIXELS = 1600 * 1000 };
+
+typedef enum Action {
+    ACTION_NEXT_CLIP,
+    ACTION_PREVIOUS_CLIP,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_PLAIN,
+    ACTION_FIGURE,
+    ACTION_SKELETON,
+    ACTION_PAUSE,
+    ACTION_HELP,
+    ACTION_COUNT,
+} Action;
+
+// What has happened since the last frame.
+typedef struct WindowInput {
+    Controls controls;
+    bool asked[ACTION_COUNT];
+    float seconds;
+} WindowInput;
+
+// What runs in a window.
+typedef struct Show {
+    const char *title;
+    // Called once the display is known to be there, and before the window opens.
+    bool (*prepare)(Context *ctx, void *user);
+    // Paints the whole canvas, whose size follows the window's.
+    void (*frame)(Context *ctx, void *user, const WindowInput *input, const Canvas *canvas);
+    void *user;
+} Show;
+
+// Returns when the window is closed. Without a display, the error says what to do instead.
+bool window_run(Context *ctx, const Show *show);
+
+#endif

@@ -1,0 +1,81 @@
+// lope play, on an X server of the test's own and with real key presses.
+import assert from 'node:assert/strict';
+import {execFileSync, spawn, spawnSync} from 'node:child_process';
+import {once} from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {MANNEQUIN, build, folder} from '../support/lope.mjs';
+
+const WIDTH = 960, HEIGHT = 720, ACCENT = 0xE4572E;
+const command = path.join(build, 'lope');
+const bare = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/DISPLAY|^SDL_/.test(name)));
+const needsX = {skip: ['Xvfb', 'xdotool'].some(tool => spawnSync(tool, ['-help']).error) && 'needs Xvfb and xdotool'};
+
+async function until(what, condition) {
+  for (const end = Date.now() + 60_000; !condition(); await sleep(50)) assert.ok(Date.now() < end, `never: ${what}`);
+}
+
+/** Opens the window so that it covers a new screen, and gives ways to work it and to look at it. */
+async function play(t, ...words) {
+  const screen = folder();
+  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', `${WIDTH}x${HEIGHT}x24`, '-fbdir', screen, '-nolisten', 'tcp', '-noreset']);
+  const [number] = await once(server.stdout, 'data');
+  // Software drawing needs no GPU driver. What X's own libraries keep until exit is not our leak.
+  const env = {...bare, DISPLAY: `:${parseInt(number)}`, SDL_RENDER_DRIVER: 'software', SDL_FRAMEBUFFER_ACCELERATION: '0', ASAN_OPTIONS: 'detect_leaks=0'};
+  const child = spawn(command, ['play', ...words, '--quiet'], {env, stdio: ['ignore', 'ignore', 'inherit']});
+  const exit = once(child, 'exit');
+  t.after(() => [child, server].forEach(started => started.kill()));
+
+  const send = (...what) => execFileSync('xdotool', what.map(String), {env});
+  const rows = (top, bottom) => {
+    const dump = fs.readFileSync(path.join(screen, 'Xvfb_screen0')), start = dump.length - WIDTH * HEIGHT * 4;
+    return new Uint32Array(new Uint8Array(dump.subarray(start + top * WIDTH * 4, start + bottom * WIDTH * 4)).buffer);
+  };
+  const accented = (top, bottom) => rows(top, bottom).filter(pixel => (pixel & 0xFFFFFF) === ACCENT).length;
+  await until('a picture', () => accented(0, HEIGHT) > 0 || assert.equal(child.exitCode, null));
+  send('mousemove', 400, 300);
+  /** Does something, and waits for these rows to change. */
+  const changes = async (top, bottom, ...what) => {
+    const before = rows(top, bottom);
+    send(...what);
+    await until(`a change after ${what}`, () => rows(top, bottom).some((pixel, i) => pixel !== before[i]));
+  };
+  // The gauge's bar is 424 pixels long, and is filled from the idle up to the blend.
+  const blend = () => Math.round((accented(680, 681) - 10) / 424 * 4) / 2;
+  return {send, changes, accented, blend, exit};
+}
+
+test('keys walk, jog, run and stop, and Escape quits', needsX, async t => {
+  const {send, blend, exit} = await play(t, MANNEQUIN, '--figure', 'stick');
+  assert.equal(blend(), 0);
+  for (const [action, key, wanted] of [['keydown', 'w', 1], ['key', '2', 1.5], ['keydown', 'shift', 2], ['keyup', 'w', 0], ['keydown', 'Left', 2]]) {
+    send(action, key);
+    await until(`blend ${wanted} after ${key}`, () => blend() === wanted);
+  }
+  send('key', 'Escape');
+  assert.deepEqual(await exit, [0, null]);
+});
+
+test('the mouse orbits, and keys switch figure, skeleton and method', needsX, async t => {
+  const {send, changes, accented} = await play(t, MANNEQUIN);
+  await changes(400, 600, 'mousedown', 1, 'mousemove', 500, 300, 'mouseup', 1);
+  await changes(400, 600, 'key', 'f');
+  send('key', 'k');
+  await until('joints', () => accented(300, 600) > 100);
+  const lit = accented(80, 110);
+  send('key', 'p');
+  await until('"plain" lit', () => accented(80, 110) > lit);
+});
+
+test('without a gait, N shows the next clip', needsX, async t => {
+  const {changes} = await play(t, MANNEQUIN, '--no-gait', '--figure', 'stick');
+  await changes(20, 50, 'key', 'n');
+});
+
+test('with no display it says so in one line, and suggests a GIF', {skip: process.platform !== 'linux'}, () => {
+  const {status, stderr} = spawnSync(command, ['play', MANNEQUIN], {env: bare, encoding: 'utf8'});
+  assert.equal(status, 1);
+  assert.match(stderr, /^[^\n]*no display[^\n]*\.gif\n$/);
+});
