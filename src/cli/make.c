@@ -5,6 +5,7 @@
 #include "cli/packing.h"
 #include "cli/report.h"
 #include "pack/delta.h"
+#include "scratch/film.h"
 #include "scratch/project.h"
 #include "write/glb.h"
 #include "write/header.h"
@@ -154,6 +155,23 @@ static bool make_outputs(Context *ctx, const Options *options, OutputFile *files
     return true;
 }
 
+// A GIF is no character, and takes a way of its own.
+static bool make_film(Context *ctx, const Options *options, OutputFile *files) {
+    const char *path = options->inputs.items[0];
+    for (int i = 0; i < options->outputs.count; i++)
+        if (kind_of(files[i].path) != SB3)
+            return fail(ctx, "%s: a GIF is no character, and goes only to an .sb3", path);
+    Bytes gif;
+    Film film;
+    Buffer project = {.arena = ctx->arena};
+    if (!file_read(ctx, ctx->arena, path, &gif) || !read_film(ctx, gif, &film) ||
+        !scratch_film(ctx, &film, &project))
+        return blame(ctx, path);
+    for (int i = 0; i < options->outputs.count; i++)
+        files[i].bytes = buffer_bytes(&project);
+    return true;
+}
+
 bool run_make(Context *ctx, const Options *options) {
     int count = options->outputs.count;
     OutputFile *files = NEW(ctx->arena, OutputFile, count);
@@ -166,7 +184,10 @@ bool run_make(Context *ctx, const Options *options) {
                 return fail(ctx, "%s: is an input too; give the output another name",
                             files[i].path);
     }
-    if (!make_outputs(ctx, options, files) || !files_write(ctx, files, count))
+    bool is_film =
+        options->inputs.count == 1 && path_has_extension(options->inputs.items[0], ".gif");
+    if (!(is_film ? make_film : make_outputs)(ctx, options, files) ||
+        !files_write(ctx, files, count))
         return false;
     for (int i = 0; i < count; i++)
         note(ctx, "wrote %s: %s bytes", files[i].path,

@@ -116,8 +116,8 @@ export function showPreview(html) {
   // A new frame each time, because changing an old one would add to the browser's history.
   const frame = make('iframe', {title: 'Your character: steer it with the arrow keys', srcdoc: html, allow: 'gamepad'});
   frame.sandbox.add('allow-scripts');
-  // It takes the keys, unless the user is busy with the choices.
-  frame.onload = () => part('choices').contains(document.activeElement) || frame.focus({preventScroll: true});
+  // It takes the keys, unless the user is busy with the panel.
+  frame.onload = () => part('panel').contains(document.activeElement) || frame.focus({preventScroll: true});
   part('preview').replaceChildren(...(html ? [frame] : []));
 }
 
