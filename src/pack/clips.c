@@ -106,6 +106,7 @@ bool write_clip(Writer *writer, Fit fit, const Clip *clip, ClipPlan plan) {
     fit.clip = clip;
     fit.frame_count = clip->frame_count - plan.exact_loop;
     fit.restart = LOPE_RESTART_UNIT;
+    fit.error -= plan.neglected;
     Arena arena = {0};
     Track tracks[2] = {{0}, {0}};
     bool fitted = !plan.has_poses || !fit.rig->rounded.joint_count ||

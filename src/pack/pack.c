@@ -1,11 +1,9 @@
 // Packs a scene, plays the result to see that it keeps its promise, and searches for a size.
 #include "pack/pack.h"
 
+#include "pack/check.h"
 #include "pack/clips.h"
 #include "scene/gait.h"
-#include "scene/poser.h"
-
-#include <string.h>
 
 enum {
     SWEEPS = 4,
@@ -17,16 +15,18 @@ enum {
 // runtime each lose a few along a limb.
 #define FLOAT_NOISE 5e-7
 #define LEAST_ERROR 5e-6
+#define FURTHEST 1e6 // metres: the format's real numbers reach a little further
 // A size is met when the output is within this share of it.
 #define NEAR_ENOUGH 0.995
 
 typedef struct Packer {
-    const Context *ctx;
+    Context *ctx;
     const Scene *scene;
     bool text;
     const char *job;
     ClipFacts *facts; // a clip each
     double extent;    // metres
+    bool refused;     // by the runtime, for a reason that no error would cure; the context has it
 } Packer;
 
 static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
@@ -54,7 +54,7 @@ static Grain choose_grain(const Packer *packer, double error, int finer) {
         .unit = real_of(ldexp(0.9999 * error * 2 / sqrt(3), -halvings - finer), UNIT_BITS),
         // A scale acts along its joint's axes, so then they must stay as they are.
         .rotation_step = scales         ? 0x1p-20f
-                         : packer->text ? 0.125f
+                         : packer->text ? 0
                                         : 0x1p-12f,
         .weight_bits = clamp_int(weight_bits + finer, 4, 20),
     };
@@ -66,19 +66,19 @@ static bool write_scene(Arena *arena, const Packer *packer, double error, int ca
     const Scene *scene = packer->scene;
     ClipPlan *plans = NEW(arena, ClipPlan, scene->clip_count);
     Progress progress = {.ctx = packer->ctx, .job = packer->job, .total = 1};
-    double neglected = 0;
+    double neglected = 0; // by a vertex clip, whose step the unit must suit
     for (int i = 0; i < scene->clip_count; i++) {
         plans[i] = clip_plan(scene, &scene->clips[i], packer->facts[i], ldexp(error, -4 * caution),
                              packer->text);
-        neglected = fmax(neglected, plans[i].neglected);
+        neglected = fmax(neglected, plans[i].has_positions ? plans[i].neglected : 0);
         progress.total +=
             scene->clips[i].frame_count * (plans[i].has_poses + plans[i].has_positions);
     }
     progress.total += scene->gait ? scene->gait->keys.frame_count : 0;
-    error -= neglected + FLOAT_NOISE * packer->extent * (1 + 2 * caution);
+    error -= FLOAT_NOISE * packer->extent * (1 + 2 * caution);
 
     Writer *writer = writer_new(arena, packer->text);
-    Rig rig = write_rig(arena, writer, scene, choose_grain(packer, error, caution));
+    Rig rig = write_rig(arena, writer, scene, choose_grain(packer, error - neglected, caution));
     end_section(writer, LOPE_SECTION_CHARACTER);
     Fit fit = {.rig = &rig, .error = (float)error, .sweeps = SWEEPS, .progress = &progress};
     bool written = !scene->gait || write_gait_section(writer, fit);
@@ -89,55 +89,26 @@ static bool write_scene(Arena *arena, const Packer *packer, double error, int ca
     return written && !writer->overflowed;
 }
 
-// The largest distance between the source and what the runtime plays, over the bind pose and every
-// frame of every clip; infinite if the runtime refuses the file.
-static double measure_error(Arena *arena, const Scene *scene, Bytes bytes) {
-    Context loading = {.arena = arena};
-    lope_character *character;
-    if (!packed_load(&loading, bytes, &character))
-        return INFINITY;
-    size_t size = lope_pose_size(character);
-    lope_pose *pose = lope_pose_init(character, arena_new(arena, size, 1), size);
-    lope_mat4 *matrices = NEW(arena, lope_mat4, scene->joint_count);
-    lope_vec3 *played =
-        NEW(arena, lope_vec3, max_int(scene->mesh.vertex_count, scene->joint_count));
-    Poser poser = poser_new(arena, scene);
-    float worst = 0;
-    for (int i = LOPE_NONE; i < scene->clip_count; i++)
-        for (int frame = 0; frame < (i < 0 ? 1 : scene->clips[i].frame_count); frame++) {
-            if (i >= 0) {
-                poser_seek(&poser, &scene->clips[i], frame);
-                lope_sample(pose, i, frame / (double)lope_get_clip(character, i).fps, LOPE_HOLD);
-            }
-            lope_model_matrices(pose, matrices);
-            for (int j = 0; !scene->mesh.vertex_count && j < scene->joint_count; j++)
-                played[j] = (lope_vec3){matrices[j].m[12], matrices[j].m[13], matrices[j].m[14]};
-            lope_skinning_matrices(character, matrices, matrices);
-            lope_skin(pose, matrices, played, NULL);
-            int count;
-            const vec3s *exact = poser_points(&poser, &count);
-            for (int p = 0; p < count; p++) {
-                float distance =
-                    glms_vec3_distance2(exact[p], v3(played[p].x, played[p].y, played[p].z));
-                worst = isnan(distance) ? INFINITY : glm_max(worst, distance);
-            }
-        }
-    return sqrt((double)worst);
-}
-
-// Packs within an error, into `arena`.
-static bool pack_within(Arena *arena, const Packer *packer, double error, Packed *packed) {
+// Packs within an error, into the context's arena.
+static bool pack_within(Packer *packer, double error, Packed *packed) {
     bool holds = false;
-    for (int caution = 0; caution < ATTEMPTS && !holds; caution++) {
+    for (int caution = 0; caution < ATTEMPTS && !holds && !packer->refused; caution++) {
         Arena work = {0};
+        Context loading = {.arena = &work};
         Bytes bytes;
+        lope_character *character;
         if (write_scene(&work, packer, error, caution, &bytes)) {
-            double measured = measure_error(&work, packer->scene, bytes);
+            if (!packed_load(&loading, bytes, &character)) {
+                packer->refused = true;
+                set_error(packer->ctx, "cannot be packed so that the runtime takes it: %s",
+                          loading.error);
+            }
+            double measured = packer->refused ? INFINITY : packed_error(packer->scene, character);
             holds = measured <= error;
-            if (holds)
-                *packed = (Packed){{arena_copy(arena, bytes.data, bytes.size + 1, 1), bytes.size},
-                                   error,
-                                   measured};
+            if (holds) {
+                bytes.data = COPY(packer->ctx->arena, bytes.data, bytes.size + 1);
+                *packed = (Packed){bytes, error, measured};
+            }
         }
         arena_free(&work);
     }
@@ -153,18 +124,19 @@ static double round_up(double metres) {
     return ceil(metres / place) * place;
 }
 
-static bool pack_to_error(Context *ctx, const Packer *packer, double error, Packed *packed) {
+static bool pack_to_error(Context *ctx, Packer *packer, double error, Packed *packed) {
     double least = LEAST_ERROR * packer->extent;
-    if (error >= least && pack_within(ctx->arena, packer, error, packed))
+    if (error >= least && pack_within(packer, error, packed))
         return true;
     least = round_up(error >= least ? 2 * error : least);
     for (; least < packer->extent; least = round_up(2 * least))
-        if (pack_within(ctx->arena, packer, least, packed))
+        if (pack_within(packer, least, packed))
             return fail(
                 ctx,
                 "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
                 error * 1000, least * 1000);
-    return fail(ctx, "cannot be packed at any error: its numbers are too large");
+    return !packer->refused &&
+           fail(ctx, "cannot be packed at any error: its numbers are too large");
 }
 
 // Bytes fall about as the logarithm of the error rises, so the search interpolates in those terms
@@ -177,7 +149,7 @@ static bool pack_to_size(Context *ctx, Packer *packer, size_t size, Packed *pack
     for (int i = 0; i < SIZE_TRIES; i++) {
         packer->job = arena_printf(ctx->arena, "packing at %.2g mm", 1000 * portable_exp(at));
         Packed trial = {.bytes.size = 2 * size};
-        if (pack_within(ctx->arena, packer, portable_exp(at), &trial) && trial.bytes.size <= size) {
+        if (pack_within(packer, portable_exp(at), &trial) && trial.bytes.size <= size) {
             *packed = trial;
             high = at;
             high_size = (double)trial.bytes.size;
@@ -197,6 +169,8 @@ static bool pack_to_size(Context *ctx, Packer *packer, size_t size, Packed *pack
             at = low + (high - low) * fmax(0.15, fmin(share, 0.85));
         }
     }
+    if (packer->refused)
+        return false;
     if (isinf(high))
         return fail(
             ctx,
@@ -205,13 +179,35 @@ static bool pack_to_size(Context *ctx, Packer *packer, size_t size, Packed *pack
     return true;
 }
 
+// Fitting a clip takes a few times the memory that playing it does, so this is asked first.
+static bool check_size(Context *ctx, const Packer *packer, double error) {
+    const Scene *scene = packer->scene;
+    double bytes = 0;
+    for (int i = 0; i < scene->clip_count; i++) {
+        ClipPlan plan = clip_plan(scene, &scene->clips[i], packer->facts[i], error, packer->text);
+        bytes += (double)scene->clips[i].frame_count *
+                 (plan.has_poses * (double)scene->joint_count * sizeof(lope_transform) +
+                  plan.has_positions * (double)scene->mesh.vertex_count * sizeof(lope_vec3));
+    }
+    if (bytes > MAX_UNPACKED)
+        return fail(
+            ctx,
+            "its clips would unpack to %.0f MB, and the limit is %d MB; use --clip, --fps or --faces",
+            bytes / (1 << 20), MAX_UNPACKED >> 20);
+    if (!(packer->extent < FURTHEST && scene->height > 1 / FURTHEST))
+        return fail(
+            ctx,
+            "cannot be packed: it is %g m tall and goes %g m from the origin; use --height or --in-place",
+            scene->height, packer->extent);
+    return true;
+}
+
 bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *packed) {
     Packer packer = packer_new(ctx, scene, options.text);
-    if (!(packer.extent < 1e6 && scene->height > 1e-9))
-        return fail(ctx, "cannot be packed: it is %g m tall and goes %g m from the origin",
-                    scene->height, packer.extent);
+    if (!check_size(ctx, &packer, options.size ? 0 : options.error))
+        return false;
     if (!(options.size ? pack_to_size(ctx, &packer, options.size, packed)
-                       : pack_to_error(ctx, &packer, fmin(options.error, 1e3), packed)))
+                       : pack_to_error(ctx, &packer, fmin(options.error, FURTHEST), packed)))
         return false;
     for (int i = 0; i < scene->clip_count; i++) {
         const Clip *clip = &scene->clips[i];

@@ -6,6 +6,9 @@
 #include "base/buffer.h"
 #include "scene/scene.h"
 
+// Bytes. A small file can describe a great many still frames; the command unpacks no more than this.
+enum { MAX_UNPACKED = 1 << 30 };
+
 typedef struct PackOptions {
     double error; // metres that a vertex may be from its source
     size_t size;  // if not 0, in place of `error`: the least error whose output fits these bytes

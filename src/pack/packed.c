@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unpack.h>
 
-// A small file can describe a great many still frames. This is what the command will unpack.
-#define MAX_UNPACKED ((size_t)1 << 30)
 enum { SNIFFED = 64 }; // bytes
 
 static bool is_binary(Bytes file) {
@@ -44,7 +42,7 @@ bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     size_t size;
     lope_status status = lope_memory_needed(file.data, file.size, &size);
     if (size > MAX_UNPACKED)
-        return fail(ctx, "would unpack to %zu MB; the limit is %zu MB", size >> 20,
+        return fail(ctx, "would unpack to %zu MB; the limit is %d MB", size >> 20,
                     MAX_UNPACKED >> 20);
     if (status == LOPE_OK)
         status = lope_load(file.data, file.size, arena_new(ctx->arena, size, 1), size, character);

@@ -12,9 +12,9 @@ enum {
     MAX_STRIKES = 40,  // by then a joint's tolerance is a thousandth, and something else is wrong
 };
 // In allowed errors at the probe that a channel moves most.
-#define LEAST_MOTION 0.6f  // a channel that strays less from its middle is held there
-#define CONSTANT_STEP 0.4f // and rounded by this
-#define MOVING_STEP 1.0f
+#define LEAST_MOTION 0.8f  // a channel that strays less from its middle is held there
+#define CONSTANT_STEP 0.6f // and rounded by this
+#define MOVING_STEP 1.1f
 #define TIGHTENING 0.84f
 #define LONGEST_TURN 0.25f // radians a step: beyond it the linear model fails
 #define LEAST_SCALE 1e-5f  // a smaller change is rounding
@@ -186,7 +186,7 @@ static void survey_levers(Planner *planner) {
         for (int c = 0; c < track->count; c++)
             if (levers[c] > 0)
                 planner->surveys[c].rigid =
-                    glm_clamp(levers[c] / planner->surveys[c].lever, 0.1f, 1);
+                    glm_clamp(levers[c] / planner->surveys[c].lever, 0.3f, 1);
         plan_channels(planner);
     }
     arena_free(&arena);
@@ -203,7 +203,7 @@ static bool tighten(Planner *planner, int point) {
             return false;
         bool tightened[MAX_JOINTS] = {false};
         for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
-            int levels = 2 + (1 << min_int(*strikes / 2, 10));
+            int levels = 1 + (1 << min_int(*strikes / 2, 10));
             for (int j = skin->influences[i].joint; j != NO_JOINT && levels--;
                  j = joints[j].parent) {
                 planner->tolerances[j] *= tightened[j] ? 1 : TIGHTENING;

@@ -16,7 +16,7 @@ enum {
 #define JITTER 0.15f // steps; it makes tries differ
 // While improving, how much a probe's miss and a channel's distance from its source count, beside
 // residuals of their usual size.
-#define MISS_WEIGHT 3
+#define MISS_WEIGHT 2
 #define SOURCE_WEIGHT 0.02f
 
 Solver solver_new(Arena *arena, Points *points, Track *track, Exact exact, float error) {
@@ -125,7 +125,7 @@ static bool repair(Solver *solver) {
 // About exp(0.6 * (miss² - 0.4)), within bounds that keep the equations well conditioned.
 static void reweigh(Solver *solver) {
     for (int p = 0; p < solver->model.points->probe_count; p++) {
-        float root = 1 + 0.3f * (fminf(glms_vec3_norm2(solver->misses[p]), 3) - 0.4f);
+        float root = 1 + 0.45f * (fminf(glms_vec3_norm2(solver->misses[p]), 3) - 0.6f);
         solver->weights[p] = glm_clamp(solver->weights[p] * root * root, 0.02f, 500);
     }
 }

@@ -104,13 +104,23 @@ static float roughness(const Lattice *lattice, int vertex, int back) {
     return sum;
 }
 
+// Floats would not cancel a leader's movement exactly, so one must rest whenever its follower does.
+static bool rests_with(const Lattice *lattice, int vertex, int back) {
+    const vec3s *own = movements_of(lattice, vertex),
+                *leader = movements_of(lattice, vertex - back);
+    for (int frame = 1; frame < lattice->frames; frame++)
+        if (same_point(own[frame], own[frame - 1]) && !same_point(leader[frame], leader[frame - 1]))
+            return false;
+    return true;
+}
+
 static int choose_leader(const Lattice *lattice, int vertex) {
     int best = 0, recent = lattice->vertices <= SMALL_MESH ? vertex : min_int(vertex, PREDECESSORS);
     float least = roughness(lattice, vertex, 0);
     for (int i = 0; i < NEIGHBOURS + recent && least > 0; i++) {
         int back = i < NEIGHBOURS ? lattice->neighbours[vertex][i] : i - NEIGHBOURS + 1;
         float rough = back ? roughness(lattice, vertex, back) : least;
-        if (rough < least) {
+        if (rough < least && rests_with(lattice, vertex, back)) {
             least = rough;
             best = back;
         }
