@@ -63,6 +63,7 @@ long code_size(void);
 
 void print_work(Context *ctx, const Subject *subject);
 void print_crowds(Context *ctx, const Subject *subject);
+void print_raster(Context *ctx, const Subject *subject);
 void print_memory(Context *ctx, const Subject *subject);
 
 #endif

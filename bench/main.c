@@ -40,6 +40,7 @@ static bool print_all(Context *ctx, const char *program, const char *path, const
            lope_clip_count(subject.character));
     print_work(ctx, &subject);
     print_crowds(ctx, &subject);
+    print_raster(ctx, &subject);
     print_memory(ctx, &subject);
     return true;
 }

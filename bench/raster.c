@@ -1,64 +1,34 @@
-// Times the viewer's whole frame at 960 x 720: pose, skin, shadow, floor, mesh and gauge.
-//
-//     lope make hero.glb -o hero.lope && bench_raster hero.lope
-#include "base/file.h"
-#include "cli/window.h"
-#include "pack/pack.h"
+// What the window's whole frame costs: pose, skin, shadow, floor, figure and gauge.
+#include "bench.h"
+
 #include "raster/gauge.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
-enum { WIDTH = 960, HEIGHT = 720, FRAMES = 360 };
+enum { WIDTH = 960, HEIGHT = 720, SIDES = 8 };
 
-// The processor's time, which other programs do not add to.
-static double milliseconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
-static int compare(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-// The character jogs while the camera goes once round it.
-static bool time_file(Context *ctx, const char *path) {
-    Bytes file;
-    lope_character *character;
-    if (!file_read(ctx, ctx->arena, path, &file) || !packed_load(ctx, file, &character))
-        return blame(ctx, path);
-    lope_use_simd(character, true);
+typedef struct Screen {
     Viewer viewer;
-    void *memory = NEW(ctx->arena, char, viewer_size(character, WINDOW_MOST_PIXELS));
-    viewer_init(&viewer, character, memory, WINDOW_MOST_PIXELS);
-    Canvas canvas = {NEW(ctx->arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT};
+    Canvas canvas;
+} Screen;
 
-    double times[FRAMES];
-    for (int frame = 0; frame < FRAMES; frame++) {
-        double start = milliseconds();
-        viewer_update(&viewer, (Controls){.right = PUSH_JOG, .turn = 360.0f / FRAMES}, 1 / 60.0f);
-        viewer_draw(&viewer, &canvas);
-        gauge_viewer(&canvas, &viewer);
-        times[frame] = milliseconds() - start;
+// The character jogs, and is drawn from every side, since some cost more than others.
+static void draw_round(void *data, int turn) {
+    (void)turn;
+    Screen *screen = data;
+    for (int side = 0; side < SIDES; side++) {
+        viewer_update(&screen->viewer, (Controls){.right = PUSH_JOG}, 0.1f);
+        screen->viewer.direction += 360.0f / SIDES;
+        viewer_draw(&screen->viewer, &screen->canvas);
+        gauge_viewer(&screen->canvas, &screen->viewer);
     }
-    qsort(times, FRAMES, sizeof *times, compare);
-    printf("%s: %d triangles at %d x %d: median %.1f ms a frame, and 95%% within %.1f ms\n", path,
-           viewer.shot.figure.triangle_count, WIDTH, HEIGHT, times[FRAMES / 2],
-           times[FRAMES * 95 / 100]);
-    return true;
 }
 
-int main(int argc, char **argv) {
-    Arena arena = {0};
-    Context context = {.arena = &arena};
-    bool ok = argc > 1 || fail(&context, "usage: bench_raster FILE.lope...");
-    for (int i = 1; ok && i < argc; i++)
-        ok = time_file(&context, argv[i]);
-    if (!ok)
-        fprintf(stderr, "%s\n", context.error);
-    arena_free(&arena);
-    return !ok;
+void print_raster(Context *ctx, const Subject *subject) {
+    Screen screen = {.canvas = {NEW(ctx->arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT}};
+    void *memory = NEW(ctx->arena, char, viewer_size(subject->character, MOST_PIXELS));
+    viewer_init(&screen.viewer, subject->character, memory, MOST_PIXELS);
+    const char *what = arena_printf(ctx->arena, "draw a window of %d x %d, %d triangles", WIDTH,
+                                    HEIGHT, screen.viewer.shot.figure.triangle_count);
+    printf("\n%-50s %19.2f ms\n", what, time_job(draw_round, &screen) / SIDES * 1e3);
 }

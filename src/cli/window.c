@@ -110,7 +110,7 @@ static bool window_open(Context *ctx, Window *window, const char *title) {
     if (!window->renderer)
         return fail(ctx, "the window cannot be opened (%s); " INSTEAD, sdl->GetError());
     sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // the keys still work if this fails
-    window->canvas.pixels = NEW(ctx->arena, uint32_t, WINDOW_MOST_PIXELS);
+    window->canvas.pixels = NEW(ctx->arena, uint32_t, MOST_PIXELS);
     window->time = now(sdl);
     return true;
 }
@@ -200,7 +200,7 @@ static WindowInput window_input(Window *window) {
 static Canvas window_canvas(Window *window) {
     int width = OPENING_WIDTH, height = OPENING_HEIGHT;
     window->sdl.GetRendererOutputSize(window->renderer, &width, &height);
-    double scale = fmin(sqrt(WINDOW_MOST_PIXELS / ((double)width * height + 1)), 1);
+    double scale = fmin(sqrt(MOST_PIXELS / ((double)width * height + 1)), 1);
     width = (int)fmax(width * scale, 1);
     height = (int)fmax(height * scale, 1);
     if (width != window->canvas.width || height != window->canvas.height) {

@@ -5,9 +5,6 @@
 #include "base/context.h"
 #include "raster/viewer.h"
 
-// A larger window is drawn at this many pixels, and stretched.
-enum { WINDOW_MOST_PIXELS = 1600 * 1000 };
-
 typedef enum Action {
     ACTION_NEXT_CLIP,
     ACTION_PREVIOUS_CLIP,

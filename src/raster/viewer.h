@@ -6,6 +6,9 @@
 
 #include "raster/shot.h"
 
+// A larger window or page is drawn at this many pixels, and stretched.
+enum { MOST_PIXELS = 1600 * 1200 };
+
 // How far to push the stick for each gait. Any push between gives a speed between.
 #define PUSH_WALK 0.4f
 #define PUSH_JOG 0.7f

@@ -3,7 +3,7 @@
 
 #include "pack/pack.h"
 #include "raster/gauge.h"
-#include "write/film.h"
+#include "write/reel.h"
 #include "write/take.h"
 
 enum {
@@ -12,14 +12,14 @@ enum {
     SAMPLES = 9 * WIDTH * HEIGHT,
     LONGEST_FILM = 60, // seconds; a GIF of more is too big to share
 };
-#define FRAME_SECONDS (FILM_FRAME_HUNDREDTHS / 100.0)
+#define FRAME_SECONDS (REEL_FRAME_HUNDREDTHS / 100.0)
 // Among several clips, a short loop repeats until it has had about this many seconds.
 static const double LEAST_TURN = 2;
 
 // The gait's story: how far the stick is pushed, and for how many seconds.
 static const struct {
     float push, seconds;
-} STORY[] = {{0, 0.5f}, {PUSH_WALK, 2.4f}, {PUSH_JOG, 1.8f}, {PUSH_RUN, 2.1f}, {0, 1.8f}};
+} STORY[] = {{0, 0.4f}, {PUSH_WALK, 1.9f}, {PUSH_JOG, 1.4f}, {PUSH_RUN, 1.6f}, {0, 1.7f}};
 
 // Adjusts the marks so that they look the same after this much travel, and the film has no seam.
 // Across the travel there is no such choice: the result is how far the floor must drift instead.
@@ -32,30 +32,30 @@ static vec3s fit_floor(Floor *floor, vec3s travel) {
 }
 
 // Without a film it is only rehearsed.
-static void tell_story(Context *ctx, Viewer *viewer, const Canvas *canvas, Film *film) {
+static void tell_story(Context *ctx, Viewer *viewer, const Canvas *canvas, Reel *reel) {
     View view = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
     for (int part = 0; part < COUNT_OF(STORY); part++) {
         float push = STORY[part].push;
         Controls along_z = {.right = view.right.z * push, .away = view.forward.z * push};
         for (int frame = 0; frame < STORY[part].seconds / FRAME_SECONDS; frame++) {
             viewer_update(viewer, along_z, (float)FRAME_SECONDS);
-            if (film) {
+            if (reel) {
                 viewer_draw(viewer, canvas);
                 gauge_viewer(canvas, viewer);
-                film_add(film, canvas);
+                reel_add(reel, canvas);
             }
         }
-        if (film)
+        if (reel)
             progress(ctx, "filming", (part + 1.0) / COUNT_OF(STORY));
     }
 }
 
-static bool film_gait(Context *ctx, Bytes packed, const Canvas *canvas, Film *film) {
+static bool film_gait(Context *ctx, Bytes packed, const Canvas *canvas, Reel *reel) {
     lope_character *character;
     if (!packed_load(ctx, packed, &character))
         return false;
     Viewer viewer;
-    viewer_init(&viewer, character, NEW(film->arena, char, viewer_size(character, SAMPLES)),
+    viewer_init(&viewer, character, NEW(reel->arena, char, viewer_size(character, SAMPLES)),
                 SAMPLES);
     viewer.studio.finest = 3;
     viewer.direction = GAIT_DIRECTION;
@@ -63,13 +63,13 @@ static bool film_gait(Context *ctx, Bytes packed, const Canvas *canvas, Film *fi
     tell_story(ctx, &viewer, canvas, NULL);
     viewer.shot.floor.spacing *= 2; // close marks flicker at a run
     fit_floor(&viewer.shot.floor, v3(0, 0, viewer.walker.position.z));
-    tell_story(ctx, &viewer, canvas, film);
+    tell_story(ctx, &viewer, canvas, reel);
     return true;
 }
 
 // False if the film ran out before the clip did.
 static bool film_take(Take *take, const Studio *studio, bool alone, const Canvas *canvas,
-                      Film *film) {
+                      Reel *reel) {
     const Clip *clip = take->clip;
     bool loops = clip && clip->looping != LOOP_NONE;
     int steps = take_steps(take);
@@ -81,7 +81,7 @@ static bool film_take(Take *take, const Studio *studio, bool alone, const Canvas
     vec3s travel = loops ? clip->travel : v3(0, 0, 0), drift = fit_floor(&take->shot.floor, travel);
 
     for (int i = 0; i < laps * frames; i++) {
-        if (film->frame_count * FRAME_SECONDS >= LONGEST_FILM)
+        if (reel->frame_count * FRAME_SECONDS >= LONGEST_FILM)
             return false;
         float played = (float)(i % frames) / max_int(1, frames - !loops);
         Orbit orbit = take_seek(take, played * (double)steps);
@@ -97,21 +97,21 @@ static bool film_take(Take *take, const Studio *studio, bool alone, const Canvas
         shot_draw(studio, canvas, &take->shot);
         if (!alone)
             gauge_clip(canvas, clip->name, played);
-        film_add(film, canvas);
+        reel_add(reel, canvas);
     }
     return true;
 }
 
-static void film_clips(Context *ctx, const Scene *scene, const Canvas *canvas, Film *film) {
-    lope_figure figure = take_figure(film->arena, scene);
+static void film_clips(Context *ctx, const Scene *scene, const Canvas *canvas, Reel *reel) {
+    lope_figure figure = take_figure(reel->arena, scene);
     Studio studio =
-        studio_in(NEW(film->arena, char, studio_size(&figure, SAMPLES)), &figure, SAMPLES);
+        studio_in(NEW(reel->arena, char, studio_size(&figure, SAMPLES)), &figure, SAMPLES);
     int count = max_int(scene->clip_count, 1);
     bool room = true;
     for (int i = 0; i < count && room; i++) {
         Arena arena = {0};
         Take take = take_new(&arena, scene, &figure, scene->clip_count ? &scene->clips[i] : NULL);
-        room = film_take(&take, &studio, count == 1, canvas, film);
+        room = film_take(&take, &studio, count == 1, canvas, reel);
         arena_free(&arena);
         progress(ctx, "filming", (i + 1.0) / count);
     }
@@ -124,14 +124,14 @@ bool write_gif(Context *ctx, const Scene *scene, Bytes packed, Buffer *out) {
     if (!gif_available(ctx))
         return false;
     Arena arena = {0};
-    Film film = {.arena = &arena};
+    Reel reel = {.arena = &arena};
     Canvas canvas = {NEW(&arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT};
     bool ok = true;
     if (scene->gait)
-        ok = film_gait(ctx, packed, &canvas, &film);
+        ok = film_gait(ctx, packed, &canvas, &reel);
     else
-        film_clips(ctx, scene, &canvas, &film);
-    ok = ok && gif_encode(ctx, &film, out);
+        film_clips(ctx, scene, &canvas, &reel);
+    ok = ok && gif_encode(ctx, &reel, out);
     arena_free(&arena);
     return ok;
 }

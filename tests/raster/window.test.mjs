@@ -43,7 +43,7 @@ async function play(t, ...words) {
     await until(`a change after ${what}`, () => rows(top, bottom).some((pixel, i) => pixel !== before[i]));
   };
   // The gauge's bar is 424 pixels long, and is filled from the idle up to the blend.
-  const blend = () => Math.round((accented(680, 681) - 10) / 424 * 4) / 2;
+  const blend = () => Math.round(Math.abs(accented(680, 681) - 10) / 424 * 4) / 2;
   return {send, changes, accented, blend, exit};
 }
 

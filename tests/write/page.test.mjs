@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import {pathToFileURL} from 'node:url';
-import {chromium} from 'playwright-core';
+import {launchBrowser} from '../support/browser.mjs';
 import {MANNEQUIN, file, folder, lope, make} from '../support/lope.mjs';
 
-const browser = await chromium.launch({executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium'});
+const browser = await launchBrowser();
 test.after(() => browser.close());
 const hero = make('.html', MANNEQUIN);
 

@@ -2,8 +2,8 @@
 #include "base/stb.h"
 #include "raster/paper.h"
 #include "raster/subject.h"
-#include "write/film.h"
 #include "write/pictures.h"
+#include "write/reel.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static Canvas sheet_of(Context *ctx, const Scene *scene) {
 
 // How many patches of one colour lie well apart.
 static int count_patches(const Canvas *canvas, uint32_t colour) {
-    enum { APART = 60, MOST = 64 };
+    enum { APART = 130, MOST = 64 };
     int xs[MOST], ys[MOST], count = 0;
     for (int at = 0; at < canvas->width * canvas->height && count < MOST; at++) {
         int x = at % canvas->width, y = at / canvas->width;
@@ -80,14 +80,14 @@ static void with_no_clip_the_sheet_has_the_bind_pose(void **state) {
 
 static void a_palette_keeps_few_colours_exactly_and_many_closely(void **state) {
     Context *ctx = *state;
-    const int counts[] = {1, MAX_FILM_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
+    const int counts[] = {1, MAX_REEL_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
     for (int round = 0; round < COUNT_OF(counts); round++) {
         Canvas ramps = new_canvas(ctx, counts[round], 1);
         for (int i = 0; i < ramps.width; i++)
             ramps.pixels[i] = (uint32_t)(i % 256) << i / 256 * 8;
-        Film film = {.arena = ctx->arena};
-        film_add(&film, &ramps);
-        FilmPalette palette = film_palette(&film);
+        Reel reel = {.arena = ctx->arena};
+        reel_add(&reel, &ramps);
+        ReelPalette palette = reel_palette(&reel);
         for (int i = 0; i < ramps.width; i++)
             assert_in_range(
                 channel_gap(palette.colours[palette.index[ramps.pixels[i]]], ramps.pixels[i]), 0,

@@ -3,10 +3,7 @@
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 
-enum {
-    PAGE_SIZE = 65536,
-    MOST_PIXELS = 1920 * 1200,
-};
+enum { PAGE_SIZE = 65536 };
 
 static Viewer viewer;
 static uint32_t *pixels;

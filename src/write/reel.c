@@ -1,19 +1,19 @@
 // Holds a film's frames, and chooses its colours by splitting the set of all of them.
-#include "write/film.h"
+#include "write/reel.h"
 
 enum { ALL_COLOURS = 1 << 24, LONGEST_RUN = 256 };
 
-void film_add(Film *film, const Canvas *frame) {
-    film->width = frame->width;
-    film->height = frame->height;
-    film->frame_count++;
+void reel_add(Reel *reel, const Canvas *frame) {
+    reel->width = frame->width;
+    reel->height = frame->height;
+    reel->frame_count++;
     int count = frame->width * frame->height;
     for (int at = 0, length; at < count; at += length) {
         uint32_t colour = frame->pixels[at];
         for (length = 1; length < LONGEST_RUN && at + length < count; length++)
             if (frame->pixels[at + length] != colour)
                 break;
-        LIST_ADD(film->arena, film->runs, colour | (uint32_t)(length - 1) << 24);
+        LIST_ADD(reel->arena, reel->runs, colour | (uint32_t)(length - 1) << 24);
     }
 }
 
@@ -70,14 +70,10 @@ static Cluster split(Cluster *cluster) {
     return cluster_of(shades + lower, count - lower);
 }
 
-static uint16_t nearest(const FilmPalette *palette, uint32_t colour) {
+static uint16_t nearest(const ReelPalette *palette, uint32_t colour) {
     int best = 0, least = INT32_MAX;
     for (int i = 0; i < palette->count; i++) {
-        int distance = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            int off = channel(colour, axis) - channel(palette->colours[i], axis);
-            distance += off * off;
-        }
+        int distance = colour_gap(colour, palette->colours[i]);
         if (distance < least) {
             least = distance;
             best = i;
@@ -87,13 +83,13 @@ static uint16_t nearest(const FilmPalette *palette, uint32_t colour) {
 }
 
 // The film's distinct colours as one cluster. `tally` has a zero for every colour.
-static Cluster all_shades(const Film *film, uint16_t *tally) {
+static Cluster all_shades(const Reel *reel, uint16_t *tally) {
     LIST(Shade) shades = {0};
-    for (int i = 0; i < film->runs.count; i++) {
-        uint32_t colour = film->runs.items[i] % ALL_COLOURS;
-        uint32_t pixels = tally[colour] + (film->runs.items[i] >> 24) + 1;
+    for (int i = 0; i < reel->runs.count; i++) {
+        uint32_t colour = reel->runs.items[i] % ALL_COLOURS;
+        uint32_t pixels = tally[colour] + (reel->runs.items[i] >> 24) + 1;
         if (tally[colour] == 0)
-            LIST_ADD(film->arena, shades, (Shade){.colour = colour});
+            LIST_ADD(reel->arena, shades, (Shade){.colour = colour});
         tally[colour] = pixels < UINT16_MAX ? (uint16_t)pixels : UINT16_MAX;
     }
     for (int i = 0; i < shades.count; i++)
@@ -101,10 +97,10 @@ static Cluster all_shades(const Film *film, uint16_t *tally) {
     return cluster_of(shades.items, shades.count);
 }
 
-FilmPalette film_palette(const Film *film) {
-    FilmPalette palette = {.count = 1, .index = NEW(film->arena, uint16_t, ALL_COLOURS)};
-    Cluster all = all_shades(film, palette.index), clusters[MAX_FILM_COLOURS] = {all};
-    while (palette.count < MAX_FILM_COLOURS) {
+ReelPalette reel_palette(const Reel *reel) {
+    ReelPalette palette = {.count = 1, .index = NEW(reel->arena, uint16_t, ALL_COLOURS)};
+    Cluster all = all_shades(reel, palette.index), clusters[MAX_REEL_COLOURS] = {all};
+    while (palette.count < MAX_REEL_COLOURS) {
         Cluster *worst = clusters;
         for (int i = 1; i < palette.count; i++)
             if (clusters[i].error > worst->error)
