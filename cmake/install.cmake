@@ -39,4 +39,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 # The dependencies are read from the built command, so they follow the LOPE_WITH_ options.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libsdl2-2.0-0) # `lope play` loads it when it starts
 include(CPack)

@@ -9,7 +9,7 @@
 
 // Lists the joints that did not bind, leaving out those that only mark the end of a chain.
 static void note_unbound(Context *ctx, const char *file, const Scene *scene, const bool *bound,
-                         const char *outcome) {
+                         const char *heading) {
     enum { LISTED = 8 };
     Arena arena = {0};
     Buffer list = {.arena = &arena};
@@ -21,7 +21,7 @@ static void note_unbound(Context *ctx, const char *file, const Scene *scene, con
     if (count > LISTED)
         buffer_printf(&list, " and %d more", count - LISTED);
     if (count)
-        note(ctx, "%s: did not bind, %s: %s", file, outcome, buffer_string(&list));
+        note(ctx, "%s: %s: %s", file, heading, buffer_string(&list));
     arena_free(&arena);
 }
 
@@ -36,8 +36,9 @@ static void note_binding(Context *ctx, Arena *arena, const Retarget *retarget, c
              "%s: made for another body; bound by %s, kept the character's bone lengths and "
              "scaled the travel by %.2f",
              file, retarget->by_name ? "name" : "body role", retarget->scale);
-    note_unbound(ctx, file, retarget->from, leads, "as the character lacks them");
-    note_unbound(ctx, file, retarget->to, follows, "and keep their bind pose");
+    note_unbound(ctx, file, retarget->from, leads, "these joints of the clip did not bind");
+    note_unbound(ctx, file, retarget->to, follows,
+                 "these joints of the character did not bind, and stay still");
 }
 
 static bool has_poses(const Scene *scene) {

@@ -12,7 +12,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_RUNS = 20000,     // in a frame: Scratch shows a half-drawn one after half a second
+    MOST_RUNS = 6000, // in a frame: Scratch shows a half-drawn one after half a second
+    MOST_STILL_RUNS = 30000, // in a lone frame, which is drawn once
     SMOOTH_LINES = 1200,   // what Scratch draws in a thirtieth of a second
     SCRIPT_BYTES = 200000, // of project.json, left for the blocks and the costumes
     ITEM_BYTES = 16,       // what a frame takes beside its string: its time, quotes and commas
@@ -96,7 +97,7 @@ static bool scan_film(Arena *arena, const Film *film, int step, Scan *scan) {
     for (int i = 0; i < film->frame_count; i++) {
         scan->strings[i] =
             write_frame(arena, scan, runs, find_runs(film, film->frames[i].pixels, step, runs));
-        if (scan->most_runs > MOST_RUNS || scan->bytes > room)
+        if (scan->most_runs > (film->frame_count > 1 ? MOST_RUNS : MOST_STILL_RUNS) || scan->bytes > room)
             return false;
     }
     return true;
@@ -143,8 +144,8 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Sc
         return false;
     note(
         ctx,
-        "%d frames of %d x %d: strings %zu bytes, project.json %zu bytes, at most %d pen lines a frame",
-        film->frame_count, scan->width, scan->height, scan->bytes, json_size,
+        "%d frame%s of %d x %d: strings %zu bytes, project.json %zu bytes, at most %d pen lines a frame",
+        film->frame_count, film->frame_count > 1 ? "s" : "", scan->width, scan->height, scan->bytes, json_size,
         scan->most_lines * passes);
     return true;
 }

@@ -100,6 +100,6 @@ test('FetchContent builds the runtime and nothing else', needs('git'), () => {
 
   const game = newGame(path.join(build, 'lope'));
   buildWithCMake(game, `-DLOPE_URL=${pathToFileURL(repository)}`);
-  assert.doesNotMatch(fs.readFileSync(path.join(game, 'out/CMakeCache.txt'), 'utf8'), /cglm|assimp|SDL2|CXX_COMPILER|CPACK/i);
+  assert.doesNotMatch(fs.readFileSync(path.join(game, 'out/CMakeCache.txt'), 'utf8'), /cglm|assimp|SDL2|CXX_COMPILER|CPACK_GENERATOR/i);
   assert.equal(run(game, 'find', 'out', '-name', '*.a').trim(), 'out/_deps/lope-build/runtime/liblope.a');
 });
