@@ -279,6 +279,38 @@ static void a_character_of_shards_comes_out_whole(void **state) {
     assert_near(area_in(&simple, TROUSERS) / area_in(&whole, TROUSERS), 1, 0.3);
 }
 
+// Joints in one place, limbs of no length, any joint in any role: whatever comes out can be drawn.
+static void mangled_rigs_give_finite_figures(void **state) {
+    Context *ctx = *state;
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 300; trial++) {
+        Scene scene = trial % 3 ? mannequin(ctx) : rig_from_text(ctx, BEAST_RIG, "Left", "Right");
+        scene.has_bind_pose = trial % 2;
+        for (int j = 1; j < scene.joint_count; j++) {
+            Joint *joint = &scene.joints[j];
+            uint32_t harm = random_bits(&seed) % (3 + trial / 10);
+            if (harm == 0)
+                joint->rest.translation = v3(0, 0, 0);
+            else if (harm == 1)
+                joint->parent = (int)(random_bits(&seed) % (uint32_t)(j + 1)) - 1;
+            else if (harm == 2)
+                joint->name = "";
+        }
+        const char *role = role_name((int)(random_bits(&seed) % ROLE_COUNT));
+        const char *name = scene.joints[random_bits(&seed) % (uint32_t)scene.joint_count].name;
+        const char *override = arena_printf(ctx->arena, "%s=%s", role, *name ? name : "none");
+        if (!body_find(ctx, &scene, &override, 1))
+            continue;
+        assert_ok(ctx, figure_stick(ctx, &scene, NULL, 0));
+        for (int v = 0; v < scene.mesh.vertex_count; v++) {
+            assert_that(glms_vec3_norm(scene.mesh.positions[v]) < 20, "trial %d", trial);
+            assert_in_range(joint_of(&scene.mesh, (uint32_t)v), 0, scene.joint_count - 1);
+        }
+        for (int i = 0; i < scene.mesh.line_count; i++)
+            assert_true(scene.mesh.lines[i].width > 0);
+    }
+}
+
 int main(void) {
     RUN_TESTS(TEST(a_stick_figure_takes_after_its_mesh),
               TEST(diamonds_start_at_the_top_and_face_forward),
@@ -290,5 +322,5 @@ int main(void) {
               TEST(a_kept_face_replaces_the_diamonds_and_a_hat_does_not),
               TEST(patterns_pick_meshes_and_materials), TEST(what_is_not_dropped_moves_as_before),
               TEST(a_simple_mesh_keeps_its_colours_and_its_knees), TEST(any_count_is_reached),
-              TEST(a_character_of_shards_comes_out_whole));
+              TEST(a_character_of_shards_comes_out_whole), TEST(mangled_rigs_give_finite_figures));
 }

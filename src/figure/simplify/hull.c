@@ -44,18 +44,24 @@ static Voxels voxels_round(Arena *arena, const vec3s *positions, Faces faces, fl
     return voxels;
 }
 
+// Sweeps from the corner opposite the shortest side, so that a long sliver takes few steps.
 static void mark_triangle(const Voxels *voxels, const vec3s *positions, const uint32_t corners[3]) {
-    vec3s a = positions[corners[0]];
-    vec3s ab = glms_vec3_sub(positions[corners[1]], a),
-          ac = glms_vec3_sub(positions[corners[2]], a);
-    int b_steps = 1 + (int)(2 * glms_vec3_norm(ab) / voxels->cell);
-    int c_steps = 1 + (int)(2 * glms_vec3_norm(ac) / voxels->cell);
-    for (int i = 0; i <= b_steps; i++) {
-        for (int k = 0; k <= c_steps; k++) {
-            float b = (float)i / b_steps, c = (1 - b) * k / c_steps;
-            int nearest = 1 - b - c >= fmaxf(b, c) ? 0 : b >= c ? 1 : 2;
-            vec3s point = glms_vec3_muladds(ac, c, glms_vec3_muladds(ab, b, a));
-            voxels->owners[voxel_at(voxels, point)] = 1 + (int)corners[nearest];
+    vec3s sides;
+    int apex = 0;
+    for (int i = 0; i < 3; i++) {
+        sides.raw[i] =
+            glms_vec3_distance(positions[corners[(i + 1) % 3]], positions[corners[(i + 2) % 3]]);
+        apex = sides.raw[i] < sides.raw[apex] ? i : apex;
+    }
+    uint32_t tip = corners[apex], left = corners[(apex + 1) % 3], right = corners[(apex + 2) % 3];
+    int rays = 1 + (int)(2 * sides.raw[apex] / voxels->cell);
+    int steps = 1 + (int)(2 * glms_vec3_max(sides) / voxels->cell);
+    for (int ray = 0; ray <= rays; ray++) {
+        vec3s end = glms_vec3_lerp(positions[left], positions[right], (float)ray / rays);
+        for (int step = 0; step <= steps; step++) {
+            uint32_t nearest = 2 * step < steps ? tip : 2 * ray < rays ? left : right;
+            vec3s point = glms_vec3_lerp(positions[tip], end, (float)step / steps);
+            voxels->owners[voxel_at(voxels, point)] = 1 + (int)nearest;
         }
     }
 }

@@ -128,9 +128,9 @@ static Head add_muzzle(Sketch *sketch, const Look *look, const Head *head) {
 // An ellipse alone looks startled. The nose, a ball of the head's own colour, hides the top of it
 // and leaves a smile; in profile it shows which way the figure faces.
 static void add_smile(Sketch *sketch, const Head *head, uint32_t skin, uint32_t ink) {
-    add_feature(sketch, head, (Feature){0, -0.37f, 0.3f, 0.17f}, ink);
-    int nose = sketch_pin(sketch, head->joint, on_head(head, 0, -0.17f, 1.05f));
-    sketch_line(sketch, nose, nose, (Brush){0.54f * head->radius, skin});
+    add_feature(sketch, head, (Feature){0, -0.38f, 0.32f, 0.16f}, ink);
+    int nose = sketch_pin(sketch, head->joint, on_head(head, 0, -0.2f, 1.01f));
+    sketch_line(sketch, nose, nose, (Brush){0.46f * head->radius, skin});
 }
 
 // Whether faces that were kept make a face already. A hat or a sword does not.
@@ -152,8 +152,8 @@ int sketch_head(Sketch *sketch, const Look *look, Pin collar, const Mesh *kept) 
     if (has_own_face(sketch, &head, kept))
         return centre;
     uint32_t ink = ink_for(look->brushes[HEAD].colour);
-    add_feature(sketch, &head, (Feature){0.35f, 0.18f, 0.11f, 0.17f}, ink);
-    add_feature(sketch, &head, (Feature){-0.35f, 0.18f, 0.11f, 0.17f}, ink);
+    add_feature(sketch, &head, (Feature){0.36f, 0.17f, 0.12f, 0.17f}, ink);
+    add_feature(sketch, &head, (Feature){-0.36f, 0.17f, 0.12f, 0.17f}, ink);
     if (sketch->scene->body.four_legged) {
         Head snout = add_muzzle(sketch, look, &head);
         add_feature(sketch, &snout, (Feature){0, 0.3f, 0.6f, 0.45f}, ink);
