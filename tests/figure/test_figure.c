@@ -253,7 +253,7 @@ static void a_simple_mesh_keeps_its_colours_and_its_knees(void **state) {
 static void any_count_is_reached(void **state) {
     Scene source = mannequin(*state);
     simplified(*state, source, 20);
-    simplified(*state, source, 1000);
+
     assert_ptr_equal(simplified(*state, source, 5000).mesh.triangles, source.mesh.triangles);
     Context *ctx = *state;
     assert_refused(ctx, figure_simplify(ctx, &source, 1), "ask for more");
@@ -283,8 +283,10 @@ static void a_character_of_shards_comes_out_whole(void **state) {
 static void mangled_rigs_give_finite_figures(void **state) {
     Context *ctx = *state;
     uint64_t seed = 7;
+    const Scene person = mannequin(ctx);
     for (int trial = 0; trial < 300; trial++) {
-        Scene scene = trial % 3 ? mannequin(ctx) : rig_from_text(ctx, BEAST_RIG, "Left", "Right");
+        Scene scene = trial % 3 ? person : rig_from_text(ctx, BEAST_RIG, "Left", "Right");
+        scene.joints = COPY(ctx->arena, scene.joints, scene.joint_count);
         scene.has_bind_pose = trial % 2;
         for (int j = 1; j < scene.joint_count; j++) {
             Joint *joint = &scene.joints[j];

@@ -115,7 +115,7 @@ static void add_neck(Sketch *sketch, const Look *look, int collar, int head) {
     const Brush *brushes = look->brushes;
     if (sketch->scene->body.four_legged) {
         sketch_line(sketch, collar, head,
-                    (Brush){0.6f * brushes[HEAD].width, brushes[TRUNK].colour});
+                    (Brush){0.75f * brushes[HEAD].width, brushes[TRUNK].colour});
         return;
     }
     // It starts at the rim of the trunk, so that it looks the same drawn before or after.

@@ -3,6 +3,7 @@
 
 #define DARK_INK 0x26202Bu
 #define LIGHT_INK 0xFFFFFFu
+#define SUNKEN 0.9f // features lie a little inside the ball, so as not to break its outline
 
 enum { POSES_SAMPLED = 32 };
 
@@ -81,7 +82,7 @@ static vec3s on_head(const Head *head, float left, float up, float forward) {
     return glms_vec3_muladds(head->forward, forward * head->radius, point);
 }
 
-// A diamond that touches the ball at a place on its front. Lengths are in radii.
+// A diamond on the front of the ball. Lengths are in radii.
 typedef struct Feature {
     float left, up;
     float half_width, half_height;
@@ -89,12 +90,13 @@ typedef struct Feature {
 
 static void add_feature(Sketch *sketch, const Head *head, Feature feature, uint32_t colour) {
     float x = feature.left, y = feature.up, z = sqrtf(1 - x * x - y * y);
-    float wide = feature.half_width, high = feature.half_height;
+    float wide = feature.half_width, high = feature.half_height, depth = z * SUNKEN;
     // From the top, counter-clockwise as seen from the front, where the head's left is on the
     // right.
-    const vec3s corners[4] = {
-        on_head(head, x, y + high, z - high * y / z), on_head(head, x - wide, y, z + wide * x / z),
-        on_head(head, x, y - high, z + high * y / z), on_head(head, x + wide, y, z - wide * x / z)};
+    const vec3s corners[4] = {on_head(head, x, y + high, depth - high * y / z),
+                              on_head(head, x - wide, y, depth + wide * x / z),
+                              on_head(head, x, y - high, depth + high * y / z),
+                              on_head(head, x + wide, y, depth - wide * x / z)};
     lope_quad quad = {.colour = colour};
     for (int i = 0; i < 4; i++)
         quad.corners[i] = (uint32_t)sketch_pin(sketch, head->joint, corners[i]);
@@ -103,7 +105,7 @@ static void add_feature(Sketch *sketch, const Head *head, Feature feature, uint3
 
 static uint32_t ink_for(uint32_t colour) {
     uint32_t brightness = (3 * (colour >> 16) + 6 * (colour >> 8 & 255) + (colour & 255)) / 10;
-    return brightness < 115 ? LIGHT_INK : DARK_INK;
+    return brightness < 90 ? LIGHT_INK : DARK_INK;
 }
 
 // Draws a snout and ears, and returns the end of the snout as a small head for the nose to go on.
@@ -128,9 +130,9 @@ static Head add_muzzle(Sketch *sketch, const Look *look, const Head *head) {
 // An ellipse alone looks startled. The nose, a ball of the head's own colour, hides the top of it
 // and leaves a smile; in profile it shows which way the figure faces.
 static void add_smile(Sketch *sketch, const Head *head, uint32_t skin, uint32_t ink) {
-    add_feature(sketch, head, (Feature){0, -0.38f, 0.32f, 0.16f}, ink);
-    int nose = sketch_pin(sketch, head->joint, on_head(head, 0, -0.2f, 1.01f));
-    sketch_line(sketch, nose, nose, (Brush){0.46f * head->radius, skin});
+    add_feature(sketch, head, (Feature){0, -0.36f, 0.31f, 0.17f}, ink);
+    int nose = sketch_pin(sketch, head->joint, on_head(head, 0, -0.21f, 0.97f));
+    sketch_line(sketch, nose, nose, (Brush){0.47f * head->radius, skin});
 }
 
 // Whether faces that were kept make a face already. A hat or a sword does not.
