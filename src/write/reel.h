@@ -12,7 +12,6 @@ enum {
     REEL_FRAME_HUNDREDTHS = 4,
     // With the mark for "unchanged", an index takes 7 bits. Shading shows no bands at this many.
     MAX_REEL_COLOURS = 127,
-    UNCHANGED = MAX_REEL_COLOURS,
 };
 
 // Start one as `Reel reel = {.arena = arena}`.
