@@ -16,7 +16,7 @@ enum { SHADOW_MARGIN = 6 };
 // Marks are this wide, as a share of the floor's radius.
 static const float MARK_WIDTH = 0.0024f;
 // Finer steps of a mark's strength would not be seen, and would make a GIF larger.
-enum { MARK_SHADES = 8 };
+enum { MARK_SHADES = 6 };
 
 // Blurs along `step`, in each of the lines that start `across` apart.
 static void blur(float *darkness, int step, int across) {
