@@ -12,7 +12,7 @@ enum {
     MAX_STRIKES = 40,  // by then a joint's tolerance is a thousandth, and something else is wrong
 };
 // In allowed errors at the probe that a channel moves most.
-#define LEAST_MOTION 0.8f  // a channel that strays less from its middle is held there
+#define LEAST_MOTION 0.9f  // a channel that strays less from its middle is held there
 #define CONSTANT_STEP 0.6f // and rounded by this
 #define MOVING_STEP 1.1f
 #define TIGHTENING 0.84f
