@@ -214,7 +214,7 @@ void lope_read_clip(lope_reader *reader, int index) {
         plan.first_rigid_joint = reader->root_reach;
     lope_clip *clip = lope_place_clip(&reader->room, reader->character, index, &plan);
 
-    if (!reader->room.start) {
+    if (!reader->room.start || !(plan.has_poses || plan.has_positions)) {
         for (int frame = restart; frame < stored; frame += restart)
             lope_open_section(reader, LOPE_SECTION_FRAMES);
         return;

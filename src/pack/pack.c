@@ -52,7 +52,8 @@ static Grain choose_grain(const Packer *packer, double error, int finer) {
     frexp(scene->height / error, &weight_bits);
     return (Grain){
         .unit = real_of(ldexp(0.9999 * error * 2 / sqrt(3), -halvings - finer), UNIT_BITS),
-        // A scale acts along its joint's axes, so then they must stay as they are.
+        // A string's joints take the model's own axes, which cost nothing to write. But a scale
+        // acts along its joint's axes, so then they must stay as they are.
         .rotation_step = scales         ? 0x1p-20f
                          : packer->text ? 0
                                         : 0x1p-12f,

@@ -6,7 +6,8 @@
 #include "base/buffer.h"
 #include "scene/scene.h"
 
-// Bytes. A small file can describe a great many still frames; the command unpacks no more than this.
+// Bytes. A small file can describe a great many still frames; the command unpacks no more than
+// this.
 enum { MAX_UNPACKED = 1 << 30 };
 
 typedef struct PackOptions {

@@ -36,6 +36,26 @@ bool is_packed(Bytes file) {
     return is_binary(file) || is_packed_string(file);
 }
 
+// The format's limits are wider than a scene's.
+static bool check_limits(Context *ctx, const lope_character *character) {
+    int frames = 0;
+    for (int i = 0; i < character->clip_count; i++)
+        frames = max_int(frames, character->clips[i].frame_count);
+    int faces = character->line_count + character->quad_count + character->triangle_count;
+    const struct {
+        int count, limit;
+        const char *what;
+    } counts[] = {{character->vertex_count, MAX_VERTICES, "vertices"},
+                  {faces, MAX_FACES, "faces"},
+                  {character->clip_count, MAX_CLIPS, "clips"},
+                  {frames, MAX_FRAMES, "frames in a clip"}};
+    for (int i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i].count > counts[i].limit)
+            return fail(ctx, "has %d %s; the limit is %d", counts[i].count, counts[i].what,
+                        counts[i].limit);
+    return true;
+}
+
 bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     if (!is_binary(file))
         file = bare_string(ctx->arena, file);
@@ -49,7 +69,7 @@ bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     if (status != LOPE_OK)
         return fail(ctx, "%s", lope_message(status));
     lope_use_simd(*character, false);
-    return true;
+    return check_limits(ctx, *character);
 }
 
 static vec3s vector_of(lope_vec3 v) {

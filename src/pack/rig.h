@@ -9,7 +9,8 @@
 // How finely to round.
 typedef struct Grain {
     float unit;          // metres: of positions, and the root of every channel's step
-    float rotation_step; // about radians. It turns only the joints' axes, and so costs no error
+    float rotation_step; // about radians, or 0 for no rest rotations. It turns only the joints'
+                         // axes, and so costs no error
     int weight_bits;
 } Grain;
 

@@ -102,10 +102,10 @@ void channel_settle(const Track *track, Channel *channel) {
     channel->mode = channel->values[0] ? LOPE_CHANNEL_CONSTANT : LOPE_CHANNEL_ZERO;
 }
 
-Price price_of(const Track *track, const Channel *channel, int frame, int reach) {
+Price price_of(const Track *track, const Channel *channel, int frame) {
     int age = frame % track->restart;
-    Price price = {.count =
-                       min_int(reach, min_int(track->restart - age, track->frame_count - frame))};
+    Price price = {.count = min_int(RESIDUAL_REACH,
+                                    min_int(track->restart - age, track->frame_count - frame))};
     float a = (float)channel->slopes[0] / 4, b = (float)channel->slopes[1] / 4;
     // A section's first value follows no other, so it is in fewer differences.
     const float rates[2][RESIDUAL_REACH] = {{1, -1, a, b}, {1, -1 - a, a - b, b}};

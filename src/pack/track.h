@@ -44,8 +44,7 @@ typedef struct Price {
     float weights[RESIDUAL_REACH];   // and 1 / spread²
 } Price;
 
-// Only the first `reach` residuals are counted.
-Price price_of(const Track *track, const Channel *channel, int frame, int reach);
+Price price_of(const Track *track, const Channel *channel, int frame);
 // About the bits of those residuals, plus a constant, if the value rose by `move` steps.
 float price_at(const Price *price, int move);
 

@@ -11,11 +11,13 @@ enum {
     LEVER_ROUNDS = 2,  // steps and levers depend on each other
     MAX_STRIKES = 40,  // by then a joint's tolerance is a thousandth, and something else is wrong
 };
-// In allowed errors at the probe that a channel moves most.
+// These three are in allowed errors at the probe that a channel moves most.
 #define LEAST_MOTION 0.9f  // a channel that strays less from its middle is held there
 #define CONSTANT_STEP 0.6f // and rounded by this
 #define MOVING_STEP 1.1f
-#define TIGHTENING 0.84f
+// A step is at most this many times longer for what the channels below it can take back.
+#define MOST_RELIEF 3.3f
+#define TIGHTENING 0.84f   // two of these make half an octave
 #define LONGEST_TURN 0.25f // radians a step: beyond it the linear model fails
 #define LEAST_SCALE 1e-5f  // a smaller change is rounding
 
@@ -96,7 +98,8 @@ static void add_levers(Solver *solver, bool answered, float *sums) {
     for (int u = 0; u < model->count; u++) {
         memset(solver->misses, 0, (size_t)probes * sizeof(vec3s));
         memset(solver->moves, 0, (size_t)model->count * sizeof(float));
-        model_move(model, u, solver->moves[u] = 1, solver->misses);
+        solver->moves[u] = 1;
+        model_move(model, u, 1, solver->misses);
         for (int below = u + 1; answered && below < model->count; below++)
             if (model_is_on_path(model, u, below)) {
                 solver->moves[below] = model_best_move(model, below, solver->moves);
@@ -186,7 +189,7 @@ static void survey_levers(Planner *planner) {
         for (int c = 0; c < track->count; c++)
             if (levers[c] > 0)
                 planner->surveys[c].rigid =
-                    glm_clamp(levers[c] / planner->surveys[c].lever, 0.3f, 1);
+                    glm_clamp(levers[c] / planner->surveys[c].lever, 1 / MOST_RELIEF, 1);
         plan_channels(planner);
     }
     arena_free(&arena);
@@ -264,7 +267,7 @@ static void sweep_frames(Arena *arena, Planner *planner, double work) {
     fit_channels(track);
     for (int sweep = 0; sweep < planner->fit->sweeps; sweep++) {
         for (int frame = 0; frame < track->frame_count; frame++) {
-            improve_frame(&solver, frame, sweep ? RESIDUAL_REACH : RESIDUAL_REACH);
+            improve_frame(&solver, frame);
             advance(planner->fit->progress, work);
         }
         fit_channels(track);

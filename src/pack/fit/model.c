@@ -39,6 +39,9 @@ Model model_new(Arena *arena, Points *points, const Track *track, float error) {
         row += unknown->depth + 1;
         path += unknown->depth + 1;
     }
+    // Room at once, so that these lists never start at NULL.
+    LIST_ADD(arena, model.branches, (Branch){0});
+    LIST_ADD(arena, model.effects, (Effect){0});
     model.channels = NEW(arena, float, track->count);
     model.world = NEW(arena, mat4s, joints);
     model.targets = NEW(arena, vec3s, points->probe_capacity);

@@ -45,7 +45,7 @@ static bool joint_turns(const Scene *scene, const Clip *clip, int joint) {
 }
 
 // `heaviest` is the most weight that each joint has on any vertex.
-static void add_joint_points(Points *points, float *heaviest) {
+static void add_joint_points(Points *points, const float *heaviest) {
     const Rig *rig = points->rig;
     for (int j = 0; j < rig->rounded.joint_count; j++) {
         if (!rig->sought[j])
@@ -100,8 +100,7 @@ static void choose_probes(Arena *arena, Points *points, const float *heaviest) {
             if (influence.weight >= heaviest[influence.joint] / 2)
                 LIST_ADD(arena, pools[influence.joint].list, (Candidate){.point = p});
         }
-    points->probe_capacity = (PROBES_A_JOINT + SLIPS_A_JOINT) * joints;
-    points->probes = NEW(arena, int, points->probe_capacity);
+    points->probes = NEW(arena, int, (PROBES_A_JOINT + SLIPS_A_JOINT) * joints);
     bool *chosen = NEW(arena, bool, points->count);
     for (int j = 0; j < joints; j++)
         spread_probes(points, j, pools[j].list.items, pools[j].list.count, chosen);

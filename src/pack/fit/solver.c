@@ -122,7 +122,8 @@ static bool repair(Solver *solver) {
     return misses_hold(solver);
 }
 
-// About exp(0.6 * (miss² - 0.4)), within bounds that keep the equations well conditioned.
+// Probes that missed by most of the error gain weight and the others lose it, within bounds that
+// keep the equations well conditioned.
 static void reweigh(Solver *solver) {
     for (int p = 0; p < solver->model.points->probe_count; p++) {
         float root = 1 + 0.45f * (fminf(glms_vec3_norm2(solver->misses[p]), 3) - 0.6f);
@@ -189,16 +190,15 @@ bool solve_frame(Solver *solver, int frame) {
         *value = model->unknowns[u].pinned ? value[-1] : round_steps(exact_steps(solver, u));
     }
     for (int round = 0; round < ROUNDS_TO_SOLVE; round++) {
-        if (!solve_probes(solver))
-            break;
+        if (!solve_probes(solver)) {
+            blame_probe(solver);
+            return false;
+        }
         keep_moves(solver, solver->moves);
         if (points_hold(model->points, model->error))
             return true;
-        memset(solver->moves, 0, (size_t)model->count * sizeof(float));
-        if (round == ROUNDS_TO_SOLVE - 1)
-            start_tries(solver, 1);
     }
-    blame_probe(solver);
+    solver->culprit = model->points->probes[model->points->next_slot - 1];
     return false;
 }
 
@@ -234,12 +234,12 @@ static void polish(Solver *solver) {
 }
 
 // Each unknown wishes for the value that would make its residuals least.
-static void set_wishes(Solver *solver, int reach) {
+static void set_wishes(Solver *solver) {
     for (int u = 0; u < solver->model.count; u++) {
         Unknown *unknown = &solver->model.unknowns[u];
         const Channel *channel = channel_of(solver, u);
         const Price *price = &solver->prices[u];
-        solver->prices[u] = price_of(solver->track, channel, solver->frame, reach);
+        solver->prices[u] = price_of(solver->track, channel, solver->frame);
         float will = SOURCE_WEIGHT;
         float pull = will * (exact_steps(solver, u) - (float)channel->values[solver->frame]);
         for (int i = 0; i < price->count; i++) {
@@ -277,11 +277,11 @@ static bool find_cheaper(Solver *solver) {
     return least < staying;
 }
 
-void improve_frame(Solver *solver, int frame, int reach) {
+void improve_frame(Solver *solver, int frame) {
     Model *model = &solver->model;
     solver->frame = frame;
     points_seek(model->points, frame);
-    set_wishes(solver, reach);
+    set_wishes(solver);
     for (int round = 0; round < ROUNDS_TO_IMPROVE && find_cheaper(solver); round++) {
         set_pose(solver, solver->best_moves);
         points_pose(model->points, model->channels, solver->track->width, model->world);

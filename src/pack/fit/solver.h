@@ -32,7 +32,6 @@ Solver solver_new(Arena *arena, Points *points, Track *track, Exact exact, float
 bool solve_frame(Solver *solver, int frame);
 
 // Looks for cheaper values for a solved frame, given those around it; the channels are fitted.
-// `reach` is how many residuals of each value to count.
-void improve_frame(Solver *solver, int frame, int reach);
+void improve_frame(Solver *solver, int frame);
 
 #endif

@@ -136,7 +136,7 @@ static void improve_node(const Lattice *lattice, int vertex, int frame, int32_t 
     int32_t *node = nodes + 3 * (size_t)frame, moves[3][2];
     float prices[3][2], misses[3][2], least = 0, reach = lattice->fit->error / lattice->step;
     for (int axis = 0; axis < 3; axis++) {
-        Price price = price_of(lattice->track, &channels[axis], frame, RESIDUAL_REACH);
+        Price price = price_of(lattice->track, &channels[axis], frame);
         least += price_at(&price, 0);
         for (int side = 0; side < 2; side++) {
             int32_t corner = round_steps(floorf(exact.raw[axis])) + side;

@@ -1,0 +1,55 @@
+// Loads any bytes as a .lope file or a string, and plays whatever the runtime accepts.
+#include "../tests/pack/reseal.h"
+
+#include <lope.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A few bytes can ask for gigabytes, which a game would refuse too.
+enum { MOST_MEMORY = 1 << 24 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void play(const lope_character *character) {
+    size_t pose_size = lope_pose_size(character);
+    size_t vertices = (size_t)lope_get_mesh(character).vertex_count;
+    void *memory = malloc(pose_size);
+    lope_mat4 *matrices = calloc((size_t)lope_joint_count(character) + 1, sizeof *matrices);
+    lope_vec3 *points = calloc(2 * vertices + 1, sizeof *points);
+    lope_pose *pose = lope_pose_init(character, memory, pose_size);
+    for (int clip = 0; clip < lope_clip_count(character); clip++) {
+        lope_sample(pose, lope_find_clip(character, lope_get_clip(character, clip).name), 0.1,
+                    LOPE_HOLD);
+        lope_fade(pose, clip, 1e4, LOPE_LOOP | LOPE_IN_PLACE, 0.5f);
+        lope_root_motion(character, clip, -1, 3, LOPE_LOOP);
+    }
+    lope_walker walker;
+    for (int step = 0; step < 8 && (step || lope_walker_init(&walker, character)); step++) {
+        lope_walker_steer(&walker, (lope_vec3){1, 0, (float)step}, 0.2f);
+        lope_walker_pose(&walker, pose, NULL);
+    }
+    lope_find_joint(character, "head");
+    lope_model_matrices(pose, matrices);
+    lope_skinning_matrices(character, matrices, matrices);
+    lope_skin(pose, matrices, points, points + vertices);
+    free(points);
+    free(matrices);
+    free(memory);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    // Nearly every change would stop at the check, so a binary file's are put right.
+    unsigned char *file = memcpy(malloc(size ? size : 1), data, size);
+    if (size > LOPE_TAG_SIZE && !memcmp(file, LOPE_BINARY_TAG, LOPE_TAG_SIZE))
+        reseal(file, size);
+    size_t needed;
+    if (lope_memory_needed(file, size, &needed) == LOPE_OK && needed <= MOST_MEMORY) {
+        void *memory = malloc(needed);
+        lope_character *character;
+        if (lope_load(file, size, memory, needed, &character) == LOPE_OK)
+            play(character);
+        free(memory);
+    }
+    free(file);
+    return 0;
+}
