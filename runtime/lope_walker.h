@@ -62,7 +62,7 @@ typedef struct lope_foot {
     /* Private. */
     lope_vec3 goal;
     lope_quat rotation, goal_rotation;
-    float phase, progress, covered, length;
+    float goal_heading, phase, progress, covered, length;
 } lope_foot;
 
 /* A number that eases toward a target. Private. */

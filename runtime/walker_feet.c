@@ -2,13 +2,20 @@
  * spot that the body, going on as it means to, will pass over in the middle of the next stance. */
 #include "walker.h"
 
-/* The share of a swing after which the goal stays as it is, so that the foot lands at rest. */
+#include <string.h>
+
+/* How keenly a lifted foot's goal follows a change of mind. That dies away as the swing goes on,
+ * and stops at LOPE_COMMITTED of it, so that the foot lands at rest. */
+#define LOPE_KEENNESS 25.0f
 #define LOPE_COMMITTED 0.8f
+/* A stance or a swing goes at most this much faster or slower than usual to get back in time. */
+#define LOPE_CATCHING_UP 1.5f
 /* In leg lengths. */
 #define LOPE_AT_HOME 0.01f   /* a foot this near its place in the idle takes no further step */
 #define LOPE_AUDIBLE 0.05f   /* a shorter step is no footfall */
 #define LOPE_STRETCH 0.45f   /* a planted foot left further behind than this is dragged */
 #define LOPE_OVERSTRIDE 0.1f /* unless it is within this of the end of its usual stance */
+#define LOPE_CROSSING 0.15f  /* so is one that a turn would leave further across the body */
 #define LOPE_FOOT_SPAN 0.15f /* between the places at which the ground is felt */
 /* A steeper rise under one foot is the edge of a step. */
 #define LOPE_STEEPEST_SLOPE 0.8f
@@ -55,18 +62,21 @@ static void feel_ground(const lope_walker *walker, lope_foot *foot, float span) 
     foot->goal_rotation = lope_quat_mul(foot->goal_rotation, tilt);
 }
 
-/* Sets the goal for a stance whose middle is `seconds` away. */
+/* Moves the goal `share` of the way to where it should be for a stance whose middle is `seconds`
+ * away. */
 static void aim_foot(const lope_walker *walker, const lope_intent *intent,
-                     const lope_stance *stance, float seconds, lope_foot *foot) {
+                     const lope_stance *stance, float seconds, float share, lope_foot *foot) {
     lope_vec3 velocity = walker->velocity;
     if (!intent->is_carried) {
         float speed = lope_speed_in(walker, intent, seconds / 2).value;
         velocity = lope_ahead(lope_heading_in(walker, intent, seconds / 2).value, speed);
     }
     velocity.y = 0;
-    foot->goal_rotation = lope_facing(lope_heading_in(walker, intent, seconds).value);
+    float turn = lope_heading_in(walker, intent, seconds).value - foot->goal_heading;
+    foot->goal_heading += share * LOPE_TURN * lope_wrap(turn / LOPE_TURN);
+    foot->goal_rotation = lope_facing(foot->goal_heading);
     lope_vec3 body = lope_add(walker->position, lope_scale(velocity, seconds));
-    foot->goal = home_of(stance, body, foot->goal_rotation);
+    foot->goal = lope_lerp(foot->goal, home_of(stance, body, foot->goal_rotation), share);
     if (walker->ground)
         feel_ground(walker, foot, LOPE_FOOT_SPAN * walker->character->gait->legs->length);
 }
@@ -77,11 +87,9 @@ static float share_of_rest(float from, float to) {
     return left > 1e-6f ? 1 - (1 - lope_ease(to)) / left : 1;
 }
 
-/* Takes a foot `progress` of the way through its swing. It closes in on the goal step by step, so
- * a goal that jumps, at the edge of a stair or a change of mind, bends its path but never breaks
- * it. */
+/* Takes a foot `progress` of the way through its swing. It closes in on the goal step by step, so a
+ * goal that jumps, at the edge of a stair, bends its path but never breaks it. */
 static void swing_foot(lope_foot *foot, float progress) {
-    progress = lope_clamp(progress, foot->progress, 1);
     lope_vec3 way = lope_sub(foot->goal, foot->position);
     float share = share_of_rest(foot->progress, progress), left = lope_ground_length(way);
     /* It climbs early and comes down late, to clear an edge. */
@@ -91,26 +99,27 @@ static void swing_foot(lope_foot *foot, float progress) {
         share_of_rest(haste * foot->progress - wait, haste * progress - wait) * way.y;
     foot->position.z += share * way.z;
     foot->rotation = lope_quat_mix(foot->rotation, foot->goal_rotation, share);
-    foot->length =
-        lope_between(foot->length, foot->covered + left,
-                     foot->progress > 0 ? lope_smaller(1, 10 * (progress - foot->progress)) : 1);
+    foot->length = foot->covered + left;
     foot->covered += share * left;
     foot->progress = progress;
 }
 
 static void lift_foot(lope_foot *foot) {
     foot->planted = false;
-    foot->progress = foot->covered = foot->length = 0;
+    foot->progress = foot->covered = 0;
 }
 
-/* A leg is only so long and twists only so far: past that, a planted foot gives way. */
-static void drag_foot(lope_foot *foot, lope_vec3 home, lope_quat facing, float limit) {
-    lope_vec3 away = lope_sub(foot->position, home);
+/* A leg is only so long, twists only so far and must not cross the other: past that, a foot gives
+ * way. `away` is how far it is from home, in model space with x toward the other foot. */
+static lope_vec3 giving_way(lope_vec3 away, float furthest, float most_across) {
     float distance = lope_ground_length(away);
-    if (distance > limit) {
-        away.y = 0;
-        foot->position = lope_sub(foot->position, lope_scale(away, 1 - limit / distance));
-    }
+    lope_vec3 give = lope_scale(away, distance > furthest ? furthest / distance - 1 : 0);
+    give.x = lope_smaller(give.x, most_across - away.x);
+    give.y = 0;
+    return give;
+}
+
+static void untwist(lope_foot *foot, lope_quat facing) {
     float cosine = fabsf(lope_quat_dot(foot->rotation, facing));
     if (cosine < LOPE_MOST_TWIST)
         foot->rotation =
@@ -122,8 +131,14 @@ static float own_phase(const lope_walker *walker, const lope_stance *stance, flo
     return near + lope_wrap(walker->phase - stance->middle - near);
 }
 
-static float swing_progress(const lope_foot *foot, const lope_stance *stance) {
-    return (foot->phase - stance->share / 2) / (1 - stance->share);
+/* The share of a cycle that a foot's present stance or swing lasts. */
+static float span_of(const lope_foot *foot, const lope_stance *stance) {
+    return foot->planted ? stance->share : 1 - stance->share;
+}
+
+/* How far through that its phase says that it should be. */
+static float due_progress(const lope_foot *foot, const lope_stance *stance) {
+    return (foot->phase + (foot->planted ? 1 : -1) * stance->share / 2) / span_of(foot, stance);
 }
 
 /* Starts a standing walker's cycle again just as the right foot is about to lift, so that it always
@@ -135,9 +150,42 @@ static void wait_to_set_off(lope_walker *walker, const lope_pace *pace) {
     walker->phase -= floorf(walker->phase);
     for (int i = 0; i < gait->foot_count; i++) {
         lope_stance stance = lope_stance_at(gait, pace, i);
-        walker->feet[i].phase = own_phase(walker, &stance, 0);
-        walker->feet[i].planted = true;
+        lope_foot *foot = &walker->feet[i];
+        foot->phase = own_phase(walker, &stance, 0);
+        foot->planted = true;
+        foot->progress = lope_clamp(due_progress(foot, &stance), 0, 1);
     }
+}
+
+/* Moves one foot on through its stance or its swing, and into the other. True if it lands. */
+static bool step_foot(const lope_walker *walker, const lope_intent *intent,
+                      const lope_stance *stance, float advance, float cadence, lope_foot *foot) {
+    foot->phase = own_phase(walker, stance, foot->phase + advance);
+    float usual = advance / span_of(foot, stance);
+    float progress =
+        lope_clamp(due_progress(foot, stance), foot->progress + usual / LOPE_CATCHING_UP,
+                   foot->progress + usual * LOPE_CATCHING_UP);
+    float over = (progress - 1) * span_of(foot, stance), heed = 1;
+    if (foot->planted) {
+        foot->progress = progress;
+        if (over <= 0)
+            return false;
+        lift_foot(foot);
+        progress = over / span_of(foot, stance);
+    } else {
+        float left = 1 - (foot->progress + progress) / 2;
+        heed = LOPE_KEENNESS * left * left * (progress - foot->progress);
+        heed /= lope_larger(1 + heed / 2, heed); /* about 1 - e^-heed */
+    }
+    if (foot->progress < LOPE_COMMITTED)
+        aim_foot(walker, intent, stance, lope_larger(1 - foot->phase, 0) / cadence, heed, foot);
+    swing_foot(foot, lope_smaller(progress, 1));
+    if (progress < 1)
+        return false;
+    foot->planted = true;
+    foot->phase -= 1;
+    foot->progress = lope_smaller(over / span_of(foot, stance), 1);
+    return true;
 }
 
 void lope_move_feet(lope_walker *walker, const lope_intent *intent, const lope_pace *pace,
@@ -148,28 +196,28 @@ void lope_move_feet(lope_walker *walker, const lope_intent *intent, const lope_p
     for (int i = 0; i < gait->foot_count; i++) {
         lope_foot *foot = &walker->feet[i];
         lope_stance stance = lope_stance_at(gait, pace, i);
-        float leg = gait->legs[i].length;
-        foot->phase = own_phase(walker, &stance, foot->phase + advance);
-        if (foot->planted && foot->phase > stance.share / 2)
-            lift_foot(foot);
-        if (!foot->planted) {
-            if (foot->progress < LOPE_COMMITTED)
-                aim_foot(walker, intent, &stance, (1 - foot->phase) / cadence, foot);
-            swing_foot(foot, swing_progress(foot, &stance));
-            foot->planted = foot->progress == 1;
-            if (foot->planted) {
-                foot->phase -= 1;
-                walker->footfalls |= (unsigned)(foot->length > LOPE_AUDIBLE * leg) << i;
-            }
-        }
+        float leg = gait->legs[i].length, inward = i % 2 ? 1 : -1;
+        if (step_foot(walker, intent, &stance, advance, cadence, foot) &&
+            foot->length > LOPE_AUDIBLE * leg)
+            walker->footfalls |= 1u << i;
 
-        lope_vec3 home = home_of(&stance, walker->position, facing);
-        float usual = stance.share * pace->stride / 2 + LOPE_OVERSTRIDE * leg;
-        if (foot->planted)
-            drag_foot(foot, home, facing, lope_larger(usual, LOPE_STRETCH * leg));
+        lope_vec3 away = lope_sub(foot->position, home_of(&stance, walker->position, facing));
+        away = lope_rotate(lope_inverse(facing), away);
+        away.x *= inward;
+        float furthest = lope_larger(stance.share * pace->stride / 2 + LOPE_OVERSTRIDE * leg,
+                                     LOPE_STRETCH * leg);
+        /* A lifted foot may swing past the end of its stance, by less than this. */
+        furthest +=
+            foot->planted ? 0 : foot->progress * (1 - foot->progress) * (leg + 2 * pace->stride);
+        lope_vec3 give = giving_way(away, furthest, LOPE_CROSSING * leg);
+        give.x *= inward;
+        foot->position = lope_add(foot->position, lope_rotate(facing, give));
+        untwist(foot, facing);
+        if (!foot->planted && foot->progress >= LOPE_COMMITTED)
+            foot->goal = lope_add(foot->goal, lope_rotate(facing, give));
         if (!walker->ground)
             foot->position.y = foot->goal.y = walker->position.y;
-        stands &= lope_ground_length(lope_sub(foot->position, home)) < LOPE_AT_HOME * leg &&
+        stands &= lope_ground_length(away) < LOPE_AT_HOME * leg &&
                   (foot->planted || foot->length < LOPE_AT_HOME * leg);
     }
     if (stands)
@@ -183,15 +231,19 @@ void lope_place_feet(lope_walker *walker) {
     for (int i = 0; i < gait->foot_count; i++) {
         lope_foot *foot = &walker->feet[i];
         lope_stance stance = lope_stance_at(gait, &pace, i);
+        memset(foot, 0, sizeof *foot);
         foot->phase = own_phase(walker, &stance, (1 - stance.share) / 2);
-        aim_foot(walker, &intent, &stance, -foot->phase / pace.cadence, foot);
+        aim_foot(walker, &intent, &stance, -foot->phase / pace.cadence, 1, foot);
         foot->position = foot->goal;
         foot->rotation = foot->goal_rotation;
         foot->planted = true;
-        if (foot->phase > stance.share / 2 && walker->speed > 0) {
+        foot->progress = due_progress(foot, &stance);
+        if (foot->progress > 1) {
             lift_foot(foot);
-            aim_foot(walker, &intent, &stance, (1 - foot->phase) / pace.cadence, foot);
-            swing_foot(foot, swing_progress(foot, &stance));
+            aim_foot(walker, &intent, &stance, (1 - foot->phase) / pace.cadence, 1, foot);
+            swing_foot(foot, due_progress(foot, &stance));
         }
     }
+    if (gait->locks_feet && walker->speed == 0)
+        wait_to_set_off(walker, &pace);
 }

@@ -5,9 +5,10 @@
 #include "walker.h"
 
 /* The share of a swing, at each end, in which the say changes hands. */
-#define LOPE_HANDOVER 0.35f
+#define LOPE_HANDOVER 0.25f
+/* The share of the character's height that a foot lifts at the least, in a full step. */
+#define LOPE_CLEARANCE 0.022f
 /* In leg lengths. */
-#define LOPE_CLEARANCE 0.05f      /* under a foot in the middle of a full step */
 #define LOPE_STRAIGHTEST 0.998f   /* any straighter, and the knee snaps */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
 #define LOPE_CROUCH 0.2f          /* for each radian of lean */
@@ -82,12 +83,13 @@ typedef struct lope_reach {
     float longest;   /* metres that the leg may stretch to */
     float clearance; /* the least height of the foot above `floor` */
     float floor, ball_height;
+    float overshoot; /* metres that the body has gone since the foot left, or will until it lands */
 } lope_reach;
 
 /* Radians, positive with the heel up. */
 static float pitch_of_foot(const lope_foot *foot, const lope_stance *stance) {
     if (foot->planted)
-        return lope_stance_pitch(stance, lope_clamp(0.5f + foot->phase / stance->share, 0, 1));
+        return lope_stance_pitch(stance, foot->progress);
     float rate = 2 * stance->leaving / ((1 - LOPE_FLAT_UNTIL) * stance->share);
     float rise = rate * (1 - stance->share) * foot->progress;
     rise /= 1 + fabsf(rise) / LOPE_FOLLOW_THROUGH;
@@ -118,9 +120,11 @@ static void roll_foot(const lope_walker *walker, const lope_pace *pace, int inde
     lope_vec3 spot = lope_rotate(to_model, lope_sub(foot->position, walker->position));
     float u = foot->planted ? 0 : foot->progress;
     /* A short step lifts less, so that a last adjustment is no stamp. */
-    float lift = LOPE_CLEARANCE * leg->length;
-    reach->clearance = 4 * u * (1 - u) * lift * foot->length / (foot->length + 2 * lift);
+    float lift = LOPE_CLEARANCE * walker->character->height, v = 1 - u;
+    float arch = 4 * u * v * (1 + v * v * v); /* it leaves promptly, and lands more gently */
+    reach->clearance = arch * lift * foot->length / (foot->length + 2 * lift);
     reach->floor = spot.y;
+    reach->overshoot = (u < 0.5f ? -u : 1 - u) * (1 - stance.share) * pace->stride;
     reach->freedom = lope_ease(u / LOPE_HANDOVER) * lope_ease((1 - u) / LOPE_HANDOVER);
     reach->target.rotation = lope_quat_mul(turn, rolled);
     reach->target.origin = lope_add(spot, lope_rotate(turn, ankle));
@@ -142,20 +146,23 @@ static void find_reach(const lope_pose *pose, const lope_leg *leg, lope_reach *r
     reach->longest = LOPE_STRAIGHTEST * straight;
 }
 
-/* How far the hips must sink for a leg to reach; negative if it has length to spare. */
-static float sinking_for(const lope_foot *foot, const lope_reach *reach) {
+/* How far the hips must sink for a leg to reach; negative if it has length to spare. A leg in the
+ * air need not reach, but the hips cannot let go of it at once, nor catch it at the last moment:
+ * for a while they allow for it as it left the ground, or as it will land. */
+static float sinking_for(const lope_reach *reach) {
     lope_vec3 gap = lope_sub(reach->hip.origin, reach->target.origin);
+    gap.y += reach->clearance;
+    gap.z += reach->overshoot;
     float square = reach->longest * reach->longest;
     float sinking = gap.y - sqrtf(lope_larger(square - gap.x * gap.x - gap.z * gap.z, square / 2));
-    if (foot->planted || sinking < 0)
-        return sinking;
-    /* A leg in the air need not reach, but the hips cannot let go of it at once. */
-    return sinking * (1 - reach->freedom) * (1 - reach->freedom);
+    return lope_between(sinking, -reach->longest / 50, reach->freedom);
 }
 
-/* How bent a leg is when it spans `gap`: the sine of half the knee's angle, near enough. */
-static float bend_for(lope_vec3 gap, float longest) {
-    return sqrtf(lope_larger(0, 1 - lope_dot(gap, gap) / (longest * longest)));
+/* How bent a leg is when it spans `gap`: the sine of half the knee's angle, near enough. With some
+ * `softness` it never quite straightens, however wide the gap. */
+static float bend_for(lope_vec3 gap, float longest, float softness) {
+    float slack = 1 - lope_dot(gap, gap) / (longest * longest);
+    return sqrtf(lope_clamp((slack + sqrtf(slack * slack + softness * softness)) / 2, 0, 1));
 }
 
 /* Moves a lifted foot's target toward the pose's own foot. What blends is the leg's direction and
@@ -164,7 +171,9 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
     lope_vec3 held = lope_sub(reach->target.origin, reach->hip.origin);
     lope_vec3 free = lope_sub(reach->ankle.origin, reach->hip.origin);
     free.y += reach->floor;
-    float bend = lope_between(bend_for(held, reach->longest), bend_for(free, reach->longest), say);
+    float aloft = lope_smaller(1, 3 * reach->freedom);
+    float bend = lope_between(bend_for(held, reach->longest, reach->clearance / reach->longest),
+                              bend_for(free, reach->longest, 0), say);
     lope_vec3 direction = lope_unit(lope_lerp(held, free, say));
     lope_frame *target = &reach->target;
     target->origin =
@@ -180,7 +189,7 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
     float ball = lope_rotate(target->rotation, leg->to_ball).y - reach->ball_height;
     float lowest = lope_larger(leg->ankle_height, -ball - lope_smaller(tip, 0));
     float shortfall = reach->floor + reach->clearance + lowest - target->origin.y;
-    target->origin.y += say * (2 - say) * lope_ramp(shortfall, 0.03f * leg->length);
+    target->origin.y += aloft * lope_ramp(shortfall, reach->clearance / 2 + LOPE_TINY);
 }
 
 /* Turns a joint whose rotation in model space is `now` by `turn`, which is in model space too. */
@@ -240,7 +249,7 @@ void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose 
     for (int i = 0; i < gait->foot_count; i++) {
         find_reach(pose, &gait->legs[i], &reaches[i]);
         roll_foot(walker, pace, i, &reaches[i]);
-        sinking += lope_ramp(sinking_for(&walker->feet[i], &reaches[i]) - sinking, 0.006f * length);
+        sinking += lope_ramp(sinking_for(&reaches[i]) - sinking, 0.006f * length);
     }
     sinking = lope_smaller(sinking, LOPE_DEEPEST_SINKING * length);
     lope_move_roots(pose, lope_identity().rotation, lope_v3(0, -sinking, 0));

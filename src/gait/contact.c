@@ -3,11 +3,17 @@
 
 #include <stdlib.h>
 
-// Leg lengths above the lowest that a point gets: surely on the ground, and perhaps on it.
-#define FIRMLY_DOWN 0.03f
-#define LOW 0.05f
-// The share of the ground's speed that a low foot keeps up. Hand-made clips slip a good deal.
-#define KEEPING_UP 0.55f
+// How still a point is: leg lengths above the lowest that it gets, and the share of the ground's
+// speed that it keeps up.
+typedef struct Stillness {
+    float height, pace;
+} Stillness;
+
+// Hand-made clips slip a good deal, so a stance is found loosely. Its ends, where the foot rolls on
+// its heel or its toe tip, are then trimmed firmly.
+static const Stillness LOOSE = {0.05f, 0.5f}, FIRM = {0.02f, 0.8f};
+#define MOST_TRIMMED 0.2f // of a stance, at each end
+#define SURELY_DOWN 0.03f // leg lengths
 
 float lowest_of(const vec3s *path) {
     float lowest = path[0].y;
@@ -32,7 +38,7 @@ static vec3s median_slide(const Rig *rig, const Loop *loop, vec3s along) {
     float x[SAMPLES * LOPE_MAX_FEET], z[SAMPLES * LOPE_MAX_FEET];
     size_t count = 0;
     for (const FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++) {
-        float ceiling = lowest_of(foot->ball) + FIRMLY_DOWN * rig->leg_length;
+        float ceiling = lowest_of(foot->ball) + SURELY_DOWN * rig->leg_length;
         for (int sample = 0; sample < SAMPLES; sample++) {
             vec3s velocity = velocity_at(foot->ball, sample);
             if (foot->ball[sample].y <= ceiling && glms_dot(velocity, along) >= 0) {
@@ -52,32 +58,47 @@ vec3s stride_of_feet(const Rig *rig, const Loop *loop) {
     return glms_vec3_negate(median_slide(rig, loop, roughly));
 }
 
-static void mark_down(const Rig *rig, const vec3s *path, float stride, bool *down) {
-    float ceiling = lowest_of(path) + LOW * rig->leg_length;
-    for (int sample = 0; sample < SAMPLES; sample++)
-        down[sample] |=
-            path[sample].y <= ceiling && -velocity_at(path, sample).z > KEEPING_UP * stride;
+static bool is_still(const Rig *rig, const Loop *loop, const vec3s *path, int sample,
+                     Stillness how) {
+    return path[wrap_sample(sample)].y <= lowest_of(path) + how.height * rig->leg_length &&
+           -velocity_at(path, sample).z > how.pace * loop->speed * loop->period;
+}
+
+static bool is_down(const Rig *rig, const Loop *loop, const FootPath *foot, int sample,
+                    Stillness how) {
+    return is_still(rig, loop, foot->ankle, sample, how) ||
+           is_still(rig, loop, foot->ball, sample, how);
+}
+
+// The longest run of samples that are down, over any stumble of a sample or two.
+static void find_longest(const bool *down, FootPath *foot) {
+    foot->down = 0;
+    for (int first = 0; first < SAMPLES; first++)
+        for (int count = 1, missed = 0; down[first] && missed <= 2 && count < SAMPLES; count++) {
+            missed = down[wrap_sample(first + count - 1)] ? 0 : missed + 1;
+            if (!missed && count > foot->down) {
+                foot->landing = first;
+                foot->down = count;
+            }
+        }
 }
 
 bool find_contacts(const Rig *rig, Loop *loop) {
     for (FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++) {
-        bool down[SAMPLES] = {0};
-        mark_down(rig, foot->ankle, loop->speed * loop->period, down);
-        mark_down(rig, foot->ball, loop->speed * loop->period, down);
-        foot->down = 0;
-        for (int first = 0; first < SAMPLES; first++) {
-            // The longest run, over any stumble of a sample or two.
-            for (int count = 1, missed = 0; down[first] && missed <= 2 && count < SAMPLES;
-                 count++) {
-                missed = down[wrap_sample(first + count - 1)] ? 0 : missed + 1;
-                if (!missed && count > foot->down) {
-                    foot->landing = first;
-                    foot->down = count;
-                }
-            }
-        }
+        bool down[SAMPLES];
+        for (int sample = 0; sample < SAMPLES; sample++)
+            down[sample] = is_down(rig, loop, foot, sample, LOOSE);
+        find_longest(down, foot);
         if (!foot->down)
             return false;
+        int most = (int)(MOST_TRIMMED * (float)foot->down), early = 0, late = 0;
+        while (early < most && !is_down(rig, loop, foot, foot->landing + early, FIRM))
+            early++;
+        while (late < most &&
+               !is_down(rig, loop, foot, foot->landing + foot->down - 1 - late, FIRM))
+            late++;
+        foot->landing = wrap_sample(foot->landing + early);
+        foot->down -= early + late;
     }
     return true;
 }

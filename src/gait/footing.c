@@ -6,8 +6,8 @@
 
 // Shares of a cycle. A foot that is down for longer than WALKING is taken to walk, and is then
 // given time to overlap with the other; a shorter stance than BRIEFEST is a tap between frames.
-#define WALKING 0.44f
-#define OVERLAPPING 0.54f
+#define WALKING 0.42f
+#define OVERLAPPING 0.52f
 #define BRIEFEST 0.14f
 #define LONGEST 0.75f
 // Radians of a foot's pitch.

@@ -225,6 +225,15 @@ static void sweep(Fit *fit) {
     gait_align(fit->keys, fit->key_count, fit->gait->keys.poses, fit->joint_count);
 }
 
+// With two keys a step, only some timings can show the rise and fall of the hips at all. That is
+// where the eye reads weight, so it counts as much again as the whole body.
+static float cost_of_timing(const Fit *fit) {
+    float bounce = 0;
+    for (int i = fit->rig->scene->body.hips; i < SAMPLES * fit->joint_count; i += fit->joint_count)
+        bounce += fabsf(fit->wanted[i].translation.y - fit->played[i].translation.y) / SAMPLES;
+    return mean_distance(fit) + bounce;
+}
+
 float keys_fit(const Rig *rig, const Loop *loop, Gait *gait, int cycle) {
     Fit fit = fit_new(rig, loop, gait, cycle);
     float best = 0, least = INFINITY;
@@ -233,8 +242,8 @@ float keys_fit(const Rig *rig, const Loop *loop, Gait *gait, int cycle) {
         float first_key = ((float)i / TIMINGS - 0.5f) / (float)fit.key_count;
         start(&fit, first_key, NULL);
         sweep(&fit);
-        if (mean_distance(&fit) < least) {
-            least = mean_distance(&fit);
+        if (cost_of_timing(&fit) < least) {
+            least = cost_of_timing(&fit);
             best = first_key;
         }
     }

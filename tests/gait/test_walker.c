@@ -1,0 +1,328 @@
+// The walker, on the packed mannequin, watched from outside as a player would see it.
+#include "gait/cast.h"
+
+#include "pack/pack.h"
+
+#define FRAME (1.0f / 60)
+#define WALK (MANNEQUIN_CLIPS[MANNEQUIN_WALK].speed)
+#define RUN (MANNEQUIN_CLIPS[MANNEQUIN_RUN].speed)
+
+enum { MOST_JOINTS = 64 };
+
+typedef struct Actor {
+    Scene scene;
+    lope_character *character;
+    lope_walker walker;
+    lope_pose *pose, *spare;
+    vec3s joints[3][MOST_JOINTS]; // in the world: now, and one and two frames ago
+    int frames;
+    float jolt, slip; // the most so far: metres a second squared; metres a second of a planted ball
+    int footfalls[LOPE_MAX_FEET];
+} Actor;
+
+static lope_pose *new_pose(Context *ctx, const lope_character *character) {
+    size_t size = lope_pose_size(character);
+    return lope_pose_init(character, arena_new(ctx->arena, size, 1), size);
+}
+
+static Actor *actor_load(Context *ctx, Scene scene) {
+    Actor *actor = NEW(ctx->arena, Actor, 1);
+    scene.mesh = (Mesh){0};
+    scene.clips += MANNEQUIN_RUN;
+    scene.clip_count = 1;
+    Packed packed;
+    assert_ok(ctx, pack_scene(ctx, &scene, (PackOptions){.error = 0.002}, &packed));
+    assert_ok(ctx, packed_load(ctx, packed.bytes, &actor->character));
+    actor->scene = scene;
+    actor->pose = new_pose(ctx, actor->character);
+    actor->spare = new_pose(ctx, actor->character);
+    assert_int_equal(lope_walker_init(&actor->walker, actor->character), scene.gait != NULL);
+    return actor;
+}
+
+static Actor *actor_of(Context *ctx, Scene scene, GaitClips clips, GaitOptions options) {
+    assert_ok(ctx, gait_build(ctx, &scene, &clips, options));
+    return actor_load(ctx, scene);
+}
+
+static Actor *actor_new(Context *ctx) {
+    return actor_of(ctx, cast_mannequin(ctx), ALL_THREE, (GaitOptions){0});
+}
+
+static Limb leg_of(const Actor *actor, int foot) {
+    return foot < 2 ? actor->scene.body.legs[foot] : actor->scene.body.arms[foot - 2];
+}
+
+static vec3s *look(Actor *actor) {
+    lope_mat4 model[MOST_JOINTS];
+    lope_walker_pose(&actor->walker, actor->pose, actor->spare);
+    lope_walker_to_world(&actor->walker, actor->pose);
+    lope_model_matrices(actor->pose, model);
+    for (int j = 0; j < actor->scene.joint_count; j++) {
+        actor->joints[0][j] = v3(model[j].m[12], model[j].m[13], model[j].m[14]);
+        assert_true(glms_vec3_isvalid(actor->joints[0][j]));
+    }
+    return actor->joints[0];
+}
+
+static float moved(const Actor *actor, int joint) {
+    return glms_vec3_distance(actor->joints[0][joint], actor->joints[1][joint]);
+}
+
+typedef void Update(lope_walker *, lope_vec3, float);
+
+static void tick(Actor *actor, Update *update, float x, float z) {
+    lope_walker before = actor->walker;
+    update(&actor->walker, (lope_vec3){x, 0, z}, FRAME);
+    memmove(actor->joints[1], actor->joints[0], 2 * sizeof actor->joints[0]);
+    look(actor);
+    actor->frames++;
+    for (int j = 0; actor->frames > 2 && j < actor->scene.joint_count; j++) {
+        vec3s expected = glms_vec3_lerp(actor->joints[2][j], actor->joints[1][j], 2);
+        actor->jolt =
+            fmaxf(actor->jolt, glms_vec3_distance(expected, actor->joints[0][j]) / FRAME / FRAME);
+    }
+    for (int foot = 0; foot < lope_get_gait(actor->character).foot_count; foot++) {
+        actor->footfalls[foot] += (int)(actor->walker.footfalls >> foot & 1);
+        Limb leg = leg_of(actor, foot);
+        if (actor->frames > 1 && before.feet[foot].planted && actor->walker.feet[foot].planted)
+            actor->slip =
+                fmaxf(actor->slip, fminf(moved(actor, leg.end), moved(actor, leg.ball)) / FRAME);
+    }
+}
+
+static void go(Actor *actor, float x, float z, float seconds) {
+    for (int frame = 0; frame < (int)roundf(seconds / FRAME); frame++)
+        tick(actor, lope_walker_steer, x, z);
+}
+
+static void start_at(Actor *actor, float speed) {
+    lope_walker_place(&actor->walker, (lope_vec3){0, 0, 0}, 0, speed, 0);
+    actor->jolt = actor->slip = 0;
+    actor->frames = 0;
+    memset(actor->footfalls, 0, sizeof actor->footfalls);
+}
+
+static void assert_plants_at_every_speed(Actor *actor) {
+    const float speeds[] = {0.15f * WALK, WALK / 2, WALK, (WALK + RUN) / 2, RUN, 1.3f * RUN};
+    for (int i = 0; i < COUNT_OF(speeds); i++) {
+        start_at(actor, speeds[i]);
+        go(actor, 0, speeds[i], 4);
+        assert_near(actor->walker.position.z, 4 * speeds[i], 0.001);
+        assert_that(actor->slip < 0.05f * speeds[i] && actor->jolt < 100 + 70 * speeds[i],
+                    "at %g m/s: slips %g m/s, jolts %g m/s2", speeds[i], actor->slip, actor->jolt);
+        for (int foot = 0; foot < lope_get_gait(actor->character).foot_count; foot++)
+            assert_near(actor->footfalls[foot], 4 * speeds[i] / actor->walker.stride, 1);
+    }
+}
+
+static void planted_feet_stay_put_at_every_speed(void **state) {
+    assert_plants_at_every_speed(actor_new(*state));
+}
+
+static void feet_that_are_not_children_of_legs_stay_on_their_shins(void **state) {
+    Scene scene = cast_mannequin(*state);
+    cast_loosen_feet(*state, &scene);
+    Actor *actor = actor_of(*state, scene, (GaitClips){NO_CLIP, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1},
+                            (GaitOptions){0});
+    Limb leg = leg_of(actor, LEFT);
+    const vec3s *joints = look(actor);
+    float shin = glms_vec3_distance(joints[leg.lower], joints[leg.end]);
+    assert_plants_at_every_speed(actor);
+    for (int frame = 0; frame < 120; frame++) {
+        tick(actor, lope_walker_steer, WALK, 0);
+        assert_near(glms_vec3_distance(joints[leg.lower], joints[leg.end]), shin, 0.004);
+    }
+}
+
+static void four_feet_are_planted_too(void **state) {
+    Scene scene = cast_mannequin(*state);
+    cast_add_forelegs(*state, &scene);
+    Actor *actor = actor_of(*state, scene, ALL_THREE, (GaitOptions){0});
+    assert_int_equal(lope_get_gait(actor->character).foot_count, 4);
+    assert_plants_at_every_speed(actor);
+}
+
+static void placing_it_under_way_is_the_same_as_walking_there(void **state) {
+    Actor *actor = actor_new(*state);
+    start_at(actor, 2.5f);
+    for (int i = 0; i < 20; i++) {
+        go(actor, 0, 2.5f, 0.15f);
+        Actor placed = *actor;
+        lope_walker_place(&placed.walker, actor->walker.position, 0, 2.5f, actor->walker.phase);
+        for (int j = 0; j < actor->scene.joint_count; j++)
+            assert_near_point(look(&placed)[j], actor->joints[0][j], 0.001);
+    }
+}
+
+static void a_stop_settles_into_the_idle_from_any_phase(void **state) {
+    Actor *actor = actor_new(*state);
+    Actor standing = *actor;
+    for (int i = 0; i < 12; i++) {
+        float speed = i % 2 ? RUN : WALK;
+        start_at(actor, 0);
+        go(actor, speed, 0, 1 + 0.09f * (float)i);
+        go(actor, 0, 0, 2.4f);
+        assert_that(actor->jolt < 400, "jolts %g m/s2", actor->jolt);
+        lope_walker_place(&standing.walker, actor->walker.position, actor->walker.heading, 0, 0);
+        memset(actor->footfalls, 0, sizeof actor->footfalls);
+        for (int frame = 0; frame < 60; frame++) {
+            tick(actor, lope_walker_steer, 0, 0);
+            assert_near(moved(actor, leg_of(actor, frame % 2).ball), 0, 1e-4);
+        }
+        assert_int_equal(actor->footfalls[LEFT] + actor->footfalls[RIGHT], 0);
+        for (int j = 0; j < actor->scene.joint_count; j++)
+            assert_near_point(actor->joints[0][j], look(&standing)[j], 0.02);
+    }
+}
+
+static void the_frame_rate_does_not_show(void **state) {
+    const lope_vec3 orders[] = {{0, 0, WALK}, {RUN, 0, 0}, {-RUN, 0, 0}, {0.5f, 0, 0.5f}};
+    const int rates[] = {60, 1, 24, 144, 500};
+    Actor *first = actor_new(*state), fresh = *first;
+    for (int i = 0; i < COUNT_OF(rates); i++) {
+        Actor other = fresh, *actor = i ? &other : first;
+        for (int frame = 0; frame < 2 * COUNT_OF(orders) * rates[i]; frame++)
+            lope_walker_steer(&actor->walker, orders[frame / rates[i] / 2], 1 / (float)rates[i]);
+        look(actor);
+        for (int j = 0; j < actor->scene.joint_count; j++)
+            assert_near_point(actor->joints[0][j], first->joints[0][j], 0.02);
+    }
+}
+
+static void it_leans_into_acceleration(void **state) {
+    Actor *actor = actor_new(*state);
+    Actor upright = *actor;
+    upright.walker.lean = 0;
+    int head = actor->scene.body.head;
+    const float orders[][3] = {{0, RUN, 0.3f}, {0, RUN, 2}, {RUN, RUN, 0.25f}};
+    vec3s leans[COUNT_OF(orders)];
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        go(actor, orders[i][0], orders[i][1], orders[i][2]);
+        go(&upright, orders[i][0], orders[i][1], orders[i][2]);
+        leans[i] = glms_vec3_sub(actor->joints[0][head], upright.joints[0][head]);
+    }
+    assert_true(leans[0].z > 0.1f);
+    assert_near_point(leans[1], v3(0, 0, 0), 0.001);
+    assert_true(leans[2].x > 0.1f);
+}
+
+static void it_follows_a_velocity_exactly(void **state) {
+    Actor *actor = actor_new(*state);
+    for (int frame = 0; frame < 180; frame++) {
+        actor->slip = frame < 90 ? 0 : actor->slip;
+        tick(actor, lope_walker_follow, -2, 0);
+    }
+    assert_near(actor->walker.position.x, -6, 1e-4);
+    assert_near(actor->walker.heading, -PI / 2, 1e-3);
+    assert_near(actor->slip, 0, 0.1);
+    assert_true(actor->walker.blend > 1 && actor->walker.blend < 2);
+}
+
+static float ramp(void *slope, float x, float z) {
+    return *(float *)slope * (z + x / 2);
+}
+
+static float stairs(void *slope, float x, float z) {
+    return ramp(slope, 0 * x, floorf(z / 0.6f) * 0.6f);
+}
+
+static void feet_follow_slopes_and_steps(void **state) {
+    Actor *actor = actor_new(*state);
+    Limb leg = leg_of(actor, LEFT);
+    float level = look(actor)[leg.ball].y;
+    for (int i = 0; i < 8; i++) {
+        float slope = i & 1 ? 0.25f : -0.25f, speed = i & 2 ? RUN : WALK;
+        actor->walker.ground = i & 4 ? stairs : ramp;
+        actor->walker.user = &slope;
+        start_at(actor, speed);
+        for (int frame = 0; frame < 300; frame++) {
+            tick(actor, lope_walker_steer, 0, speed);
+            vec3s ball = actor->joints[0][leg.ball];
+            float above = ball.y - level - actor->walker.ground(&slope, ball.x, ball.z);
+            const lope_foot *foot = &actor->walker.feet[LEFT];
+            if (!(i & 4))
+                assert_that(above > -0.015f, "case %d: a foot is %g m under the slope", i, above);
+            if (foot->planted && foot->phase > 0) // on stairs, its toes may overhang
+                assert_that(above > -0.015f && above < (i == 4 || i == 6 ? 0.165f : 0.015f),
+                            "case %d: a planted foot is %g m above the ground", i, above);
+        }
+        assert_that(actor->jolt < 200 + 70 * speed, "case %d jolts %g m/s2", i, actor->jolt);
+    }
+}
+
+static void a_clip_fades_in_over_the_gait_and_out_again(void **state) {
+    Actor *actor = actor_new(*state);
+    Actor bare = *actor;
+    Limb arm = actor->scene.body.arms[RIGHT];
+    lope_walker_play_clip(&actor->walker, 0, LOPE_HOLD, arm.upper, 0.2f);
+    go(actor, 0, 0, 0.3f);
+    assert_near(actor->walker.clip_weight, 1, 0);
+    assert_true(glms_vec3_distance(actor->joints[0][arm.end], look(&bare)[arm.end]) > 0.1f);
+    assert_near_point(actor->joints[0][leg_of(actor, RIGHT).end],
+                      bare.joints[0][leg_of(actor, RIGHT).end], 1e-4);
+    go(actor, 0, 0, 1);
+    assert_int_equal(actor->walker.clip, LOPE_NONE);
+    assert_near_point(actor->joints[0][arm.end], bare.joints[0][arm.end], 1e-4);
+
+    lope_walker_play_clip(&actor->walker, 0, LOPE_LOOP, arm.upper, 0.2f);
+    go(actor, 0, 0, 2);
+    lope_walker_play_clip(&actor->walker, 0, LOPE_LOOP, LOPE_NONE, 0.2f); // after the first fades
+    go(actor, 0, 0, 2);
+    assert_near(actor->walker.clip_time, 1.8, 1e-3);
+    assert_near(actor->joints[0][actor->scene.body.hips].z, 0, 0.2); // it plays in place
+    lope_walker_end_clip(&actor->walker);
+    go(actor, 0, 0, 0.25f);
+    assert_int_equal(actor->walker.clip, LOPE_NONE);
+    assert_that(actor->jolt < 350, "jolts %g m/s2", actor->jolt);
+}
+
+static void a_file_remembers_its_method(void **state) {
+    for (int plain = 0; plain < 2; plain++) {
+        Actor *actor = actor_of(*state, cast_mannequin(*state), ALL_THREE,
+                                (GaitOptions){3 + plain, plain, !plain});
+        lope_gait_info info = lope_get_gait(actor->character);
+        assert_true(info.plain == plain && !info.locks_feet && info.key_count == 3 + plain);
+        assert_string_equal(lope_get_cycle(actor->character, 1).name, "run");
+        assert_string_equal(lope_get_cycle(actor->character, 2).name, "");
+        start_at(actor, WALK);
+        go(actor, 0, WALK, 4);
+        assert_true(actor->slip > 0.1f * WALK);
+        assert_near(actor->footfalls[LEFT], 4 * WALK / actor->walker.stride, 1);
+    }
+}
+
+static void wild_input_leaves_it_whole(void **state) {
+    Actor *actor = actor_new(*state);
+    const float wild[] = {0, -1, 1e-30f, 0.016f, 3, 900, 1e30f, INFINITY, NAN};
+    uint64_t seed = 1;
+    for (int i = 0; i < 300; i++) {
+        float picks[4];
+        for (int k = 0; k < COUNT_OF(picks); k++)
+            picks[k] = wild[random_bits(&seed) % COUNT_OF(wild)];
+        actor->walker.response = picks[3];
+        lope_walker_play_clip(&actor->walker, i % 3 - 1, i % 2, i % 50 - 5, picks[3]);
+        (i % 2 ? lope_walker_steer
+               : lope_walker_follow)(&actor->walker, (lope_vec3){picks[0], 0, picks[1]}, picks[2]);
+        look(actor);
+    }
+}
+
+static void without_a_gait_it_stays_where_it_is(void **state) {
+    Actor *actor = actor_load(*state, cast_mannequin(*state));
+    go(actor, 1, 1, 1);
+    assert_near(actor->walker.position.x, 0, 0);
+    assert_int_equal(lope_get_gait(actor->character).cycle_count, 0);
+}
+
+int main(void) {
+    RUN_TESTS(TEST(planted_feet_stay_put_at_every_speed),
+              TEST(feet_that_are_not_children_of_legs_stay_on_their_shins),
+              TEST(four_feet_are_planted_too),
+              TEST(placing_it_under_way_is_the_same_as_walking_there),
+              TEST(a_stop_settles_into_the_idle_from_any_phase), TEST(the_frame_rate_does_not_show),
+              TEST(it_leans_into_acceleration), TEST(it_follows_a_velocity_exactly),
+              TEST(feet_follow_slopes_and_steps), TEST(a_clip_fades_in_over_the_gait_and_out_again),
+              TEST(a_file_remembers_its_method), TEST(wild_input_leaves_it_whole),
+              TEST(without_a_gait_it_stays_where_it_is));
+}
