@@ -81,7 +81,7 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
     } lines[] = {
         {"WASD", "move", walks, false},
         {"Shift", "run", walks, false},
-        {"1 2 3", "walk, jog, run", walks, false},
+        {"1, 2, 3", "walk, jog, run", walks, false},
         {"drag", "look", true, false},
         {"N", "next clip", lope_clip_count(viewer->character) > !walks, false},
         {"P", "plain", walks, lope_get_gait(viewer->character).plain},

@@ -50,7 +50,7 @@ enum {
     MAX_SEGMENTS = 48, // the 8 has 40
 };
 // In steps of the grid.
-static const float PEN_WIDTH = 1.45f, LETTER_GAP = 2.9f, SPACE_WIDTH = 1.5f;
+static const float PEN_WIDTH = 1.45f, LETTER_GAP = 2.9f, SPACE_WIDTH = 2;
 
 typedef struct Point {
     float x, y;

@@ -6,6 +6,7 @@
 
 // The compiler turns arithmetic on these into whatever vector instructions the target has.
 typedef float Floats __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef uint32_t Words __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 
 // A pixel this far outside a triangle, as a corner's weight, is still filled. That is more than any
@@ -14,7 +15,7 @@ static const float OVERLAP = 1e-4f;
 // Pixels. A triangle no wider or taller than this is taken as hidden if its box's corners are.
 enum { SMALL = 24 };
 // A pixel's top byte for a light of 1.
-enum { FULL_LIGHT = 64 };
+enum { FULL_LIGHT = 120 };
 // A quad lies on a face, so it is brought forward by this share of its distance.
 static const float QUAD_LIFT = 1.002f;
 
@@ -85,9 +86,9 @@ static inline void fill(const Layer *layer, const Corners *t, Box box, uint32_t 
             *old = (Floats)((shows & (Ints)nearness) | (~shows & (Ints)*old));
             if (light) {
                 Floats level = (Floats)(shows & (Ints)(lit + lit_b * b + lit_c * c));
-                Ints *pixel = (Ints *)(pixels + at), top = __builtin_convertvector(level, Ints)
-                                                           << 24;
-                *pixel = top | (shows & (int32_t)colour) | (~shows & *pixel);
+                Words *pixel = (Words *)(pixels + at);
+                Words fresh = (Words) __builtin_convertvector(level, Ints) << 24 | colour;
+                *pixel = ((Words)shows & fresh) | (~(Words)shows & *pixel);
             }
             down += 1;
         }

@@ -93,6 +93,7 @@ typedef struct Lights {
     const Studio *studio;
     const lope_vec3 *positions;
     lope_vec3 lamp;  // toward a light beside the camera, so that no side is left flat
+    lope_vec3 eye;   // toward the camera
     lope_vec3 sheen; // the normal that glints
 } Lights;
 
@@ -102,7 +103,9 @@ static float light_on(const Lights *lights, lope_vec3 normal) {
         glint *= glint;
     float light = 0.42f + 0.1f * normal.y + 0.22f * greater(lope_dot(normal, SUN), 0) +
                   0.46f * greater(lope_dot(normal, lights->lamp), 0);
-    return between(light + 0.17f * glint, 0.1f, 1.9f);
+    // The rim darkens, so that a white figure stands out from the sky.
+    float rim = 1 - between(lope_dot(normal, lights->eye), 0, 1);
+    return between(light * (1 - 0.42f * rim * rim) + 0.12f * glint, 0.1f, 1.9f);
 }
 
 static void light_corners(const void *user, const lope_triangle *triangle, bool back,
@@ -154,7 +157,8 @@ static void draw_mesh(const Studio *studio, const Canvas *canvas, const Shot *sh
     lights.lamp =
         lope_add(lope_add(lope_scale(view->forward, -0.75f), lope_scale(view->right, -0.5f)),
                  lope_scale(view->up, 0.433f));
-    lights.sheen = lope_unit(lope_sub(lights.lamp, view->forward));
+    lights.eye = lope_scale(view->forward, -1);
+    lights.sheen = lope_unit(lope_add(lights.lamp, lights.eye));
     lope_compute_normals(&shot->figure, shot->positions, studio->normals);
     for (int i = 0; i < shot->figure.vertex_count; i++) {
         Dot *dot = &studio->dots[i];

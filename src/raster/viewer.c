@@ -191,7 +191,9 @@ static Orbit pose_clip(Viewer *viewer) {
     return opening_orbit(&viewer->framing, viewer->points, viewer->shot.figure.vertex_count);
 }
 
+// Over a veiled figure.
 static void draw_skeleton(const Viewer *viewer, const Canvas *canvas) {
+    canvas_fade(canvas, SKY_COLOUR, 0.45f);
     View view = shot_view(&viewer->shot, canvas);
     // Bones first, then every joint on top of them.
     for (int joints = 0; joints <= 1; joints++) {
@@ -214,8 +216,6 @@ void viewer_draw(Viewer *viewer, const Canvas *canvas) {
     orbit.distance *= viewer->distance;
     shot_aim(&viewer->shot, orbit);
     shot_draw(&viewer->studio, canvas, &viewer->shot);
-    if (viewer->shows_skeleton) {
-        canvas_fade(canvas, SKY_COLOUR, 0.45f);
+    if (viewer->shows_skeleton)
         draw_skeleton(viewer, canvas);
-    }
 }

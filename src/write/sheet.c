@@ -23,7 +23,7 @@ enum {
     SAMPLES = 4 * SHEET_WIDTH * KEY_HEIGHT,
 };
 // A row has the most cards for a person, and the fewest for a long animal.
-enum { MOST_COLUMNS = 8, FEWEST_COLUMNS = 4, MOST_CLIPS = 64 };
+enum { MOST_COLUMNS = 8, FEWEST_COLUMNS = 4, MOST_KEY_COLUMNS = 6, MOST_CLIPS = 64 };
 // The share of a card that the widest and the tallest poses fill.
 static const float FILL = 0.88f;
 // Degrees. A still needs more of a side view than a film does, to show a stride.
@@ -201,7 +201,8 @@ static void add_gait(Sheet *sheet, const Scene *scene) {
         seek_key(&take, frame);
         cover(frame == 0 ? &idle : &extent, &take.shot);
     }
-    int keys = gait->plan.key_count, rows = (keys + 5) / 6, columns = (keys + rows - 1) / rows;
+    int keys = gait->plan.key_count, rows = (keys + MOST_KEY_COLUMNS - 1) / MOST_KEY_COLUMNS,
+        columns = (keys + rows - 1) / rows;
     int first = sheet->canvas.height + HEADING_HEIGHT;
     for (int cycle = 0; cycle < gait->plan.cycle_count; cycle++) {
         int top =
@@ -220,8 +221,9 @@ static void add_gait(Sheet *sheet, const Scene *scene) {
             draw_card(sheet, box, take.shot, extent, key_caption(sheet->arena, gait, frame));
         }
     }
-    Box box = column_box(0, columns + 1, first,
-                         min_int(sheet->canvas.height - first, 2 * KEY_HEIGHT + HEADING_HEIGHT));
+    Box box = column_box(
+        0, columns + 1, first,
+        min_int(sheet->canvas.height - first, 2 * KEY_HEIGHT + (rows > 1 ? GAP : HEADING_HEIGHT)));
     write_heading(sheet, box, "idle", "");
     seek_key(&take, 0);
     draw_card(sheet, box, take.shot, idle, "standing");
