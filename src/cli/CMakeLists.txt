@@ -22,5 +22,3 @@ if(LOPE_WITH_SDL)
   set_source_files_properties(window.c PROPERTIES COMPILE_DEFINITIONS
                               "LOPE_WITH_SDL;LOPE_SDL_LIBRARY=\"${library}\"")
 endif()
-
-include(pending/pending.cmake)

@@ -1,5 +1,0 @@
-target_compile_options(lope_cli PRIVATE -idirafter ${CMAKE_CURRENT_LIST_DIR})
-add_library(lope_pending STATIC ${CMAKE_CURRENT_LIST_DIR}/body/pending.c)
-target_compile_options(lope_pending PRIVATE -w)
-target_link_libraries(lope_pending PRIVATE lope_base)
-target_link_libraries(lope_cli_main PRIVATE lope_cli ${below} lope_pack lope_gait lope_figure lope_read lope_scene lope lope_pending)
