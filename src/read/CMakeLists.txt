@@ -1,1 +1,19 @@
 lope_layer()
+include(film.cmake)
+
+# Assimp is opened only when a file needs it: loading it takes longer than reading most characters.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_library(ASSIMP_LIBRARY assimp)
+  find_path(ASSIMP_HEADERS assimp/cimport.h)
+  include(CMakeDependentOption)
+  cmake_dependent_option(LOPE_WITH_ASSIMP "Read Collada and rarer formats, with Assimp" ON
+                         "ASSIMP_LIBRARY;ASSIMP_HEADERS" OFF)
+endif()
+if(LOPE_WITH_ASSIMP)
+  file(REAL_PATH "${ASSIMP_LIBRARY}" library)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" library "${library}")
+  set_source_files_properties(assimp.c PROPERTIES COMPILE_DEFINITIONS "ASSIMP_LIBRARY=\"${library}\"")
+  target_compile_definitions(lope_read PUBLIC LOPE_WITH_ASSIMP)
+  target_include_directories(lope_read SYSTEM PRIVATE "${ASSIMP_HEADERS}")
+  target_link_libraries(lope_read PRIVATE ${CMAKE_DL_LIBS})
+endif()
