@@ -1,0 +1,51 @@
+// The fuzz target of a reader: it refuses with a reason, or gives a scene that keeps the rules.
+#ifndef LOPE_FUZZ_READER_H
+#define LOPE_FUZZ_READER_H
+
+#include "read/source.h"
+#include "scene/poser.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds) {
+    if (!holds)
+        abort();
+}
+
+// Posing touches every influence and morph, under the sanitizers' eyes.
+static inline void check_scene(Arena *arena, const Scene *scene) {
+    const Mesh *mesh = &scene->mesh;
+    require(scene->joint_count <= MAX_JOINTS);
+    for (int j = 0; j < scene->joint_count; j++)
+        require(scene->joints[j].parent < j);
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        require(!mesh->triangle_parts || mesh->triangle_parts[t] < mesh->part_count);
+        for (int i = 0; i < 3; i++)
+            require(mesh->triangles[t].corners[i] < (uint32_t)mesh->vertex_count);
+    }
+    Poser poser = poser_new(arena, scene);
+    for (int c = 0; c < scene->clip_count; c++) {
+        const Clip *clip = &scene->clips[c];
+        require(clip->frame_count >= 1 && clip->fps > 0 && isfinite(clip->fps));
+        poser_seek(&poser, clip, clip->frame_count - 1.5);
+        poser_vertices(&poser);
+    }
+}
+
+static inline int fuzz_reader(bool (*read)(Context *, const Source *, Scene *), const uint8_t *data,
+                              size_t size) {
+    Arena arena = {0};
+    Context ctx = {.arena = &arena};
+    Source source = {"no such folder/input", {data, size}};
+    Scene scene = {0};
+    if (read(&ctx, &source, &scene))
+        check_scene(&arena, &scene);
+    else
+        require(ctx.error[0]);
+    arena_free(&arena);
+    return 0;
+}
+
+#endif
