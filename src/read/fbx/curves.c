@@ -208,9 +208,11 @@ double fbx_curve_at(const FbxCurve *curve, double time) {
     if (past <= KEY_SLACK || !(span > 0) || !beyond.kind || !strchr("KRMA", beyond.kind))
         return between_keys(curve, time);
     if (beyond.kind == 'K')
-        return early ? curve->values[0] - past * curve->shapes[0].slopes[IN]
-                     : curve->values[last] + past * curve->shapes[last].slopes[OUT];
-    double laps = fmin(past / span, beyond.repeats), whole = ceil(laps), part = laps - whole + 1;
+        return early ? curve->values[0] - past * curve->shapes[0].slopes[OUT]
+                     : curve->values[last] + past * curve->shapes[last].slopes[IN];
+    // The lap that it is in, counted from 1, and how far through that.
+    double whole = fmin(floor((past + KEY_SLACK) / span) + 1, beyond.repeats);
+    double part = fmin(past / span - whole + 1, 1);
     bool backward = early != (beyond.kind == 'M' && fmod(whole, 2) == 1);
     double value = between_keys(curve, start + span * (backward ? 1 - part : part));
     double rise = beyond.kind == 'A' ? whole * (curve->values[last] - curve->values[0]) : 0;

@@ -1,6 +1,9 @@
 // FBX's deformers: skins and blend shapes.
 #include "read/fbx/parts.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static bool read_matrix(Fbx *fbx, const FbxObject *cluster, const char *name, Affine *matrix) {
     FbxNumbers numbers;
     if (!fbx_array(fbx->rig, cluster->record, name, &numbers))
@@ -14,8 +17,11 @@ static bool read_matrix(Fbx *fbx, const FbxObject *cluster, const char *name, Af
 static bool read_cluster(Fbx *fbx, const FbxObject *cluster, RigMesh *mesh) {
     Rig *rig = fbx->rig;
     const FbxObject *bone = fbx_part(cluster, "Model", NULL);
-    if (!bone)
+    if (!bone || !fbx_child(cluster->record, "Transform")) {
+        if (fbx_array_length(cluster->record, "Weights"))
+            note(rig->ctx, "skipped skin weights that have no bone or no bind matrix");
         return true;
+    }
     FbxNumbers vertices, weights;
     Affine to_bone, to_world;
     if (!fbx_array(rig, cluster->record, "Indexes", &vertices) ||
@@ -49,88 +55,115 @@ static bool read_skin(Fbx *fbx, const FbxObject *skin, RigMesh *mesh) {
     return true;
 }
 
-// The weight passes from each shape to the next, with the plain mesh at 0%, and carries on past
-// the first and the last.
+// The weight passes from each stop to the next, and carries on past the first and the last.
 void fbx_channel_weights(const FbxChannel *channel, float *weights) {
-    int count = channel->shape_count, zero = 0;
-    for (int s = 0; s < count; s++) {
+    for (int s = 0; s < channel->shape_count; s++)
         weights[s] = 0;
-        zero += channel->full_at[s] < 0;
-    }
-    // Stop i is shape i below `zero`, the plain mesh at it, and shape i - 1 above.
-    double from = 0, to = 0;
-    int stop = 0;
-    for (; stop <= count; stop++) {
-        from = to;
-        to = stop == zero ? 0 : channel->full_at[stop - (stop > zero)];
-        if (stop && (to > channel->now || stop == count))
-            break;
-    }
-    double share = to != from ? (channel->now - from) / (to - from) : 0;
-    if (stop - 1 != zero)
-        weights[stop - 1 - (stop - 1 > zero)] = (float)(1 - share);
-    if (stop != zero)
-        weights[stop - (stop > zero)] = (float)share;
+    const FbxStop *from = channel->stops, *to = from + 1;
+    while (to < channel->stops + channel->shape_count && to->percent <= channel->now)
+        from = to++;
+    double span = to->percent - from->percent;
+    double share = span > 0 ? (channel->now - from->percent) / span : 0;
+    if (from->shape >= 0)
+        weights[from->shape] = (float)(1 - share);
+    if (to->shape >= 0)
+        weights[to->shape] = (float)share;
 }
 
-// Gives a channel a dial for each of its shapes.
-static bool add_channel(Fbx *fbx, FbxObject *object) {
-    Rig *rig = fbx->rig;
-    FbxChannel channel = {.first_dial = rig->dials.count};
-    FbxNumbers full;
-    FOR_EACH_PART(link, object, "Geometry", "Shape") {
-        channel.shape_count++;
+static int by_percent(const void *a, const void *b) {
+    const FbxStop *x = a, *y = b;
+    return x->percent != y->percent ? (x->percent < y->percent ? -1 : 1) : x->shape - y->shape;
+}
+
+// Gives an object a slider, with a dial for each shape. Without `percents` they are evenly spread.
+static void add_channel(Rig *rig, FbxObject *object, FbxChannel channel, const double *percents) {
+    int count = channel.shape_count;
+    channel.stops = NEW(rig->arena, FbxStop, count + 1);
+    channel.stops[count].shape = -1;
+    for (int s = 0; s < count; s++) {
+        bool given = percents && isfinite(percents[s]);
+        channel.stops[s] = (FbxStop){given ? percents[s] : 100.0 * (s + 1) / count, s};
     }
-    if (!channel.shape_count)
-        return true;
-    if (!fbx_array(rig, object->record, "FullWeights", &full))
-        return false;
-    channel.full_at = NEW(rig->arena, double, channel.shape_count);
-    for (int s = 0; s < channel.shape_count; s++)
-        channel.full_at[s] = full.count == channel.shape_count
-                                 ? full.items[s]
-                                 : 100.0 * (s + 1) / channel.shape_count;
-    double stored = fbx_number(fbx_child(object->record, "DeformPercent"), 0, 0);
-    channel.now = channel.still = fbx_get(object, "DeformPercent", stored);
-    float *weights = NEW(rig->arena, float, channel.shape_count);
+    qsort(channel.stops, (size_t)count + 1, sizeof *channel.stops, by_percent);
+    channel.now = channel.still = fbx_get(object, channel.property, channel.still);
+    channel.first_dial = rig->dials.count;
+    channel.next = object->channel;
+    float *weights = NEW(rig->arena, float, count);
     fbx_channel_weights(&channel, weights);
-    for (int s = 0; s < channel.shape_count; s++)
+    for (int s = 0; s < count; s++)
         LIST_ADD(rig->arena, rig->dials, (RigDial){.weight = weights[s]});
     object->channel = COPY(rig->arena, &channel, 1);
-    return true;
 }
 
-static bool read_shape(Fbx *fbx, const FbxObject *object, Affine geometric, int dial,
-                       RigMesh *mesh) {
-    Rig *rig = fbx->rig;
+// Where a shape goes.
+typedef struct Target {
+    RigMesh *mesh;
+    Affine geometric;
+} Target;
+
+// `mask` scales the offsets, in percent, if it has a number for each.
+static bool read_shape(Rig *rig, const FbxRecord *record, FbxNumbers mask, int dial,
+                       Target target) {
     FbxNumbers vertices, offsets;
-    if (!fbx_array(rig, object->record, "Indexes", &vertices) ||
-        !fbx_array(rig, object->record, "Vertices", &offsets))
+    if (!fbx_array(rig, record, "Indexes", &vertices) ||
+        !fbx_array(rig, record, "Vertices", &offsets))
         return false;
     int count = min_int(vertices.count, offsets.count / 3);
     Morph shape = {.vertices = NEW(rig->arena, int, count)};
     shape.offsets = NEW(rig->arena, vec3s, count);
     for (int i = 0; i < count; i++) {
-        shape.vertices[shape.count] = rig_index(vertices.items[i], mesh->vertex_count);
-        shape.offsets[shape.count] = affine_vector(geometric, fbx_vector(offsets, i));
+        vec3s offset = affine_vector(target.geometric, fbx_vector(offsets, i));
+        shape.vertices[shape.count] = rig_index(vertices.items[i], target.mesh->vertex_count);
+        shape.offsets[shape.count] =
+            glms_vec3_scale(offset, mask.count == count ? (float)mask.items[i] / 100 : 1);
         shape.count += shape.vertices[shape.count] >= 0;
     }
-    LIST_ADD(rig->arena, mesh->morphs, (RigMorph){shape, dial});
+    LIST_ADD(rig->arena, target.mesh->morphs, (RigMorph){shape, dial});
     return rig_allow_bytes(rig, 4, sizeof(RigMorph));
 }
 
-static bool read_channel(Fbx *fbx, FbxObject *object, Affine geometric, RigMesh *mesh) {
-    if (!fbx_allow_visit(fbx, object) || (!object->channel && !add_channel(fbx, object)))
+// FullWeights has the percent of each shape, except from Blender, which puts a mask there.
+static bool read_channel(Fbx *fbx, FbxObject *object, Target target) {
+    FbxChannel channel = {.property = "DeformPercent"};
+    FbxNumbers full;
+    if (!fbx_allow_visit(fbx, object) || !fbx_array(fbx->rig, object->record, "FullWeights", &full))
         return false;
-    int dial = object->channel ? object->channel->first_dial : 0;
     FOR_EACH_PART(link, object, "Geometry", "Shape") {
-        if (!read_shape(fbx, link->object, geometric, dial++, mesh))
+        channel.shape_count++;
+    }
+    if (!channel.shape_count)
+        return true;
+    bool percents = full.count == channel.shape_count;
+    channel.still = fbx_number(fbx_child(object->record, channel.property), 0, 0);
+    if (!object->channel)
+        add_channel(fbx->rig, object, channel, percents ? full.items : NULL);
+    int dial = object->channel->first_dial;
+    FOR_EACH_PART(link, object, "Geometry", "Shape") {
+        if (!read_shape(fbx->rig, link->object->record, percents ? (FbxNumbers){0} : full, dial++,
+                        target))
             return false;
     }
     return true;
 }
 
-bool fbx_read_deformers(Fbx *fbx, const FbxObject *geometry, Affine geometric, RigMesh *mesh) {
+// FBX 7.1 keeps shapes inside the mesh, with their sliders as properties of the same names.
+static bool read_inner_shapes(Rig *rig, FbxObject *geometry, Target target) {
+    for (const FbxRecord *record = geometry->record->child; record; record = record->next) {
+        if (strcmp(record->name, "Shape") != 0)
+            continue;
+        Bytes name = fbx_bytes(record, 0);
+        FbxChannel channel = {.shape_count = 1};
+        channel.property = arena_string(rig->arena, (const char *)name.data, name.size);
+        add_channel(rig, geometry, channel, NULL);
+        geometry->link_count++; // a curve for this mesh looks through them all
+        if (!read_shape(rig, record, (FbxNumbers){0}, geometry->channel->first_dial, target))
+            return false;
+    }
+    return true;
+}
+
+bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, RigMesh *mesh) {
+    Target target = {mesh, geometric};
     const FbxObject *skin = fbx_part(geometry, "Deformer", "Skin");
     if (skin && (!fbx_allow_visit(fbx, skin) || !read_skin(fbx, skin, mesh)))
         return false;
@@ -140,9 +173,9 @@ bool fbx_read_deformers(Fbx *fbx, const FbxObject *geometry, Affine geometric, R
         if (!fbx_allow_visit(fbx, blend->object))
             return false;
         FOR_EACH_PART(link, blend->object, "Deformer", "BlendShapeChannel") {
-            if (!read_channel(fbx, link->object, geometric, mesh))
+            if (!read_channel(fbx, link->object, target))
                 return false;
         }
     }
-    return true;
+    return read_inner_shapes(fbx->rig, geometry, target);
 }

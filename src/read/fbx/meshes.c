@@ -165,7 +165,7 @@ static bool read_polygons(Builder *builder, const FbxRecord *geometry) {
 
 bool fbx_read_mesh(Fbx *fbx, const FbxObject *model) {
     Rig *rig = fbx->rig;
-    const FbxObject *geometry = fbx_part(model, "Geometry", "Mesh");
+    FbxObject *geometry = fbx_part(model, "Geometry", "Mesh");
     RigMesh mesh = {.name = rig->nodes.items[model->model->node].name, .node = model->model->node};
     if (!geometry) {
         if (fbx_part(model, "Geometry", "NurbsSurface"))

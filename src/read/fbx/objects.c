@@ -138,10 +138,10 @@ const char *fbx_name(const Fbx *fbx, const FbxObject *object) {
 
 static const FbxRecord *property_in(const FbxRecord *holder, const char *name) {
     const FbxRecord *list = fbx_child(holder, "Properties70"), *each = list ? list->child : NULL;
+    const FbxRecord *last = NULL; // of two with one name, the later counts
     for (int i = 0; each && i < MOST_PROPERTIES; each = each->next, i++)
-        if (fbx_string_is(each, 0, name))
-            return each;
-    return NULL;
+        last = fbx_string_is(each, 0, name) ? each : last;
+    return last;
 }
 
 const FbxRecord *fbx_property(const FbxObject *object, const char *name) {

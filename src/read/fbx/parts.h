@@ -44,11 +44,19 @@ typedef struct FbxModel {
     double scale[3]; // as it was last placed
 } FbxModel;
 
+// A place on a slider at which one shape is whole.
+typedef struct FbxStop {
+    double percent;
+    int shape; // or -1 for the plain mesh, at 0%
+} FbxStop;
+
 // A blend shape's slider, which passes through one shape or several.
 typedef struct FbxChannel {
-    double still, now; // percent
+    const char *property; // of the object that has it
+    double still, now;    // percent
     int first_dial, shape_count;
-    double *full_at; // the percent at which each shape is whole
+    FbxStop *stops;          // shape_count + 1 of them, rising
+    struct FbxChannel *next; // in FBX 7.1 a mesh has all of its sliders itself
 } FbxChannel;
 
 typedef struct FbxModels {
@@ -66,7 +74,7 @@ Affine fbx_geometric_transform(const FbxObject *model);
 
 // Adds the mesh of a model that has one.
 bool fbx_read_mesh(Fbx *fbx, const FbxObject *model);
-bool fbx_read_deformers(Fbx *fbx, const FbxObject *geometry, Affine geometric, RigMesh *mesh);
+bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, RigMesh *mesh);
 // The weights of a channel's shapes at `now`.
 void fbx_channel_weights(const FbxChannel *channel, float *weights);
 const Paint *fbx_read_material(Fbx *fbx, FbxObject *material);

@@ -134,36 +134,49 @@ static bool changes(const Track *track, const double *still, int count) {
     return changed;
 }
 
-// Adds the track of a curve node that is linked to something that shows.
-static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target, Layer *layer,
-                       RigTake *take) {
-    static const char *const axes[] = {"d|X", "d|Y", "d|Z"}, *const percent[] = {"d|DeformPercent"};
-    Rig *rig = fbx->rig;
-    Track track = {.layer = layer, .model = target->object->model};
-    while (track.model && track.motion < FBX_MOTION_COUNT &&
-           !fbx_link_is(target, FBX_MOTION_NAMES[track.motion]))
-        track.motion++;
-    if (track.model && track.motion < FBX_MOTION_COUNT) {
-        const double *still = track.model->still.values[track.motion];
-        for (int i = 0; i < 3; i++)
-            track.driver.values[i] = still[i];
-        if (!read_driver(fbx, node, axes, 3, &track.driver, take))
-            return false;
-        rig->nodes.items[track.model->node].animated |= changes(&track, still, 3);
-    } else if (target->object->channel && fbx_link_is(target, "DeformPercent")) {
-        track.channel = target->object->channel;
-        track.driver.values[0] = track.channel->still;
-        if (!read_driver(fbx, node, percent, 1, &track.driver, take))
-            return false;
-        for (int s = 0; s < track.channel->shape_count; s++)
-            rig->dials.items[track.channel->first_dial + s].animated |=
-                changes(&track, &track.channel->still, 1);
-    } else {
-        return true;
-    }
+static bool add_track(Rig *rig, RigTake *take, Track track) {
     LIST_ADD(rig->arena, ((Take *)take->curves)->tracks, track);
     take->cost += track.channel ? track.channel->shape_count : 1;
     return rig_allow_bytes(rig, 2, sizeof track);
+}
+
+static bool read_motion(Fbx *fbx, const FbxObject *node, Track track, RigTake *take) {
+    static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
+    const double *still = track.model->still.values[track.motion];
+    for (int i = 0; i < 3; i++)
+        track.driver.values[i] = still[i];
+    if (!read_driver(fbx, node, axes, 3, &track.driver, take))
+        return false;
+    fbx->rig->nodes.items[track.model->node].animated |= changes(&track, still, 3);
+    return add_track(fbx->rig, take, track);
+}
+
+static bool read_slider(Fbx *fbx, const FbxObject *node, Track track, RigTake *take) {
+    const FbxChannel *channel = track.channel;
+    const char *name = arena_printf(fbx->rig->arena, "d|%s", channel->property);
+    track.driver.values[0] = channel->still;
+    if (!read_driver(fbx, node, &name, 1, &track.driver, take))
+        return false;
+    for (int s = 0; s < channel->shape_count; s++)
+        fbx->rig->dials.items[channel->first_dial + s].animated |=
+            changes(&track, &channel->still, 1);
+    return add_track(fbx->rig, take, track);
+}
+
+// Adds the track of a curve node, if it is linked to something that shows.
+static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target, const Layer *layer,
+                       RigTake *take) {
+    Track track = {.layer = layer, .model = target->object->model};
+    for (; track.model && track.motion < FBX_MOTION_COUNT; track.motion++)
+        if (fbx_link_is(target, FBX_MOTION_NAMES[track.motion]))
+            return read_motion(fbx, node, track, take);
+    if (target->object->channel && !fbx_allow_visit(fbx, target->object))
+        return false;
+    for (track.channel = target->object->channel; track.channel;
+         track.channel = track.channel->next)
+        if (fbx_link_is(target, track.channel->property))
+            return read_slider(fbx, node, track, take);
+    return true;
 }
 
 static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, RigTake *take) {

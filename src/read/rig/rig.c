@@ -106,18 +106,22 @@ static Below *look_below(Rig *rig, const int *order) {
 }
 
 // Beside the file's bones, a joint is a node between two of them, a bare end below one, or one that
-// moves a mesh. In a file with neither bones nor meshes, whatever moves is taken for a bone.
+// moves a mesh. In a file with neither bones nor meshes, whatever moves is taken for a bone,
+// and if its take is a still pose, all but the roots.
 static void choose_joints(Bake *bake) {
     Rig *rig = bake->rig;
     const Below *below = look_below(rig, bake->order);
-    bool bare = !rig->meshes.count;
-    for (int n = 0; n < rig->nodes.count; n++)
+    bool bare = !rig->meshes.count, still = rig->takes.count > 0;
+    for (int n = 0; n < rig->nodes.count; n++) {
         bare &= !rig->nodes.items[n].bone;
+        still &= !rig->nodes.items[n].animated;
+    }
     for (int i = 0; i < rig->nodes.count; i++) {
         int n = bake->order[i];
         RigNode *node = &rig->nodes.items[n];
         bool under_bone = node->parent != NO_NODE && rig->nodes.items[node->parent].bone;
-        node->bone |= (under_bone && (below[n].bone || !below[n].mesh)) || (bare && node->animated);
+        node->bone |= (under_bone && (below[n].bone || !below[n].mesh)) ||
+                      (bare && (node->animated || (still && node->parent != NO_NODE)));
         bake->nodes[n].is_joint = node->bone || (node->animated && below[n].loose_vertices);
     }
 }

@@ -9,7 +9,6 @@
 
 enum {
     MAX_NODES = 100000,
-    MAX_SAMPLES = 25000000, // frames x (nodes + morphs) over all clips: 1 GB of transforms
     MAX_UNPACKED = 1 << 30, // bytes, counting a shared array each time that it is used
     NO_NODE = -1,
 };
