@@ -15,6 +15,8 @@
 #define LEASH 0.15f
 // In distances to the target.
 #define ORBIT_NEAR_PLANE 0.02f
+// The camera follows the mean of at most this many vertices, as each costs Scratch a dozen blocks.
+enum { MEAN_POINTS = 48 };
 // A figure that is a single point still needs a camera somewhere else.
 #define LEAST_SIZE 0.001f
 
@@ -68,11 +70,13 @@ Camera orbit_camera(Orbit orbit) {
 }
 
 static lope_vec3 mean_of(const lope_vec3 *points, int count) {
-    double x = 0, y = 0, z = 0;
-    for (int i = 0; i < count; i++) {
-        x += points[i].x / (double)count;
-        y += points[i].y / (double)count;
-        z += points[i].z / (double)count;
+    int stride = (count + MEAN_POINTS - 1) / MEAN_POINTS;
+    double x = 0, y = 0, z = 0, used = 0;
+    for (int i = 0; i < count; i += stride) {
+        used++;
+        x += (points[i].x - x) / used;
+        y += (points[i].y - y) / used;
+        z += (points[i].z - z) / used;
     }
     return (lope_vec3){(float)x, (float)y, (float)z};
 }

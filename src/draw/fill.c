@@ -7,6 +7,8 @@
 #define LARGEST_PEN 1200.0f
 // Strokes needed, squared, for each pixel by which an ellipse departs from a single stroke.
 #define ELLIPSE_DETAIL 0.65f
+// Pixels. A lap this near the edges leaves no gap that the neighbours' bleed does not cover.
+#define LAST_INSET 2.0f
 // Enough for any shape that fits the stage; they bound the work for one that does not.
 enum { MOST_ELLIPSE_STROKES = 12, MOST_RINGS = 12 };
 
@@ -69,7 +71,7 @@ void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen) {
 
     float inset = fmaxf(radius, TRIANGLE_BLEED);
     Spot at = a;
-    for (int ring = 0; ring < MOST_RINGS && inset >= 1; ring++) {
+    for (int ring = 0; ring == 0 || (ring < MOST_RINGS && inset >= LAST_INSET); ring++) {
         inset = (inset - TRIANGLE_BLEED) / 2;
         float size = 2 * (inset + TRIANGLE_BLEED);
         for (int i = 0; i <= 3; i++) {

@@ -10,8 +10,6 @@
 // away from the light.
 #define SHADE_LEVEL 0.78f
 #define SHADE_RANGE 0.22f
-// The light is overhead, and this far to the left for each unit up.
-#define LIGHT_LEFT 0.6f
 
 // Something to draw. Lines are numbered first, then quads, then triangles.
 typedef struct Shape {
@@ -93,16 +91,15 @@ static uint32_t shaded(uint32_t colour, float brightness) {
     return result;
 }
 
-// Weighs the area that the light sees against the area that the camera sees. In blocks that costs
-// half of what a unit normal would.
-static void draw_triangle(const Drawing *drawing, const lope_triangle *triangle) {
+// Weighs the area that a light at the upper left sees against the area that the camera sees. In
+// blocks that costs a third of what a unit normal would.
+static void draw_triangle(const Drawing *drawing, const lope_triangle *triangle, float depth) {
     Spot spots[3], from_light[3];
     project_corners(drawing, triangle->corners, 3, spots);
     for (int i = 0; i < 3; i++) {
-        from_light[i] =
-            (Spot){spots[i].x + LIGHT_LEFT * spots[i].y, drawing->seen[triangle->corners[i]].z};
+        from_light[i] = (Spot){spots[i].x + spots[i].y, drawing->seen[triangle->corners[i]].z};
     }
-    float pixels_a_metre = drawing->view.focal_length / from_light[0].y;
+    float pixels_a_metre = drawing->view.focal_length / depth;
     float lit = spot_area(from_light[0], from_light[1], from_light[2]) * pixels_a_metre;
     float tilt = lit / (fabsf(lit) + spot_area(spots[0], spots[1], spots[2]));
     if (isfinite(tilt)) {
@@ -182,7 +179,8 @@ void draw_figure(const Camera *camera, const lope_figure *figure, const lope_vec
         } else if (number < first_triangle) {
             draw_quad(&drawing, &figure->quads[number - first_quad]);
         } else {
-            draw_triangle(&drawing, &figure->triangles[number - first_triangle]);
+            draw_triangle(&drawing, &figure->triangles[number - first_triangle],
+                          drawing.shapes[i].depth);
         }
     }
 }

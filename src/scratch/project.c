@@ -10,25 +10,35 @@
 
 #define BACKDROP 0xF4F1EAu
 
-extern const Bytes script_body, script_camera, script_channels, script_characters, script_clips,
-    script_delta, script_draw, script_fill, script_gait, script_game, script_letters, script_load,
-    script_player, script_range, script_sprite, script_tight;
+extern const Bytes script_bake, script_body, script_camera, script_channels, script_character,
+    script_clips, script_delta, script_draw, script_fill, script_gait, script_game, script_letters,
+    script_load, script_player, script_range, script_sprite, script_tight;
 
 typedef enum Purpose { PLAYER, GAME, SPRITE } Purpose;
 
 // What the scripts must be able to do. The blocks for the rest are left out.
 typedef struct Abilities {
-    bool tight, skeleton, gait, clips, vertex_clips, quads, triangles;
+    bool tight, skeleton, blends, gait, clips, vertex_clips, quads, triangles;
 } Abilities;
+
+static bool has_blended_vertex(const Mesh *mesh) {
+    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++) {
+        if (mesh->first_influence[v + 1] - mesh->first_influence[v] > 1) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static Abilities abilities_for(Purpose purpose, const char *string, const Scene *scene) {
     bool tight = !is_delta_string(string);
     if (purpose == SPRITE) { // any string of the same codec may be pasted in
-        return (Abilities){tight, tight, tight, true, true, true, true};
+        return (Abilities){tight, tight, tight, tight, true, true, true, true};
     }
     return (Abilities){
         .tight = tight,
         .skeleton = scene->joint_count > 0,
+        .blends = has_blended_vertex(&scene->mesh),
         .gait = scene->gait != NULL,
         .clips = scene->clip_count > 0,
         .vertex_clips = scene->clip_count > 0 && scene->clips[0].positions,
@@ -46,12 +56,13 @@ static void choose_files(Arena *arena, Purpose purpose, Abilities can, Sprite *s
         {purpose == PLAYER, {"player.blocks", &script_player}},
         {purpose == GAME, {"game.blocks", &script_game}},
         {purpose == SPRITE, {"sprite.blocks", &script_sprite}},
-        {purpose != PLAYER, {"characters.blocks", &script_characters}},
+        {purpose != PLAYER, {"character.blocks", &script_character}},
         {true, {"load.blocks", &script_load}},
         {!can.tight, {"letters.blocks", &script_letters}},
         {!can.tight, {"delta.blocks", &script_delta}},
         {can.gait, {"gait.blocks", &script_gait}},
         {true, {"clips.blocks", &script_clips}},
+        {true, {"bake.blocks", &script_bake}},
         {true, {"body.blocks", &script_body}},
         {true, {"camera.blocks", &script_camera}},
         {true, {"draw.blocks", &script_draw}},
@@ -77,12 +88,15 @@ static void choose_constants(Arena *arena, Purpose purpose, Abilities can, Sprit
     const Constant constants[] = {
         {"TIGHT", .number = can.tight},
         {"SKELETON", .number = can.skeleton},
+        {"BLENDS", .number = can.blends},
         {"GAIT", .number = can.gait},
         {"CLIPS", .number = can.clips},
         {"VERTEX_CLIPS", .number = can.vertex_clips},
         {"QUADS", .number = can.quads},
         {"TRIANGLES", .number = can.triangles},
         {"NAMES", .number = purpose == SPRITE},
+        {"CLOSE_UPS", .number = purpose == SPRITE},
+        {"BAKES", .number = can.skeleton && can.triangles},
         {"FADES", .number = purpose != PLAYER},
         {"IN_PLACE", .number = purpose != PLAYER},
         {"RADIX", .number = LOPE_TEXT_RADIX},
