@@ -16,7 +16,7 @@
 #define LOPE_STRETCH 0.45f   /* a planted foot left further behind than this is dragged */
 #define LOPE_OVERSTRIDE 0.1f /* unless it is within this of the end of its usual stance */
 #define LOPE_CROSSING 0.15f  /* so is one that a turn would leave further across the body */
-#define LOPE_FOOT_SPAN 0.15f /* between the places at which the ground is felt */
+
 /* A steeper rise under one foot is the edge of a step. */
 #define LOPE_STEEPEST_SLOPE 0.8f
 /* The cosine of half the angle that a planted foot can be twisted from the body: 50 degrees. */
@@ -45,8 +45,14 @@ static lope_vec3 home_of(const lope_stance *stance, lope_vec3 position, lope_qua
     return lope_add(position, lope_rotate(facing, lope_v3(stance->x, 0, stance->z)));
 }
 
+static bool feels_ground(const lope_walker *walker) {
+    return walker->ground && walker->character->gait->locks_feet;
+}
+
 /* Raises and tilts a foot's goal to lie on the ground. */
-static void feel_ground(const lope_walker *walker, lope_foot *foot, float span) {
+static void feel_ground(const lope_walker *walker, lope_foot *foot) {
+    const lope_leg *leg = &walker->character->gait->legs[foot - walker->feet];
+    float span = lope_length(leg->to_ball) + leg->length / 20; /* to about the tips of the toes */
     lope_vec3 at = foot->goal;
     float height = walker->ground(walker->user, at.x, at.z), slopes[2];
     foot->goal.y = height;
@@ -77,8 +83,8 @@ static void aim_foot(const lope_walker *walker, const lope_intent *intent,
     foot->goal_rotation = lope_facing(foot->goal_heading);
     lope_vec3 body = lope_add(walker->position, lope_scale(velocity, seconds));
     foot->goal = lope_lerp(foot->goal, home_of(stance, body, foot->goal_rotation), share);
-    if (walker->ground)
-        feel_ground(walker, foot, LOPE_FOOT_SPAN * walker->character->gait->legs->length);
+    if (feels_ground(walker))
+        feel_ground(walker, foot);
 }
 
 /* The share of the way that is left to go which a foot covers between two points of its swing. */
@@ -215,7 +221,7 @@ void lope_move_feet(lope_walker *walker, const lope_intent *intent, const lope_p
         untwist(foot, facing);
         if (!foot->planted && foot->progress >= LOPE_COMMITTED)
             foot->goal = lope_add(foot->goal, lope_rotate(facing, give));
-        if (!walker->ground)
+        if (!feels_ground(walker))
             foot->position.y = foot->goal.y = walker->position.y;
         stands &= lope_ground_length(away) < LOPE_AT_HOME * leg &&
                   (foot->planted || foot->length < LOPE_AT_HOME * leg);

@@ -155,7 +155,7 @@ static float sinking_for(const lope_reach *reach) {
     gap.z += reach->overshoot;
     float square = reach->longest * reach->longest;
     float sinking = gap.y - sqrtf(lope_larger(square - gap.x * gap.x - gap.z * gap.z, square / 2));
-    return lope_between(sinking, -reach->longest / 50, reach->freedom);
+    return lope_between(sinking, -reach->longest / 16, reach->freedom);
 }
 
 /* How bent a leg is when it spans `gap`: the sine of half the knee's angle, near enough. With some

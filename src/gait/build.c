@@ -7,6 +7,21 @@
 // Cycles closer in speed than this ratio leave no room to blend between them.
 #define LEAST_SPEED_RATIO 1.02f
 
+// Puts a loop in its place by speed, unless another has that place.
+static void add_loop(Context *ctx, const Loop *loop, Loop *loops, int *count) {
+    for (const Loop *other = loops; other < loops + *count; other++)
+        if (fmaxf(loop->speed, other->speed) <
+            LEAST_SPEED_RATIO * fminf(loop->speed, other->speed)) {
+            note(ctx, "gait: \"%s\" is left out, as \"%s\" goes at %.2f m/s too", loop->clip->name,
+                 other->clip->name, other->speed);
+            return;
+        }
+    int at = (*count)++;
+    for (; at > 0 && loops[at - 1].speed > loop->speed; at--)
+        loops[at] = loops[at - 1];
+    loops[at] = *loop;
+}
+
 // Cuts a loop from each of the moving clips, slowest first.
 static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop *loops,
                       int *count) {
@@ -20,15 +35,8 @@ static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop
         if (!loop_cut(ctx, rig, clip, loop))
             return fail(ctx, "\"%s\" holds no cycle of a walk or a run: %s", clip->name,
                         ctx->error);
-        int at = (*count)++;
-        for (; at > 0 && loops[at - 1].speed > loop->speed; at--)
-            loops[at] = loops[at - 1];
-        loops[at] = *loop;
+        add_loop(ctx, loop, loops, count);
     }
-    for (int i = 1; i < *count; i++)
-        if (loops[i].speed < LEAST_SPEED_RATIO * loops[i - 1].speed)
-            return fail(ctx, "\"%s\" and \"%s\" both go at %.2f m/s; a gait takes only one of them",
-                        loops[i - 1].clip->name, loops[i].clip->name, loops[i].speed);
     return *count || fail(ctx, "a gait needs a walk or a run, and no clip was recognised as "
                                "either; name one with --walk");
 }
@@ -64,9 +72,17 @@ static void add_cycle(Context *ctx, const Rig *rig, const Sole *soles, Loop *loo
                       int index) {
     lope_cycle *cycle = &gait->plan.cycles[index];
     cycle->name = loop->clip->name;
+    float speed = loop->speed;
+    stances_find(rig, soles, loop, cycle->stances);
+    if (index) // it must stay the faster
+        loop->speed = fmaxf(loop->speed, fminf(speed, 2 * cycle[-1].speed));
     cycle->speed = loop->speed;
     cycle->stride = loop->speed * loop->period;
-    stances_find(rig, soles, loop, &gait->plan, index);
+    // A foot's timing blends from one cycle to the next by the shorter way round.
+    for (int foot = 0; foot < rig->foot_count; foot++) {
+        float near = index ? cycle[-1].stances[foot].middle : foot ? 0.5f : 0;
+        cycle->stances[foot].middle -= roundf(cycle->stances[foot].middle - near);
+    }
     float distance = (gait->plan.plain ? keys_pick : keys_fit)(rig, loop, gait, index);
     note(ctx,
          "gait: \"%s\", frames %d to %d: %.2f m/s %s, a stride of %.2f m, each foot down %.0f%% of "

@@ -4,9 +4,8 @@
 #include "gait/contact.h"
 #include "gait/solve.h"
 
-// Shares of a cycle. A foot that is down for longer than WALKING is taken to walk, and is then
-// given time to overlap with the other; a shorter stance than BRIEFEST is a tap between frames.
-#define WALKING 0.42f
+// Shares of a cycle. A walk's stances overlap, and a briefer one than a run's is a tap between
+// frames.
 #define OVERLAPPING 0.52f
 #define BRIEFEST 0.14f
 #define LONGEST 0.75f
@@ -14,8 +13,15 @@
 #define STEEPEST_HEEL (-0.5f)
 #define STEEPEST_BALL 1.1f
 // The share of its length that a planted leg stretches to. Any straighter, and a small move of
-// the hips snaps the knee.
-#define COMFORTABLE 0.99f
+// the hips snaps the knee; the more so in a run, where they move faster.
+#define WALKING_REACH 0.99f
+#define RUNNING_REACH 0.975f
+// Leg lengths. Where the hips would have to sink further for a foot to reach, its stance is moved
+// or shortened, a step at a time.
+#define DEEPEST_SINKING 0.06f
+#define SHIFT_STEP 0.02f
+#define SHORTENING 0.96f
+enum { MOST_SHIFTS = 15, MOST_SHORTENINGS = 15 };
 // How many times more it matters that a foot reaches the ground than that the hips stay put.
 #define REACH_WEIGHT 30
 enum { REACH_ROUNDS = 8 };
@@ -62,6 +68,7 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
         Limb leg = rig->legs[foot];
         int sample = flattest_sample(rig, path);
         poser_set(&poser, slowest->poses + sample * scene->joint_count);
+        vec3s knee = poser_joint(&poser, leg.lower);
         versors flat = path->rotation[sample];
         bool has_ball = leg.ball != NO_JOINT && scene->joints[leg.ball].parent == leg.end;
         soles[foot] = (Sole){
@@ -73,6 +80,8 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
                     .flat = {flat.x, flat.y, flat.z, flat.w},
                     .ankle_height = path->ankle[sample].y - underside(rig, &poser, leg)},
             .flat = flat,
+            .length = glms_vec3_distance(knee, path->hip[sample]) +
+                      glms_vec3_distance(knee, path->ankle[sample]),
             .to_ball = glms_vec3_sub(path->ball[sample], path->ankle[sample]),
         };
     }
@@ -104,7 +113,7 @@ static vec3s planted_ankle(const Rig *rig, const Sole *sole, const lope_stance *
 
 static lope_stance find_stance(const Rig *rig, const Sole *sole, const Loop *loop, int foot) {
     const FootPath *path = &loop->feet[foot];
-    float least = loop_duty(rig, loop) > WALKING ? OVERLAPPING : BRIEFEST;
+    float least = loop->walks ? OVERLAPPING : BRIEFEST;
     lope_stance stance = {
         .middle = mid_stance(path),
         .share = glm_clamp((float)path->down / SAMPLES, least, LONGEST),
@@ -133,39 +142,79 @@ static float ball_height(const FootPath *path) {
     return (sum / (float)path->down + lowest_of(path->ball)) / 2;
 }
 
-void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_gait *plan, int cycle) {
+// The metres that a hip must sink for its foot to be planted at this phase; negative if none.
+static float sinking_at(const Rig *rig, const Sole *sole, const lope_stance *stance, float stride,
+                        float phase, vec3s hip) {
+    float away = phase - stance->middle;
+    away -= roundf(away);
+    if (fabsf(away) > stance->share / 2 + 1.0f / SAMPLES)
+        return -sole->length;
+    float reach = sole->length * (stance->share < OVERLAPPING ? RUNNING_REACH : WALKING_REACH);
+    float progress = glm_clamp_zo(0.5f + away / stance->share);
+    vec3s gap = glms_vec3_sub(hip, planted_ankle(rig, sole, stance, stride, progress));
+    return gap.y - sqrtf(fmaxf(0, reach * reach - gap.x * gap.x - gap.z * gap.z));
+}
+
+// The most of that in a loop, in leg lengths.
+static float deepest_sinking(const Rig *rig, const Sole *sole, const Loop *loop, int foot,
+                             lope_stance stance) {
+    float most = 0;
+    for (int sample = 0; sample < SAMPLES; sample++)
+        most = fmaxf(most, sinking_at(rig, sole, &stance, loop->speed * loop->period,
+                                      (float)sample / SAMPLES, loop->feet[foot].hip[sample]));
+    return most / sole->length;
+}
+
+// Slides a stance along the ground until the foot is within reach, and says whether it is.
+static bool bring_within_reach(const Rig *rig, const Sole *sole, const Loop *loop, int foot,
+                               lope_stance *stance) {
+    lope_stance tried = *stance;
+    float z = stance->z, least = INFINITY;
+    for (int i = 0; i <= 2 * MOST_SHIFTS && least > DEEPEST_SINKING; i++) {
+        int steps = i % 2 ? (i + 1) / 2 : -i / 2; // 0, 1, -1, 2, -2 ...
+        tried.z = z + SHIFT_STEP * sole->length * (float)steps;
+        float sinking = deepest_sinking(rig, sole, loop, foot, tried);
+        if (sinking < least) {
+            least = sinking;
+            *stance = tried;
+        }
+    }
+    return least <= DEEPEST_SINKING;
+}
+
+// A clip made by eye may swing its feet further than they could go along the ground. Where its
+// speed was a guess, that gives way; otherwise the feet are down for less of the time.
+static void shorten_to_reach(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances) {
+    for (int i = 0; i < MOST_SHORTENINGS; i++) {
+        bool all_reach = true;
+        for (int foot = 0; foot < rig->foot_count; foot++)
+            all_reach &= bring_within_reach(rig, &soles[foot], loop, foot, &stances[foot]);
+        if (all_reach)
+            return;
+        if (loop->guessed)
+            loop->speed *= SHORTENING;
+        for (int foot = 0; !loop->guessed && foot < rig->foot_count; foot++)
+            stances[foot].share =
+                fmaxf(SHORTENING * stances[foot].share, loop->walks ? OVERLAPPING : BRIEFEST);
+    }
+}
+
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances) {
     float shortfall = 0;
     for (int foot = 0; foot < rig->foot_count; foot++)
         shortfall += sole_shortfall(&soles[foot], ball_height(&loop->feet[foot]));
     loop_raise(rig, loop, shortfall / (float)rig->foot_count);
-    for (int foot = 0; foot < rig->foot_count; foot++) {
-        lope_stance stance = find_stance(rig, &soles[foot], loop, foot);
-        float near = cycle ? plan->cycles[cycle - 1].stances[foot].middle : foot ? 0.5f : 0;
-        stance.middle -= roundf(stance.middle - near);
-        plan->cycles[cycle].stances[foot] = stance;
-    }
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        stances[foot] = find_stance(rig, &soles[foot], loop, foot);
+    shorten_to_reach(rig, soles, loop, stances);
 }
 
-// The metres that the hips of a pose must sink for its planted feet to reach; negative if none.
 static float sinking_needed(const Rig *rig, const Sole *soles, const lope_cycle *cycle,
                             const Poser *poser, float phase) {
-    float most = -rig->leg_length;
-    for (int foot = 0; foot < rig->foot_count; foot++) {
-        const lope_stance *stance = &cycle->stances[foot];
-        float away = phase - stance->middle;
-        away -= roundf(away);
-        if (fabsf(away) > stance->share / 2 + 1.0f / SAMPLES)
-            continue;
-        Limb leg = rig->legs[foot];
-        vec3s hip = poser_joint(poser, leg.upper);
-        float shin = glms_vec3_distance(matrix_origin(rig->rest[leg.lower]),
-                                        matrix_origin(rig->rest[leg.end]));
-        float reach = COMFORTABLE * (glms_vec3_distance(hip, poser_joint(poser, leg.lower)) + shin);
-        float progress = glm_clamp_zo(0.5f + away / stance->share);
-        vec3s gap =
-            glms_vec3_sub(hip, planted_ankle(rig, &soles[foot], stance, cycle->stride, progress));
-        most = fmaxf(most, gap.y - sqrtf(fmaxf(0, reach * reach - gap.x * gap.x - gap.z * gap.z)));
-    }
+    float most = -INFINITY;
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        most = fmaxf(most, sinking_at(rig, &soles[foot], &cycle->stances[foot], cycle->stride,
+                                      phase, poser_joint(poser, rig->legs[foot].upper)));
     return most;
 }
 

@@ -10,6 +10,7 @@ typedef struct Sole {
     lope_leg leg;
     versors flat;
     vec3s to_ball; // from the ankle
+    float length;  // of its leg, when straight
 } Sole;
 
 // Finds each foot's flat pose in the slowest loop.
@@ -17,8 +18,8 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles);
 // How far a foot whose ball is this high must rise to stand on y = 0.
 float sole_shortfall(const Sole *sole, float ball_height);
 
-// Puts a loop on y = 0, and fills in a cycle's stances. The slower cycles have theirs already.
-void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_gait *plan, int cycle);
+// Puts a loop on y = 0, and finds a stance for each foot. A guessed speed may come down.
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances);
 
 // Lowers the hips in a cycle's keys, as little as will let each planted foot reach its place.
 void keys_reach_ground(const Rig *rig, const Sole *soles, Gait *gait, int cycle);

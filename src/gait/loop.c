@@ -10,6 +10,11 @@
 // Leg lengths in one cycle. Less is marking time.
 #define LEAST_STRIDE 0.2f
 
+// A cycle is a walk if its feet are down for more than this share of it; or if its speed squared,
+// over the length of a leg, is under a third of gravity, for nothing runs so slowly.
+#define WALKING_DUTY 0.46f
+#define STROLLING 3.3f
+
 // The line that the hips keep to during a lap.
 typedef struct Course {
     vec3s start, travel;
@@ -83,12 +88,27 @@ static void resample(const Rig *rig, Poser *poser, Course course, float start, L
         sample_round(frames, steps, joints, start + (float)sample / SAMPLES, pose);
         poser_set(poser, pose);
         for (int foot = 0; foot < rig->foot_count; foot++) {
+            loop->feet[foot].hip[sample] = poser_joint(poser, rig->legs[foot].upper);
             loop->feet[foot].ankle[sample] = poser_joint(poser, rig->legs[foot].end);
             loop->feet[foot].ball[sample] = poser_joint(poser, rig_ball(rig, foot));
             loop->feet[foot].rotation[sample] = world_rotation(poser, rig->legs[foot].end);
         }
     }
     arena_free(&arena);
+}
+
+static void find_stances(const Rig *rig, Loop *loop) {
+    find_contacts(rig, loop);
+    bool strolls = loop->speed * loop->speed < STROLLING * rig->leg_length;
+    loop->walks = loop_duty(rig, loop) > WALKING_DUTY;
+    if (strolls && !loop->walks) {
+        float stride = assume_walking(rig, loop);
+        loop->walks = true;
+        loop->guessed = !loop->travels;
+        if (loop->guessed)
+            loop->speed =
+                fminf(loop->speed, fmaxf(stride, LEAST_STRIDE * rig->leg_length) / loop->period);
+    }
 }
 
 bool loop_cut(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
@@ -113,16 +133,18 @@ bool loop_cut(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
     course.heading += drift;
     loop->heading = wrap_angle(course.heading);
 
-    if (!find_contacts(rig, loop))
-        return fail(ctx, "one of its feet never pushes on the ground");
+    find_stances(rig, loop);
     resample(rig, &poser, course, mid_stance(&loop->feet[LEFT]), loop);
-    return find_contacts(rig, loop) || fail(ctx, "one of its feet hardly touches the ground");
+    loop->speed = glms_vec3_norm(stride) / loop->period;
+    find_stances(rig, loop);
+    return true;
 }
 
 void loop_raise(const Rig *rig, Loop *loop, float metres) {
     rig_shift(rig, loop->poses, SAMPLES, v3(0, metres, 0));
     for (FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++)
         for (int sample = 0; sample < SAMPLES; sample++) {
+            foot->hip[sample].y += metres;
             foot->ankle[sample].y += metres;
             foot->ball[sample].y += metres;
         }
@@ -135,6 +157,6 @@ void loop_sample(const Rig *rig, const Loop *loop, float phase, Transform *pose)
 float loop_duty(const Rig *rig, const Loop *loop) {
     int down = 0;
     for (int foot = 0; foot < rig->foot_count; foot++)
-        down += loop->feet[foot].down;
+        down += loop->feet[foot].touching;
     return (float)down / (float)(SAMPLES * rig->foot_count);
 }

@@ -9,9 +9,10 @@ enum { SAMPLES = 64 }; // twice the most keys
 
 // One foot at each sample.
 typedef struct FootPath {
-    vec3s ankle[SAMPLES], ball[SAMPLES];
+    vec3s hip[SAMPLES], ankle[SAMPLES], ball[SAMPLES];
     versors rotation[SAMPLES]; // of the ankle
-    int landing, down;         // the first sample of its stance, and how many that lasts
+    int touching;              // samples for which some of it is on the ground
+    int landing, down; // the first sample at which its ankle or its ball is still, and how many
 } FootPath;
 
 typedef struct Loop {
@@ -20,6 +21,8 @@ typedef struct Loop {
     float period;     // seconds
     float speed;      // metres a second
     float heading;    // radians: the way that the clip goes
+    bool walks;       // it does not run: some foot is always down
+    bool guessed;     // its feet never stay on the ground, so its speed is only a guess
     bool travels;     // the speed is its hips', not its feet's
     Transform *poses; // SAMPLES x joint_count
     FootPath feet[LOPE_MAX_FEET];

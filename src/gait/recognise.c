@@ -30,9 +30,8 @@ static const char UNFIT_WORDS[] =
 #define CROUCHING 4.0f // for each leg length that the hips sink
 
 // In leg lengths.
-#define UPRIGHT 0.6f       // the hips of a standing body are higher than this above its feet
-#define CALM 0.05f         // an idle with no name strays less than this
-#define WALKING_DUTY 0.47f // of a cycle: a foot of a walk is down for longer
+#define UPRIGHT 0.6f // the hips of a standing body are higher than this above its feet
+#define CALM 0.05f   // an idle with no name strays less than this
 
 typedef struct Candidate {
     Role role;
@@ -118,7 +117,7 @@ static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
     if (candidate->role != IDLE && loop_cut(&quiet, &rig, clip, loop)) {
         poser_set(&poser, loop->poses);
         if (!named)
-            candidate->role = loop_duty(&rig, loop) > WALKING_DUTY ? WALK : RUN;
+            candidate->role = loop->walks ? WALK : RUN;
         fits = named || alternates(&rig, loop);
     } else {
         poser_seek(&poser, clip, typical_frame(&rig, clip));

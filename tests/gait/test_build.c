@@ -24,7 +24,8 @@ static void finds_true_speeds_strides_and_contacts(void **state) {
         assert_near(cycle->stride, mannequin_stride(truth), 0.01);
         for (int foot = LEFT; foot <= RIGHT; foot++) {
             assert_near(cycle->stances[foot].middle, foot / 2.0, 0.02);
-            assert_near(cycle->stances[foot].share, truth->stance, 0.07);
+            // Its stance leaves out the moments on the heel and on the toe tip.
+            assert_near(cycle->stances[foot].share, truth->stance - 0.05, 0.05);
         }
     }
 }
@@ -142,8 +143,10 @@ static void cycles_slot_in_by_speed(void **state) {
     GaitClips clips = ALL_THREE;
     clips.runs[1] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"sprint", .tempo = 1.4f});
     clips.runs[2] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"jog", .tempo = 0.75f});
-    clips.run_count = 3;
+    clips.runs[3] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.name = "twin"});
+    clips.run_count = 4;
     const Gait *gait = build(ctx, &scene, clips, (GaitOptions){.key_count = 2});
+    assert_noted(ctx, "\"twin\" is left out");
     const char *const order[] = {"walk", "jog", "run", "sprint"};
     for (int i = 0; i < COUNT_OF(order); i++)
         assert_string_equal(gait->plan.cycles[i].name, order[i]);
@@ -163,8 +166,7 @@ static void what_is_no_gait_is_refused_with_the_reason(void **state) {
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "take no steps");
     clips.walk = NO_CLIP;
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "--walk");
-    clips = (GaitClips){NO_CLIP, MANNEQUIN_WALK, {MANNEQUIN_WALK}, 1};
-    assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "both go at");
+
     assert_refused(ctx, gait_build(ctx, &scene, &WALK_ALONE, (GaitOptions){.key_count = 1}),
                    "keys");
     scene.body.found = false;
