@@ -5,12 +5,18 @@ set_target_properties(lope_bench PROPERTIES OUTPUT_NAME lope-bench
 target_link_libraries(lope_bench PRIVATE lope_compiler)
 
 # The joined runtime as a game would build it for size, whatever flags this build has.
-set(small "${CMAKE_CURRENT_BINARY_DIR}/lope-small.o")
-add_custom_command(
-  OUTPUT "${small}"
-  COMMAND ${CMAKE_C_COMPILER} -std=c99 -Os -c "${PROJECT_BINARY_DIR}/dist/lope.c" -o "${small}"
-  DEPENDS lope_dist "${PROJECT_BINARY_DIR}/dist/lope.c"
-  VERBATIM)
-add_custom_target(lope_small DEPENDS "${small}")
-add_dependencies(lope_bench lope_small)
-target_compile_definitions(lope_bench PRIVATE SMALL_RUNTIME="${small}")
+function(lope_measure_code name)
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  add_custom_command(
+    OUTPUT "${object}"
+    COMMAND ${CMAKE_C_COMPILER} -std=c99 -Os -fno-asynchronous-unwind-tables ${ARGN}
+            -c "${PROJECT_BINARY_DIR}/dist/lope.c" -o "${object}"
+    DEPENDS lope_dist "${PROJECT_BINARY_DIR}/dist/lope.c"
+    VERBATIM)
+  add_custom_target(lope_${name} DEPENDS "${object}")
+  add_dependencies(lope_bench lope_${name})
+  string(TOUPPER ${name} macro)
+  target_compile_definitions(lope_bench PRIVATE ${macro}="${object}")
+endfunction()
+lope_measure_code(code_without_walker -DLOPE_NO_WALKER)
+lope_measure_code(code_with_walker)

@@ -58,8 +58,8 @@ void update_instance(const Stage *stage, const Instance *instance, double second
 double time_job(Job *job, void *data);
 // The instructions in one turn of the work, as Valgrind counts them; 0 without it.
 double count_instructions(const Subject *subject, const Work *work, bool simd);
-// The bytes of machine code and constants in the runtime at -Os; 0 without binutils' size.
-long code_size(void);
+// The bytes of machine code and constants in an object file; 0 without binutils' size.
+size_t code_size(const char *object);
 
 void print_work(Context *ctx, const Subject *subject);
 void print_crowds(Context *ctx, const Subject *subject);

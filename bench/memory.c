@@ -34,7 +34,9 @@ void print_memory(Context *ctx, const Subject *subject) {
                 lope_pose_size(character) + lope_joint_count(character) * sizeof(lope_mat4));
     if (lope_get_gait(character).cycle_count)
         print_bytes("a walker", sizeof(lope_walker));
-    long code = code_size();
-    if (code)
-        print_bytes("the whole runtime's code at -Os", (size_t)code);
+    size_t code = code_size(CODE_WITHOUT_WALKER);
+    if (code) {
+        print_bytes("code at -Os: unpack, sample, blend, skin", code);
+        print_bytes("code at -Os, with the walker", code_size(CODE_WITH_WALKER));
+    }
 }

@@ -76,8 +76,7 @@ double count_instructions(const Subject *subject, const Work *work, bool simd) {
     return number_from(command, "Collected :") / strtod(turns, NULL);
 }
 
-long code_size(void) {
-    // The first column is all that is read-only: code, constants and unwinding tables.
-    const char *command[] = {"size", SMALL_RUNTIME, NULL};
-    return (long)number_from(command, "filename");
+size_t code_size(const char *object) {
+    const char *command[] = {"size", object, NULL};
+    return (size_t)number_from(command, "filename"); // the last heading, before the first figure
 }

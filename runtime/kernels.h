@@ -32,6 +32,7 @@ typedef struct lope_kernels {
                 const float *weights, int key_count);
     void (*model)(const lope_character *character, const float *channels, lope_mat4 *model);
     void (*skinning)(const lope_character *character, const lope_mat4 *model, lope_mat4 *out);
+    /* Skips the vertices that no joint moves, and does not normalise. */
     void (*skin)(const lope_character *character, const lope_mat4 *skinning, lope_vec3 *positions,
                  lope_vec3 *normals);
 } lope_kernels;

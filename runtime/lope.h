@@ -24,7 +24,9 @@
  * SPACE    Right-handed, Y up, in metres; time is in seconds. A joint's "local" transform is
  *          relative to its parent, and "model" space is the character's own.
  * INDICES  Joints and clips count from 0. Any other index, such as the LOPE_NONE of a failed
- *          search, is safe to pass: each function says what it does then. */
+ *          search, is safe to pass: each function says what it does then.
+ * BUILDING Link the library, or compile the joined lope.c as C99 or C++. Define LOPE_NO_SIMD for
+ *          plain C alone. In lope.c, LOPE_NO_WALKER leaves out the walker, which is half of it. */
 #ifndef LOPE_H
 #define LOPE_H
 

@@ -50,9 +50,9 @@ static void plain_skin(const lope_character *character, const lope_mat4 *skinnin
                        lope_vec3 *positions, lope_vec3 *normals) {
     for (int v = 0; v < character->vertex_count; v++) {
         uint32_t first = character->first_influence[v], end = character->first_influence[v + 1];
-        lope_mat4 blended = {{0}};
         if (first == end)
-            blended.m[0] = blended.m[5] = blended.m[10] = 1;
+            continue;
+        lope_mat4 blended = {{0}};
         for (uint32_t i = first; i < end; i++) {
             lope_influence influence = character->influences[i];
             for (int n = 0; n < 16; n++)
@@ -60,13 +60,18 @@ static void plain_skin(const lope_character *character, const lope_mat4 *skinnin
         }
         positions[v] = lope_move_point(&blended, character->positions[v]);
         if (normals)
-            normals[v] = lope_unit(lope_move_direction(&blended, character->normals[v]));
+            normals[v] = lope_move_direction(&blended, character->normals[v]);
     }
 }
 
 lope_kernels lope_plain_kernels(void) {
-    lope_kernels kernels = {"plain",   plain_mix_rotations, plain_mix_placements,
-                            plain_sum, plain_model,         plain_skinning,
-                            plain_skin};
+    lope_kernels kernels;
+    kernels.name = "plain";
+    kernels.mix_rotations = plain_mix_rotations;
+    kernels.mix_placements = plain_mix_placements;
+    kernels.sum = plain_sum;
+    kernels.model = plain_model;
+    kernels.skinning = plain_skinning;
+    kernels.skin = plain_skin;
     return kernels;
 }

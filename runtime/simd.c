@@ -2,7 +2,6 @@
  *
  * They are written with the vector types of GCC and Clang. Other compilers, other CPUs, and builds
  * that define LOPE_NO_SIMD get the plain twin. */
-#include "algebra.h"
 #include "character.h"
 
 #include <string.h>
@@ -39,8 +38,10 @@ typedef float lope_four __attribute__((vector_size(16), aligned(4), may_alias));
 #include "simd_loops.h"
 #endif
 
-/* Only these functions use AVX2, so the same build still runs on a CPU without it. */
-#if defined(NARROW_NAME) && defined(__SSE2__)
+/* Only these functions use AVX2, so the same build still runs on a CPU without it. A build for size
+ * makes do with one set. clang-cl has no library to ask the CPU with. */
+#if defined(NARROW_NAME) && defined(__SSE2__) && !defined(__OPTIMIZE_SIZE__) && !defined(_MSC_VER)
+#define HAS_WIDE_KERNELS
 #define LANES 8
 #define KERNEL(name) wide_##name
 #define KERNEL_NAME "avx2"
@@ -52,7 +53,7 @@ typedef float lope_four __attribute__((vector_size(16), aligned(4), may_alias));
 #endif
 
 lope_kernels lope_simd_kernels(int lanes) {
-#if defined(NARROW_NAME) && defined(__SSE2__)
+#ifdef HAS_WIDE_KERNELS
     __builtin_cpu_init(); /* in case a constructor loads a character */
     if (lanes >= 8 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return wide_kernels();

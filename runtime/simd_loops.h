@@ -170,7 +170,7 @@ STEP void KERNEL(write_vec3)(lope_vec3 *out, lope_four v) {
     out->z = v[2];
 }
 
-/* Skins one group of vertices. Its number is a constant, so the loop over influences unrolls. */
+/* Skins one group of vertices. Where its number is a constant, the loop over influences unrolls. */
 STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
                              const lope_mat4 *skinning, lope_vec3 *positions, lope_vec3 *normals) {
     const lope_mesh bind = lope_get_mesh(character);
@@ -185,7 +185,7 @@ STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
         VECTOR blended[16 / LANES];
         const VECTOR *matrix = (const VECTOR *)skinning[influence->joint].m;
         UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * influence->weight;
-        _Pragma("GCC unroll 3") for (uint32_t i = 1; i < count; i++) {
+        for (uint32_t i = 1; i < count; i++) {
             matrix = (const VECTOR *)skinning[influence[i].joint].m;
             UNROLLED for (int n = 0; n < 16 / LANES; n++) {
                 blended[n] = MUL_ADD(matrix[n], KERNEL(all)(influence[i].weight), blended[n]);
@@ -199,25 +199,22 @@ STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
 
 LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinning,
                        lope_vec3 *positions, lope_vec3 *normals) {
-    for (uint32_t i = 0; i < character->group_ends[0]; i++) {
-        uint32_t v = character->grouped_vertices[i];
-        positions[v] = character->positions[v];
-        if (normals)
-            normals[v] = character->normals[v];
-    }
-    KERNEL(skin_group)(character, 1, skinning, positions, normals);
-    KERNEL(skin_group)(character, 2, skinning, positions, normals);
-    KERNEL(skin_group)(character, 3, skinning, positions, normals);
-    KERNEL(skin_group)(character, 4, skinning, positions, normals);
-    KERNEL(skin_group)(character, 5, skinning, positions, normals);
-    for (int v = 0; normals && v < character->vertex_count; v++)
-        normals[v] = lope_unit(normals[v]);
+#ifndef __OPTIMIZE_SIZE__
+    UNROLLED
+#endif
+    for (uint32_t group = 1; group < LOPE_GROUP_COUNT; group++)
+        KERNEL(skin_group)(character, group, skinning, positions, normals);
 }
 
 static lope_kernels KERNEL(kernels)(void) {
-    lope_kernels kernels = {KERNEL_NAME,   KERNEL(mix_rotations), KERNEL(mix_placements),
-                            KERNEL(sum),   KERNEL(model),         KERNEL(skinning),
-                            KERNEL(skin)};
+    lope_kernels kernels;
+    kernels.name = KERNEL_NAME;
+    kernels.mix_rotations = KERNEL(mix_rotations);
+    kernels.mix_placements = KERNEL(mix_placements);
+    kernels.sum = KERNEL(sum);
+    kernels.model = KERNEL(model);
+    kernels.skinning = KERNEL(skinning);
+    kernels.skin = KERNEL(skin);
     return kernels;
 }
 

@@ -20,6 +20,24 @@ void lope_skinning_matrices(const lope_character *character, const lope_mat4 *mo
     character->kernels.skinning(character, model, skinning);
 }
 
+static void normalise_all(lope_vec3 *normals, int count) {
+    for (int v = 0; v < count; v++)
+        normals[v] = lope_unit(normals[v]);
+}
+
+static void skin_by_joints(const lope_character *character, const lope_mat4 *skinning,
+                           lope_vec3 *positions, lope_vec3 *normals) {
+    for (uint32_t i = 0; i < character->group_ends[0]; i++) {
+        uint32_t still = character->grouped_vertices[i];
+        positions[still] = character->positions[still];
+        if (normals)
+            normals[still] = character->normals[still];
+    }
+    character->kernels.skin(character, skinning, positions, normals);
+    if (normals)
+        normalise_all(normals, character->vertex_count);
+}
+
 /* Moves the positions `share` of the way to the layer's; with all of it, they are not read. */
 static void apply_layer(const lope_layer *layer, float share, int count, lope_vec3 *positions) {
     for (int v = 0; v < count; v++) {
@@ -34,12 +52,12 @@ void lope_skin(const lope_pose *pose, const lope_mat4 *skinning, lope_vec3 *posi
     const lope_character *character = pose->character;
     const lope_layer *layers = pose->layers;
     if (layers[0].weight == 0) {
-        character->kernels.skin(character, skinning, positions, normals);
+        skin_by_joints(character, skinning, positions, normals);
         return;
     }
     float so_far = 1 - layers[0].weight - layers[1].weight;
     if (so_far > 0)
-        character->kernels.skin(character, skinning, positions, NULL);
+        skin_by_joints(character, skinning, positions, NULL);
     else
         so_far = 0;
     for (int i = 0; i < 2 && layers[i].weight > 0; i++) {
@@ -63,6 +81,5 @@ void lope_compute_normals(const lope_figure *figure, const lope_vec3 *positions,
         for (int c = 0; c < 3; c++)
             normals[corners[c]] = lope_add(normals[corners[c]], area);
     }
-    for (int v = 0; v < figure->vertex_count; v++)
-        normals[v] = lope_unit(normals[v]);
+    normalise_all(normals, figure->vertex_count);
 }
