@@ -77,7 +77,8 @@ static lope_vec3 project(const Game *game, lope_vec3 point) {
     lope_vec3 hero = game->walker.position;
     float x = point.x - hero.x, y = point.y - hero.y - 0.6f, z = point.z - hero.z;
     float zoom = 900 / fmaxf(8 - 0.42f * y - 0.91f * z, 0.1f);
-    return (lope_vec3){WIDTH / 2.0f + x * zoom, HEIGHT / 2.0f - (0.91f * y - 0.42f * z) * zoom, zoom};
+    return (lope_vec3){WIDTH / 2.0f + x * zoom, HEIGHT / 2.0f - (0.91f * y - 0.42f * z) * zoom,
+                       zoom};
 }
 
 /* A round-ended stroke, `width` metres wide: a fan of triangles, half around each end. */

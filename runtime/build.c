@@ -8,6 +8,9 @@
 /* The widest vector, so that no load straddles two cache lines. */
 enum { ROOM_ALIGNMENT = LOPE_BLOCK * sizeof(float) };
 
+/* A shorter run saves less than the branch at its end costs. */
+enum { SHORTEST_RUN = 8 };
+
 lope_room lope_room_in(void *memory) {
     lope_room room = {(unsigned char *)memory, 0, ROOM_ALIGNMENT - 1};
     if (memory)
@@ -47,6 +50,7 @@ lope_character *lope_place_character(lope_room *room, lope_character *plan) {
     plan->positions = TAKE_ARRAY(lope_vec3, padded_vertices);
     plan->normals = TAKE_ARRAY(lope_vec3, padded_vertices);
     plan->first_influence = TAKE_ARRAY(uint32_t, padded_vertices);
+    plan->runs = TAKE_ARRAY(lope_run, plan->vertex_count / SHORTEST_RUN);
     plan->grouped_vertices = TAKE_ARRAY(uint32_t, plan->vertex_count);
     plan->influences = TAKE_ARRAY(lope_influence, plan->influence_count);
     plan->lines = TAKE_ARRAY(lope_line, plan->line_count);
@@ -127,13 +131,29 @@ static bool skeleton_is_sound(const lope_character *character) {
     return sound;
 }
 
+static void find_runs(lope_character *character) {
+    const uint32_t *first = character->first_influence, count = (uint32_t)character->vertex_count;
+    const lope_influence *influences = character->influences;
+    character->run_count = 0;
+    for (lope_run run = {0, 0}; run.first < count; run.first = run.end) {
+        while (run.end < count && first[run.end + 1] - first[run.end] == 1 &&
+               influences[first[run.end]].joint == influences[first[run.first]].joint)
+            run.end++;
+        if (run.end - run.first >= SHORTEST_RUN)
+            character->runs[character->run_count++] = run;
+        run.end += run.end == run.first;
+    }
+}
+
 static void group_vertices(lope_character *character) {
     const uint32_t *first = character->first_influence, last_group = LOPE_GROUP_COUNT - 1;
     uint32_t placed = 0;
     for (uint32_t group = 0; group <= last_group; group++) {
-        for (uint32_t v = 0; v < (uint32_t)character->vertex_count; v++) {
+        for (uint32_t v = 0, run = 0; v < (uint32_t)character->vertex_count; v++) {
             uint32_t count = first[v + 1] - first[v];
-            if ((count < last_group ? count : last_group) == group)
+            if (run < character->run_count && v == character->runs[run].first)
+                v = character->runs[run++].end - 1;
+            else if ((count < last_group ? count : last_group) == group)
                 character->grouped_vertices[placed++] = v;
         }
         character->group_ends[group] = placed;
@@ -156,6 +176,7 @@ bool lope_finish(lope_character *character) {
 
     lope_figure figure = lope_get_figure(character);
     lope_compute_normals(&figure, character->positions, character->normals);
+    find_runs(character);
     group_vertices(character);
     lope_use_simd(character, true);
     return true;

@@ -68,6 +68,12 @@ static inline int lope_step_count(const lope_clip *clip) {
     return clip->frame_count - (clip->looping != LOPE_LOOP_OPEN);
 }
 
+/* Consecutive vertices that one joint carries alone: a helmet, a sword, most of a head. Skinning
+ * them keeps that joint's matrix in registers. */
+typedef struct lope_run {
+    uint32_t first, end;
+} lope_run;
+
 struct lope_character {
     /* The plan. */
     int joint_count, clip_count;
@@ -91,7 +97,9 @@ struct lope_character {
     int block_count;
     lope_mat4 *inverse_bind;
     lope_vec3 *normals;
-    /* The vertices, grouped by their number of influences so that skinning never has to guess it.
+    lope_run *runs;
+    uint32_t run_count;
+    /* The other vertices, grouped by their number of influences so that no branch has to guess it.
      * Group n ends at group_ends[n], and the last takes every larger number too. */
     uint32_t *grouped_vertices;
     uint32_t group_ends[LOPE_GROUP_COUNT];

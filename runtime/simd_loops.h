@@ -170,6 +170,23 @@ STEP void KERNEL(write_vec3)(lope_vec3 *out, lope_four v) {
     out->z = v[2];
 }
 
+/* out = the matrix times (v, w), for each of a run's vertices. */
+LOOP void KERNEL(move_run)(const lope_mat4 *matrix, float w, const lope_vec3 *v, lope_vec3 *out,
+                           lope_run run) {
+    const lope_four *columns = (const lope_four *)matrix->m;
+    lope_four x = columns[0], y = columns[1], z = columns[2], origin = columns[3] * w;
+    for (size_t i = run.first;; i++) {
+        lope_four moved = MUL_ADD_FOUR(x, KERNEL(four_of)(v[i].x), origin);
+        moved = MUL_ADD_FOUR(y, KERNEL(four_of)(v[i].y), moved);
+        moved = MUL_ADD_FOUR(z, KERNEL(four_of)(v[i].z), moved);
+        if (i == run.end - 1) {
+            KERNEL(write_vec3)(&out[i], moved);
+            return;
+        }
+        *(lope_four *)(void *)&out[i] = moved; /* the next vertex overwrites the fourth float */
+    }
+}
+
 /* Skins one group of vertices. Where its number is a constant, the loop over influences unrolls. */
 STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
                              const lope_mat4 *skinning, lope_vec3 *positions, lope_vec3 *normals) {
@@ -199,6 +216,13 @@ STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
 
 LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinning,
                        lope_vec3 *positions, lope_vec3 *normals) {
+    for (uint32_t i = 0; i < character->run_count; i++) {
+        lope_run run = character->runs[i];
+        uint32_t joint = character->influences[character->first_influence[run.first]].joint;
+        KERNEL(move_run)(&skinning[joint], 1, character->positions, positions, run);
+        if (normals)
+            KERNEL(move_run)(&skinning[joint], 0, character->normals, normals, run);
+    }
 #ifndef __OPTIMIZE_SIZE__
     UNROLLED
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_INFLUENCES = 6, TRIANGLES = 60 };
+enum { MOST_INFLUENCES = 6, TRIANGLES = 80, FIRST_RIGID = 35, RUN = 10 };
 
 // From -1 to 1.
 static float roll(uint32_t *seed) {
@@ -53,11 +53,12 @@ static void roll_mesh(lope_character *creature, uint32_t *seed) {
     uint32_t next = 0;
     for (int v = 0; v < CREATURE_VERTICES; v++) {
         creature->positions[v] = roll_vec3(seed, 1);
-        int count = creature->joint_count ? v % (MOST_INFLUENCES + 1) : 0;
-        for (int i = 0; i < count; i++) {
-            uint32_t joint = (uint32_t)roll_below(seed, creature->joint_count);
+        int count = v < FIRST_RIGID ? v % (MOST_INFLUENCES + 1) : 1;
+        for (int i = 0; i < count && creature->joint_count; i++) {
+            int joint = v < FIRST_RIGID ? roll_below(seed, creature->joint_count)
+                                        : v / RUN % creature->joint_count;
             float weight = 2.0f * (float)(count - i) / (float)(count * (count + 1));
-            creature->influences[next++] = (lope_influence){joint, weight};
+            creature->influences[next++] = (lope_influence){(uint32_t)joint, weight};
         }
         creature->first_influence[v + 1] = next;
     }

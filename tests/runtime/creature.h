@@ -7,10 +7,11 @@
 
 // Every creature has these clips. Each is CREATURE_FRAMES long, and travels by CREATURE_TRAVEL.
 enum { OPEN_LOOP, CLOSED_LOOP, ONE_SHOT, VERTEX_LOOP, VERTEX_SHOT, CREATURE_CLIPS };
-enum { CREATURE_FRAMES = 5, CREATURE_FPS = 8, CREATURE_VERTICES = 43 };
+enum { CREATURE_FRAMES = 5, CREATURE_FPS = 8, CREATURE_VERTICES = 60 };
 #define CREATURE_TRAVEL ((lope_vec3){1, 0, 3})
 
-// It has several roots, uneven scales and 0 to 6 influences a vertex. Free `*memory` afterwards.
+// It has several roots, uneven scales, 0 to 6 influences a vertex, and ends in runs of vertices
+// that one joint carries. Free `*memory` afterwards.
 lope_character *creature_new(int joint_count, void **memory);
 
 // All that the runtime makes of a pose, as floats: matrices, positions and normals.

@@ -81,7 +81,7 @@ test('without the walker it plays the clips beside a gait, in 24 kB of code', ne
 
 test('the runtime has the version of the project', () => {
   const [, version] = fs.readFileSync(path.join(root, 'CMakeLists.txt'), 'utf8').match(/project\(lope VERSION (\S+)/);
-  assert.ok(lope('--version').includes(version));
+  assert.equal(lope('--version').trim(), `lope ${version}`);
 });
 
 test('the benchmark does each kind of work, and refuses what it cannot', () => {
