@@ -117,6 +117,7 @@ struct lope_pose {
     const lope_character *character;
     float *channels;
     lope_layer layers[2]; /* heaviest first; the skeleton has the weight that they leave */
+    float jointless;      /* the share that came from clips which say nothing of the joints */
 };
 
 /* ---- Building ------------------------------------------------------------------------------- */
@@ -143,7 +144,10 @@ static inline bool lope_within(int index, int count) {
     return index >= 0 && index < count;
 }
 
-/* Adds a vertex clip's share to a pose whose layers have been weighted down to leave room. */
+/* Weights a pose's layers down to leave room for `weight` of another, whose jointless share is
+ * given. Returns how far the joints should move toward the other's. */
+float lope_give_way(lope_pose *pose, float weight, float jointless);
+/* Adds a vertex clip's share to a pose that has given way. */
 void lope_add_layer(lope_pose *pose, lope_layer layer);
 
 /* ---- Channels --------------------------------------------------------------------------------

@@ -181,8 +181,7 @@ typedef struct lope_mesh {
 lope_mesh lope_get_mesh(const lope_character *character);
 
 /* Writes the usual attributes of a skinning shader, four joints and four weights a vertex: its
- * heaviest, scaled to sum to 1 and padded with zeros. A vertex that no joint moves has all zeros.
- */
+ * heaviest, scaled to sum to 1 and padded with zeros. A vertex that no joint moves has zeros. */
 void lope_gpu_weights(const lope_character *character, uint16_t *joints, float *weights);
 
 /* ---- Poses -----------------------------------------------------------------------------------

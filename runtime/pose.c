@@ -75,7 +75,17 @@ void lope_align_channels(const lope_character *character, float *channels, const
 
 void lope_sum_keys(lope_pose *pose, const float *const *keys, const float *weights, int count) {
     pose->character->kernels.sum(pose->character, pose->channels, keys, weights, count);
-    pose->layers[0].weight = pose->layers[1].weight = 0;
+    pose->layers[0].weight = pose->layers[1].weight = pose->jointless = 0;
+}
+
+/* The joints blend only among clips that have some. Otherwise the bind pose, which stands in for a
+ * vertex clip's, would show through in the middle of a fade. */
+float lope_give_way(lope_pose *pose, float weight, float jointless) {
+    for (int i = 0; i < 2; i++)
+        pose->layers[i].weight *= 1 - weight;
+    pose->jointless = pose->jointless * (1 - weight) + jointless * weight;
+    float theirs = weight * (1 - jointless), both = 1 - pose->jointless;
+    return theirs < both ? theirs / both : 1;
 }
 
 void lope_add_layer(lope_pose *pose, lope_layer layer) {
@@ -102,16 +112,15 @@ void lope_blend(lope_pose *pose, const lope_pose *toward, float weight) {
     size_t rotations = lope_placement_at(pose->character, 0);
     size_t count = lope_channel_count(pose->character);
     float *out = pose->channels;
-    if (weight >= 1) {
-        weight = 1;
+    weight = weight < 1 ? weight : 1;
+    float t = lope_give_way(pose, weight, toward->jointless);
+    if (t == 1) {
         memcpy(out, toward->channels, count * sizeof *out);
     } else {
-        kernels->mix_rotations(out, out, toward->channels, weight, rotations);
+        kernels->mix_rotations(out, out, toward->channels, t, rotations);
         kernels->mix_placements(out + rotations, out + rotations, toward->channels + rotations,
-                                weight, count - rotations);
+                                t, count - rotations);
     }
-    for (int i = 0; i < 2; i++)
-        pose->layers[i].weight *= 1 - weight;
     for (int i = 0; i < 2 && toward->layers[i].weight > 0; i++) {
         lope_layer layer = toward->layers[i];
         layer.weight *= weight;

@@ -98,15 +98,14 @@ void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight)
     if (!(weight > 0))
         return;
     weight = weight < 1 ? weight : 1;
-    for (int i = 0; i < 2; i++)
-        pose->layers[i].weight *= 1 - weight;
-
     const lope_character *character = pose->character;
     const lope_clip *played =
         lope_within(clip, character->clip_count) ? &character->clips[clip] : NULL;
+    bool jointless = played && played->has_positions && !played->has_poses;
+    float joint_weight = lope_give_way(pose, weight, jointless);
     if (!played || !played->has_poses) {
         const float *rest = character->rest;
-        fade_frames(pose, rest, rest, 0, lope_channel_count(character), rest, weight);
+        fade_frames(pose, rest, rest, 0, lope_channel_count(character), rest, joint_weight);
     }
     if (!played)
         return;
@@ -117,8 +116,8 @@ void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight)
     if (played->has_poses) {
         size_t size = played->frame_size, last = (size_t)played->frame_count - 1;
         fade_frames(pose, played->keys + before * size, played->keys + after * size, at.t, size,
-                    played->keys + last * size, weight);
-        shift_roots(pose, lope_scale(shift, weight));
+                    played->keys + last * size, joint_weight);
+        shift_roots(pose, lope_scale(shift, joint_weight));
     }
     if (played->has_positions) {
         size_t size = (size_t)character->vertex_count;

@@ -30,7 +30,7 @@ STEP lope_four KERNEL(four_of)(float x) {
 
 STEP VECTOR KERNEL(all)(float x) {
     VECTOR zero = {0};
-    return x - zero;
+    return x - zero; /* unlike adding it, this changes no number, so it costs nothing */
 }
 
 /* ---- Poses: a lane for each joint ----------------------------------------------------------- */
@@ -117,7 +117,7 @@ STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, i
     UNROLLED for (int n = 0; n < 4; n++, b += across) {
         lope_four sum = x * b[0];
         if (n == 3)
-            sum += origin;
+            sum = MUL_ADD_FOUR(x, KERNEL(four_of)(b[0]), origin);
         sum = MUL_ADD_FOUR(y, KERNEL(four_of)(b[down]), sum);
         ((lope_four *)out->m)[n] = MUL_ADD_FOUR(z, KERNEL(four_of)(b[2 * down]), sum);
     }
@@ -129,7 +129,7 @@ LOOP void KERNEL(model)(const lope_character *character, const float *channels, 
     const int *parents = character->parents, count = character->joint_count;
     const float *rotation = channels, *placement = channels + lope_placement_at(character, 0);
     for (int first = 0; first < count; first += LOPE_BLOCK) {
-        float locals[16 * LOPE_BLOCK] __attribute__((aligned(4 * LANES)));
+        float locals[12 * LOPE_BLOCK] __attribute__((aligned(4 * LANES)));
         for (int lane = 0; lane < LOPE_BLOCK; lane += LANES)
             KERNEL(write_locals)(locals + lane, rotation + lane, placement + lane);
         int end = count - first < LOPE_BLOCK ? count : first + LOPE_BLOCK;

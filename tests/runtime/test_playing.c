@@ -221,8 +221,8 @@ static void vertex_clips_blend_with_each_other_and_the_skeleton(void **state) {
         lope_sample(f.other, clips[i], 0.3, LOPE_HOLD);
         alone[i] = play(ctx, f.other);
     }
-    lope_sample(f.pose, LOPE_NONE, 0, LOPE_HOLD);
-    lope_fade(f.pose, VERTEX_LOOP, 0.3, LOPE_HOLD, 0.5f);
+    lope_sample(f.pose, VERTEX_LOOP, 0.3, LOPE_HOLD);
+    lope_fade(f.pose, ONE_SHOT, 0.3, LOPE_HOLD, 0.5f);
     lope_fade(f.pose, VERTEX_SHOT, 0.3, LOPE_HOLD, 0.2f);
     const Played *three = play(ctx, f.pose);
     // A third vertex clip pushes the lightest out, and lets no bind pose in.
@@ -231,7 +231,7 @@ static void vertex_clips_blend_with_each_other_and_the_skeleton(void **state) {
     const Played *two = play(ctx, f.other);
     for (int v = 0; v < CREATURE_VERTICES; v++) {
         lope_vec3 loop = alone[1]->positions[v], shot = alone[2]->positions[v];
-        lope_vec3 want = lope_lerp(lope_lerp(f.creature->positions[v], loop, 0.5f), shot, 0.2f);
+        lope_vec3 want = lope_lerp(lope_lerp(alone[0]->positions[v], loop, 0.5f), shot, 0.2f);
         assert_near_point(point(three->positions[v]), point(want), CLOSE);
         assert_near_point(point(two->positions[v]), point(lope_lerp(loop, shot, 0.5f)), CLOSE);
     }
