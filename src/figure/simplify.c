@@ -58,21 +58,32 @@ static void drop_useless(Arena *arena, Faces *faces) {
     faces->count = count;
 }
 
-// The mesh's faces, joined where the file split them for its textures or normals.
-static Faces welded(Arena *arena, const Mesh *mesh, Box box) {
+// The mesh itself, joined where the file split it for its textures or normals. The spare vertices
+// must go too: meshoptimizer would take them for seams, and leave them alone.
+static Surface welded(Arena *arena, const Mesh *mesh, Box box) {
     Keyed *keys = NEW(arena, Keyed, mesh->vertex_count);
     for (int v = 0; v < mesh->vertex_count; v++) {
         vec3s at = glms_vec3_divs(glms_vec3_sub(mesh->positions[v], box.low), box.size);
         keys[v].index = v;
         for (int axis = 0; axis < 3; axis++)
-            keys[v].key[axis] = (uint32_t)(at.raw[axis] * SEAM_CELLS + 0.5f);
+            keys[v].key[axis] = (uint32_t)lroundf(at.raw[axis] * SEAM_CELLS);
     }
     const int *firsts = find_firsts(arena, keys, mesh->vertex_count);
-    Faces faces = {NEW(arena, uint32_t, 3 * mesh->triangle_count), mesh->triangle_count};
-    for (int i = 0; i < 3 * faces.count; i++)
-        faces.corners[i] = (uint32_t)firsts[mesh->triangles[i / 3].corners[i % 3]];
+    int *numbers = NEW(arena, int, mesh->vertex_count); // from 1
+    Surface surface = {0};
+    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+        uint32_t v = mesh->triangles[i / 3].corners[i % 3];
+        if (!numbers[firsts[v]]) {
+            LIST_ADD(arena, surface.positions, mesh->positions[v]);
+            LIST_ADD(arena, surface.owners, v);
+            numbers[firsts[v]] = surface.owners.count;
+        }
+        LIST_ADD(arena, surface.corners, (uint32_t)numbers[firsts[v]] - 1);
+    }
+    Faces faces = {surface.corners.items, mesh->triangle_count};
     drop_useless(arena, &faces);
-    return faces;
+    surface.corners.count = 3 * faces.count;
+    return surface;
 }
 
 // What every attempt starts from.
@@ -125,27 +136,15 @@ static void finish(const Job *job, Draft *draft) {
                         : INFINITY;
 }
 
-static bool draft_as_it_is(const Job *job, Draft *draft) {
-    const Mesh *mesh = &job->scene->mesh;
-    const vec3s *shown =
-        caricature(job->arena, job->scene, mesh->positions, NULL, mesh->vertex_count);
-    draft->faces = welded(job->arena, mesh, job->box);
-    draft->positions = COPY(job->arena, mesh->positions, mesh->vertex_count);
-    if (!collapse_edges(job->ctx, shown, mesh->vertex_count, &draft->faces, job->most))
-        return false;
-    finish(job, draft);
-    return true;
-}
-
 // Each limb has a hull of its own, or legs that touch in the bind pose would be webbed together.
-static Hull wrap(const Job *job) {
+static Surface wrap(const Job *job) {
     const Mesh *mesh = &job->scene->mesh;
     const Region *regions = joint_regions(job->arena, job->scene);
     int *limbs = NEW(job->arena, int, mesh->vertex_count);
     for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++)
         if (mesh->first_influence[v] < mesh->first_influence[v + 1])
             limbs[v] = regions[mesh->influences[mesh->first_influence[v]].joint].limb;
-    Hull hull = {0};
+    Surface hull = {0};
     Faces faces = {.corners = NEW(job->arena, uint32_t, 3 * mesh->triangle_count)};
     for (int limb = 0; limb <= LIMBS; limb++) {
         faces.count = 0;
@@ -160,19 +159,17 @@ static Hull wrap(const Job *job) {
     return hull;
 }
 
-static bool draft_from_hull(const Job *job, Draft *draft) {
+static bool make_draft(const Job *job, Surface surface, Draft *draft) {
     const Mesh *mesh = &job->scene->mesh;
-    Hull hull = wrap(job);
-    const vec3s *shown = caricature(job->arena, job->scene, hull.positions.items, hull.owners.items,
-                                    hull.positions.count);
-    draft->faces = (Faces){hull.corners.items, hull.corners.count / 3};
+    const vec3s *shown = caricature(job->arena, job->scene, &surface);
+    draft->faces = (Faces){surface.corners.items, surface.corners.count / 3};
     draft->positions = COPY(job->arena, mesh->positions, mesh->vertex_count);
-    if (!collapse_edges(job->ctx, shown, hull.positions.count, &draft->faces, job->most))
+    if (!collapse_edges(job->ctx, shown, surface.positions.count, &draft->faces, job->most))
         return false;
-    for (uint32_t *corner = draft->faces.corners;
-         corner < draft->faces.corners + 3 * draft->faces.count; corner++) {
-        draft->positions[hull.owners.items[*corner]] = hull.positions.items[*corner];
-        *corner = hull.owners.items[*corner];
+    for (int i = 0; i < 3 * draft->faces.count; i++) {
+        uint32_t corner = draft->faces.corners[i], owner = surface.owners.items[corner];
+        draft->positions[owner] = surface.positions.items[corner];
+        draft->faces.corners[i] = owner;
     }
     finish(job, draft);
     return true;
@@ -206,7 +203,8 @@ static bool simplify(Job *job, Mesh *mesh) {
     int samples = SAMPLES_A_FACE * min_int(job->most, MOST_SAMPLES / SAMPLES_A_FACE);
     job->samples = sample_surface(job->arena, mesh, max_int(samples, LEAST_SAMPLES));
     Draft direct, wrapped;
-    if (!draft_as_it_is(job, &direct) || !draft_from_hull(job, &wrapped))
+    if (!make_draft(job, welded(job->arena, mesh, job->box), &direct) ||
+        !make_draft(job, wrap(job), &wrapped))
         return false;
     const Draft *better = wrapped.misfit < direct.misfit ? &wrapped : &direct;
     if (!better->faces.count)

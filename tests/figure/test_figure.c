@@ -250,6 +250,34 @@ static void a_simple_mesh_keeps_its_colours_and_its_knees(void **state) {
     }
 }
 
+// Each triangle as a mesh of its own, shrunk by a share of its size.
+static Scene in_shards(Context *ctx, const Mesh *whole, float gap) {
+    Scene shards = {
+        .mesh = {.vertex_count = 3 * whole->triangle_count,
+                 .positions = NEW(ctx->arena, vec3s, 3 * whole->triangle_count),
+                 .triangle_count = whole->triangle_count,
+                 .triangles = COPY(ctx->arena, whole->triangles, whole->triangle_count)}};
+    for (int i = 0; i < shards.mesh.vertex_count; i++) {
+        const uint32_t *c = whole->triangles[i / 3].corners;
+        vec3s across =
+            glms_vec3_center(whole->positions[c[(i + 1) % 3]], whole->positions[c[(i + 2) % 3]]);
+        shards.mesh.positions[i] = glms_vec3_lerp(whole->positions[c[i % 3]], across, gap);
+        shards.mesh.triangles[i / 3].corners[i % 3] = (uint32_t)i;
+    }
+    return shards;
+}
+
+// Files split vertices wherever a texture or a normal changes.
+static void seams_make_no_difference(void **state) {
+    Context *ctx = *state;
+    Mesh whole = mannequin(ctx).mesh;
+    whole.first_influence = NULL;
+    Mesh want = simplified(ctx, (Scene){.mesh = whole}, 400).mesh;
+    Mesh got = simplified(ctx, in_shards(ctx, &whole, 0), 400).mesh;
+    assert_int_equal(got.vertex_count, want.vertex_count);
+    assert_near(area_in(&got, SHIRT), area_in(&want, SHIRT), 1e-4);
+}
+
 static void any_count_is_reached(void **state) {
     Scene source = mannequin(*state);
     simplified(*state, source, 20);
@@ -259,22 +287,10 @@ static void any_count_is_reached(void **state) {
     assert_refused(ctx, figure_simplify(ctx, &source, 1), "ask for more");
 }
 
-// Each triangle is a mesh of its own, a little apart from its neighbours.
 static void a_character_of_shards_comes_out_whole(void **state) {
     Context *ctx = *state;
     Mesh whole = mannequin(ctx).mesh;
-    Scene shards = {.mesh = {.vertex_count = 3 * whole.triangle_count,
-                             .positions = NEW(ctx->arena, vec3s, 3 * whole.triangle_count),
-                             .triangle_count = whole.triangle_count,
-                             .triangles = COPY(ctx->arena, whole.triangles, whole.triangle_count)}};
-    for (int i = 0; i < shards.mesh.vertex_count; i++) {
-        const uint32_t *c = whole.triangles[i / 3].corners;
-        vec3s across =
-            glms_vec3_center(whole.positions[c[(i + 1) % 3]], whole.positions[c[(i + 2) % 3]]);
-        shards.mesh.positions[i] = glms_vec3_lerp(whole.positions[c[i % 3]], across, 0.03f);
-        shards.mesh.triangles[i / 3].corners[i % 3] = (uint32_t)i;
-    }
-    Mesh simple = simplified(ctx, shards, 200).mesh;
+    Mesh simple = simplified(ctx, in_shards(ctx, &whole, 0.03f), 200).mesh;
     assert_true(simple.vertex_count < 120); // 200 loose faces would have 600
     assert_near(area_in(&simple, TROUSERS) / area_in(&whole, TROUSERS), 1, 0.3);
 }
@@ -323,6 +339,7 @@ int main(void) {
               TEST(stick_figures_and_bare_meshes_are_left_alone),
               TEST(a_kept_face_replaces_the_diamonds_and_a_hat_does_not),
               TEST(patterns_pick_meshes_and_materials), TEST(what_is_not_dropped_moves_as_before),
-              TEST(a_simple_mesh_keeps_its_colours_and_its_knees), TEST(any_count_is_reached),
-              TEST(a_character_of_shards_comes_out_whole), TEST(mangled_rigs_give_finite_figures));
+              TEST(a_simple_mesh_keeps_its_colours_and_its_knees), TEST(seams_make_no_difference),
+              TEST(any_count_is_reached), TEST(a_character_of_shards_comes_out_whole),
+              TEST(mangled_rigs_give_finite_figures));
 }

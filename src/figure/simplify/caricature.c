@@ -75,17 +75,17 @@ static vec3s swollen(const Poser *bind, const Region *region, vec3s point) {
     return glms_vec3_muladds(out, region->swell, point);
 }
 
-vec3s *caricature(Arena *arena, const Scene *scene, const vec3s *points, const uint32_t *owners,
-                  int count) {
+vec3s *caricature(Arena *arena, const Scene *scene, const Surface *surface) {
+    const vec3s *points = surface->positions.items;
     const Mesh *mesh = &scene->mesh;
-    vec3s *shown = COPY(arena, points, count);
+    vec3s *shown = COPY(arena, points, surface->positions.count);
     if (!mesh->first_influence)
         return shown;
     const Region *regions = joint_regions(arena, scene);
     Poser bind = poser_new(arena, scene), bent = poser_new(arena, scene);
     poser_set(&bent, bent_pose(arena, scene));
-    for (int v = 0; v < count; v++) {
-        const int *first = &mesh->first_influence[owners ? owners[v] : (uint32_t)v];
+    for (int v = 0; v < surface->positions.count; v++) {
+        const int *first = &mesh->first_influence[surface->owners.items[v]];
         for (const Influence *i = mesh->influences + first[0]; i < mesh->influences + first[1];
              i++) {
             vec3s local = matrix_point(bind.inverse_bind[i->joint],

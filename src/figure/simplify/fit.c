@@ -9,7 +9,7 @@ enum { ROUNDS = 5, MOST_CELLS = 64, NO_FACE = -1 };
 
 // The faces near each cell of a cube, as linked lists.
 typedef struct Link {
-    int face, next; // `next` counts from 1; 0 ends the list
+    int face, next; // link 0 ends every list
 } Link;
 
 typedef struct Grid {
@@ -34,7 +34,9 @@ static int cell_along(const Grid *grid, vec3s point, int axis, float margin) {
 static Grid make_grid(Arena *arena, Faces faces, const vec3s *positions, Box box) {
     const float reach = 0.6f; // cells; a sample further than this from every face matches none
     Grid grid = {.box = box, .cells = clamp_int((int)sqrtf(faces.count), 1, MOST_CELLS)};
-    grid.first = NEW(arena, int, grid.cells *grid.cells *grid.cells);
+    int count = grid.cells * grid.cells * grid.cells;
+    grid.first = NEW(arena, int, count);
+    LIST_ADD(arena, grid.links, (Link){NO_FACE, 0});
     for (int f = 0; f < faces.count; f++) {
         const uint32_t *corners = faces.corners + 3 * f;
         vec3s low = positions[corners[0]], high = low;
@@ -49,7 +51,7 @@ static Grid make_grid(Arena *arena, Faces faces, const vec3s *positions, Box box
                      x <= cell_along(&grid, high, 0, reach); x++) {
                     int *first = &grid.first[(z * grid.cells + y) * grid.cells + x];
                     LIST_ADD(arena, grid.links, (Link){f, *first});
-                    *first = grid.links.count;
+                    *first = grid.links.count - 1;
                 }
     }
     return grid;
@@ -85,8 +87,8 @@ static Match match(const Grid *grid, Faces faces, const vec3s *positions, const 
         cell = cell * grid->cells + cell_along(grid, sample->place, axis, 0);
     Match best = {.face = NO_FACE};
     float nearest = grid->box.size / grid->cells;
-    for (int link = grid->first[cell]; link; link = grid->links.items[link - 1].next) {
-        int face = grid->links.items[link - 1].face;
+    for (int link = grid->first[cell]; link; link = grid->links.items[link].next) {
+        int face = grid->links.items[link].face;
         const uint32_t *corners = faces.corners + 3 * face;
         vec3s cross = face_cross(positions, corners);
         if (!(glms_vec3_dot(cross, sample->normal) > 0))

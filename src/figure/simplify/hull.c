@@ -100,7 +100,7 @@ typedef struct March {
     Arena *arena;
     const Voxels *voxels;
     int *edge_vertices; // EDGE_KINDS a voxel: 0, or 1 + the vertex on that edge
-    Hull *hull;
+    Surface *hull;
 } March;
 
 // A cube's corners are numbered by bits: 1 for x, 2 for y and 4 for z.
@@ -150,7 +150,7 @@ static void march_tetrahedron(const March *march, int cube, const int corners[4]
     }
 }
 
-void hull_add(Arena *arena, Hull *hull, const vec3s *positions, Faces faces, float cell) {
+void hull_add(Arena *arena, Surface *hull, const vec3s *positions, Faces faces, float cell) {
     static const int TETRAHEDRA[6][4] = {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7},
                                          {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}};
     if (!faces.count)
@@ -168,7 +168,7 @@ void hull_add(Arena *arena, Hull *hull, const vec3s *positions, Faces faces, flo
     arena_free(&scratch);
 }
 
-void hull_smooth(Arena *arena, const Hull *hull) {
+void hull_smooth(Arena *arena, const Surface *hull) {
     const uint32_t *corners = hull->corners.items;
     vec3s *positions = hull->positions.items;
     for (int pass = 0; pass < SMOOTHINGS; pass++) {

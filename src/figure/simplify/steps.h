@@ -47,22 +47,21 @@ typedef struct Region {
 } Region;
 
 Region *joint_regions(Arena *arena, const Scene *scene);
-// Where to show points to the simplifier. Each moves as the vertex that `owners` gives, or without
-// `owners`, as the vertex of its own number.
-vec3s *caricature(Arena *arena, const Scene *scene, const vec3s *points, const uint32_t *owners,
-                  int count);
 
-// Closed surfaces round a mesh, of many small faces. A zeroed one is empty.
-typedef struct Hull {
+// What the simplifier works on in place of the mesh. A zeroed one is empty.
+typedef struct Surface {
     LIST(vec3s) positions;
-    LIST(uint32_t) owners; // for each, a vertex of the mesh nearby
+    LIST(uint32_t) owners; // for each, the vertex of the mesh that it moves with
     LIST(uint32_t) corners;
-} Hull;
+} Surface;
 
-// Adds a surface round some faces, which bridges gaps narrower than `cell` metres.
-void hull_add(Arena *arena, Hull *hull, const vec3s *positions, Faces faces, float cell);
+// Where the simplifier is to see a surface's vertices.
+vec3s *caricature(Arena *arena, const Scene *scene, const Surface *surface);
+
+// Adds a closed skin round some faces, which bridges gaps narrower than `cell` metres.
+void hull_add(Arena *arena, Surface *hull, const vec3s *positions, Faces faces, float cell);
 // Takes out the voxels' steps.
-void hull_smooth(Arena *arena, const Hull *hull);
+void hull_smooth(Arena *arena, const Surface *hull);
 
 // Spreads about `count` points evenly over a mesh, and keeps those that are not buried in it.
 Samples sample_surface(Arena *arena, const Mesh *mesh, int count);

@@ -47,8 +47,8 @@ void sketch_bones(Sketch *sketch) {
     for (int j = 0; j < scene->joint_count; j++) {
         int parent = scene->joints[j].parent;
         vertices[j] = NO_VERTEX;
-        if (parent == NO_JOINT || (skinned && !has_bone[parent] && flesh[parent].area == 0 &&
-                                   vertices[parent] == NO_VERTEX))
+        if (parent == NO_JOINT ||
+            (skinned && flesh[parent].area == 0 && vertices[parent] == NO_VERTEX))
             continue;
         if (skinned && flesh[j].area == 0)
             flesh[j].colour = flesh[parent].colour;

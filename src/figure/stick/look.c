@@ -232,32 +232,34 @@ static void tidy_colours(Brush brushes[PIECES], bool four_legged) {
             brushes[piece].colour = set_off(trunk);
 }
 
+// A piece that the mesh lacks takes the colour of the one it hangs from.
+static Brush choose_brush(const Sketch *sketch, const Look *look, Piece piece, bool coloured) {
+    float height = sketch->scene->height;
+    bool extremity = piece == HAND || piece == FOOT;
+    Piece above = extremity || piece == FOREARM || piece == SHIN ? piece - 1 : TRUNK;
+    Brush plain = PLAIN[piece], brush = {plain.width * height, plain.colour};
+    if (!measure(sketch, look, piece, &brush) && piece != TRUNK)
+        brush.colour = look->brushes[above].colour;
+    if (extremity) // neither is a tube: each is drawn in proportion to its limb
+        brush.width = look->brushes[above].width * plain.width / PLAIN[above].width;
+    float least = piece == HEAD ? plain.width : 0.6f * plain.width; // a face needs room
+    float share = glm_clamp(brush.width / height, least, 3 * plain.width);
+    return (Brush){roundf(share / WIDTH_STEP) * WIDTH_STEP * height,
+                   coloured ? brush.colour : plain.colour};
+}
+
 Look body_look(const Sketch *sketch) {
     const Scene *scene = sketch->scene;
-    Look look = {.tail = find_tail(sketch),
-                 .patches = mesh_patches(sketch->arena, &scene->mesh),
-                 .patch_count = scene->mesh.triangle_count};
+    Look look = {.tail = find_tail(sketch), .patch_count = scene->mesh.triangle_count};
+    look.patches = mesh_patches(sketch->arena, &scene->mesh);
     const Piece *pieces = joint_pieces(sketch, look.tail);
     bool coloured = false;
     for (Patch *patch = look.patches; patch < look.patches + look.patch_count; patch++) {
         patch->piece = patch->joint == NO_JOINT ? NO_PIECE : pieces[patch->joint];
         coloured |= patch->colour != look.patches->colour || !is_blank(patch->colour);
     }
-    for (Piece piece = 0; piece < PIECES; piece++) {
-        Brush plain = PLAIN[piece], brush = {plain.width * scene->height, plain.colour};
-        bool extremity = piece == HAND || piece == FOOT;
-        if (!measure(sketch, &look, piece, &brush) && coloured && piece != TRUNK)
-            brush.colour =
-                look.brushes[extremity || piece == FOREARM || piece == SHIN ? piece - 1 : TRUNK]
-                    .colour;
-        if (extremity) // neither is a tube: each is drawn in proportion to its limb
-            brush.width = look.brushes[piece - 1].width * plain.width / PLAIN[piece - 1].width;
-        float least = piece == HEAD ? plain.width : 0.6f * plain.width;
-        float share = glm_clamp(brush.width / scene->height, least, 3 * plain.width);
-        look.brushes[piece] = (Brush){roundf(share / WIDTH_STEP) * WIDTH_STEP * scene->height,
-                                      coloured ? brush.colour : plain.colour};
-    }
+    for (Piece piece = 0; piece < PIECES; piece++)
+        look.brushes[piece] = choose_brush(sketch, &look, piece, coloured);
     tidy_colours(look.brushes, scene->body.four_legged);
-
     return look;
 }

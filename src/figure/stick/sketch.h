@@ -33,7 +33,8 @@ static inline vec3s bind_place(const Sketch *sketch, int joint) {
     return poser_joint(&sketch->bind, joint);
 }
 
-// The pieces of a body that have a look of their own. Left and right look alike.
+// The pieces of a body that have a look of their own. Left and right look alike. A limb's
+// three pieces follow one another.
 typedef enum Piece {
     TRUNK,
     HEAD,

@@ -175,18 +175,22 @@ static void add_ring(Builder *b, const Tube *tube, const Ring *ring) {
     }
 }
 
+// A ring's corner, counted from its first vertex. All the corners of a point are one.
+static int corner_of(const Tube *tube, const Ring *ring, int corner) {
+    return ring->wide && corner < tube->corners ? corner : 0;
+}
+
 static void add_tube(Builder *b, const Tube *tube) {
     int before = b->positions.count;
     add_ring(b, tube, tube->rings);
     for (const Ring *ring = tube->rings + 1; ring < tube->rings + tube->ring_count; ring++) {
         int here = b->positions.count;
         add_ring(b, tube, ring);
-        int before_count = here - before, count = b->positions.count - here;
         for (int i = 0; i < tube->corners; i++) {
-            int low = before + i % before_count, low_next = before + (i + 1) % before_count;
-            int high = here + i % count, high_next = here + (i + 1) % count;
-            add_triangle(b, low, low_next, high_next, ring->paint);
-            add_triangle(b, low, high_next, high, ring->paint);
+            int low = before + corner_of(tube, ring - 1, i);
+            int high_next = here + corner_of(tube, ring, i + 1);
+            add_triangle(b, low, before + corner_of(tube, ring - 1, i + 1), high_next, ring->paint);
+            add_triangle(b, low, high_next, here + corner_of(tube, ring, i), ring->paint);
         }
         before = here;
     }
