@@ -24,8 +24,7 @@ static lope_vec3 read_steps(lope_reader *reader, int field, float step) {
     return lope_v3(numbers[0], numbers[1], numbers[2]);
 }
 
-/* `world` gets each joint's rest in model space. It is NULL while measuring. */
-static void read_joints(lope_reader *reader, float rotation_step, lope_transform *world) {
+static void read_joints(lope_reader *reader, float rotation_step) {
     lope_character *character = reader->character;
     int word = 0;
     for (int j = 0; j < character->joint_count; j++) {
@@ -41,17 +40,11 @@ static void read_joints(lope_reader *reader, float rotation_step, lope_transform
         rest.scale = lope_v3(1, 1, 1);
         if (parent == LOPE_NONE)
             reader->root_reach = j + 1;
-        if (!world)
+        if (!reader->room.start)
             continue;
         character->joint_names[j] = name;
         character->parents[j] = parent;
         lope_set_channels(character, character->rest, j, rest);
-        if (parent != LOPE_NONE) {
-            rest.translation = lope_add(world[parent].translation,
-                                        lope_rotate(world[parent].rotation, rest.translation));
-            rest.rotation = lope_quat_mul(world[parent].rotation, rest.rotation);
-        }
-        world[j] = rest;
     }
 }
 
@@ -82,22 +75,27 @@ static int read_influences(lope_reader *reader, int vertex, int anchor, float fu
     return anchor;
 }
 
-static void read_vertices(lope_reader *reader, const lope_transform *world, float full_weight) {
+static void read_vertices(lope_reader *reader, float full_weight) {
     lope_character *character = reader->character;
+    /* The rest pose in model space, in room that lope_finish will fill afresh. */
+    lope_mat4 *rest = character->inverse_bind;
+    lope_plain_kernels().model(character, character->rest, rest);
     int anchor = LOPE_NONE;
-    double offset[3] = {0, 0, 0}; /* whole units from the anchor */
+    int64_t offset[3] = {0, 0, 0}; /* units from the anchor */
     for (int v = 0; v < character->vertex_count && reader->status == LOPE_OK; v++) {
         int previous = anchor;
         if (character->joint_count)
             anchor = read_influences(reader, v, anchor, full_weight);
-        for (int axis = 0; axis < 3; axis++)
-            offset[axis] = anchor == previous
-                               ? offset[axis] + lope_read_signed(reader, LOPE_FIELD_FROM_VERTEX)
-                               : lope_read_signed(reader, LOPE_FIELD_FROM_ANCHOR);
-        lope_vec3 position =
-            lope_scale(lope_v3((float)offset[0], (float)offset[1], (float)offset[2]), reader->unit);
-        character->positions[v] =
-            anchor == LOPE_NONE ? position : lope_add(position, world[anchor].translation);
+        bool goes_on = anchor == previous;
+        float position[3];
+        for (int axis = 0; axis < 3; axis++) {
+            offset[axis] =
+                (goes_on ? offset[axis] : 0) +
+                lope_read_signed(reader, goes_on ? LOPE_FIELD_FROM_VERTEX : LOPE_FIELD_FROM_ANCHOR);
+            position[axis] = (float)offset[axis] * reader->unit +
+                             (anchor == LOPE_NONE ? 0 : rest[anchor].m[12 + axis]);
+        }
+        memcpy(&character->positions[v], position, sizeof position);
     }
 }
 
@@ -159,13 +157,11 @@ bool lope_read_character(lope_reader *reader, lope_character *plan) {
     float full_weight = (float)(1 << read_count(reader, LOPE_LEVELS - 1));
     lope_require(reader, reader->character->height > 0 && reader->unit > 0);
 
-    uint64_t joints = (uint64_t)plan->joint_count;
-    lope_transform *world = (lope_transform *)lope_take(&reader->room, joints, sizeof *world);
-    reader->joint_channels =
-        (lope_channel *)lope_take(&reader->room, 9 * joints, sizeof(lope_channel));
-    read_joints(reader, rotation_step, world);
-    if (world) {
-        read_vertices(reader, world, full_weight);
+    reader->joint_channels = (lope_channel *)lope_take(
+        &reader->room, 9 * (uint64_t)plan->joint_count, sizeof(lope_channel));
+    read_joints(reader, rotation_step);
+    if (reader->room.start && reader->status == LOPE_OK) {
+        read_vertices(reader, full_weight);
         read_figure(reader);
     }
     return has_gait;

@@ -130,12 +130,12 @@ static bool pack_to_error(Context *ctx, Packer *packer, double error, Packed *pa
     if (error >= least && pack_within(packer, error, packed))
         return true;
     least = round_up(error >= least ? 2 * error : least);
-    for (; least < packer->extent; least = round_up(2 * least))
-        if (pack_within(packer, least, packed))
-            return fail(
-                ctx,
-                "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
-                error * 1000, least * 1000);
+    while (least < packer->extent && !pack_within(packer, least, packed))
+        least = round_up(2 * least);
+    if (least < packer->extent)
+        return fail(ctx,
+                    "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
+                    error * 1000, least * 1000);
     return !packer->refused &&
            fail(ctx, "cannot be packed at any error: its numbers are too large");
 }

@@ -208,7 +208,7 @@ static void write_figure(Writer *writer, const Mesh *mesh, float height) {
 
 Rig write_rig(Arena *arena, Writer *writer, const Scene *scene, Grain grain) {
     const Mesh *mesh = &scene->mesh;
-    Rig rig = {.source = scene, .text = writer->radix == LOPE_TEXT_RADIX, .grain = grain};
+    Rig rig = {.source = scene, .text = is_text(writer), .grain = grain};
     rig.rounded.mesh.vertex_count = mesh->vertex_count;
     rig.rounded.height = real_of(scene->height, HEIGHT_BITS);
     choose_joints(arena, &rig);

@@ -6,8 +6,7 @@
 #include <string.h>
 
 static void add_digit(Writer *writer, uint32_t digit) {
-    bool text = writer->radix == LOPE_TEXT_RADIX;
-    buffer_byte(&writer->file, text ? (unsigned)LOPE_ALPHABET[digit] : digit);
+    buffer_byte(&writer->file, is_text(writer) ? (unsigned)LOPE_ALPHABET[digit] : digit);
 }
 
 static void add_checked_digit(Writer *writer, uint32_t digit) {
@@ -62,7 +61,8 @@ static void trim_digits(Writer *writer) {
 void end_section(Writer *writer, int kind) {
     trim_digits(writer);
     add_checked_digit(writer, (uint32_t)kind);
-    uint64_t length = writer->digits.size, half = writer->radix / 2, place = 1;
+    uint64_t length = writer->digits.size, place = 1;
+    uint64_t half = is_text(writer) ? LOPE_TEXT_RADIX / 2 : LOPE_BINARY_RADIX / 2;
     while (place * half <= length)
         place *= half;
     for (; place; place /= half)

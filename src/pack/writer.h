@@ -18,6 +18,10 @@ typedef struct Writer {
     const char *last_name;
 } Writer;
 
+static inline bool is_text(const Writer *writer) {
+    return writer->radix == LOPE_TEXT_RADIX;
+}
+
 // Starts a .lope file or a string, with its first section open.
 Writer *writer_new(Arena *arena, bool text);
 // Adds what has been written as a section of this kind, and opens the next.
