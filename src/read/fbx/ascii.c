@@ -152,6 +152,8 @@ static bool parse_children(Parser *parser, FbxRecord *parent, int depth) {
             if (!fbx_check_version(parser->rig->ctx, parser->tree->version))
                 return false;
         }
+        if (!record->value_count && !peek(parser))
+            return unexpected(parser);
         if (accept(parser, '{') && !parse_children(parser, record, depth + 1))
             return false;
     }

@@ -153,9 +153,10 @@ static bool read_inner_shapes(Rig *rig, FbxObject *geometry, Target target) {
             continue;
         Bytes name = fbx_bytes(record, 0);
         FbxChannel channel = {.shape_count = 1};
+        if (!rig_allow_bytes(rig, name.size + sizeof channel, 1))
+            return false;
         channel.property = arena_string(rig->arena, (const char *)name.data, name.size);
         add_channel(rig, geometry, channel, NULL);
-        geometry->link_count++; // a curve for this mesh looks through them all
         if (!read_shape(rig, record, (FbxNumbers){0}, geometry->channel->first_dial, target))
             return false;
     }

@@ -16,8 +16,6 @@ static const char *const COLOUR_NAMES[] = {
     "DiffuseColor",
 };
 
-enum { MOST_SEARCHES = 1000 }; // for images, each of which looks through all the objects
-
 static const char *file_name(const Fbx *fbx, const FbxObject *object) {
     static const char *const fields[] = {"RelativeFilename", "FileName", "Filename"};
     Bytes name = {0};
@@ -53,7 +51,7 @@ static FbxObject *video_with_image(const Fbx *fbx, FbxObject *video) {
 }
 
 static const Texture *read_texture(Fbx *fbx, FbxObject *texture) {
-    if (fbx->image_searches++ >= MOST_SEARCHES)
+    if (!texture_allow(fbx->rig))
         return NULL;
     FbxObject *video = fbx_part(texture, "Video", NULL);
     FbxObject *holder = video ? video_with_image(fbx, video) : texture;

@@ -76,6 +76,8 @@ bool fbx_link_objects(Fbx *fbx) {
         FbxObject *object = &fbx->objects[fbx->object_count];
         *object =
             (FbxObject){.record = record, .defaults = find_template(definitions, record->name)};
+        for (const FbxRecord *child = record->child; child; child = child->next)
+            object->size++;
         entries[fbx->object_count++] = (Entry){record->values[0].integer, object};
     }
     qsort(entries, (size_t)fbx->object_count, sizeof *entries, by_id);
@@ -89,8 +91,8 @@ bool fbx_link_objects(Fbx *fbx) {
         ends[1] = (FbxLink){.object = owner, .record = record};
         append(&owner->parts, &ends[0]);
         append(&part->owners, &ends[1]);
-        owner->link_count++;
-        part->link_count++;
+        owner->size++;
+        part->size++;
     }
     return true;
 }
@@ -116,7 +118,7 @@ bool fbx_link_is(const FbxLink *link, const char *property) {
 }
 
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object) {
-    return rig_allow_bytes(fbx->rig, (size_t)object->link_count + 1, sizeof(FbxLink));
+    return rig_allow_bytes(fbx->rig, (size_t)object->size + 1, sizeof(FbxLink));
 }
 
 // ASCII files say "Model::Hips" and write a quote as &quot;. Binary ones say "Hips\0\1Model".

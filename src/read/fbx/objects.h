@@ -21,7 +21,7 @@ typedef struct FbxObject {
     const FbxRecord *record;
     const FbxRecord *defaults; // its type's template
     FbxLinks parts, owners;    // what is connected to it, and what it is connected to
-    int link_count;
+    int size;                  // its links and its own records, which a visit may look through
 
     // What has been made of it, by its type.
     struct FbxModel *model;
@@ -37,7 +37,6 @@ typedef struct Fbx {
     const Source *source;
     FbxTree tree;
     double ticks; // in a second
-    int image_searches;
     int object_count;
     FbxObject *objects; // in the file's order
 } Fbx;
@@ -55,7 +54,7 @@ const FbxLink *fbx_find(const FbxLink *link, const char *type, const char *subty
 FbxObject *fbx_part(const FbxObject *object, const char *type, const char *subtype);
 // Whether a link is to this property of its owner.
 bool fbx_link_is(const FbxLink *link, const char *property);
-// Counts a visit to an object's links against the limits, since many may share one object.
+// Counts a visit to an object against the limits, since many others may share it.
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object);
 
 const char *fbx_name(const Fbx *fbx, const FbxObject *object);

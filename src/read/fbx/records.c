@@ -4,7 +4,10 @@
 #include "base/stb.h"
 #include "read/rig/little.h"
 
-enum { BEST_DEFLATE_RATIO = 1032 };
+enum {
+    BEST_DEFLATE_RATIO = 1032,
+    MOST_CHILDREN = 1000, // searched by name, which keeps look-ups cheap in any file
+};
 
 FbxRecord *fbx_new_record(Rig *rig, Bytes name, size_t value_count) {
     if (!rig_allow_bytes(rig, value_count + 2, sizeof(FbxValue)))
@@ -30,9 +33,10 @@ bool fbx_too_deep(Context *ctx) {
 
 const FbxRecord *fbx_child(const FbxRecord *record, const char *name) {
     const FbxRecord *child = record ? record->child : NULL;
-    while (child && strcmp(child->name, name) != 0)
-        child = child->next;
-    return child;
+    for (int i = 0; child && i < MOST_CHILDREN; child = child->next, i++)
+        if (!strcmp(child->name, name))
+            return child;
+    return NULL;
 }
 
 static const FbxValue *value_at(const FbxRecord *record, int index) {

@@ -11,7 +11,7 @@ static const Texture *read_image(Gltf *gltf, const Json *index) {
     if (!json->kind)
         return NULL;
     GltfImage *image = &gltf->images[json_whole(index, 0)];
-    if (image->read)
+    if (image->read || !texture_allow(gltf->rig))
         return image->texture;
     Rig *rig = gltf->rig;
     const char *uri = json_string(json_get(json, "uri")),

@@ -2,6 +2,7 @@
 #include "read/rig/bake.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const float LINE_WIDTH = 0.01f; // of the rig's size: formats give their lines none
 
@@ -174,6 +175,14 @@ static void make_room(const Bake *bake, Mesh *mesh) {
     }
 }
 
+// Each part gets its own copy of names that the file holds once.
+static bool allow_names(Rig *rig, const RigMesh *mesh) {
+    bool allowed = rig_allow_bytes(rig, strlen(mesh->name), 1);
+    for (int m = 0; allowed && m < mesh->materials.count; m++)
+        allowed = rig_allow_bytes(rig, strlen(mesh->materials.items[m]), 1);
+    return allowed;
+}
+
 bool bake_mesh(Bake *bake, Mesh *mesh) {
     const Rig *rig = bake->rig;
     make_room(bake, mesh);
@@ -181,7 +190,8 @@ bool bake_mesh(Bake *bake, Mesh *mesh) {
         const RigMesh *from = &rig->meshes.items[m];
         Piece piece = {bake, from, bake->placements[m], mesh->vertex_count,
                        NEW(rig->arena, bool, from->vertex_count)};
-        if (mesh->first_influence && !add_influences(&piece, mesh))
+        if (!allow_names(bake->rig, from) ||
+            (mesh->first_influence && !add_influences(&piece, mesh)))
             return false;
         add_vertices(&piece, mesh);
         add_faces(&piece, mesh);

@@ -6,10 +6,17 @@
 #include <string.h>
 
 enum {
+    MAX_TEXTURES = 1000,
     MAX_TEXELS = 8192 * 8192, // in an image that is decoded
     MAX_FILE_TEXELS = 8 * MAX_TEXELS,
     KEPT_SIDE = 1024, // a face takes a few samples, so larger images are thinned
 };
+
+bool texture_allow(Rig *rig) {
+    if (++rig->texture_count > MAX_TEXTURES)
+        note(rig->ctx, "skipped the textures past the limit of %d", MAX_TEXTURES);
+    return rig->texture_count <= MAX_TEXTURES;
+}
 
 const Texture *texture_decode(Rig *rig, Bytes bytes, const char *name) {
     int width = 0, height = 0, channels, size = (int)bytes.size;

@@ -19,6 +19,8 @@ typedef struct Paint {
     bool clamped[2];        // the image does not repeat, across and down
 } Paint;
 
+// Counts one more texture to look for. Past the limit it is false, with a note.
+bool texture_allow(Rig *rig);
 // A PNG or JPEG. Any other, or a damaged one, gives NULL and a note that calls it `name`.
 const Texture *texture_decode(Rig *rig, Bytes bytes, const char *name);
 

@@ -87,7 +87,8 @@ typedef struct Rig {
     LIST(RigMesh) meshes;
     LIST(RigDial) dials;
     LIST(RigTake) takes;
-    size_t unpacked, vertex_count, face_count, texel_count; // so far, against the limits
+    // So far, against the limits.
+    size_t unpacked, vertex_count, face_count, texture_count, texel_count;
 } Rig;
 
 // A few bytes can ask for a lot, by compression or by naming one array many times. Readers call
