@@ -16,12 +16,18 @@
 enum { WIDTH = 960, HEIGHT = 600, FOOTPRINTS = 24 };
 enum { SKY = 0xF4F1EA, GRID = 0xC9CFC0, PRINT = 0x9B927F, GOLD = 0xF0B429 };
 
+typedef struct Limb {
+    lope_vec3 from, to;
+    const lope_line *line;
+} Limb;
+
 typedef struct Game {
     const lope_character *hero;
     lope_walker walker;
     lope_pose *pose;
     lope_mat4 *matrices;
     lope_vec3 *vertices;
+    Limb *limbs;
 
     SDL_Renderer *renderer;
     lope_vec3 coin, footprints[FOOTPRINTS];
@@ -100,6 +106,13 @@ static void stroke(const Game *game, lope_vec3 from, lope_vec3 to, float width, 
     SDL_RenderGeometry(game->renderer, NULL, rim, 2 * HALF, (const int *)fan, 6 * HALF);
 }
 
+static int farthest_first(const void *first, const void *second) {
+    const Limb *a = first, *b = second;
+    float gap =
+        2 * (a->from.z + a->to.z - b->from.z - b->to.z) + a->from.y + a->to.y - b->from.y - b->to.y;
+    return (gap > 0) - (gap < 0);
+}
+
 static void draw_hero(const Game *game) {
     lope_walker_pose(&game->walker, game->pose, NULL);
     lope_walker_to_world(&game->walker, game->pose);
@@ -108,9 +121,13 @@ static void draw_hero(const Game *game) {
     lope_skin(game->pose, game->matrices, game->vertices, NULL);
 
     lope_figure figure = lope_get_figure(game->hero);
-    for (const lope_line *line = figure.lines; line < figure.lines + figure.line_count; line++)
-        stroke(game, game->vertices[line->ends[0]], game->vertices[line->ends[1]], line->width,
-               line->colour);
+    for (int i = 0; i < figure.line_count; i++) {
+        const lope_line *line = &figure.lines[i];
+        game->limbs[i] = (Limb){game->vertices[line->ends[0]], game->vertices[line->ends[1]], line};
+    }
+    qsort(game->limbs, figure.line_count, sizeof(Limb), farthest_first);
+    for (const Limb *limb = game->limbs; limb < game->limbs + figure.line_count; limb++)
+        stroke(game, limb->from, limb->to, limb->line->width, limb->line->colour);
 }
 
 static void draw(const Game *game) {
@@ -172,7 +189,8 @@ int main(int argc, char **argv) {
     game.pose = lope_pose_init(hero, pose_memory, lope_pose_size(hero));
     game.matrices = calloc(lope_joint_count(hero), sizeof *game.matrices);
     game.vertices = calloc(lope_get_figure(hero).vertex_count, sizeof *game.vertices);
-    require(game.pose && game.matrices && game.vertices, "out of memory");
+    game.limbs = calloc(lope_get_figure(hero).line_count, sizeof *game.limbs);
+    require(game.pose && game.matrices && game.vertices && game.limbs, "out of memory");
 
     SDL_Window *window;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
@@ -188,6 +206,6 @@ int main(int argc, char **argv) {
     }
     printf("%d coins in %d steps\n", game.coins, game.steps);
     SDL_Quit();
-    free(game.vertices), free(game.matrices), free(pose_memory), free(memory);
+    free(game.limbs), free(game.vertices), free(game.matrices), free(pose_memory), free(memory);
     return 0;
 }

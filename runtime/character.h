@@ -145,8 +145,16 @@ static inline bool lope_within(int index, int count) {
 }
 
 /* Weights a pose's layers down to leave room for `weight` of another, whose jointless share is
- * given. Returns how far the joints should move toward the other's. */
-float lope_give_way(lope_pose *pose, float weight, float jointless);
+ * given. Returns how far the joints should move toward the other's. They blend only among clips
+ * that have some, or the bind pose would show through in the middle of a fade. */
+static inline float lope_give_way(lope_pose *pose, float weight, float jointless) {
+    for (int i = 0; i < 2; i++)
+        pose->layers[i].weight *= 1 - weight;
+    pose->jointless = pose->jointless * (1 - weight) + jointless * weight;
+    float theirs = weight * (1 - jointless), both = 1 - pose->jointless;
+    return theirs < both ? theirs / both : 1;
+}
+
 /* Adds a vertex clip's share to a pose that has given way. */
 void lope_add_layer(lope_pose *pose, lope_layer layer);
 
@@ -167,6 +175,13 @@ static inline size_t lope_rotation_at(int joint) {
 static inline size_t lope_placement_at(const lope_character *character, int joint) {
     return (size_t)character->block_count * LOPE_ROTATION_FLOATS +
            (size_t)joint / LOPE_BLOCK * LOPE_PLACEMENT_FLOATS + (size_t)joint % LOPE_BLOCK;
+}
+
+/* One pose's channels, as a source to fade toward. */
+static inline lope_between_frames lope_standing_at(const lope_character *character,
+                                                   const float *channels) {
+    lope_between_frames source = {channels, channels, 0, lope_placement_at(character, 0), channels};
+    return source;
 }
 
 /* The rotation, and the vector, whose x is at this address. */

@@ -19,14 +19,21 @@ enum {
  * small to change any length that matters. */
 #define LOPE_TINY 1e-30f
 
-/* Goes `t` of the way from a to b. `count` is in floats, and covers whole blocks. */
-typedef void lope_mixer(float *out, const float *a, const float *b, float t, size_t count);
+/* A pose between two frames. */
+typedef struct lope_between_frames {
+    const float *before, *after;
+    float t; /* at 0, `before` is taken exactly */
+    /* The frames hold only this many channels, the rotations at least; `still` has the others. */
+    size_t frame_size;
+    const float *still;
+} lope_between_frames;
 
-/* A mixer's `out`, and that of `skinning`, may be one of its inputs. */
 typedef struct lope_kernels {
     const char *name;
-    lope_mixer *mix_rotations; /* by the shorter arc, and normalised */
-    lope_mixer *mix_placements;
+    /* Moves a pose's channels `weight` of the way to the source; at 1 they are not read. Rotations
+     * mix by the shorter arc and are normalised. */
+    void (*fade)(const lope_character *character, float *out, const lope_between_frames *source,
+                 float weight);
     /* See lope_sum_keys. */
     void (*sum)(const lope_character *character, float *out, const float *const *keys,
                 const float *weights, int key_count);

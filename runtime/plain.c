@@ -5,17 +5,24 @@
 #include "algebra.h"
 #include "character.h"
 
-static void plain_mix_rotations(float *out, const float *a, const float *b, float t, size_t count) {
-    for (size_t block = 0; block < count; block += LOPE_ROTATION_FLOATS)
-        for (size_t i = block; i < block + LOPE_BLOCK; i++)
-            lope_write_quat(out + i,
-                            lope_quat_mix(lope_read_quat(a + i), lope_read_quat(b + i), t));
-}
-
-static void plain_mix_placements(float *out, const float *a, const float *b, float t,
-                                 size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = a[i] + (b[i] - a[i]) * t;
+static void plain_fade(const lope_character *character, float *out,
+                       const lope_between_frames *source, float weight) {
+    const float *a = source->before, *b = source->after, t = source->t;
+    size_t rotations = lope_placement_at(character, 0), count = lope_channel_count(character);
+    for (size_t block = 0; block < rotations; block += LOPE_ROTATION_FLOATS) {
+        for (size_t i = block; i < block + LOPE_BLOCK; i++) {
+            lope_quat q = lope_read_quat(a + i);
+            if (t != 0)
+                q = lope_quat_mix(q, lope_read_quat(b + i), t);
+            if (weight != 1)
+                q = lope_quat_mix(lope_read_quat(out + i), q, weight);
+            lope_write_quat(out + i, q);
+        }
+    }
+    for (size_t i = rotations; i < count; i++) {
+        float value = i < source->frame_size ? a[i] + (b[i] - a[i]) * t : source->still[i];
+        out[i] = weight != 1 ? out[i] + (value - out[i]) * weight : value;
+    }
 }
 
 static void plain_sum(const lope_character *character, float *out, const float *const *keys,
@@ -67,8 +74,7 @@ static void plain_skin(const lope_character *character, const lope_mat4 *skinnin
 lope_kernels lope_plain_kernels(void) {
     lope_kernels kernels;
     kernels.name = "plain";
-    kernels.mix_rotations = plain_mix_rotations;
-    kernels.mix_placements = plain_mix_placements;
+    kernels.fade = plain_fade;
     kernels.sum = plain_sum;
     kernels.model = plain_model;
     kernels.skinning = plain_skinning;

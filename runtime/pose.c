@@ -2,8 +2,6 @@
 #include "algebra.h"
 #include "character.h"
 
-#include <string.h>
-
 static lope_pose *place_pose(lope_room *room, const lope_character *character) {
     lope_pose *pose = (lope_pose *)lope_take(room, 1, sizeof *pose);
     float *channels = (float *)lope_take(room, lope_channel_count(character), sizeof *channels);
@@ -78,16 +76,6 @@ void lope_sum_keys(lope_pose *pose, const float *const *keys, const float *weigh
     pose->layers[0].weight = pose->layers[1].weight = pose->jointless = 0;
 }
 
-/* The joints blend only among clips that have some. Otherwise the bind pose, which stands in for a
- * vertex clip's, would show through in the middle of a fade. */
-float lope_give_way(lope_pose *pose, float weight, float jointless) {
-    for (int i = 0; i < 2; i++)
-        pose->layers[i].weight *= 1 - weight;
-    pose->jointless = pose->jointless * (1 - weight) + jointless * weight;
-    float theirs = weight * (1 - jointless), both = 1 - pose->jointless;
-    return theirs < both ? theirs / both : 1;
-}
-
 void lope_add_layer(lope_pose *pose, lope_layer layer) {
     lope_layer *heavy = &pose->layers[0], *light = &pose->layers[1];
     float total = heavy->weight + light->weight + layer.weight;
@@ -108,19 +96,10 @@ void lope_add_layer(lope_pose *pose, lope_layer layer) {
 void lope_blend(lope_pose *pose, const lope_pose *toward, float weight) {
     if (!(weight > 0) || pose == toward)
         return;
-    const lope_kernels *kernels = &pose->character->kernels;
-    size_t rotations = lope_placement_at(pose->character, 0);
-    size_t count = lope_channel_count(pose->character);
-    float *out = pose->channels;
     weight = weight < 1 ? weight : 1;
-    float t = lope_give_way(pose, weight, toward->jointless);
-    if (t == 1) {
-        memcpy(out, toward->channels, count * sizeof *out);
-    } else {
-        kernels->mix_rotations(out, out, toward->channels, t, rotations);
-        kernels->mix_placements(out + rotations, out + rotations, toward->channels + rotations,
-                                t, count - rotations);
-    }
+    lope_between_frames source = lope_standing_at(pose->character, toward->channels);
+    pose->character->kernels.fade(pose->character, pose->channels, &source,
+                                  lope_give_way(pose, weight, toward->jointless));
     for (int i = 0; i < 2 && toward->layers[i].weight > 0; i++) {
         lope_layer layer = toward->layers[i];
         layer.weight *= weight;

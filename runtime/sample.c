@@ -2,26 +2,26 @@
 #include "algebra.h"
 #include "character.h"
 
-#include <string.h>
-
 /* A time in a clip, as a place between two of its frames. */
 typedef struct clip_moment {
     int before, after;
     float t;
-    double laps; /* whole ones, before this place */
+    int64_t laps; /* whole ones, before this place */
 } clip_moment;
 
-static clip_moment find_moment(const lope_clip *clip, double seconds, int how) {
+static inline clip_moment find_moment(const lope_clip *clip, double seconds, int how) {
+    const double most_frames = 4.5e15; /* past this a double holds no fraction; NaN fails it too */
     clip_moment at = {0, 0, 0, 0};
     double frame = seconds * clip->fps;
     int end = clip->frame_count - 1;
-    if ((how & LOPE_LOOP) && lope_step_count(clip) > 0 && isfinite(frame)) {
+    if ((how & LOPE_LOOP) && lope_step_count(clip) > 0 && fabs(frame) < most_frames) {
         end = lope_step_count(clip);
-        at.laps = floor(frame / end);
-        frame -= at.laps * end;
+        at.laps = (int64_t)(frame / end);
+        at.laps -= frame < (double)(at.laps * end);
+        frame -= (double)(at.laps * end);
     }
-    frame = frame > end ? end : frame > 0 ? frame : 0; /* which NaN fails, to become 0 */
-    at.before = frame < clip->frame_count ? (int)frame : clip->frame_count - 1;
+    frame = frame > end ? end : frame > 0 ? frame : 0; /* NaN becomes 0 */
+    at.before = (int)frame - ((int)frame == clip->frame_count);
     at.after = at.before + 1 < clip->frame_count ? at.before + 1 : 0;
     at.t = (float)(frame - at.before);
     return at;
@@ -60,69 +60,35 @@ static void shift_roots(lope_pose *pose, lope_vec3 shift) {
     }
 }
 
-/* Moves `count` channels by `weight` toward the mix of a and b. */
-static void fade_channels(lope_mixer *mix, float *out, const float *a, const float *b, float t,
-                          float weight, size_t count) {
-    if (weight == 1 && t == 0) {
-        memcpy(out, a, count * sizeof *out);
-    } else if (weight == 1) {
-        mix(out, a, b, t, count);
-    } else if (t == 0) {
-        mix(out, out, a, weight, count);
-    } else {
-        /* 1.5 kB at a time, in whole blocks of either kind, saves the caller a second pose. */
-        enum { PIECE = 12 * LOPE_ROTATION_FLOATS };
-        float mixed[PIECE];
-        for (size_t done = 0; done < count; done += PIECE) {
-            size_t piece = count - done < PIECE ? count - done : (size_t)PIECE;
-            mix(mixed, a + done, b + done, t, piece);
-            mix(out + done, out + done, mixed, weight, piece);
-        }
-    }
-}
-
-/* The first `frame_size` channels come from between a and b, and the others from `still`. */
-static void fade_frames(lope_pose *pose, const float *a, const float *b, float t, size_t frame_size,
-                        const float *still, float weight) {
-    const lope_kernels *kernels = &pose->character->kernels;
-    size_t rotations = lope_placement_at(pose->character, 0);
-    float *out = pose->channels;
-    fade_channels(kernels->mix_rotations, out, a, b, t, weight, rotations);
-    fade_channels(kernels->mix_placements, out + rotations, a + rotations, b + rotations, t, weight,
-                  frame_size - rotations);
-    fade_channels(kernels->mix_placements, out + frame_size, still + frame_size, NULL, 0, weight,
-                  lope_channel_count(pose->character) - frame_size);
-}
-
 void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight) {
     if (!(weight > 0))
         return;
     weight = weight < 1 ? weight : 1;
     const lope_character *character = pose->character;
-    const lope_clip *played =
-        lope_within(clip, character->clip_count) ? &character->clips[clip] : NULL;
-    bool jointless = played && played->has_positions && !played->has_poses;
-    float joint_weight = lope_give_way(pose, weight, jointless);
-    if (!played || !played->has_poses) {
-        const float *rest = character->rest;
-        fade_frames(pose, rest, rest, 0, lope_channel_count(character), rest, joint_weight);
-    }
-    if (!played)
+    lope_between_frames source = lope_standing_at(character, character->rest);
+    if (!lope_within(clip, character->clip_count)) {
+        character->kernels.fade(character, pose->channels, &source, lope_give_way(pose, weight, 0));
         return;
+    }
 
+    const lope_clip *played = &character->clips[clip];
     clip_moment at = find_moment(played, seconds, how);
     size_t before = (size_t)at.before, after = (size_t)at.after;
-    lope_vec3 shift = shift_at(played, at, how);
     if (played->has_poses) {
-        size_t size = played->frame_size, last = (size_t)played->frame_count - 1;
-        fade_frames(pose, played->keys + before * size, played->keys + after * size, at.t, size,
-                    played->keys + last * size, joint_weight);
-        shift_roots(pose, lope_scale(shift, joint_weight));
+        source.frame_size = played->frame_size;
+        source.before = played->keys + before * source.frame_size;
+        source.after = played->keys + after * source.frame_size;
+        source.still = played->keys + (size_t)(played->frame_count - 1) * source.frame_size;
+        source.t = at.t;
     }
+    float joint_weight = lope_give_way(pose, weight, played->has_positions && !played->has_poses);
+    character->kernels.fade(character, pose->channels, &source, joint_weight);
+    if (played->has_poses && (at.after == 0 || (how & LOPE_IN_PLACE)))
+        shift_roots(pose, lope_scale(shift_at(played, at, how), joint_weight));
     if (played->has_positions) {
         size_t size = (size_t)character->vertex_count;
         lope_layer layer = {played->positions + before * size, played->positions + after * size,
-                            at.t, weight, shift};
+                            at.t, weight, shift_at(played, at, how)};
         lope_add_layer(pose, layer);
     }
 }

@@ -35,35 +35,61 @@ STEP VECTOR KERNEL(all)(float x) {
 
 /* ---- Poses: a lane for each joint ----------------------------------------------------------- */
 
-STEP void KERNEL(write_unit)(float *out, const VECTOR q[4]) {
-    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(all)(LOPE_TINY))) +
-                     MUL_ADD(q[2], q[2], q[3] * q[3]);
-    VECTOR factor = 1 / SQRT(squared);
-    UNROLLED for (int n = 0; n < 4; n++) OUT_ROW(out, n) = q[n] * factor;
+STEP void KERNEL(read_rows)(VECTOR *rows, int count, const float *block) {
+    UNROLLED for (int n = 0; n < count; n++) rows[n] = ROW(block, n);
 }
 
-LOOP void KERNEL(mix_rotations)(float *out, const float *a, const float *b, float t, size_t count) {
-    for (size_t block = 0; block < count; block += LOPE_ROTATION_FLOATS) {
-        for (size_t i = block; i < block + LOPE_BLOCK; i += LANES) {
-            VECTOR dot = ROW(a + i, 0) * ROW(b + i, 0), q[4];
-            UNROLLED for (int n = 1; n < 4; n++) dot = MUL_ADD(ROW(a + i, n), ROW(b + i, n), dot);
-            VECTOR to = (VECTOR)((MASK)KERNEL(all)(t) ^ ((MASK)(dot < 0) & INT32_MIN));
-            UNROLLED for (int n = 0; n < 4; n++) {
-                q[n] = MUL_ADD(ROW(b + i, n), to, ROW(a + i, n) * (1 - t));
-            }
-            KERNEL(write_unit)(out + i, q);
-        }
+STEP void KERNEL(write_rows)(float *block, int count, const VECTOR *rows) {
+    UNROLLED for (int n = 0; n < count; n++) OUT_ROW(block, n) = rows[n];
+}
+
+STEP void KERNEL(normalise)(VECTOR q[4]) {
+    VECTOR squared = KERNEL(all)(LOPE_TINY);
+    UNROLLED for (int n = 0; n < 4; n++) squared = MUL_ADD(q[n], q[n], squared);
+    VECTOR factor = 1 / SQRT(squared);
+    UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
+}
+
+/* Each moves `rows` to `t` of the way from a block's rows to themselves. */
+STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
+    VECTOR dot = ROW(from, 0) * rows[0];
+    UNROLLED for (int n = 1; n < 4; n++) dot = MUL_ADD(ROW(from, n), rows[n], dot);
+    VECTOR to = (VECTOR)((MASK)KERNEL(all)(t) ^ ((MASK)(dot < 0) & INT32_MIN));
+    UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], to, ROW(from, n) * (1 - t));
+    KERNEL(normalise)(rows);
+}
+
+STEP void KERNEL(mix_placements)(VECTOR rows[6], const float *from, float t) {
+    UNROLLED for (int n = 0; n < 6; n++) {
+        rows[n] = MUL_ADD(rows[n] - ROW(from, n), KERNEL(all)(t), ROW(from, n));
     }
 }
 
-LOOP void KERNEL(mix_placements)(float *out, const float *a, const float *b, float t,
-                                 size_t count) {
-    for (size_t block = 0; block < count; block += LOPE_PLACEMENT_FLOATS) {
-        for (size_t i = block; i < block + LOPE_BLOCK; i += LANES) {
-            UNROLLED for (int n = 0; n < 6; n++) {
-                VECTOR from = ROW(a + i, n);
-                OUT_ROW(out + i, n) = MUL_ADD(ROW(b + i, n) - from, KERNEL(all)(t), from);
-            }
+LOOP void KERNEL(fade)(const lope_character *character, float *out,
+                       const lope_between_frames *source, float weight) {
+    const lope_between_frames at = *source;
+    const bool between = at.t > 0, partly = weight < 1;
+    const float *last = between ? at.after : at.before;
+    size_t rotations = lope_placement_at(character, 0), count = lope_channel_count(character);
+    VECTOR rows[6];
+    for (size_t block = 0; block < rotations; block += LOPE_ROTATION_FLOATS) {
+        for (size_t i = block; i - block < LOPE_BLOCK; i += LANES) {
+            KERNEL(read_rows)(rows, 4, last + i);
+            if (between)
+                KERNEL(mix_rotations)(rows, at.before + i, at.t);
+            if (partly)
+                KERNEL(mix_rotations)(rows, out + i, weight);
+            KERNEL(write_rows)(out + i, 4, rows);
+        }
+    }
+    for (size_t block = rotations; block < count; block += LOPE_PLACEMENT_FLOATS) {
+        for (size_t i = block; i - block < LOPE_BLOCK; i += LANES) {
+            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? at.after : at.still) + i);
+            if (block < at.frame_size)
+                KERNEL(mix_placements)(rows, at.before + i, at.t);
+            if (partly)
+                KERNEL(mix_placements)(rows, out + i, weight);
+            KERNEL(write_rows)(out + i, 6, rows);
         }
     }
 }
@@ -85,9 +111,10 @@ LOOP void KERNEL(sum)(const lope_character *character, float *out, const float *
         size_t rotation = lope_rotation_at(j), placement = lope_placement_at(character, j);
         VECTOR sum[6];
         KERNEL(sum_rows)(sum, 4, rotation, keys, weights, key_count);
-        KERNEL(write_unit)(out + rotation, sum);
+        KERNEL(normalise)(sum);
+        KERNEL(write_rows)(out + rotation, 4, sum);
         KERNEL(sum_rows)(sum, 6, placement, keys, weights, key_count);
-        UNROLLED for (int n = 0; n < 6; n++) OUT_ROW(out + placement, n) = sum[n];
+        KERNEL(write_rows)(out + placement, 6, sum);
     }
 }
 
@@ -233,8 +260,7 @@ LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinnin
 static lope_kernels KERNEL(kernels)(void) {
     lope_kernels kernels;
     kernels.name = KERNEL_NAME;
-    kernels.mix_rotations = KERNEL(mix_rotations);
-    kernels.mix_placements = KERNEL(mix_placements);
+    kernels.fade = KERNEL(fade);
     kernels.sum = KERNEL(sum);
     kernels.model = KERNEL(model);
     kernels.skinning = KERNEL(skinning);
