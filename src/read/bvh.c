@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "read/bvh_rest.h"
-#include "read/rig/rig.h"
 #include "read/scanner.h"
 
 #include <string.h>

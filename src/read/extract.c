@@ -229,24 +229,22 @@ static bool read_shape(Reader *reader, Scanner *in, const char *stem) {
     return obj_parse(in, text_decode(reader->arena, string_bytes(stem)), &reader->obj);
 }
 
-static const char *find_skin(const Reader *reader, const char *stem) {
-    const char *wanted = arena_printf(reader->arena, "%s%s", stem, SKIN);
+static bool read_mesh(Reader *reader, const char *name, const char *stem) {
+    const char *skin = arena_printf(reader->arena, "%s%s", stem, SKIN);
     for (int i = 0; i < reader->name_count; i++)
-        if (text_equal_any_case(reader->names[i], wanted))
-            return reader->names[i];
-    return NULL;
+        if (text_equal_any_case(reader->names[i], skin))
+            return read_file(reader, name, stem, read_shape) &&
+                   read_file(reader, reader->names[i], stem, read_skin);
+    note(reader->ctx, "skipped %s, which has no %s", name, skin);
+    return true;
 }
 
 static bool read_meshes(Reader *reader, Mesh *mesh) {
     Context *ctx = reader->ctx;
     LIST_ADD(ctx->arena, reader->first_influence, 0);
     for (int i = 0; i < reader->name_count; i++) {
-        const char *name = reader->names[i], *stem = without_suffix(reader->arena, name, ".obj");
-        const char *skin = stem ? find_skin(reader, stem) : NULL;
-        if (stem && !skin)
-            note(ctx, "skipped %s, which has no %s%s", name, stem, SKIN);
-        if (skin && !(read_file(reader, name, stem, read_shape) &&
-                      read_file(reader, skin, stem, read_skin)))
+        const char *stem = without_suffix(reader->arena, reader->names[i], ".obj");
+        if (stem && !read_mesh(reader, reader->names[i], stem))
             return false;
     }
     vec3s *positions = reader->obj.positions.items;
