@@ -12,11 +12,11 @@
 #include <stdlib.h>
 
 enum {
-    MOST_RUNS = 6000, // in a frame: Scratch shows a half-drawn one after half a second
+    MOST_RUNS = 6000,        // in a frame: Scratch shows a half-drawn one after half a second
     MOST_STILL_RUNS = 30000, // in a lone frame, which is drawn once
-    SMOOTH_LINES = 1200,   // what Scratch draws in a thirtieth of a second
-    SCRIPT_BYTES = 200000, // of project.json, left for the blocks and the costumes
-    ITEM_BYTES = 16,       // what a frame takes beside its string: its time, quotes and commas
+    SMOOTH_LINES = 1200,     // what Scratch draws in a thirtieth of a second
+    SCRIPT_BYTES = 200000,   // of project.json, left for the blocks and the costumes
+    ITEM_BYTES = 16,         // what a frame takes beside its string: its time, quotes and commas
     BACKDROP = 0xFFFFFF,
 };
 
@@ -97,7 +97,8 @@ static bool scan_film(Arena *arena, const Film *film, int step, Scan *scan) {
     for (int i = 0; i < film->frame_count; i++) {
         scan->strings[i] =
             write_frame(arena, scan, runs, find_runs(film, film->frames[i].pixels, step, runs));
-        if (scan->most_runs > (film->frame_count > 1 ? MOST_RUNS : MOST_STILL_RUNS) || scan->bytes > room)
+        if (scan->most_runs > (film->frame_count > 1 ? MOST_RUNS : MOST_STILL_RUNS) ||
+            scan->bytes > room)
             return false;
     }
     return true;
@@ -118,7 +119,8 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Sc
     double pixel = fmin((double)FILM_WIDTH / scan->width, (double)FILM_HEIGHT / scan->height);
     pixel = pixel < 3 ? pixel : floor(pixel);
     // A pen has round ends. Where time allows, several thin lines make a row's corners square.
-    int passes = clamp_int(SMOOTH_LINES / scan->most_runs, 1, max_int((int)pixel / 2, 1));
+    int passes =
+        clamp_int(SMOOTH_LINES / max_int(scan->most_runs, 1), 1, max_int((int)pixel / 2, 1));
     const ScriptFile files[] = {{"film.blocks", &script_film}, {"letters.blocks", &script_letters}};
     const Constant constants[] = {
         {"WIDTH", .number = scan->width},
@@ -145,8 +147,8 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Sc
     note(
         ctx,
         "%d frame%s of %d x %d: strings %zu bytes, project.json %zu bytes, at most %d pen lines a frame",
-        film->frame_count, film->frame_count > 1 ? "s" : "", scan->width, scan->height, scan->bytes, json_size,
-        scan->most_lines * passes);
+        film->frame_count, film->frame_count > 1 ? "s" : "", scan->width, scan->height, scan->bytes,
+        json_size, scan->most_lines * passes);
     return true;
 }
 
