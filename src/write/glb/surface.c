@@ -32,6 +32,8 @@ static void add_triangle(Builder *builder, uint32_t a, uint32_t b, uint32_t c) {
 
 static void add_faces(Builder *builder) {
     const Mesh *mesh = builder->mesh;
+    if (mesh->vertex_count < 1)
+        return;
     lope_figure figure = mesh_figure(mesh);
     vec3s *normals = NEW(builder->arena, vec3s, mesh->vertex_count);
     lope_compute_normals(&figure, (const lope_vec3 *)builder->positions, (lope_vec3 *)normals);
@@ -87,13 +89,15 @@ static vec3s line_direction(const lope_line *line, const vec3s *positions) {
 // Rings from pole to pole, half of them around each end. They turn from the bind pose by the
 // shortest way, so that they do not twist from one morph target to the next.
 static void add_capsule(Builder *builder, const lope_line *line) {
-    int sides = line->ends[0] == line->ends[1] ? ROUND_SIDES : LIMB_SIDES, half = sides / 4 + 1;
+    bool is_ball = line->ends[0] == line->ends[1]; // its halves share their widest ring
+    int sides = is_ball ? ROUND_SIDES : LIMB_SIDES, half = sides / 4 + 1,
+        rings = 2 * half - is_ball;
     vec3s at_rest = line_direction(line, builder->mesh->positions);
     versors turn =
         glms_quat_mul(glms_quat_from_vecs(at_rest, line_direction(line, builder->positions)),
                       glms_quat_from_vecs(v3(0, 1, 0), at_rest));
-    for (int ring = 0; ring < 2 * half; ring++) {
-        int end = ring >= half;
+    for (int ring = 0; ring < rings; ring++) {
+        int end = !is_ball && ring >= half;
         float latitude = (float)(2 * PI * (ring - end) / sides);
         SurfaceVertex vertex = {.colour = line->colour,
                                 .model = end_model(builder, line->ends[end], line->ends[!end])};
@@ -107,7 +111,7 @@ static void add_capsule(Builder *builder, const lope_line *line) {
             uint32_t here = add_vertex(builder, vertex), beside = first + (side + 1) % size;
             if (ring > 1)
                 add_triangle(builder, here - size, beside - size, here);
-            if (ring > 0 && ring < 2 * half - 1)
+            if (ring > 0 && ring < rings - 1)
                 add_triangle(builder, beside - size, beside, here);
         }
     }
