@@ -82,6 +82,11 @@ static bool add_clips(Context *ctx, Arena *arena, const Scene *input, const char
     for (int c = 0; c < input->clip_count; c++) {
         Clip *clip = &out->clips[out->clip_count++];
         *clip = input->clips[c];
+        if (clip->poses && (int64_t)clip->frame_count * out->joint_count > MAX_SAMPLES)
+            return fail(
+                ctx,
+                "has %d frames for the character's %d joints; the limit is %d in all, so cut it shorter",
+                clip->frame_count, out->joint_count, MAX_SAMPLES);
         if (!check_mesh_motion(ctx, &input->mesh, &out->mesh, file, clip))
             return false;
         clip->poses =

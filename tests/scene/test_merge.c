@@ -1,5 +1,7 @@
 // Several inputs as one character. Each test disguises the mannequin as another download.
+#include "base/file.h"
 #include "read/mannequin.h"
+#include "read/source.h"
 #include "scene/body.h"
 #include "scene/merge.h"
 #include "scene/names.h"
@@ -145,7 +147,7 @@ static void a_clip_without_skin_equals_the_one_with(void **state) {
     assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
     add_node_above(*state, &download, "Armature");
     assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
-    assert_noted(*state, "second.fbx: did not bind, as the character lacks them: Armature");
+    assert_noted(*state, "second.fbx: these joints of the clip did not bind: Armature");
 }
 
 static void the_unit_of_a_clip_does_not_matter(void **state) {
@@ -262,6 +264,42 @@ static void vertex_clips_need_the_same_vertices(void **state) {
     assert_refused(ctx, merge(ctx, vertex_clip(ctx, 4), mannequin(ctx), &merged), "no skeleton");
 }
 
+static Scene real_file(Context *ctx, const char *name) {
+    Source source = {.path = corpus_path(ctx, name)};
+    Scene scene;
+    assert_ok(ctx, file_read(ctx, ctx->arena, source.path, &source.bytes));
+    assert_ok(ctx, read_source(ctx, &source, &scene));
+    return scene;
+}
+
+// The largest angle, in degrees, through which any joint turns from its bind pose in a clip.
+static float largest_turn(const Scene *scene, const Clip *clip) {
+    float least = 1;
+    for (int i = 0; i < clip->frame_count * scene->joint_count; i++) {
+        versors rest = scene->joints[i % scene->joint_count].rest.rotation;
+        least = fminf(least, fabsf(glms_quat_dot(clip->poses[i].rotation, rest)));
+    }
+    return glm_deg(2 * acosf(least));
+}
+
+static void a_skin_from_blender_takes_its_own_clips_and_others(void **state) {
+    Context *ctx = *state;
+    Scene timmy = real_file(ctx, "mixamo-timmy/idle_skin.fbx"), merged;
+    Scene walk = real_file(ctx, "mixamo-timmy/walking.fbx");
+    assert_ok(ctx, merge(ctx, timmy, walk, &merged));
+    assert_false(has_note(ctx, "another body"));
+    Poser own = poser_new(ctx->arena, &walk), bound = poser_new(ctx->arena, &merged);
+    poser_seek(&own, walk.clips, 20);
+    poser_seek(&bound, &merged.clips[timmy.clip_count], 20);
+    for (int j = 0; j < walk.joint_count; j++)
+        assert_near_point(poser_joint(&bound, joint_named(&merged, bare_name(walk.joints[j].name))),
+                          poser_joint(&own, j), 1e-5);
+    // A wrong roll leaves the joints in place, but shows as a twist that no walk has.
+    assert_near(largest_turn(&merged, &merged.clips[timmy.clip_count]), 70, 20);
+    assert_ok(ctx, merge(ctx, timmy, real_file(ctx, "mixamo-ybot/walking.fbx"), &merged));
+    assert_near(largest_turn(&merged, &merged.clips[timmy.clip_count]), 70, 20);
+}
+
 int main(void) {
     RUN_TESTS(TEST(prefixes_are_no_part_of_a_name), TEST(a_clip_without_skin_equals_the_one_with),
               TEST(the_unit_of_a_clip_does_not_matter), TEST(two_bind_poses_undo_any_bone_axes),
@@ -269,5 +307,6 @@ int main(void) {
               TEST(another_body_keeps_its_bones_and_scales_the_travel),
               TEST(unrelated_names_bind_by_role), TEST(the_first_mesh_is_the_character),
               TEST(an_empty_or_ambiguous_match_is_refused),
-              TEST(vertex_clips_need_the_same_vertices));
+              TEST(vertex_clips_need_the_same_vertices),
+              TEST(a_skin_from_blender_takes_its_own_clips_and_others));
 }
