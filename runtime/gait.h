@@ -58,6 +58,7 @@ typedef struct lope_leg {
     lope_quat toes;      /* the ball's local rotation while the foot is flat */
     lope_transform idle; /* the ankle in the idle pose, in model space */
     float length;        /* metres, when straight */
+    float bounce;        /* metres that the hip rises above its mean in the slowest cycle */
 } lope_leg;
 
 typedef struct lope_gait {

@@ -51,7 +51,7 @@ lope_cycle_info lope_get_cycle(const lope_character *character, int cycle);
 
 /* ---- The walker ----------------------------------------------------------------------------- */
 
-/* The height of the ground at a place in the world. It is asked up to 7 times (13 on four legs)
+/* The height of the ground at a place in the world. It is asked up to 11 times (21 on four legs)
  * for each sixtieth of a second, about places within a stride of the walker. */
 typedef float (*lope_ground)(void *user, float x, float z);
 

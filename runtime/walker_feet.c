@@ -17,8 +17,6 @@
 #define LOPE_OVERSTRIDE 0.1f /* unless it is within this of the end of its usual stance */
 #define LOPE_CROSSING 0.15f  /* so is one that a turn would leave further across the body */
 
-/* A steeper rise under one foot is the edge of a step. */
-#define LOPE_STEEPEST_SLOPE 0.8f
 /* The cosine of half the angle that a planted foot can be twisted from the body: 50 degrees. */
 #define LOPE_MOST_TWIST 0.906f
 
@@ -29,6 +27,7 @@ lope_stance lope_stance_at(const lope_gait *gait, const lope_pace *pace, int foo
     /* The hips were fitted to the length of a stance, so that is what must blend. */
     float length = lope_between(a->share * slower->stride, b->share * faster->stride, pace->t);
     float share = length / lope_between(slower->stride, faster->stride, pace->t);
+    share -= pace->t * (1 - pace->t) * (share - b->share); /* a jog is nearer a run than a walk */
     lope_stance stance = {
         lope_between(a->middle, b->middle, pace->t),
         lope_between(lope_larger(share, 0.62f), share, pace->vigour), /* a stroll never flies */
@@ -59,7 +58,9 @@ static void feel_ground(const lope_walker *walker, lope_foot *foot) {
     for (int i = 0; i < 2; i++) { /* toward the toes, then to the left */
         lope_vec3 way = lope_rotate(foot->goal_rotation, lope_v3(i ? span : 0, 0, i ? 0 : span));
         float there = walker->ground(walker->user, at.x + way.x, at.z + way.z);
-        bool is_edge = fabsf(there - height) > LOPE_STEEPEST_SLOPE * span;
+        float half_way = walker->ground(walker->user, at.x + way.x / 2, at.z + way.z / 2);
+        float rise = fabsf(there - height), bulge = fabsf(2 * half_way - height - there);
+        bool is_edge = rise > span || bulge > rise / 2; /* too steep for a slope, or not straight */
         slopes[i] = is_edge ? 0 : (there - height) / span;
         if (is_edge && i == 0)
             foot->goal.y = lope_larger(height, there);

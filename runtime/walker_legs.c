@@ -10,7 +10,10 @@
 #define LOPE_CLEARANCE 0.022f
 /* In leg lengths. */
 #define LOPE_STRAIGHTEST 0.998f   /* any straighter, and the knee snaps */
+#define LOPE_SPARE_LENGTH 0.006f  /* and less by this for a walk, and again for a run */
+#define LOPE_JOG_SINKING 0.012f   /* a blend of two cycles reaches less well than either */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
+#define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
 #define LOPE_CROUCH 0.2f          /* for each radian of lean */
 /* Radians that a heel goes on rising after the foot has left. */
 #define LOPE_FOLLOW_THROUGH 0.35f
@@ -65,12 +68,19 @@ void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *le
 
     /* The keys show which way the knee bends, the most bent most clearly. */
     leg->hinge = lope_v3(0, 0, 0);
+    float highest = 0, mean = 0;
     for (int key = 1; key < lope_gait_pose_count(gait); key++) {
         pose.channels += lope_channel_count(pose.character);
         knee = frame_under(&pose, leg->knee, leg->hip);
         lope_vec3 to_hip = seen_from(&knee, lope_v3(0, 0, 0));
         leg->hinge = lope_add(leg->hinge, lope_cross(leg->shin, to_hip));
+        if (key <= gait->key_count) {
+            float height = frame_of(&pose, leg->hip).origin.y;
+            highest = lope_larger(highest, height);
+            mean += height / (float)gait->key_count;
+        }
     }
+    leg->bounce = highest - mean;
     leg->hinge = lope_unit(leg->hinge);
 }
 
@@ -131,7 +141,8 @@ static void roll_foot(const lope_walker *walker, const lope_pace *pace, int inde
     reach->target.origin.y += reach->clearance;
 }
 
-static void find_reach(const lope_pose *pose, const lope_leg *leg, lope_reach *reach) {
+static void find_reach(const lope_pose *pose, const lope_leg *leg, float straightest,
+                       lope_reach *reach) {
     reach->hip = frame_of(pose, leg->hip);
     reach->knee = frame_from(pose, leg->knee, leg->hip, &reach->hip);
     if (leg->attached) {
@@ -143,7 +154,7 @@ static void find_reach(const lope_pose *pose, const lope_leg *leg, lope_reach *r
     }
     float straight = lope_length(lope_sub(reach->knee.origin, reach->hip.origin)) +
                      lope_length(lope_sub(reach->ankle.origin, reach->knee.origin));
-    reach->longest = LOPE_STRAIGHTEST * straight;
+    reach->longest = straightest * straight;
 }
 
 /* How far the hips must sink for a leg to reach; negative if it has length to spare. A leg in the
@@ -172,7 +183,12 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
     lope_vec3 free = lope_sub(reach->ankle.origin, reach->hip.origin);
     free.y += reach->floor;
     float aloft = lope_smaller(1, 3 * reach->freedom);
-    float bend = lope_between(bend_for(held, reach->longest, reach->clearance / reach->longest),
+    /* Just off the ground the foot trails or leads further than the leg is long. The knee heeds
+     * less and less of that, so that it stops straightening before it locks. */
+    lope_vec3 felt = held;
+    felt.z -= reach->overshoot * fabsf(reach->overshoot) /
+              (fabsf(reach->overshoot) + LOPE_TRAILING * leg->length);
+    float bend = lope_between(bend_for(felt, reach->longest, reach->clearance / reach->longest),
                               bend_for(free, reach->longest, 0), say);
     lope_vec3 direction = lope_unit(lope_lerp(held, free, say));
     lope_frame *target = &reach->target;
@@ -245,9 +261,13 @@ void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose 
     lope_reach reaches[LOPE_MAX_FEET];
     float length = gait->legs->length,
           lean = lope_length(lope_v3(walker->pitch.value, 0, walker->roll.value));
-    float sinking = LOPE_CROUCH * lean * length;
+    /* Short steps do not dip as long ones do, but they rise as high: a stroll is no crouch. */
+    float strolling = (1 - pace->vigour) * (1 - pace->idle);
+    float sinking = length * (LOPE_CROUCH * lean + LOPE_JOG_SINKING * 4 * pace->t * (1 - pace->t)) -
+                    strolling * gait->legs->bounce;
+    float straightest = LOPE_STRAIGHTEST - LOPE_SPARE_LENGTH * lope_smaller(walker->blend, 2);
     for (int i = 0; i < gait->foot_count; i++) {
-        find_reach(pose, &gait->legs[i], &reaches[i]);
+        find_reach(pose, &gait->legs[i], straightest, &reaches[i]);
         roll_foot(walker, pace, i, &reaches[i]);
         sinking += lope_ramp(sinking_for(&reaches[i]) - sinking, 0.006f * length);
     }

@@ -107,6 +107,7 @@ static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOpti
     for (int foot = 0; foot < rig->foot_count; foot++)
         gait->plan.legs[foot] = soles[foot].leg;
     add_idle(ctx, rig, soles, clips->idle, loops, gait);
+    soles_measure_legs(rig, gait->keys.poses, soles);
     for (int i = 0; i < count; i++)
         add_cycle(ctx, rig, soles, &loops[i], gait, i);
     for (int i = 0; gait->plan.locks_feet && i < count; i++)

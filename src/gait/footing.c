@@ -14,7 +14,7 @@
 #define STEEPEST_BALL 1.1f
 // The share of its length that a planted leg stretches to. Any straighter, and a small move of
 // the hips snaps the knee; the more so in a run, where they move faster.
-#define WALKING_REACH 0.99f
+#define WALKING_REACH 0.987f
 #define RUNNING_REACH 0.975f
 // Leg lengths. Where the hips would have to sink further for a foot to reach, its stance is moved
 // or shortened, a step at a time.
@@ -68,7 +68,7 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
         Limb leg = rig->legs[foot];
         int sample = flattest_sample(rig, path);
         poser_set(&poser, slowest->poses + sample * scene->joint_count);
-        vec3s knee = poser_joint(&poser, leg.lower);
+
         versors flat = path->rotation[sample];
         bool has_ball = leg.ball != NO_JOINT && scene->joints[leg.ball].parent == leg.end;
         soles[foot] = (Sole){
@@ -80,11 +80,17 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
                     .flat = {flat.x, flat.y, flat.z, flat.w},
                     .ankle_height = path->ankle[sample].y - underside(rig, &poser, leg)},
             .flat = flat,
-            .length = glms_vec3_distance(knee, path->hip[sample]) +
-                      glms_vec3_distance(knee, path->ankle[sample]),
+
             .to_ball = glms_vec3_sub(path->ball[sample], path->ankle[sample]),
         };
     }
+}
+
+void soles_measure_legs(const Rig *rig, const Transform *idle, Sole *soles) {
+    Poser poser = poser_new(rig->arena, rig->scene);
+    poser_set(&poser, idle);
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        soles[foot].length = leg_length(&poser, rig->legs[foot]);
 }
 
 float sole_shortfall(const Sole *sole, float ball_height) {

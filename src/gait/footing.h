@@ -15,6 +15,8 @@ typedef struct Sole {
 
 // Finds each foot's flat pose in the slowest loop.
 void soles_find(const Rig *rig, const Loop *slowest, Sole *soles);
+// Takes the lengths of the legs from the idle pose, as the walker does: a loose foot has no other.
+void soles_measure_legs(const Rig *rig, const Transform *idle, Sole *soles);
 // How far a foot whose ball is this high must rise to stand on y = 0.
 float sole_shortfall(const Sole *sole, float ball_height);
 

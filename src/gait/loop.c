@@ -2,6 +2,7 @@
 #include "gait/loop.h"
 
 #include "gait/contact.h"
+#include "gait/title.h"
 
 // Radians between the way that the hips face and the way that they go. More is a strafe.
 #define WIDEST_DRIFT 0.6f
@@ -10,8 +11,9 @@
 // Leg lengths in one cycle. Less is marking time.
 #define LEAST_STRIDE 0.2f
 
-// A cycle is a walk if its feet are down for more than this share of it; or if its speed squared,
-// over the length of a leg, is under a third of gravity, for nothing runs so slowly.
+// A cycle is a walk if its feet are down for more than this share of it, or if its name says so.
+// Where that says nothing, it is one if its speed squared, over the length of a leg, is under a
+// third of gravity, for nothing runs so slowly.
 #define WALKING_DUTY 0.46f
 #define STROLLING 3.3f
 
@@ -99,7 +101,9 @@ static void resample(const Rig *rig, Poser *poser, Course course, float start, L
 
 static void find_stances(const Rig *rig, Loop *loop) {
     find_contacts(rig, loop);
-    bool strolls = loop->speed * loop->speed < STROLLING * rig->leg_length;
+    Role role = read_title(loop->clip->name).role;
+    bool strolls = role == WALK ||
+                   (role >= UNNAMED && loop->speed * loop->speed < STROLLING * rig->leg_length);
     loop->walks = loop_duty(rig, loop) > WALKING_DUTY;
     if (strolls && !loop->walks) {
         float stride = assume_walking(rig, loop);

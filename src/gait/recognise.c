@@ -3,26 +3,7 @@
 #include "gait/build.h"
 
 #include "gait/contact.h"
-
-#include <string.h>
-
-typedef enum Role { IDLE, WALK, RUN, JOG, SPRINT, UNNAMED, UNFIT } Role;
-
-// Each list has a space before and after each word.
-static const char *const ROLE_WORDS[UNNAMED] = {
-    [IDLE] = " idle idling stand standing survey breathe breathing ",
-    [WALK] = " walk walks walking walkcycle stroll strolling ",
-    [RUN] = " run runs running runcycle ",
-    [JOG] = " jog jogging trot trotting ",
-    [SPRINT] = " sprint sprinting gallop galloping dash ",
-};
-static const char PLAIN_WORDS[] = " a action anim animation armature com cycle default f forward "
-                                  "forwards fwd in inplace layer loop mixamo neutral normal place "
-                                  "skin standard take with ";
-static const char UNFIT_WORDS[] =
-    " attack back backward backwards bwd climb climbing crawl crawling crouch crouched crouching "
-    "dance dancing death die end fall falling hit jump jumping kick left lie pose punch right roll "
-    "sit sitting start stop strafe strafing swim swimming to tpose turn turning up ";
+#include "gait/title.h"
 
 // What counts against a clip. A plain name beats a fancy one ("Sword_Walk"), and that beats none.
 #define EXTRA_WORD 1.0f
@@ -35,51 +16,8 @@ static const char UNFIT_WORDS[] =
 
 typedef struct Candidate {
     Role role;
-    int extra_words;
     float cost; // INFINITY if its motion rules it out
 } Candidate;
-
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-// Copies the next word of "Armature|SlowWalk_02", in lower case and between spaces.
-static bool next_word(const char **text, char *word, size_t size) {
-    const char *at = *text;
-    while (*at && !is_lower(*at) && !is_upper(*at))
-        at++;
-    size_t length = 1;
-    for (; is_lower(*at) || (is_upper(*at) && (length == 1 || is_upper(at[-1]))); at++)
-        if (length + 2 < size)
-            word[length++] = (char)(is_upper(*at) ? *at - 'A' + 'a' : *at);
-    word[0] = word[length] = ' ';
-    word[length + 1] = 0;
-    *text = at;
-    return length > 1;
-}
-
-static Candidate read_name(const char *name) {
-    Candidate candidate = {.role = UNNAMED};
-    char word[32];
-    while (next_word(&name, word, sizeof word)) {
-        if (strstr(UNFIT_WORDS, word))
-            return (Candidate){.role = UNFIT, .cost = INFINITY};
-        Role role = IDLE;
-        while (role < UNNAMED && !strstr(ROLE_WORDS[role], word))
-            role++;
-        if (role == UNNAMED)
-            candidate.extra_words += !strstr(PLAIN_WORDS, word);
-        else if (candidate.role == UNNAMED || candidate.role == IDLE) // as in "Standing Run"
-            candidate.role = role;
-    }
-    candidate.cost = candidate.role == UNNAMED ? NO_NAME : 0;
-    candidate.cost += EXTRA_WORD * (float)candidate.extra_words;
-    return candidate;
-}
 
 // Leg lengths from the lower ankle up to the hips.
 static float hip_height(const Rig *rig, const Poser *poser) {
@@ -163,9 +101,10 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
     if (rig_open(&quiet, &arena, scene, &rig)) {
         Candidate *candidates = NEW(&arena, Candidate, scene->clip_count);
         for (int i = 0; i < scene->clip_count; i++) {
-            candidates[i] = read_name(scene->clips[i].name);
-            if (!scene->clips[i].poses)
-                candidates[i].role = UNFIT;
+            Title title = read_title(scene->clips[i].name);
+            candidates[i].role = scene->clips[i].poses ? title.role : UNFIT;
+            candidates[i].cost =
+                EXTRA_WORD * (float)title.extra_words + (title.role == UNNAMED ? NO_NAME : 0);
             if (candidates[i].role != UNFIT)
                 watch(rig, &scene->clips[i], &candidates[i]);
         }

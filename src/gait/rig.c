@@ -14,6 +14,12 @@ versors world_rotation(const Poser *poser, int joint) {
     return transform_from_matrix(poser->world[joint]).rotation;
 }
 
+float leg_length(const Poser *poser, Limb leg) {
+    vec3s knee = poser_joint(poser, leg.lower);
+    return glms_vec3_distance(knee, poser_joint(poser, leg.upper)) +
+           glms_vec3_distance(knee, poser_joint(poser, leg.end));
+}
+
 static bool is_whole(const Scene *scene, Limb leg) {
     return leg.upper != NO_JOINT && leg.lower > leg.upper && leg.end != NO_JOINT &&
            joint_is_under(scene, leg.lower, leg.upper) &&
@@ -57,9 +63,7 @@ bool rig_open(Context *ctx, Arena *arena, const Scene *scene, Rig *rig) {
         .legs = {body->legs[LEFT], body->legs[RIGHT], body->arms[LEFT], body->arms[RIGHT]},
         .rest = poser.world,
     };
-    vec3s knee = poser_joint(&poser, rig->legs[LEFT].lower);
-    rig->leg_length = glms_vec3_distance(knee, poser_joint(&poser, rig->legs[LEFT].upper)) +
-                      glms_vec3_distance(knee, poser_joint(&poser, rig->legs[LEFT].end));
+    rig->leg_length = leg_length(&poser, rig->legs[LEFT]);
     if (!(rig->leg_length > 0.01f * scene->height))
         return fail(ctx, "a gait needs legs, and this character's have no length");
     find_carriers(rig);

@@ -26,6 +26,7 @@ static inline int rig_ball(const Rig *rig, int foot) {
 }
 
 bool joint_is_under(const Scene *scene, int joint, int top); // or is `top` itself
+float leg_length(const Poser *poser, Limb leg);              // thigh and shin
 versors world_rotation(const Poser *poser, int joint);
 
 // The ground under the hips of a pose, and the radians about +Y that they face, 0 being +Z.
