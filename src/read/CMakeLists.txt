@@ -1,11 +1,22 @@
 lope_layer()
 include(film.cmake)
+include(CMakeDependentOption)
+
+# The WebAssembly build imports the decoder from its host.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_library(MESHOPTIMIZER meshoptimizer)
+  cmake_dependent_option(LOPE_WITH_MESHOPT "Read meshopt-compressed glTF, with meshoptimizer" ON
+                         MESHOPTIMIZER OFF)
+endif()
+if(LOPE_WITH_MESHOPT)
+  target_compile_definitions(lope_read PUBLIC LOPE_WITH_MESHOPT)
+  target_link_libraries(lope_read PUBLIC ${MESHOPTIMIZER})
+endif()
 
 # Assimp is opened only when a file needs it: loading it takes longer than reading most characters.
 if(NOT CMAKE_CROSSCOMPILING)
   find_library(ASSIMP_LIBRARY assimp)
   find_path(ASSIMP_HEADERS assimp/cimport.h)
-  include(CMakeDependentOption)
   cmake_dependent_option(LOPE_WITH_ASSIMP "Read Collada and rarer formats, with Assimp" ON
                          "ASSIMP_LIBRARY;ASSIMP_HEADERS" OFF)
 endif()

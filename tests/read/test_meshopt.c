@@ -1,8 +1,8 @@
-// Our decoder for EXT_meshopt_compression, against meshoptimizer's own encoder.
+// EXT_meshopt_compression, on streams from meshoptimizer's own encoder.
 #include "read/gltf/meshopt.h"
 #include "read/sample_files.h"
 
-#ifdef LOPE_WITH_SIMPLIFIER // which brings the library
+#ifdef LOPE_WITH_MESHOPT
 #include <meshoptimizer.h>
 
 enum { COUNT = 600, ROOM = 1 << 16 };
@@ -12,9 +12,12 @@ static uint8_t *unpack(Context *ctx, MeshoptStream stream) {
     for (size_t size = 0; size < stream.packed.size; size += 1 + size / 8) {
         MeshoptStream cut = stream;
         cut.packed = (Bytes){COPY(ctx->arena, stream.packed.data, size), size};
-        assert_false(meshopt_unpack(&cut, out));
+        assert_refused(ctx, meshopt_unpack(ctx, &cut, out), "do not unpack");
     }
-    assert_true(meshopt_unpack(&stream, out));
+    MeshoptStream odd = stream;
+    odd.stride = 3;
+    assert_refused(ctx, meshopt_unpack(ctx, &odd, out), "do not unpack");
+    assert_ok(ctx, meshopt_unpack(ctx, &stream, out));
     return out;
 }
 
@@ -103,13 +106,13 @@ int main(void) {
 
 #else
 
-static void meshoptimizer_is_missing(void **state) {
-    (void)state;
-    skip();
+static void without_meshoptimizer_it_says_what_to_install(void **state) {
+    Context *ctx = *state;
+    assert_refused(ctx, meshopt_unpack(ctx, &(MeshoptStream){0}, NULL), "libmeshoptimizer-dev");
 }
 
 int main(void) {
-    RUN_TESTS(TEST(meshoptimizer_is_missing));
+    RUN_TESTS(TEST(without_meshoptimizer_it_says_what_to_install));
 }
 
 #endif

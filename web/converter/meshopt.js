@@ -3,7 +3,6 @@ import {MeshoptDecoder} from 'meshoptimizer/decoder';
 import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
 
 const MODES = ['ATTRIBUTES', 'TRIANGLES', 'INDICES'];
-const FILTERS = ['NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL'];
 
 /**
  * Each takes the arguments that its C declaration lists; pointers are offsets into `memory()`.
@@ -22,10 +21,10 @@ export async function meshoptImports(memory) {
       return kept.length;
     },
 
-    decode(out, count, stride, source, size, mode, filter) {
+    decode(out, count, stride, source, size, mode) {
       try {
         MeshoptDecoder.decodeGltfBuffer(new Uint8Array(memory(), out >>> 0, count * stride), count, stride,
-          new Uint8Array(memory(), source >>> 0, size), MODES[mode], FILTERS[filter]);
+          new Uint8Array(memory(), source >>> 0, size), MODES[mode]);
         return 0;
       } catch {
         return -1; // the data is damaged, which the command will say

@@ -75,8 +75,8 @@ static bool read_compressed(Gltf *gltf, const Json *range, Bytes *bytes) {
                             json_string(json_get(range, "mode")),
                             json_string(json_get(range, "filter"))};
     uint8_t *data = arena_new(gltf->rig->arena, stream.count, stream.stride);
-    if (!meshopt_unpack(&stream, data))
-        return gltf_damaged(gltf, "its meshopt data do not unpack");
+    if (!meshopt_unpack(gltf->rig->ctx, &stream, data))
+        return false;
     *bytes = (Bytes){data, stream.count * stream.stride};
     return true;
 }

@@ -1,13 +1,9 @@
-// Unpacks the buffer views of EXT_meshopt_compression.
-//
-// This is not left to the library, so that the browser's build has it too, and so that its filters
-// round the same way on every CPU.
+// Unpacks the buffer views of EXT_meshopt_compression, with meshoptimizer.
 #ifndef LOPE_READ_GLTF_MESHOPT_H
 #define LOPE_READ_GLTF_MESHOPT_H
 
 #include "base/buffer.h"
-
-#include <stdbool.h>
+#include "base/context.h"
 
 typedef struct MeshoptStream {
     Bytes packed;
@@ -15,7 +11,7 @@ typedef struct MeshoptStream {
     const char *mode, *filter; // as the file names them
 } MeshoptStream;
 
-// Fills count x stride bytes. False means that the stream is damaged.
-bool meshopt_unpack(const MeshoptStream *stream, uint8_t *out);
+// Fills count x stride bytes.
+bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out);
 
 #endif
