@@ -75,6 +75,7 @@ static void a_joint_may_spin_mirror_and_vanish(void **state) {
         pose[1].scale.x = frame < 20 ? -1 : 1;
         pose[2].scale = glms_vec3_fill(frame % 30 < 15 ? 0 : 1);
     }
+    worm_sway(ctx->arena, &worm, 1, 0.2f)->poses[1].scale = v3(0, 0, 0);
     within(ctx, &worm, 1e-3, false);
 }
 

@@ -131,6 +131,20 @@ static float *measure_levers(Arena *arena, Planner *planner, bool answered) {
     return levers;
 }
 
+// A scale of zero, which hides a prop, leaves nothing to measure its lever by. The bind pose does.
+static void add_scale_levers(Arena *arena, Planner *planner) {
+    Track *track = planner->track;
+    Solver solver = solver_new(arena, &planner->points, track, planner->exact, planner->fit->error);
+    float *squares = NEW(arena, float, track->count);
+    model_linearise(&solver.model);
+    add_levers(&solver, false, squares);
+    for (int c = 0; c < track->count; c++)
+        if (c % track->width >= 6)
+            planner->surveys[c].lever =
+                fmaxf(planner->surveys[c].lever,
+                      sqrtf(squares[c]) * planner->fit->error / track->channels[c].step);
+}
+
 static void set_step(Channel *channel, float unit, double step) {
     double half_octaves = 2 * portable_log(step / unit) / portable_log(2);
     channel->exponent = clamp_int(round_steps(half_octaves), -LOPE_MAX_EXPONENT, LOPE_MAX_EXPONENT);
@@ -183,6 +197,8 @@ static void survey_levers(Planner *planner) {
         planner->surveys[c].lever = levers[c];
         planner->surveys[c].rigid = 1;
     }
+    if (track->width > 6)
+        add_scale_levers(&arena, planner);
     plan_channels(planner);
     for (int round = 0; round < LEVER_ROUNDS; round++) {
         levers = measure_levers(&arena, planner, true);
