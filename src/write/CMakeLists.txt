@@ -1,9 +1,6 @@
 lope_layer()
 
-if(NOT CMAKE_CROSSCOMPILING)
-  find_package(GIF 5.1 QUIET)
-endif()
-option(LOPE_WITH_GIF "Write .gif, with giflib" ${GIF_FOUND})
+# The option is src/read/film.cmake's, which reads GIFs.
 if(LOPE_WITH_GIF)
   find_package(GIF 5.1 REQUIRED)
   target_link_libraries(lope_write PRIVATE GIF::GIF)

@@ -95,7 +95,7 @@ static bool film_take(Take *take, const Studio *studio, bool alone, const Canvas
         }
         shot_aim(&take->shot, orbit);
         shot_draw(studio, canvas, &take->shot);
-        if (!alone)
+        if (clip && !alone)
             gauge_clip(canvas, clip->name, played);
         reel_add(reel, canvas);
     }

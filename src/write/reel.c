@@ -24,8 +24,8 @@ typedef struct Shade {
 
 typedef struct Cluster {
     Shade *shades;
-    int count;
     double mean[3];
+    int count;
     int axis;     // the channel in which it spreads most
     double error; // the weighted sum of squared distances from the mean in that channel
 } Cluster;
