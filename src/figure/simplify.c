@@ -80,7 +80,7 @@ static Surface welded(Arena *arena, const Mesh *mesh, Box box) {
         }
         LIST_ADD(arena, surface.corners, (uint32_t)numbers[firsts[v]] - 1);
     }
-    Faces faces = {surface.corners.items, mesh->triangle_count};
+    Faces faces = {surface.corners.items, surface.corners.count / 3};
     drop_useless(arena, &faces);
     surface.corners.count = 3 * faces.count;
     return surface;
@@ -164,6 +164,9 @@ static bool make_draft(const Job *job, Surface surface, Draft *draft) {
     const vec3s *shown = caricature(job->arena, job->scene, &surface);
     draft->faces = (Faces){surface.corners.items, surface.corners.count / 3};
     draft->positions = COPY(job->arena, mesh->positions, mesh->vertex_count);
+    draft->misfit = INFINITY;
+    if (!surface.owners.items || !surface.positions.items || !draft->faces.count)
+        return true;
     if (!collapse_edges(job->ctx, shown, surface.positions.count, &draft->faces, job->most))
         return false;
     for (int i = 0; i < 3 * draft->faces.count; i++) {
