@@ -19,7 +19,7 @@ static const double LEAST_TURN = 2;
 // The gait's story: how far the stick is pushed, and for how many seconds.
 static const struct {
     float push, seconds;
-} STORY[] = {{0, 0.4f}, {PUSH_WALK, 1.9f}, {PUSH_JOG, 1.4f}, {PUSH_RUN, 1.6f}, {0, 1.7f}};
+} STORY[] = {{0, 0.2f}, {PUSH_WALK, 1.9f}, {PUSH_JOG, 1.4f}, {PUSH_RUN, 1.6f}, {0, 2.1f}};
 
 // Adjusts the marks so that they look the same after this much travel, and the film has no seam.
 // Across the travel there is no such choice: the result is how far the floor must drift instead.
