@@ -203,6 +203,7 @@ FigureKind figure_kind(const Character *character, FigureKind usual) {
     const Options *options = character->options;
     FigureKind kind = options->figure       ? options->figure
                       : options->keep.count ? FIGURE_STICK
+                      : options->faces      ? FIGURE_MESH
                                             : usual;
     return kind == FIGURE_MESH && !character->scene.mesh.vertex_count ? FIGURE_STICK : kind;
 }

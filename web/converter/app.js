@@ -38,11 +38,12 @@ async function run(doing, words) {
  * @param {string} doing
  */
 async function output(extension, doing) {
-  // The page holds the .lope file, so one run gives both.
-  const together = ['.html', '.lope'].includes(extension) ? ['.html', '.lope'] : [extension];
+  const {options, faces = SCRATCH_FACES} = view.readChoices();
+  // What is always shown comes from one run, as far as it has the same figure.
+  const shown = faces > SCRATCH_FACES ? ['.html', '.lope'] : ['.html', '.lope', '.txt'];
+  const together = shown.includes(extension) ? shown : [extension];
   let outcome = made.get(together[0]);
   if (!outcome) {
-    const {options, faces} = view.readChoices();
     const most = ['.txt', '.sb3', '.sprite3'].includes(extension) ? Math.min(faces, SCRATCH_FACES) : faces;
     outcome = run(doing, ['make', ...inputWords(), ...options, ...(most < Infinity ? [`--faces=${most}`] : []),
       ...together.map(each => `-o=out/${outputName()}${each}`)]);

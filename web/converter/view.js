@@ -107,7 +107,7 @@ export function readChoices() {
       `--figure=${mesh ? 'mesh' : 'stick'}`,
       size > 0 ? `--size=${Math.floor(size)}` : `--error=${error}%`,
     ],
-    faces: mesh && faces ? Number(faces) : Infinity,
+    faces: mesh ? Number(faces) : undefined,
   };
 }
 
@@ -132,7 +132,8 @@ export function showBytes(which, bytes) {
 /** @param {string[]} lines */
 export function showReport(lines) {
   part('report').textContent = lines.filter(line => !line.startsWith('wrote ')).join('\n');
-  part('measured').textContent = /largest error is ([^,]*)/.exec(lines.join('\n'))?.[1] ?? '…';
+  const errors = [...lines.join('\n').matchAll(/largest error is (\S+) mm/g)].map(found => Number(found[1]));
+  part('measured').textContent = errors.length ? `${Math.max(...errors)} mm` : '…';
 }
 
 /** @param {string} text */
