@@ -6,7 +6,7 @@
 #define SMALLEST_PEN 1.0f
 #define LARGEST_PEN 1200.0f
 // Strokes needed, squared, for each pixel by which an ellipse departs from a single stroke.
-#define ELLIPSE_DETAIL 0.65f
+#define ELLIPSE_DETAIL 0.66f
 // Pixels. A lap this near the edges leaves no gap that the neighbours' bleed does not cover.
 #define LAST_INSET 2.0f
 // Enough for any shape that fits the stage; they bound the work for one that does not.
@@ -42,18 +42,21 @@ void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen) {
     float spread = length((xx - yy) / 2, xy);
     float major = sqrtf((xx + yy) / 2 + spread);
     float minor = fabsf(u.x * v.y - u.y * v.x) / major;
-    Spot axis = xx > yy ? (Spot){(xx - yy) / 2 + spread, xy} : (Spot){xy, (yy - xx) / 2 + spread};
-    float axis_length = fmaxf(length(axis.x, axis.y), 1e-20f); // a circle has no axis
+    float lean =
+        spread > 0 ? fminf(fmaxf((xx - yy) / 2 / spread, -1), 1) : 0; // cos(twice the axis's angle)
+    Spot axis = {sqrtf((1 + lean) / 2), sqrtf((1 - lean) / 2) * (xy < 0 ? -1.0f : 1.0f)};
 
     // A circle inside that touches both sides, `t` of the way to a focus, has a radius of
     // minor * sqrt(1 - t * t). The last of them, at t = focus / major, touches the tip.
     float focus = sqrtf(2 * spread);
+    // The count is a fraction, so that a new stroke starts out on top of the one before it and
+    // nothing pops as the ellipse grows.
     float wanted = sqrtf(ELLIPSE_DETAIL * minor * fabsf(1 - minor / major));
-    int count = 1 + (int)fminf(wanted, MOST_ELLIPSE_STROKES - 1);
-    for (int i = 1; i <= count; i++) {
-        float end = fminf(i * focus / major / count, 1), middle = end * (i - 0.5f) / i;
+    float count = fminf(fmaxf(wanted, 1), MOST_ELLIPSE_STROKES), tip_t = fminf(focus / major, 1);
+    for (int i = 1; i < count + 1; i++) {
+        float end = fminf(i / count, 1) * tip_t, middle = end - tip_t / count / 2;
         float radius = minor * sqrtf(1 - middle * middle);
-        float reach = (focus * end + minor * sqrtf(1 - end * end) - radius) / axis_length;
+        float reach = focus * end + minor * sqrtf(1 - end * end) - radius;
         Spot tip = {centre.x + axis.x * reach, centre.y + axis.y * reach};
         fill_stroke(between(centre, tip, -1), tip, 2 * radius, colour, pen);
     }

@@ -11,7 +11,7 @@ typedef struct Spot {
 // One stroke, its size kept to what the pen allows.
 void fill_stroke(Spot from, Spot to, float size, uint32_t colour, Pen pen);
 
-// The ellipse through a quad's corners, to within about a pixel. An eye takes one stroke.
+// The ellipse through a quad's corners, to within a pixel or two. An eye takes one stroke.
 void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen);
 
 // A counter-clockwise triangle, overdrawn by TRIANGLE_BLEED so that neighbours leave no cracks.

@@ -135,7 +135,7 @@ static bool write_for(Context *ctx, Purpose purpose, const char *string, const S
     }
     Abilities can = abilities_for(purpose, string, scene);
     Sprite sprite = {
-        .name = "lope",
+        .name = purpose == SPRITE ? "lope" : "Player",
         .costumes = can.tight ? PLAIN_COSTUME_LIST : letter_costumes(ctx->arena),
         .costume_count = can.tight ? PLAIN_COSTUMES : LETTER_COSTUMES,
     };

@@ -44,6 +44,7 @@ function penRenderer(skins, onStroke, onErase) {
     }),
     getNativeSize: () => [480, 360],
     getBoundsForBubble: () => ({left: 0, right: 0, top: 0, bottom: 0}),
+    getDrawableOrder: id => id,
     pick: () => -1,
     penPoint: (skin, pen, x, y) => onStroke({...stroke(pen, x, y, x, y), isDot: true}),
     penLine: (skin, pen, ...ends) => onStroke(stroke(pen, ...ends)),
@@ -60,7 +61,7 @@ export class Stage {
     for (const sprite of sprites) await stage.vm.addSprite(fs.readFileSync(sprite));
     stage.#attachRenderer();
     stage.#takeOverTime();
-    complaints.length = 0; // loading complains that there is no renderer yet
+    complaints.length = 0; // loading mentions the missing renderer, and any stage data that it adds
     return stage;
   }
 

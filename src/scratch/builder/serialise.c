@@ -240,9 +240,14 @@ static const char *const PARAMETER_IDS[MAX_ARGUMENTS] = {"a", "b", "c", "d", "e"
                                                          "g", "h", "i", "j", "k", "l"};
 static const Menu PARAMETER = {"argument_reporter_string_number", "VALUE", ""};
 
+// Marks a public block, and sorts it to the top of the editor's palette.
+#define STAR "\xE2\x98\x85 "
+
 // `draw(character, size)` reads "draw character: ( ) size: ( )". All run without screen refresh.
-static void describe_custom(const Writer *writer, Entry *entry, const Node *head) {
-    buffer_printf(&entry->mutation, "\"proccode\":\"%s", spaced(writer->arena, head->text));
+static void describe_custom(const Writer *writer, Entry *entry, const Declaration *block) {
+    const Node *head = block->head;
+    buffer_printf(&entry->mutation, "\"proccode\":\"%s%s", block->is_public ? STAR : "",
+                  spaced(writer->arena, head->text));
     for (int i = 0; i < head->argument_count; i++) {
         buffer_printf(&entry->mutation, " %s: %%s",
                       spaced(writer->arena, head->arguments[i]->text));
@@ -251,7 +256,8 @@ static void describe_custom(const Writer *writer, Entry *entry, const Node *head
     add_inner_list(&entry->mutation, "argumentids", PARAMETER_IDS, head->argument_count);
 }
 
-static int write_prototype(Writer *writer, const Node *head, int parent) {
+static int write_prototype(Writer *writer, const Declaration *block, int parent) {
+    const Node *head = block->head;
     Entry entry = start_entry(writer, "procedures_prototype", parent);
     entry.is_shadow = true;
     const char *names[MAX_ARGUMENTS] = {0};
@@ -261,7 +267,7 @@ static int write_prototype(Writer *writer, const Node *head, int parent) {
         add_key(&entry.inputs, PARAMETER_IDS[i]);
         buffer_printf(&entry.inputs, "[%d,%s]", INPUT_VALUE, reference(writer, id));
     }
-    describe_custom(writer, &entry, head);
+    describe_custom(writer, &entry, block);
     add_inner_list(&entry.mutation, "argumentnames", names, head->argument_count);
     add_inner_list(&entry.mutation, "argumentdefaults", NULL, head->argument_count);
     return finish_entry(writer, &entry);
@@ -273,12 +279,12 @@ static int write_piece(Writer *writer, const Piece *piece, int parent) {
         add_choice(&entry, PARAMETER.field, spaced(writer->arena, piece->text));
     } else if (piece->kind == PIECE_DEFINITION) {
         entry.opcode = "procedures_definition";
-        int id = write_prototype(writer, piece->declared->head, entry.id);
+        int id = write_prototype(writer, piece->declared, entry.id);
         buffer_printf(&entry.inputs, "\"custom_block\":[%d,%s]", INPUT_VALUE,
                       reference(writer, id));
     } else if (piece->kind == PIECE_CALL) {
         entry.opcode = "procedures_call";
-        describe_custom(writer, &entry, piece->declared->head);
+        describe_custom(writer, &entry, piece->declared);
         for (int i = 0; i < piece->input_count; i++) {
             add_value_input(writer, &entry, (Slot){SLOT_TEXT, PARAMETER_IDS[i]}, NULL,
                             piece->inputs[i]);

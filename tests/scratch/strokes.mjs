@@ -1,0 +1,49 @@
+// Made-up clips, and comparing what Scratch draws with what lope does.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import {dump, file, folder, lope} from '../support/lope.mjs';
+
+/** Makes a project, a sprite and the string that both hold. */
+export function makeAll(...words) {
+  const made = folder();
+  const [project, sprite, txt] = ['sb3', 'sprite3', 'txt'].map(kind => path.join(made, `out.${kind}`));
+  lope('make', ...words, '-o', project, '-o', sprite, '-o', txt);
+  return {project, sprite, txt, string: fs.readFileSync(txt, 'utf8')};
+}
+
+/** A BVH file of a bendy stalk that wanders about, at 30 frames a second. */
+export function wanderer(frames, name = 'wander', tempo = 1) {
+  const joint = depth => depth === 5 ? 'End Site { OFFSET 0 0.3 0 }'
+    : `JOINT j${depth} { OFFSET 0.05 0.3 0 CHANNELS 3 Zrotation Xrotation Yrotation ${joint(depth + 1)} }`;
+  const row = (_, frame) => [frame / 40, 0, Math.sin(frame / 50), 0, 0, frame * 4,
+    ...Array.from({length: 12}, (_, i) => 25 * Math.sin(tempo * frame / (5 + i) + i))].join(' ');
+  return file(`${name}.bvh`, `HIERARCHY\nROOT base { OFFSET 0 0 0
+    CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation ${joint(1)} }
+    MOTION\nFrames: ${frames}\nFrame Time: ${1 / 30}\n${Array.from({length: frames}, row).join('\n')}\n`);
+}
+
+/** A folder of OBJ frames: a kite whose tail leaps, so that a delta string needs its brackets. */
+export function kite(frames) {
+  const frame = (_, f) => [`kite${f}.obj`, `v 0 2 0\nv -0.4 1.5 0\nv 0 1 0\nv 0.4 1.5 ${Math.sin(f / 4) / 9}
+v ${Math.sin(f) / 2} 0.5 0\nv ${Math.cos(f / 9) / 2} 0 ${f / 99}\nf 1 2 3 4\nl 3 5\nl 5 6\n`];
+  return folder(Object.fromEntries(Array.from({length: frames}, frame)));
+}
+
+/** The strokes of a string's clip at these times, as lope draws them. */
+export const strokesAt = (txt, times, ...words) => dump(txt, '--strokes', '--at', times.join(), ...words);
+
+const channels = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
+
+/** Both draw the same strokes, in the same order. Scratch keeps colours as HSV, which rounds them. */
+export function assertSameStrokes(drawn, wanted, pixels = 0.05) {
+  assert.equal(drawn.length, wanted.length);
+  drawn.forEach((stroke, i) => {
+    const says = `stroke ${i} is ${JSON.stringify(stroke)}, not ${JSON.stringify(wanted[i])}`;
+    for (const key of ['x0', 'y0', 'x1', 'y1', 'size']) {
+      assert.ok(Math.abs(stroke[key] - wanted[i][key]) <= pixels, says);
+    }
+    const colour = channels(wanted[i].colour);
+    assert.ok(channels(stroke.colour).every((value, c) => Math.abs(value - colour[c]) <= 2), says);
+  });
+}

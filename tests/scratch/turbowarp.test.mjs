@@ -1,0 +1,58 @@
+// TurboWarp compiles blocks to JavaScript, and draws through WebGL with a real fence.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import {test} from 'node:test';
+import {launchBrowser} from '../support/browser.mjs';
+import {MANNEQUIN, root} from '../support/lope.mjs';
+import {Stage} from './stage.mjs';
+import {assertSameStrokes, makeAll} from './strokes.mjs';
+
+const FRAMES = 20;
+
+/** Runs in the page: holds the up arrow, and gives the last frame's strokes. */
+async function play([base64, frames]) {
+  const scaffolding = new globalThis.Scaffolding.Scaffolding();
+  scaffolding.setup();
+  scaffolding.appendTo(globalThis.document.body);
+  const {vm, renderer} = scaffolding;
+  const errors = [];
+  vm.runtime.on('COMPILE_ERROR', (target, error) => errors.push(`${error}`));
+  await vm.loadProject(Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)));
+
+  let strokes = [];
+  let now = 0;
+  const hex = part => Math.round(part * 255).toString(16).padStart(2, '0');
+  renderer.penPoint = () => {};
+  renderer.penLine = (skin, pen, x0, y0, x1, y1) =>
+    strokes.push({x0, y0, x1, y1, size: pen.diameter, colour: `#${pen.color4f.slice(0, 3).map(hex).join('')}`});
+  vm.runtime.updateCurrentMSecs = () => { vm.runtime.currentMSecs = now; };
+  vm.greenFlag();
+  while (strokes.length === 0 && errors.length === 0) vm.runtime._step();
+  vm.postIOData('keyboard', {key: 'ArrowUp', isDown: true});
+  for (let frame = 0; frame < frames; frame++) {
+    strokes = [];
+    now += 1000 / 30;
+    vm.runtime._step();
+  }
+  return {strokes, errors, compiled: vm.runtime.compilerOptions.enabled};
+}
+
+test('the game draws the same strokes when TurboWarp compiles it', async () => {
+  const {project} = makeAll(MANNEQUIN);
+  const stage = (await Stage.open(project)).greenFlag();
+  stage.firstDrawing();
+  stage.key('ArrowUp');
+  const wanted = stage.run(FRAMES).at(-1).strokes;
+
+  const browser = await launchBrowser('--use-angle=swiftshader', '--enable-unsafe-swiftshader');
+  try {
+    const page = await browser.newPage();
+    await page.addScriptTag({path: path.join(root, 'node_modules/@turbowarp/packager/dist/scaffolding/scaffolding-min.js')});
+    const {strokes, errors, compiled} = await page.evaluate(play, [fs.readFileSync(project, 'base64'), FRAMES]);
+    assert.deepEqual({errors, compiled}, {errors: [], compiled: true});
+    assertSameStrokes(strokes, wanted);
+  } finally {
+    await browser.close();
+  }
+});
