@@ -7,6 +7,14 @@
 // channels. A human fingertip is about 45 deep.
 enum { MAX_DEPTH = 192 };
 
+// Rows and slopes are padded to whole groups, so that compilers make each inner loop plain vector
+// code with no remainder. What lands in the padding is never used.
+enum { GROUP = 4 };
+
+static int padded_length(const Unknown *unknown) {
+    return (unknown->depth / GROUP + 1) * GROUP;
+}
+
 Model model_new(Arena *arena, Points *points, const Track *track, float error) {
     int joints = track->count / track->width;
     Model model = {.arena = arena, .points = points, .track = track, .error = error};
@@ -23,7 +31,7 @@ Model model_new(Arena *arena, Points *points, const Track *track, float error) {
             int depth = above < 0 ? 0 : model.unknowns[above].depth + 1;
             model.unknowns[model.count] =
                 (Unknown){.channel = c, .joint = j, .above = above, .depth = depth};
-            model.row_floats += (size_t)depth + 1;
+            model.row_floats += (size_t)padded_length(&model.unknowns[model.count]);
             above = model.count++;
         }
         model.last_unknown[j] = above;
@@ -36,7 +44,7 @@ Model model_new(Arena *arena, Points *points, const Track *track, float error) {
         unknown->path = path;
         for (int on = u; on >= 0; on = model.unknowns[on].above)
             path[model.unknowns[on].depth] = on;
-        row += unknown->depth + 1;
+        row += padded_length(unknown);
         path += unknown->depth + 1;
     }
     // Room at once, so that these lists never start at NULL.
@@ -112,7 +120,7 @@ static int shared_depth(const Model *model, int leaf, int other) {
 static void add_slopes(Model *model, const Branch *branch, int count, vec3s position,
                        float weight) {
     const Unknown *leaf = &model->unknowns[branch->leaf];
-    int length = leaf->depth + 1, width = model->track->width;
+    int length = padded_length(leaf), width = model->track->width;
     float *slopes = model->slopes.items + branch->first;
     for (int d = 0; d < count; d++) {
         const Unknown *unknown = &model->unknowns[leaf->path[d]];
@@ -149,7 +157,7 @@ static void add_branches(Model *model, int probe) {
         for (int b = first_branch; b < model->branches.count; b++)
             branch.shared = max_int(
                 branch.shared, shared_depth(model, branch.leaf, model->branches.items[b].leaf));
-        for (int i = 0; i < 3 * (model->unknowns[branch.leaf].depth + 1); i++)
+        for (int i = 0; i < 3 * padded_length(&model->unknowns[branch.leaf]); i++)
             LIST_ADD(model->arena, model->slopes, 0);
         for (const Influence *other = first; other < end; other++)
             add_slopes(
@@ -179,9 +187,9 @@ static void gather_effects(Model *model) {
         LIST_ADD(model->arena, model->effects, (Effect){0});
     for (const Branch *branch = model->branches.items; branch < end; branch++) {
         const Unknown *leaf = &model->unknowns[branch->leaf];
-        int length = leaf->depth + 1;
+        int length = padded_length(leaf);
         const float *x = model->slopes.items + branch->first, *y = x + length, *z = y + length;
-        for (int d = branch->shared; d < length; d++) {
+        for (int d = branch->shared; d <= leaf->depth; d++) {
             Unknown *unknown = &model->unknowns[leaf->path[d]];
             model->effects.items[unknown->first_effect + unknown->effect_count++] =
                 (Effect){branch->probe, v3(x[d], y[d], z[d])};
@@ -204,16 +212,19 @@ void model_linearise(Model *model) {
 
 static void add_branch_equations(Model *model, const Branch *branch, float weight) {
     const Unknown *leaf = &model->unknowns[branch->leaf];
-    int length = leaf->depth + 1;
-    const float *restrict x = model->slopes.items + branch->first;
-    const float *restrict y = x + length, *restrict z = y + length;
+    int length = padded_length(leaf);
+    const float *x = model->slopes.items + branch->first, *y = x + length, *z = y + length;
     vec3s miss = model->misses[branch->probe];
-    for (int d = 0; d < length; d++) {
+    for (int d = 0; d <= leaf->depth; d++) {
         Unknown *unknown = &model->unknowns[leaf->path[d]];
-        float wx = weight * x[d], wy = weight * y[d], wz = weight * z[d];
-        float *restrict row = unknown->row;
-        for (int k = 0; k <= d; k++)
-            row[k] += wx * x[k] + wy * y[k] + wz * z[k];
+        float wx = weight * x[d], wy = weight * y[d], wz = weight * z[d], *row = unknown->row;
+        for (int first = 0; first <= d; first += GROUP) {
+            float sums[GROUP];
+            for (int i = 0; i < GROUP; i++)
+                sums[i] =
+                    row[first + i] + (wx * x[first + i] + wy * y[first + i] + wz * z[first + i]);
+            memcpy(row + first, sums, sizeof sums);
+        }
         unknown->pull -= wx * miss.x + wy * miss.y + wz * miss.z;
     }
 }
@@ -230,14 +241,18 @@ void model_eliminate(Model *model, const float *weights) {
     }
     for (int u = model->count - 1; u >= 0; u--) {
         Unknown *unknown = &model->unknowns[u];
-        float *restrict row = unknown->row;
+        float *row = unknown->row;
         row[unknown->depth] =
             fmaxf(row[unknown->depth], unknown->will); // as it is but for rounding
         for (int d = 0; d < unknown->depth && !unknown->pinned; d++) {
             Unknown *above = &model->unknowns[unknown->path[d]];
-            float share = row[d] / row[unknown->depth], *restrict other = above->row;
-            for (int k = 0; k <= d; k++)
-                other[k] -= share * row[k];
+            float share = row[d] / row[unknown->depth], *other = above->row;
+            for (int first = 0; first <= d; first += GROUP) {
+                float rests[GROUP];
+                for (int i = 0; i < GROUP; i++)
+                    rests[i] = other[first + i] - share * row[first + i];
+                memcpy(other + first, rests, sizeof rests);
+            }
             above->pull -= share * unknown->pull;
         }
     }
