@@ -82,7 +82,8 @@ typedef enum lope_status {
 /* One line for a person to read. Never NULL. */
 const char *lope_message(lope_status status);
 
-/* How many bytes lope_load needs for a .lope file. On failure, *memory_size is 0. */
+/* How many bytes lope_load needs for a .lope file, or for a tight string from its first letter.
+ * On failure, *memory_size is 0. */
 lope_status lope_memory_needed(const void *file, size_t file_size, size_t *memory_size);
 
 /* Unpacks a file into `memory`. The file is not needed afterwards. Any bytes at all are safe to
@@ -244,7 +245,8 @@ void lope_skinning_matrices(const lope_character *character, const lope_mat4 *mo
 
 /* Writes each vertex's position in model space, by linear blending or from the pose's vertex
  * clips, and its unit normal unless `normals` is NULL. `skinning` holds the pose's skinning
- * matrices, and may be NULL for a character without joints. */
+ * matrices, and may be NULL for a character without joints. Normals turn with the same matrices as
+ * positions, which is exact unless a joint is scaled unevenly. */
 void lope_skin(const lope_pose *pose, const lope_mat4 *skinning, lope_vec3 *positions,
                lope_vec3 *normals);
 

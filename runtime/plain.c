@@ -5,23 +5,38 @@
 #include "algebra.h"
 #include "character.h"
 
+#include <string.h>
+
+/* Each mixes one block. `out` may be `a` or `b`. */
+static void plain_mix_rotations(float *out, const float *a, const float *b, float t) {
+    float mixed[LOPE_ROTATION_FLOATS];
+    for (int i = 0; i < LOPE_BLOCK; i++)
+        lope_write_quat(mixed + i, lope_quat_mix(lope_read_quat(a + i), lope_read_quat(b + i), t));
+    memcpy(out, mixed, sizeof mixed);
+}
+
+static void plain_mix_placements(float *out, const float *a, const float *b, float t) {
+    for (int i = 0; i < LOPE_PLACEMENT_FLOATS; i++)
+        out[i] = a[i] + (b[i] - a[i]) * t;
+}
+
 static void plain_fade(const lope_character *character, float *out,
                        const lope_between_frames *source, float weight) {
-    const float *a = source->before, *b = source->after, t = source->t;
-    size_t rotations = lope_placement_at(character, 0), count = lope_channel_count(character);
-    for (size_t block = 0; block < rotations; block += LOPE_ROTATION_FLOATS) {
-        for (size_t i = block; i < block + LOPE_BLOCK; i++) {
-            lope_quat q = lope_read_quat(a + i);
-            if (t != 0)
-                q = lope_quat_mix(q, lope_read_quat(b + i), t);
-            if (weight != 1)
-                q = lope_quat_mix(lope_read_quat(out + i), q, weight);
-            lope_write_quat(out + i, q);
+    size_t rotations = lope_placement_at(character, 0), size;
+    for (size_t i = 0; i < lope_channel_count(character); i += size) {
+        void (*mix)(float *, const float *, const float *, float) =
+            i < rotations ? plain_mix_rotations : plain_mix_placements;
+        size = i < rotations ? LOPE_ROTATION_FLOATS : LOPE_PLACEMENT_FLOATS;
+        float sampled[LOPE_PLACEMENT_FLOATS];
+        const float *block = (i < source->frame_size ? source->before : source->still) + i;
+        if (i < source->frame_size && source->t > 0) {
+            mix(sampled, block, source->after + i, source->t);
+            block = sampled;
         }
-    }
-    for (size_t i = rotations; i < count; i++) {
-        float value = i < source->frame_size ? a[i] + (b[i] - a[i]) * t : source->still[i];
-        out[i] = weight != 1 ? out[i] + (value - out[i]) * weight : value;
+        if (weight < 1)
+            mix(out + i, out + i, block, weight);
+        else
+            memcpy(out + i, block, size * sizeof *out);
     }
 }
 

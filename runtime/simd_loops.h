@@ -43,17 +43,18 @@ STEP void KERNEL(write_rows)(float *block, int count, const VECTOR *rows) {
     UNROLLED for (int n = 0; n < count; n++) OUT_ROW(block, n) = rows[n];
 }
 
+/* Sums go in pairs, here and below: the loops wait on these chains, not on the work. */
 STEP void KERNEL(normalise)(VECTOR q[4]) {
-    VECTOR squared = KERNEL(all)(LOPE_TINY);
-    UNROLLED for (int n = 0; n < 4; n++) squared = MUL_ADD(q[n], q[n], squared);
+    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(all)(LOPE_TINY))) +
+                     MUL_ADD(q[2], q[2], q[3] * q[3]);
     VECTOR factor = 1 / SQRT(squared);
     UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
 }
 
 /* Each moves `rows` to `t` of the way from a block's rows to themselves. */
 STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
-    VECTOR dot = ROW(from, 0) * rows[0];
-    UNROLLED for (int n = 1; n < 4; n++) dot = MUL_ADD(ROW(from, n), rows[n], dot);
+    VECTOR dot = MUL_ADD(ROW(from, 0), rows[0], ROW(from, 1) * rows[1]) +
+                 MUL_ADD(ROW(from, 2), rows[2], ROW(from, 3) * rows[3]);
     VECTOR to = (VECTOR)((MASK)KERNEL(all)(t) ^ ((MASK)(dot < 0) & INT32_MIN));
     UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], to, ROW(from, n) * (1 - t));
     KERNEL(normalise)(rows);
