@@ -36,19 +36,24 @@ lope_pace lope_gait_pace(const lope_gait *gait, float speed) {
 }
 
 /* The weights give the one sum of the lowest harmonics that passes through every key. No periodic
- * curve is smoother, and a gait is little more than its first few harmonics. */
+ * curve is smoother, and a gait is little more than its first few harmonics. They are in
+ * barycentric form: in turn plus and minus a cotangent, or for an odd count a cosecant, scaled to
+ * sum to 1. */
 void lope_key_weights(const lope_gait *gait, int cycle, float phase, float *weights) {
-    float count = (float)gait->key_count;
+    float count = (float)gait->key_count, total = 0;
     for (int key = 0; key < gait->key_count; key++) {
-        float away = lope_wrap(phase - gait->cycles[cycle].first_key - (float)key / count);
-        if (gait->plain || fabsf(away) < 1e-6f) {
-            weights[key] = lope_larger(0, 1 - fabsf(away) * count);
-            continue;
+        float away = phase - gait->cycles[cycle].first_key - (float)key / count;
+        if (gait->plain) {
+            weights[key] = lope_larger(0, 1 - fabsf(lope_wrap(away)) * count);
+        } else {
+            float sine = lope_sine(away / 2),
+                  above = gait->key_count % 2 ? 1 : lope_cosine(away / 2);
+            weights[key] = (key % 2 ? -above : above) / (sine != 0 ? sine : 1e-12f);
         }
-        weights[key] = lope_sine(count * away / 2) / (count * lope_sine(away / 2));
-        if (gait->key_count % 2 == 0)
-            weights[key] *= lope_cosine(away / 2);
+        total += weights[key];
     }
+    for (int key = 0; key < gait->key_count; key++)
+        weights[key] /= total;
 }
 
 int lope_gait_weights(const lope_gait *gait, const lope_pace *pace, float phase, int *poses,

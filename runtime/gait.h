@@ -33,9 +33,6 @@ static inline float lope_stance_pitch(const lope_stance *stance, float progress)
     return stance->landing * early * early + stance->leaving * late * late;
 }
 
-/* A foot with no ball joint rolls about the ground this many leg lengths ahead of its ankle. */
-#define LOPE_TOELESS_FOOT 0.12f
-
 typedef struct lope_cycle {
     const char *name;
     float speed;     /* metres a second */
@@ -73,6 +70,7 @@ typedef struct lope_gait {
 
     /* The channels of each key pose: the idle, then each cycle's in turn. */
     float *keys;
+    int root_reach; /* derived: how many joints there are up to the last root */
 } lope_gait;
 
 static inline int lope_gait_pose_count(const lope_gait *gait) {

@@ -12,7 +12,8 @@ static bool descends_from(const lope_character *character, int joint, int top) {
 static bool leg_is_sound(const lope_character *character, const lope_leg *leg) {
     int count = character->joint_count;
     return lope_within(leg->hip, count) && lope_within(leg->knee, count) &&
-           lope_within(leg->ankle, count) && descends_from(character, leg->knee, leg->hip) &&
+           lope_within(leg->ankle, count) && leg->hip < leg->knee && leg->knee != leg->ankle &&
+           descends_from(character, leg->knee, leg->hip) &&
            (leg->ball == LOPE_NONE || lope_within(leg->ball, count));
 }
 
@@ -22,6 +23,9 @@ bool lope_finish_gait(const lope_character *character, lope_gait *gait) {
     for (int key = 1; key < lope_gait_pose_count(gait); key++)
         lope_align_channels(character, gait->keys + (size_t)key * lope_channel_count(character),
                             gait->keys);
+    for (int j = 0; j < character->joint_count; j++)
+        if (character->parents[j] == LOPE_NONE)
+            gait->root_reach = j + 1;
     lope_pose idle;
     memset(&idle, 0, sizeof idle);
     idle.character = character;

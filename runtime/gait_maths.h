@@ -38,7 +38,7 @@ static inline float lope_ramp(float x, float width) {
 
 /* The same angle or phase, from -0.5 to 0.5. */
 static inline float lope_wrap(float turns) {
-    return turns - floorf(turns + 0.5f);
+    return turns - rintf(turns);
 }
 
 float lope_sine(float turns);

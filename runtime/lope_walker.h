@@ -51,7 +51,7 @@ lope_cycle_info lope_get_cycle(const lope_character *character, int cycle);
 
 /* ---- The walker ----------------------------------------------------------------------------- */
 
-/* The height of the ground at a place in the world. It is asked up to 11 times (21 on four legs)
+/* The height of the ground at a place in the world. It is asked up to 11 times (23 on four legs)
  * for each sixtieth of a second, about places within a stride of the walker. */
 typedef float (*lope_ground)(void *user, float x, float z);
 
@@ -60,7 +60,7 @@ typedef struct lope_foot {
     bool planted;
 
     /* Private. */
-    lope_vec3 goal;
+    lope_vec3 aim, goal;
     lope_quat rotation, goal_rotation;
     float goal_heading, phase, progress, covered, length;
 } lope_foot;
@@ -105,7 +105,7 @@ typedef struct lope_walker {
 
     /* Private. */
     const lope_character *character;
-    lope_spring hurry, pitch, roll;
+    lope_spring hurry, pitch, roll, dip;
     float acceleration, turn_rate, climb_rate, clip_ramp;
     lope_overlay playing, next;
     bool clip_ending;

@@ -15,12 +15,14 @@
 #define LOPE_CARRIED_SPRING 30.0f /* the pose keeps close behind a velocity that the game sets */
 #define LOPE_HURRY_SPRING 20.0f
 #define LOPE_LEAN_SPRING 14.0f
-#define LOPE_CLIMB_SPRING 16.0f
+#define LOPE_CLIMB_SPRING 12.0f
+#define LOPE_DIP_SPRING 8.0f
 
 /* Radians for each metre a second squared: a third of what balance would take, which reads as
  * eager rather than drunk at a game's accelerations. */
 #define LOPE_LEAN 0.035f
 #define LOPE_STEEPEST_LEAN 0.3f
+#define LOPE_STEEPEST_PITCH 0.6f /* on four legs, to suit a slope */
 /* The share of the slowest cycle's speed below which a walker that wants to stop has done so. */
 #define LOPE_CREEPING 0.004f
 
@@ -84,11 +86,23 @@ static void move_body(lope_walker *walker, const lope_intent *intent, float seco
     }
 }
 
+/* Radians. Two legs stand upright on a slope; four stand square to it. */
+static float pitch_for_slope(const lope_walker *walker) {
+    const lope_gait *gait = walker->character->gait;
+    if (!walker->ground || gait->foot_count == 2)
+        return 0;
+    float half = gait->legs->length / 2;
+    lope_vec3 at = walker->position, way = lope_ahead(walker->heading, half);
+    float behind = walker->ground(walker->user, at.x - way.x, at.z - way.z);
+    float ahead = walker->ground(walker->user, at.x + way.x, at.z + way.z);
+    return lope_clamp((behind - ahead) / (2 * half), -LOPE_STEEPEST_PITCH, LOPE_STEEPEST_PITCH);
+}
+
 static lope_spring lean_toward(const lope_walker *walker, lope_spring lean, float acceleration,
-                               float seconds) {
+                               float upright, float seconds) {
     float angle = LOPE_LEAN * acceleration;
     angle *= walker->lean / (1 + fabsf(angle) / LOPE_STEEPEST_LEAN);
-    return lope_spring_toward(lean, angle, LOPE_LEAN_SPRING, seconds);
+    return lope_spring_toward(lean, upright + angle, LOPE_LEAN_SPRING, seconds);
 }
 
 /* Cycles a second. Setting off, stopping and turning on the spot take brisk steps, though they
@@ -104,6 +118,13 @@ static void show_pace(lope_walker *walker, const lope_pace *pace) {
     walker->blend = lope_smaller(walker->speed / slowest, 1) + (float)pace->slower + pace->t;
 }
 
+/* Metres. On a slope one end of each stance is lower than the ground under the body. Carrying the
+ * hips lower by that much saves them a lurch at every step. */
+static float dip_for_slope(const lope_walker *walker, const lope_pace *pace) {
+    float rise = walker->feet[LOPE_LEFT_FOOT].goal.y - walker->feet[LOPE_RIGHT_FOOT].goal.y;
+    return fabsf(rise) * pace->vigour * lope_stance_at(walker->character->gait, pace, 0).share;
+}
+
 static void take_step(lope_walker *walker, const lope_intent *intent, float seconds) {
     const lope_gait *gait = walker->character->gait;
     lope_pace pace = lope_gait_pace(gait, walker->speed);
@@ -115,9 +136,10 @@ static void take_step(lope_walker *walker, const lope_intent *intent, float seco
                                            LOPE_HURRY_SPRING, seconds);
     }
     if (!gait->plain) {
-        walker->pitch = lean_toward(walker, walker->pitch, walker->acceleration, seconds);
+        walker->pitch = lean_toward(walker, walker->pitch, walker->acceleration,
+                                    pitch_for_slope(walker), seconds);
         walker->roll =
-            lean_toward(walker, walker->roll, -walker->speed * walker->turn_rate, seconds);
+            lean_toward(walker, walker->roll, -walker->speed * walker->turn_rate, 0, seconds);
     }
 
     pace = lope_gait_pace(gait, walker->speed);
@@ -126,6 +148,9 @@ static void take_step(lope_walker *walker, const lope_intent *intent, float seco
     walker->phase -= floorf(walker->phase);
     show_pace(walker, &pace);
     lope_move_feet(walker, intent, &pace, advance, cadence);
+    if (walker->ground)
+        walker->dip =
+            lope_spring_toward(walker->dip, dip_for_slope(walker, &pace), LOPE_DIP_SPRING, seconds);
     lope_advance_overlay(walker, seconds);
 }
 
@@ -179,12 +204,14 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
     walker->speed = lope_clamp(speed, 0, LOPE_TOP_SPEED);
     walker->velocity = lope_ahead(heading, walker->speed);
     walker->phase = phase - floorf(phase);
-    walker->hurry = walker->pitch = walker->roll = still;
+    walker->hurry = walker->dip = walker->pitch = walker->roll = still;
     walker->acceleration = walker->turn_rate = walker->climb_rate = 0;
     walker->footfalls = 0;
     lope_pace pace = lope_gait_pace(gait, walker->speed);
     show_pace(walker, &pace);
     lope_place_feet(walker);
+    walker->pitch.value = gait->plain ? 0 : pitch_for_slope(walker);
+    walker->dip.value = dip_for_slope(walker, &pace);
 }
 
 bool lope_walker_init(lope_walker *walker, const lope_character *character) {

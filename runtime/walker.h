@@ -31,6 +31,15 @@ static inline lope_vec3 lope_ahead(float heading, float distance) {
                    distance * lope_cosine(heading / LOPE_TURN));
 }
 
+/* A joint's channels in a pose, for lope_read_quat and its kin. */
+static inline float *lope_rotation_in(const lope_pose *pose, int joint) {
+    return pose->channels + lope_rotation_at(joint);
+}
+
+static inline float *lope_translation_in(const lope_pose *pose, int joint) {
+    return pose->channels + lope_placement_at(pose->character, joint);
+}
+
 /* A foot's stance at this pace. */
 lope_stance lope_stance_at(const lope_gait *gait, const lope_pace *pace, int foot);
 

@@ -10,6 +10,8 @@
 #define LOPE_COMMITTED 0.8f
 /* A stance or a swing goes at most this much faster or slower than usual to get back in time. */
 #define LOPE_CATCHING_UP 1.5f
+/* A foot changes height this much faster than it travels. */
+#define LOPE_STEP_HASTE 1.3f
 /* In leg lengths. */
 #define LOPE_AT_HOME 0.01f   /* a foot this near its place in the idle takes no further step */
 #define LOPE_AUDIBLE 0.05f   /* a shorter step is no footfall */
@@ -62,8 +64,11 @@ static void feel_ground(const lope_walker *walker, lope_foot *foot) {
         float rise = fabsf(there - height), bulge = fabsf(2 * half_way - height - there);
         bool is_edge = rise > span || bulge > rise / 2; /* too steep for a slope, or not straight */
         slopes[i] = is_edge ? 0 : (there - height) / span;
-        if (is_edge && i == 0)
-            foot->goal.y = lope_larger(height, there);
+        if (is_edge && i == 0 && there > height) { /* it gets well onto the step, or stops short */
+            bool steps_up = 2 * half_way > height + there;
+            foot->goal = lope_add(at, lope_scale(way, steps_up ? 0 : -0.5f));
+            foot->goal.y = steps_up ? there : height;
+        }
     }
     lope_quat tilt = lope_arc(lope_v3(0, 1, 0), lope_v3(-slopes[1], 1, -slopes[0]));
     foot->goal_rotation = lope_quat_mul(foot->goal_rotation, tilt);
@@ -83,7 +88,8 @@ static void aim_foot(const lope_walker *walker, const lope_intent *intent,
     foot->goal_heading += share * LOPE_TURN * lope_wrap(turn / LOPE_TURN);
     foot->goal_rotation = lope_facing(foot->goal_heading);
     lope_vec3 body = lope_add(walker->position, lope_scale(velocity, seconds));
-    foot->goal = lope_lerp(foot->goal, home_of(stance, body, foot->goal_rotation), share);
+    foot->goal = foot->aim =
+        lope_lerp(foot->aim, home_of(stance, body, foot->goal_rotation), share);
     if (feels_ground(walker))
         feel_ground(walker, foot);
 }
@@ -100,7 +106,7 @@ static void swing_foot(lope_foot *foot, float progress) {
     lope_vec3 way = lope_sub(foot->goal, foot->position);
     float share = share_of_rest(foot->progress, progress), left = lope_ground_length(way);
     /* It climbs early and comes down late, to clear an edge. */
-    float haste = 1.6f, wait = way.y < 0 ? haste - 1 : 0;
+    float haste = LOPE_STEP_HASTE, wait = way.y < 0 ? haste - 1 : 0;
     foot->position.x += share * way.x;
     foot->position.y +=
         share_of_rest(haste * foot->progress - wait, haste * progress - wait) * way.y;

@@ -13,6 +13,7 @@
 #define LOPE_SPARE_LENGTH 0.006f  /* and less by this for a walk, and again for a run */
 #define LOPE_JOG_SINKING 0.012f   /* a blend of two cycles reaches less well than either */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
+#define LOPE_TOELESS_FOOT 0.12f   /* how long a foot with no ball joint is taken to be */
 #define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
 #define LOPE_CROUCH 0.2f          /* for each radian of lean */
 /* Radians that a heel goes on rising after the foot has left. */
@@ -24,14 +25,23 @@ typedef struct lope_frame {
     lope_vec3 origin;
 } lope_frame;
 
-/* Where a joint is in the space of `top`, one of its ancestors or LOPE_NONE. */
+static lope_frame local_frame(const lope_pose *pose, int joint) {
+    lope_frame frame = {lope_read_quat(lope_rotation_in(pose, joint)),
+                        lope_read_vec3(lope_translation_in(pose, joint))};
+    return frame;
+}
+
+static lope_frame placed_in(lope_frame above, lope_frame frame) {
+    frame.rotation = lope_quat_mul(above.rotation, frame.rotation);
+    frame.origin = lope_add(above.origin, lope_rotate(above.rotation, frame.origin));
+    return frame;
+}
+
+/* Where a joint is in the space of `top`: one of its ancestors, or LOPE_NONE for model space. */
 static lope_frame frame_under(const lope_pose *pose, int joint, int top) {
-    lope_frame frame = {{0, 0, 0, 1}, {0, 0, 0}};
-    for (; joint > top; joint = pose->character->parents[joint]) {
-        lope_transform local = lope_get_joint(pose, joint);
-        frame.rotation = lope_quat_mul(local.rotation, frame.rotation);
-        frame.origin = lope_add(local.translation, lope_rotate(local.rotation, frame.origin));
-    }
+    lope_frame frame = local_frame(pose, joint);
+    while ((joint = pose->character->parents[joint]) > top)
+        frame = placed_in(local_frame(pose, joint), frame);
     return frame;
 }
 
@@ -39,16 +49,8 @@ static lope_frame frame_of(const lope_pose *pose, int joint) {
     return frame_under(pose, joint, LOPE_NONE);
 }
 
-/* The same, quicker, given the frame of an ancestor. */
-static lope_frame frame_from(const lope_pose *pose, int joint, int top, const lope_frame *above) {
-    lope_frame frame = frame_under(pose, joint, top);
-    frame.rotation = lope_quat_mul(above->rotation, frame.rotation);
-    frame.origin = lope_add(above->origin, lope_rotate(above->rotation, frame.origin));
-    return frame;
-}
-
-static lope_vec3 seen_from(const lope_frame *frame, lope_vec3 point) {
-    return lope_rotate(lope_inverse(frame->rotation), lope_sub(point, frame->origin));
+static lope_vec3 seen_from(lope_frame frame, lope_vec3 point) {
+    return lope_rotate(lope_inverse(frame.rotation), lope_sub(point, frame.origin));
 }
 
 void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *leg) {
@@ -56,7 +58,7 @@ void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *le
     lope_frame knee = frame_of(idle, leg->knee), ankle = frame_of(idle, leg->ankle);
     leg->idle.rotation = ankle.rotation;
     leg->idle.translation = ankle.origin;
-    leg->shin = seen_from(&knee, ankle.origin);
+    leg->shin = seen_from(knee, ankle.origin);
     leg->length =
         lope_length(leg->shin) + lope_length(frame_under(idle, leg->knee, leg->hip).origin);
     lope_transform ball = lope_get_joint(idle, leg->ball);
@@ -72,7 +74,7 @@ void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *le
     for (int key = 1; key < lope_gait_pose_count(gait); key++) {
         pose.channels += lope_channel_count(pose.character);
         knee = frame_under(&pose, leg->knee, leg->hip);
-        lope_vec3 to_hip = seen_from(&knee, lope_v3(0, 0, 0));
+        lope_vec3 to_hip = seen_from(knee, lope_v3(0, 0, 0));
         leg->hinge = lope_add(leg->hinge, lope_cross(leg->shin, to_hip));
         if (key <= gait->key_count) {
             float height = frame_of(&pose, leg->hip).origin.y;
@@ -144,9 +146,9 @@ static void roll_foot(const lope_walker *walker, const lope_pace *pace, int inde
 static void find_reach(const lope_pose *pose, const lope_leg *leg, float straightest,
                        lope_reach *reach) {
     reach->hip = frame_of(pose, leg->hip);
-    reach->knee = frame_from(pose, leg->knee, leg->hip, &reach->hip);
+    reach->knee = placed_in(reach->hip, frame_under(pose, leg->knee, leg->hip));
     if (leg->attached) {
-        reach->ankle = frame_from(pose, leg->ankle, leg->knee, &reach->knee);
+        reach->ankle = placed_in(reach->knee, frame_under(pose, leg->ankle, leg->knee));
     } else { /* between keys, a loose foot drifts off the end of the shin */
         reach->ankle = frame_of(pose, leg->ankle);
         reach->ankle.origin =
@@ -208,12 +210,10 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
     target->origin.y += aloft * lope_ramp(shortfall, reach->clearance / 2 + LOPE_TINY);
 }
 
-/* Turns a joint whose rotation in model space is `now` by `turn`, which is in model space too. */
-static void turn_joint(lope_pose *pose, int joint, lope_quat now, lope_quat turn) {
-    lope_transform local = lope_get_joint(pose, joint);
-    lope_quat own = lope_quat_mul(lope_inverse(now), lope_quat_mul(turn, now));
-    local.rotation = lope_quat_unit(lope_quat_mul(local.rotation, own));
-    lope_set_joint(pose, joint, local);
+/* Turns a joint in its own space. */
+static void turn_joint(lope_pose *pose, int joint, lope_quat turn) {
+    float *rotation = lope_rotation_in(pose, joint);
+    lope_write_quat(rotation, lope_quat_mul(lope_read_quat(rotation), turn));
 }
 
 /* The turn about the hinge that makes a thigh and a shin span this distance, squared. Their dot
@@ -230,30 +230,32 @@ static lope_quat bend_knee(lope_vec3 thigh, lope_vec3 shin, lope_vec3 hinge, flo
 }
 
 static void solve_leg(lope_pose *pose, const lope_leg *leg, const lope_reach *reach) {
-    lope_vec3 thigh = lope_sub(reach->knee.origin, reach->hip.origin);
-    lope_vec3 shin = lope_sub(reach->ankle.origin, reach->knee.origin);
-    lope_vec3 gap = lope_sub(reach->target.origin, reach->hip.origin);
-    lope_quat bend = bend_knee(thigh, shin, lope_rotate(reach->knee.rotation, leg->hinge),
+    /* The knee bends in its own space, and then the whole leg swings in the hip's. */
+    lope_vec3 to_hip = seen_from(reach->knee, reach->hip.origin);
+    lope_vec3 gap = seen_from(reach->hip, reach->target.origin);
+    lope_vec3 shin = seen_from(reach->knee, reach->ankle.origin);
+    lope_quat bend = bend_knee(lope_scale(to_hip, -1), shin, leg->hinge,
                                lope_smaller(lope_dot(gap, gap), reach->longest * reach->longest));
-    lope_vec3 bent = lope_add(thigh, lope_rotate(bend, shin));
-    lope_quat swing = lope_arc(bent, gap);
-    turn_joint(pose, leg->knee, reach->knee.rotation, bend);
-    turn_joint(pose, leg->hip, reach->hip.rotation, swing);
+    turn_joint(pose, leg->knee, bend);
+    lope_frame end = {{0, 0, 0, 1}, shin};
+    if (leg->attached)
+        end = frame_under(pose, leg->ankle, leg->knee);
+    end = placed_in(frame_under(pose, leg->knee, leg->hip), end);
+    lope_quat swing = lope_arc(end.origin, gap);
+    turn_joint(pose, leg->hip, swing);
 
-    if (leg->attached) {
-        lope_quat now = lope_quat_mul(lope_quat_mul(swing, bend), reach->ankle.rotation);
-        turn_joint(pose, leg->ankle, now, lope_quat_mul(reach->target.rotation, lope_inverse(now)));
-    } else {
-        lope_frame above = frame_of(pose, pose->character->parents[leg->ankle]);
-        lope_transform local = lope_get_joint(pose, leg->ankle);
-        local.rotation = lope_quat_mul(lope_inverse(above.rotation), reach->target.rotation);
-        local.translation =
-            seen_from(&above, lope_add(reach->hip.origin, lope_rotate(swing, bent)));
-        lope_set_joint(pose, leg->ankle, local);
+    lope_frame hip = {lope_quat_mul(reach->hip.rotation, swing), reach->hip.origin};
+    end = placed_in(hip, end);
+    if (!leg->attached) { /* a loose foot is carried to the end of the shin */
+        int parent = pose->character->parents[leg->ankle];
+        lope_write_vec3(lope_translation_in(pose, leg->ankle),
+                        parent == LOPE_NONE ? end.origin
+                                            : seen_from(frame_of(pose, parent), end.origin));
+        end.rotation = frame_of(pose, leg->ankle).rotation;
     }
-    lope_transform ball = lope_get_joint(pose, leg->ball);
-    ball.rotation = reach->toes;
-    lope_set_joint(pose, leg->ball, ball);
+    turn_joint(pose, leg->ankle, lope_quat_mul(lope_inverse(end.rotation), reach->target.rotation));
+    if (leg->ball != LOPE_NONE)
+        lope_write_quat(lope_rotation_in(pose, leg->ball), reach->toes);
 }
 
 void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose *pose) {
@@ -264,7 +266,7 @@ void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose 
     /* Short steps do not dip as long ones do, but they rise as high: a stroll is no crouch. */
     float strolling = (1 - pace->vigour) * (1 - pace->idle);
     float sinking = length * (LOPE_CROUCH * lean + LOPE_JOG_SINKING * 4 * pace->t * (1 - pace->t)) -
-                    strolling * gait->legs->bounce;
+                    strolling * gait->legs->bounce + walker->dip.value;
     float straightest = LOPE_STRAIGHTEST - LOPE_SPARE_LENGTH * lope_smaller(walker->blend, 2);
     for (int i = 0; i < gait->foot_count; i++) {
         find_reach(pose, &gait->legs[i], straightest, &reaches[i]);

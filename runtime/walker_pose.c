@@ -2,13 +2,14 @@
 #include "walker.h"
 
 void lope_move_roots(lope_pose *pose, lope_quat turn, lope_vec3 shift) {
-    for (int j = 0; j < pose->character->joint_count; j++) {
+    const lope_gait *gait = pose->character->gait;
+    for (int j = 0; j < (gait ? gait->root_reach : pose->character->joint_count); j++) {
         if (pose->character->parents[j] != LOPE_NONE)
             continue;
-        lope_transform root = lope_get_joint(pose, j);
-        root.rotation = lope_quat_mul(turn, root.rotation);
-        root.translation = lope_add(lope_rotate(turn, root.translation), shift);
-        lope_set_joint(pose, j, root);
+        float *rotation = lope_rotation_in(pose, j), *translation = lope_translation_in(pose, j);
+        lope_write_quat(rotation, lope_quat_mul(turn, lope_read_quat(rotation)));
+        lope_write_vec3(translation,
+                        lope_add(lope_rotate(turn, lope_read_vec3(translation)), shift));
     }
 }
 

@@ -106,18 +106,16 @@ static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
 }
 
 // Where the walker has the ankle, `progress` of the way through a stance.
-static vec3s planted_ankle(const Rig *rig, const Sole *sole, const lope_stance *stance,
-                           float stride, float progress) {
+static vec3s planted_ankle(const Sole *sole, const lope_stance *stance, float stride,
+                           float progress) {
     vec3s ankle = v3(stance->x, sole->leg.ankle_height,
                      stance->z + stride * stance->share * (0.5f - progress));
-    vec3s pivot = sole->leg.ball != LOPE_NONE
-                      ? sole->to_ball
-                      : v3(0, -sole->leg.ankle_height, LOPE_TOELESS_FOOT * rig->leg_length);
+    vec3s pivot = sole->to_ball;
     float pitch = fmaxf(0, lope_stance_pitch(stance, progress));
     return glms_vec3_add(ankle, glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0))));
 }
 
-static lope_stance find_stance(const Rig *rig, const Sole *sole, const Loop *loop, int foot) {
+static lope_stance find_stance(const Sole *sole, const Loop *loop, int foot) {
     const FootPath *path = &loop->feet[foot];
     float least = loop->walks ? OVERLAPPING : BRIEFEST;
     lope_stance stance = {
@@ -127,11 +125,16 @@ static lope_stance find_stance(const Rig *rig, const Sole *sole, const Loop *loo
     stance.landing = pitch_at(sole, path, stance.middle - stance.share / 2);
     stance.leaving = fmaxf(0, pitch_at(sole, path, stance.middle + stance.share / 2));
 
+    if (sole->leg.ball == LOPE_NONE) { // with nothing to roll onto, it lifts flat
+        stance.landing = fminf(stance.landing, 0);
+        stance.leaving = 0;
+    }
+
     vec3s offset = {{0}};
     for (int i = 0; i < path->down; i++) {
         float progress = 0.5f + ((float)i - (float)(path->down - 1) / 2) / SAMPLES / stance.share;
         vec3s planted =
-            planted_ankle(rig, sole, &stance, loop->speed * loop->period, glm_clamp_zo(progress));
+            planted_ankle(sole, &stance, loop->speed * loop->period, glm_clamp_zo(progress));
         vec3s gap = glms_vec3_sub(path->ankle[wrap_sample(path->landing + i)], planted);
         offset = glms_vec3_muladds(gap, 1 / (float)path->down, offset);
     }
@@ -149,37 +152,35 @@ static float ball_height(const FootPath *path) {
 }
 
 // The metres that a hip must sink for its foot to be planted at this phase; negative if none.
-static float sinking_at(const Rig *rig, const Sole *sole, const lope_stance *stance, float stride,
-                        float phase, vec3s hip) {
+static float sinking_at(const Sole *sole, const lope_stance *stance, float stride, float phase,
+                        vec3s hip) {
     float away = phase - stance->middle;
     away -= roundf(away);
     if (fabsf(away) > stance->share / 2 + 1.0f / SAMPLES)
         return -sole->length;
     float reach = sole->length * (stance->share < OVERLAPPING ? RUNNING_REACH : WALKING_REACH);
     float progress = glm_clamp_zo(0.5f + away / stance->share);
-    vec3s gap = glms_vec3_sub(hip, planted_ankle(rig, sole, stance, stride, progress));
+    vec3s gap = glms_vec3_sub(hip, planted_ankle(sole, stance, stride, progress));
     return gap.y - sqrtf(fmaxf(0, reach * reach - gap.x * gap.x - gap.z * gap.z));
 }
 
 // The most of that in a loop, in leg lengths.
-static float deepest_sinking(const Rig *rig, const Sole *sole, const Loop *loop, int foot,
-                             lope_stance stance) {
+static float deepest_sinking(const Sole *sole, const Loop *loop, int foot, lope_stance stance) {
     float most = 0;
     for (int sample = 0; sample < SAMPLES; sample++)
-        most = fmaxf(most, sinking_at(rig, sole, &stance, loop->speed * loop->period,
+        most = fmaxf(most, sinking_at(sole, &stance, loop->speed * loop->period,
                                       (float)sample / SAMPLES, loop->feet[foot].hip[sample]));
     return most / sole->length;
 }
 
 // Slides a stance along the ground until the foot is within reach, and says whether it is.
-static bool bring_within_reach(const Rig *rig, const Sole *sole, const Loop *loop, int foot,
-                               lope_stance *stance) {
+static bool bring_within_reach(const Sole *sole, const Loop *loop, int foot, lope_stance *stance) {
     lope_stance tried = *stance;
     float z = stance->z, least = INFINITY;
     for (int i = 0; i <= 2 * MOST_SHIFTS && least > DEEPEST_SINKING; i++) {
         int steps = i % 2 ? (i + 1) / 2 : -i / 2; // 0, 1, -1, 2, -2 ...
         tried.z = z + SHIFT_STEP * sole->length * (float)steps;
-        float sinking = deepest_sinking(rig, sole, loop, foot, tried);
+        float sinking = deepest_sinking(sole, loop, foot, tried);
         if (sinking < least) {
             least = sinking;
             *stance = tried;
@@ -194,7 +195,7 @@ static void shorten_to_reach(const Rig *rig, const Sole *soles, Loop *loop, lope
     for (int i = 0; i < MOST_SHORTENINGS; i++) {
         bool all_reach = true;
         for (int foot = 0; foot < rig->foot_count; foot++)
-            all_reach &= bring_within_reach(rig, &soles[foot], loop, foot, &stances[foot]);
+            all_reach &= bring_within_reach(&soles[foot], loop, foot, &stances[foot]);
         if (all_reach)
             return;
         if (loop->guessed)
@@ -211,7 +212,7 @@ void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *st
         shortfall += sole_shortfall(&soles[foot], ball_height(&loop->feet[foot]));
     loop_raise(rig, loop, shortfall / (float)rig->foot_count);
     for (int foot = 0; foot < rig->foot_count; foot++)
-        stances[foot] = find_stance(rig, &soles[foot], loop, foot);
+        stances[foot] = find_stance(&soles[foot], loop, foot);
     shorten_to_reach(rig, soles, loop, stances);
 }
 
@@ -219,8 +220,8 @@ static float sinking_needed(const Rig *rig, const Sole *soles, const lope_cycle 
                             const Poser *poser, float phase) {
     float most = -INFINITY;
     for (int foot = 0; foot < rig->foot_count; foot++)
-        most = fmaxf(most, sinking_at(rig, &soles[foot], &cycle->stances[foot], cycle->stride,
-                                      phase, poser_joint(poser, rig->legs[foot].upper)));
+        most = fmaxf(most, sinking_at(&soles[foot], &cycle->stances[foot], cycle->stride, phase,
+                                      poser_joint(poser, rig->legs[foot].upper)));
     return most;
 }
 

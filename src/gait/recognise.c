@@ -59,8 +59,9 @@ static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
         fits = named || alternates(&rig, loop);
     } else {
         poser_seek(&poser, clip, typical_frame(&rig, clip));
-        fits = named ? candidate->role == IDLE
-                     : restlessness(&rig, clip) < CALM && arms_hang(&rig, &poser);
+        float fidgeting = restlessness(&rig, clip);
+        candidate->cost += fidgeting;
+        fits = named ? candidate->role == IDLE : fidgeting < CALM && arms_hang(&rig, &poser);
         fits &= hip_height(&rig, &poser) > UPRIGHT || rig.foot_count == 4;
         candidate->role = IDLE;
     }

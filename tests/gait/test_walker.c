@@ -243,12 +243,26 @@ static void feet_follow_slopes_and_steps(void **state) {
             const lope_foot *foot = &actor->walker.feet[LEFT];
             if (!(i & 4))
                 assert_that(above > -0.015f, "case %d: a foot is %g m under the slope", i, above);
-            if (foot->planted && foot->phase > 0) // on stairs, its toes may overhang
+            if (foot->planted && foot->phase > 0) // going down stairs, its toes may overhang
                 assert_that(above > -0.015f && above < (i == 4 || i == 6 ? 0.165f : 0.015f),
                             "case %d: a planted foot is %g m above the ground", i, above);
         }
         assert_that(actor->jolt < 200 + 70 * speed, "case %d jolts %g m/s2", i, actor->jolt);
     }
+}
+
+static void four_legs_stand_square_to_a_slope(void **state) {
+    Scene scene = cast_mannequin(*state);
+    cast_add_forelegs(*state, &scene);
+    Actor *actor = actor_of(*state, scene, ALL_THREE, (GaitOptions){0});
+    float slope = 0.3f;
+    actor->walker.ground = ramp;
+    actor->walker.user = &slope;
+    go(actor, 0, 0.5f, 2);
+    go(actor, 0, 0, 3);
+    vec3s back = glms_vec3_sub(actor->joints[0][scene.body.arms[LEFT].upper],
+                               actor->joints[0][scene.body.legs[LEFT].upper]);
+    assert_near(back.y / back.z, slope, 0.06);
 }
 
 static void a_clip_fades_in_over_the_gait_and_out_again(void **state) {
@@ -322,7 +336,7 @@ int main(void) {
               TEST(placing_it_under_way_is_the_same_as_walking_there),
               TEST(a_stop_settles_into_the_idle_from_any_phase), TEST(the_frame_rate_does_not_show),
               TEST(it_leans_into_acceleration), TEST(it_follows_a_velocity_exactly),
-              TEST(feet_follow_slopes_and_steps), TEST(a_clip_fades_in_over_the_gait_and_out_again),
-              TEST(a_file_remembers_its_method), TEST(wild_input_leaves_it_whole),
-              TEST(without_a_gait_it_stays_where_it_is));
+              TEST(feet_follow_slopes_and_steps), TEST(four_legs_stand_square_to_a_slope),
+              TEST(a_clip_fades_in_over_the_gait_and_out_again), TEST(a_file_remembers_its_method),
+              TEST(wild_input_leaves_it_whole), TEST(without_a_gait_it_stays_where_it_is));
 }
