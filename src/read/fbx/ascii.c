@@ -144,7 +144,7 @@ static bool parse_children(Parser *parser, FbxRecord *parent, int depth) {
         FbxRecord *record = *link = fbx_new_record(parser->rig, name, (size_t)parser->values.count);
         if (!record)
             return false;
-        for (int i = 0; i < record->value_count; i++)
+        for (int i = 0; i < parser->values.count; i++)
             record->values[i] = parser->values.items[i];
         // Older versions have another grammar, so they are refused before it is met.
         if (!strcmp(record->name, "FBXVersion")) {
