@@ -119,10 +119,10 @@ static void visit_corners(Mesh *mesh, int *numbers, bool renumber) {
 static vec3s *kept_positions(Arena *arena, const vec3s *positions, int frames, int old_count,
                              const int *numbers, int count) {
     vec3s *kept = NEW(arena, vec3s, (size_t)frames * (size_t)count), *next = kept;
-    for (int frame = 0; frame < frames; frame++, positions += old_count)
+    for (size_t frame = 0; frame < (size_t)frames; frame++)
         for (int v = 0; v < old_count; v++)
             if (numbers[v] != UNUSED)
-                *next++ = positions[v];
+                *next++ = positions[frame * (size_t)old_count + (size_t)v];
     return kept;
 }
 
