@@ -205,6 +205,8 @@ int main(int argc, char **argv) {
         play(&game, window);
     }
     printf("%d coins in %d steps\n", game.coins, game.steps);
+    SDL_DestroyRenderer(game.renderer);
+    SDL_DestroyWindow(window);
     SDL_Quit();
     free(game.limbs), free(game.vertices), free(game.matrices), free(pose_memory), free(memory);
     return 0;
