@@ -35,8 +35,9 @@ bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
 
 #define FUNCTIONS(X)                                                                               \
     X(aiCreatePropertyStore)                                                                       \
-    X(aiSetImportPropertyInteger) X(aiReleasePropertyStore) X(aiImportFileExWithProperties)        \
-        X(aiGetErrorString) X(aiReleaseImport) X(aiGetMaterialColor) X(aiGetMaterialString)
+    X(aiSetImportPropertyInteger)                                                                  \
+    X(aiReleasePropertyStore) X(aiImportFileExWithProperties) X(aiGetErrorString)                  \
+        X(aiReleaseImport) X(aiGetMaterialColor) X(aiGetMaterialString)
 
 typedef struct Importer {
 #define DECLARE(name) __typeof__(name) *(name);
@@ -331,28 +332,44 @@ static bool describe(Rig *rig, const Source *source) {
     return described;
 }
 
-// Assimp crashes or spins on some damaged files, so a child process tries each file first.
-static bool survives(Context *ctx, const Source *source) {
-    enum { SECONDS = 5, BYTES_A_SECOND = 1000000 }; // of CPU time; it reads many times faster
+// Several times what Assimp needs for a sound file of this size.
+static void cap_resources(size_t file_size) {
+    rlim_t megabytes = file_size >> 20, seconds = 5 + megabytes;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    rlim_t bytes = (2048 + 50 * megabytes) << 20;
+    if (!dlsym(dlopen(NULL, RTLD_LAZY), "__asan_init")) // which reserves terabytes
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+}
+
+// Assimp crashes, spins or fills memory on some damaged files, so a child process tries each file
+// first, and sends back the reason if it fails.
+static bool try_in_child(Context *ctx, const Source *source) {
+    int ends[2], status = 0;
+    if (pipe(ends))
+        return true;
     pid_t child = fork();
     if (!child) {
-        rlim_t seconds = SECONDS + source->bytes.size / BYTES_A_SECOND;
-        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        cap_resources(source->bytes.size);
         close(STDERR_FILENO);
-        describe(&(Rig){.ctx = ctx, .arena = ctx->arena}, source);
-        _exit(0);
+        bool described = describe(&(Rig){.ctx = ctx, .arena = ctx->arena}, source);
+        _exit(!described && write(ends[1], ctx->error, strlen(ctx->error)) <= 0);
     }
-    int status = 0;
-    return child < 0 || waitpid(child, &status, 0) < 0 || !status;
+    close(ends[1]);
+    char reason[sizeof ctx->error] = "";
+    ssize_t length = read(ends[0], reason, sizeof reason - 1);
+    close(ends[0]);
+    if (child > 0 && waitpid(child, &status, 0) == child && status)
+        return fail(ctx, "is damaged: Assimp crashed or hung on it; export it as FBX or glTF");
+    return length <= 0 || fail(ctx, "%s", reason);
 }
 
 bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
-    if (!survives(ctx, source))
-        return fail(ctx, "is damaged: Assimp crashed or hung on it; export it as FBX or glTF");
-    bool read = rig_read(ctx, source, describe, scene);
+    if (!try_in_child(ctx, source))
+        return false;
+    bool baked = rig_read(ctx, source, describe, scene);
     scene->unit = 0; // Assimp applies it without saying what it was
-    return read;
+    return baked;
 }
 
 #endif

@@ -132,8 +132,8 @@ static bool plan_takes(Sampler *sampler, Timing *timings) {
         timings[t] = take_timing(take);
         double frames = count_frames(timings[t]);
         if (!(frames >= 1 && frames <= MAX_FRAMES))
-            return fail(rig->ctx, "clip \"%s\" has %.6g frames; the limit is %d; shorten it",
-                        take->name, frames, MAX_FRAMES);
+            return fail(rig->ctx, "has a clip of %.0f frames; the limit is %d; shorten it", frames,
+                        MAX_FRAMES);
         samples += frames * frame_cost(sampler, take);
     }
     if (samples > MAX_SAMPLES)
