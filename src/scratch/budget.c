@@ -13,6 +13,9 @@ enum {
     // As in scripts/tight.blocks. Three frames of them stay far below a list's 200,000 items.
     MOST_POINTS = 20000,
     MOST_SHAPES = 40000,
+    // Each clip adds to the decoder's lists: 768 tallies, and three values a joint or vertex.
+    MOST_CLIPS = 200,
+    MOST_CLIP_POINTS = 60000,
     // A longer clip is decoded as it plays (scripts/load.blocks), so every frame of it costs time.
     SHORT_FRAMES = 150,
     SCRATCH_FPS = 30,
@@ -41,6 +44,12 @@ bool budget_allows(Context *ctx, const Scene *scene) {
         mesh->line_count + mesh->quad_count + mesh->triangle_count > MOST_SHAPES) {
         return fail(ctx, "%d vertices and %d faces are too many for Scratch; use --faces 200",
                     mesh->vertex_count, mesh->triangle_count);
+    }
+    int movers = scene->clip_count && scene->clips[0].positions ? mesh->vertex_count
+                                                                : 2 * scene->joint_count;
+    if (scene->clip_count > MOST_CLIPS || scene->clip_count * movers > MOST_CLIP_POINTS) {
+        return fail(ctx, "%d clips are too many for Scratch's lists; choose some with --clip",
+                    scene->clip_count);
     }
     if (scene->gait && changes_size(scene, &scene->gait->keys)) {
         return fail(ctx, "the gait resizes joints, which Scratch cannot play; use --codec delta");

@@ -155,10 +155,15 @@ static void reach(Builder *builder, Declaration *script) {
         return;
     }
     script->reached = true;
-    Scope scope = {.head = script->kind == DECLARED_BLOCK ? script->head : NULL};
-    Piece *top = scope.head ? new_piece(builder, (Piece){PIECE_DEFINITION, .declared = script})
-                            : build_block(builder, script->head, &scope);
-    if (!top || (!scope.head && !has_shape(top, SHAPE_HAT))) {
+    Scope scope = {0};
+    Piece *top = NULL;
+    if (script->kind == DECLARED_BLOCK) {
+        scope.head = script->head;
+        top = new_piece(builder, (Piece){PIECE_DEFINITION, .declared = script});
+    } else {
+        top = build_block(builder, script->head, &scope);
+    }
+    if (!top || !has_shape(top, SHAPE_HAT)) {
         top = mistake(builder, script->head, "not an event:");
     }
     top->next = build_stack(builder, script->body, &scope);
