@@ -52,11 +52,12 @@ lope_cycle_info lope_get_cycle(const lope_character *character, int cycle);
 /* ---- The walker ----------------------------------------------------------------------------- */
 
 /* The height of the ground at a place in the world. It is asked up to 11 times (23 on four legs)
- * for each sixtieth of a second, about places within a stride of the walker. */
+ * for each sixtieth of a second, about places within a stride of the walker. Where
+ * there is no ground it may give NaN, and the walker keeps its height. */
 typedef float (*lope_ground)(void *user, float x, float z);
 
 typedef struct lope_foot {
-    lope_vec3 position; /* in the world: the ground under the ankle, or the way between two steps */
+    lope_vec3 position; /* of a locked foot in the world: the ground under its ankle */
     bool planted;
 
     /* Private. */

@@ -59,6 +59,11 @@ lope_spring lope_speed_in(const lope_walker *walker, const lope_intent *intent, 
     return speed;
 }
 
+float lope_ground_at(const lope_walker *walker, lope_vec3 place) {
+    float height = walker->ground(walker->user, place.x, place.z);
+    return isfinite(height) ? height : walker->position.y;
+}
+
 static void move_body(lope_walker *walker, const lope_intent *intent, float seconds) {
     lope_spring speed = lope_speed_in(walker, intent, seconds);
     lope_spring heading = lope_heading_in(walker, intent, seconds);
@@ -79,7 +84,7 @@ static void move_body(lope_walker *walker, const lope_intent *intent, float seco
     if (walker->ground) { /* it looks as far ahead as the spring lags behind */
         float lag = 2 / LOPE_CLIMB_SPRING - seconds / 2;
         lope_vec3 ahead = lope_add(walker->position, lope_scale(mean, lag));
-        float ground = walker->ground(walker->user, ahead.x, ahead.z);
+        float ground = lope_ground_at(walker, ahead);
         height = lope_spring_toward(height, ground, LOPE_CLIMB_SPRING, seconds);
         walker->position.y = height.value;
         walker->velocity.y = walker->climb_rate = height.rate;
@@ -93,8 +98,8 @@ static float pitch_for_slope(const lope_walker *walker) {
         return 0;
     float half = gait->legs->length / 2;
     lope_vec3 at = walker->position, way = lope_ahead(walker->heading, half);
-    float behind = walker->ground(walker->user, at.x - way.x, at.z - way.z);
-    float ahead = walker->ground(walker->user, at.x + way.x, at.z + way.z);
+    float behind = lope_ground_at(walker, lope_sub(at, way));
+    float ahead = lope_ground_at(walker, lope_add(at, way));
     return lope_clamp((behind - ahead) / (2 * half), -LOPE_STEEPEST_PITCH, LOPE_STEEPEST_PITCH);
 }
 
@@ -198,7 +203,7 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
     walker->position = position;
     walker->heading = LOPE_TURN * lope_wrap(heading / LOPE_TURN);
     if (walker->ground)
-        walker->position.y = walker->ground(walker->user, position.x, position.z);
+        walker->position.y = lope_ground_at(walker, position);
     if (!gait)
         return;
     walker->speed = lope_clamp(speed, 0, LOPE_TOP_SPEED);

@@ -40,6 +40,9 @@ static inline float *lope_translation_in(const lope_pose *pose, int joint) {
     return pose->channels + lope_placement_at(pose->character, joint);
 }
 
+/* The height of the ground at a place, for a walker that has a callback. */
+float lope_ground_at(const lope_walker *walker, lope_vec3 place);
+
 /* A foot's stance at this pace. */
 lope_stance lope_stance_at(const lope_gait *gait, const lope_pace *pace, int foot);
 

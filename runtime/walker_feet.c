@@ -10,6 +10,8 @@
 #define LOPE_COMMITTED 0.8f
 /* A stance or a swing goes at most this much faster or slower than usual to get back in time. */
 #define LOPE_CATCHING_UP 1.5f
+/* The share of a cycle that a foot is down in the slowest stroll, even of a gait that only runs. */
+#define LOPE_SLOW_SHARE 0.62f
 /* A foot changes height this much faster than it travels. */
 #define LOPE_STEP_HASTE 1.3f
 /* In leg lengths. */
@@ -32,7 +34,7 @@ lope_stance lope_stance_at(const lope_gait *gait, const lope_pace *pace, int foo
     share -= pace->t * (1 - pace->t) * (share - b->share); /* a jog is nearer a run than a walk */
     lope_stance stance = {
         lope_between(a->middle, b->middle, pace->t),
-        lope_between(lope_larger(share, 0.62f), share, pace->vigour), /* a stroll never flies */
+        lope_between(lope_larger(share, LOPE_SLOW_SHARE), share, pace->vigour),
         lope_between(lope_between(a->x, b->x, pace->t), idle.x, pace->idle),
         lope_between(lope_between(a->z, b->z, pace->t), idle.z, pace->idle),
         lope_between(a->landing, b->landing, pace->t) * pace->vigour,
@@ -55,12 +57,12 @@ static void feel_ground(const lope_walker *walker, lope_foot *foot) {
     const lope_leg *leg = &walker->character->gait->legs[foot - walker->feet];
     float span = lope_length(leg->to_ball) + leg->length / 20; /* to about the tips of the toes */
     lope_vec3 at = foot->goal;
-    float height = walker->ground(walker->user, at.x, at.z), slopes[2];
+    float height = lope_ground_at(walker, at), slopes[2];
     foot->goal.y = height;
     for (int i = 0; i < 2; i++) { /* toward the toes, then to the left */
         lope_vec3 way = lope_rotate(foot->goal_rotation, lope_v3(i ? span : 0, 0, i ? 0 : span));
-        float there = walker->ground(walker->user, at.x + way.x, at.z + way.z);
-        float half_way = walker->ground(walker->user, at.x + way.x / 2, at.z + way.z / 2);
+        float there = lope_ground_at(walker, lope_add(at, way));
+        float half_way = lope_ground_at(walker, lope_add(at, lope_scale(way, 0.5f)));
         float rise = fabsf(there - height), bulge = fabsf(2 * half_way - height - there);
         bool is_edge = rise > span || bulge > rise / 2; /* too steep for a slope, or not straight */
         slopes[i] = is_edge ? 0 : (there - height) / span;
@@ -85,7 +87,8 @@ static void aim_foot(const lope_walker *walker, const lope_intent *intent,
     }
     velocity.y = 0;
     float turn = lope_heading_in(walker, intent, seconds).value - foot->goal_heading;
-    foot->goal_heading += share * LOPE_TURN * lope_wrap(turn / LOPE_TURN);
+    foot->goal_heading =
+        LOPE_TURN * lope_wrap(foot->goal_heading / LOPE_TURN + share * lope_wrap(turn / LOPE_TURN));
     foot->goal_rotation = lope_facing(foot->goal_heading);
     lope_vec3 body = lope_add(walker->position, lope_scale(velocity, seconds));
     foot->goal = foot->aim =

@@ -15,6 +15,8 @@
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
 #define LOPE_TOELESS_FOOT 0.12f   /* how long a foot with no ball joint is taken to be */
 #define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
+#define LOPE_SLACK_ALOFT 0.06f    /* what a leg high in the air counts as having to spare */
+#define LOPE_EASING_IN 0.006f     /* the hips start to sink this long before they must */
 #define LOPE_CROUCH 0.2f          /* for each radian of lean */
 /* Radians that a heel goes on rising after the foot has left. */
 #define LOPE_FOLLOW_THROUGH 0.35f
@@ -168,7 +170,7 @@ static float sinking_for(const lope_reach *reach) {
     gap.z += reach->overshoot;
     float square = reach->longest * reach->longest;
     float sinking = gap.y - sqrtf(lope_larger(square - gap.x * gap.x - gap.z * gap.z, square / 2));
-    return lope_between(sinking, -reach->longest / 16, reach->freedom);
+    return lope_between(sinking, -LOPE_SLACK_ALOFT * reach->longest, reach->freedom);
 }
 
 /* How bent a leg is when it spans `gap`: the sine of half the knee's angle, near enough. With some
@@ -271,7 +273,7 @@ void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose 
     for (int i = 0; i < gait->foot_count; i++) {
         find_reach(pose, &gait->legs[i], straightest, &reaches[i]);
         roll_foot(walker, pace, i, &reaches[i]);
-        sinking += lope_ramp(sinking_for(&reaches[i]) - sinking, 0.006f * length);
+        sinking += lope_ramp(sinking_for(&reaches[i]) - sinking, LOPE_EASING_IN * length);
     }
     sinking = lope_smaller(sinking, LOPE_DEEPEST_SINKING * length);
     lope_move_roots(pose, lope_identity().rotation, lope_v3(0, -sinking, 0));

@@ -15,6 +15,9 @@ enum {
 // A channel that varies less, in radians or leg lengths, stays as it is and so costs no bytes.
 #define STILL 1e-3f
 
+// Keys stay near the pass and the reach unless moving them gains 20% for half the gap between two.
+#define OFFSET_COST 0.8f
+
 typedef struct Fit {
     const Rig *rig;
     const Loop *loop;
@@ -227,11 +230,11 @@ static void sweep(Fit *fit) {
 
 // With two keys a step, only some timings can show the rise and fall of the hips at all. That is
 // where the eye reads weight, so it counts as much again as the whole body.
-static float cost_of_timing(const Fit *fit) {
+static float cost_of_timing(const Fit *fit, float offset) {
     float bounce = 0;
     for (int i = fit->rig->scene->body.hips; i < SAMPLES * fit->joint_count; i += fit->joint_count)
         bounce += fabsf(fit->wanted[i].translation.y - fit->played[i].translation.y) / SAMPLES;
-    return mean_distance(fit) + bounce;
+    return (mean_distance(fit) + bounce) * (1 + OFFSET_COST * offset * offset);
 }
 
 float keys_fit(const Rig *rig, const Loop *loop, Gait *gait, int cycle) {
@@ -239,11 +242,12 @@ float keys_fit(const Rig *rig, const Loop *loop, Gait *gait, int cycle) {
     float best = 0, least = INFINITY;
     // An odd number of keys blends into the same curves whatever their timing.
     for (int i = 0; fit.key_count % 2 == 0 && i < TIMINGS; i++) {
-        float first_key = ((float)i / TIMINGS - 0.5f) / (float)fit.key_count;
+        float offset = (float)i / TIMINGS - 0.5f, first_key = offset / (float)fit.key_count;
         start(&fit, first_key, NULL);
         sweep(&fit);
-        if (cost_of_timing(&fit) < least) {
-            least = cost_of_timing(&fit);
+        float cost = cost_of_timing(&fit, offset);
+        if (cost < least) {
+            least = cost;
             best = first_key;
         }
     }

@@ -3,6 +3,8 @@
 
 // Decomposing a matrix leaves this much noise in a scale, which would cost bytes to pack.
 #define SCALE_NOISE 1e-4f
+// The walker solves legs that keep their length, so a squash or a stretch up to this is left out.
+#define MOST_STRETCH 0.5f
 
 bool joint_is_under(const Scene *scene, int joint, int top) {
     while (joint > top)
@@ -34,7 +36,11 @@ static void find_carriers(Rig *rig) {
             pelvis = scene->joints[pelvis].parent;
     rig->holds = NEW(rig->arena, bool, scene->joint_count);
     rig->carries = NEW(rig->arena, bool, scene->joint_count);
+    rig->bears = NEW(rig->arena, bool, scene->joint_count);
     for (int j = 0; j < scene->joint_count; j++) {
+        for (const Limb *leg = rig->legs; leg < rig->legs + rig->foot_count; leg++)
+            rig->bears[j] |=
+                joint_is_under(scene, leg->lower, j) || joint_is_under(scene, leg->end, j);
         int parent = scene->joints[j].parent;
         rig->holds[j] = j != pelvis && joint_is_under(scene, pelvis, j);
         rig->carries[j] = !rig->holds[j] && (parent == NO_JOINT || rig->holds[parent]);
@@ -103,12 +109,13 @@ void rig_recentre(const Rig *rig, const Poser *poser, vec3s centre, float headin
     view = glms_translate(view, glms_vec3_negate(centre));
     for (int j = 0; j < rig->scene->joint_count; j++) {
         pose[j] = rig->holds[j] ? rig->scene->joints[j].rest : poser->local[j];
-        if (!rig->carries[j])
-            continue;
-        mat4s world = glms_mat4_mul(view, poser->world[j]);
-        pose[j] = transform_from_matrix(glms_mat4_mul(into_parent(rig, j), world));
-        if (glms_vec3_distance(pose[j].scale, poser->local[j].scale) < SCALE_NOISE)
-            pose[j].scale = poser->local[j].scale;
+        if (rig->carries[j]) {
+            mat4s world = glms_mat4_mul(view, poser->world[j]);
+            pose[j] = transform_from_matrix(glms_mat4_mul(into_parent(rig, j), world));
+        }
+        float stretch = glms_vec3_distance(pose[j].scale, v3(1, 1, 1));
+        if (stretch < (rig->bears[j] ? MOST_STRETCH : SCALE_NOISE))
+            pose[j].scale = v3(1, 1, 1);
     }
 }
 

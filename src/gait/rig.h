@@ -14,6 +14,7 @@ typedef struct Rig {
     // The joints above the pelvis only hold the body, so a gait leaves them at rest. Their other
     // children, such as the pelvis and any loose feet, carry all of its motion.
     bool *holds, *carries;
+    bool *bears; // the joints of the legs, and all above them
     mat4s *rest; // each joint's world matrix in the bind pose
 } Rig;
 

@@ -135,6 +135,15 @@ static void feet_that_are_not_children_of_legs_stay_on_their_shins(void **state)
     }
 }
 
+static void legs_that_squash_and_stretch_are_planted_too(void **state) {
+    Scene scene = cast_mannequin(*state);
+    const Clip *walk = &scene.clips[MANNEQUIN_WALK];
+    for (int frame = 0; frame < walk->frame_count; frame++)
+        walk->poses[frame * scene.joint_count + scene.body.legs[LEFT].upper].scale.y +=
+            0.03f * sinf(2 * PI * frame / (walk->frame_count - 1));
+    assert_plants_at_every_speed(actor_of(*state, scene, ALL_THREE, (GaitOptions){0}));
+}
+
 static void four_feet_are_planted_too(void **state) {
     Scene scene = cast_mannequin(*state);
     cast_add_forelegs(*state, &scene);
@@ -310,6 +319,9 @@ static void wild_input_leaves_it_whole(void **state) {
     Actor *actor = actor_new(*state);
     const float wild[] = {0, -1, 1e-30f, 0.016f, 3, 900, 1e30f, INFINITY, NAN};
     uint64_t seed = 1;
+    float no_ground = NAN;
+    actor->walker.ground = ramp;
+    actor->walker.user = &no_ground;
     for (int i = 0; i < 300; i++) {
         float picks[4];
         for (int k = 0; k < COUNT_OF(picks); k++)
@@ -332,7 +344,7 @@ static void without_a_gait_it_stays_where_it_is(void **state) {
 int main(void) {
     RUN_TESTS(TEST(planted_feet_stay_put_at_every_speed),
               TEST(feet_that_are_not_children_of_legs_stay_on_their_shins),
-              TEST(four_feet_are_planted_too),
+              TEST(legs_that_squash_and_stretch_are_planted_too), TEST(four_feet_are_planted_too),
               TEST(placing_it_under_way_is_the_same_as_walking_there),
               TEST(a_stop_settles_into_the_idle_from_any_phase), TEST(the_frame_rate_does_not_show),
               TEST(it_leans_into_acceleration), TEST(it_follows_a_velocity_exactly),
