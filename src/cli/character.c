@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/clips.h"
+#include "cli/report.h"
 #include "figure/figure.h"
 #include "gait/build.h"
 #include "scene/motion.h"
@@ -169,6 +170,10 @@ static bool apply_options(Context *ctx, Character *character) {
             return fail(ctx, "its gait is packed already; give --height with the source clips");
         scene_scale(ctx->arena, scene, (float)options->height / scene->height);
     }
+    if (options->command == COMMAND_MAKE)
+        note(ctx, "%s: %.3g m tall, %d joints, %s vertices", path_name(character->path),
+             scene->height, scene->joint_count,
+             with_commas(ctx->arena, (size_t)scene->mesh.vertex_count));
     if (!choose_clips(ctx, character))
         return false;
     if (options->command == COMMAND_INFO)

@@ -130,10 +130,7 @@ static bool make_output(Context *ctx, Workshop *shop, OutputFile *file) {
     return true;
 }
 
-static void note_character(Context *ctx, const Character *character) {
-    const Scene *scene = &character->scene;
-    note(ctx, "%s: %.3g m tall, %d joints, %s vertices", path_name(character->path), scene->height,
-         scene->joint_count, with_commas(ctx->arena, (size_t)scene->mesh.vertex_count));
+static void note_clips(Context *ctx, const Scene *scene) {
     if (scene->clip_count == 1)
         note(ctx, "clip \"%s\": %d frames at %.4g fps%s", scene->clips->name,
              scene->clips->frame_count, scene->clips->fps,
@@ -148,7 +145,7 @@ static bool make_outputs(Context *ctx, const Options *options, OutputFile *files
     Workshop *shop = NEW(ctx->arena, Workshop, 1);
     if (!open_character(ctx, options, &shop->character))
         return false;
-    note_character(ctx, &shop->character);
+    note_clips(ctx, &shop->character.scene);
     for (int i = 0; i < options->outputs.count; i++)
         if (!make_output(ctx, shop, &files[i]))
             return false;
