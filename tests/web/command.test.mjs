@@ -1,0 +1,50 @@
+// The command built for WebAssembly is the same command: it gives the same bytes and errors.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import {runCommand} from '../../web/converter/command.js';
+import {build, corpus, dump, file, folder, info, lope, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
+
+const program = await WebAssembly.compile(fs.readFileSync(path.join(build, 'web/lope.wasm')));
+
+function inBrowser(inputs, words, onProgress = () => {}) {
+  const files = new Map(inputs.filter(input => input !== MANNEQUIN).map(input => [path.basename(input), fs.readFileSync(input)]));
+  const names = inputs.map(input => (input === MANNEQUIN ? input : `in/${path.basename(input)}`));
+  return runCommand(program, [words[0], ...names, ...words.slice(1)], files, onProgress);
+}
+
+async function assertSameBytes(inputs, options, extensions) {
+  const names = extensions.map(extension => `hero.${extension}`);
+  const native = folder();
+  lope('make', ...inputs, ...options, ...names.map(name => `-o=${native}/${name}`));
+  const {status, report, made} = await inBrowser(inputs, ['make', ...options, ...names.map(name => `-o=out/${name}`)]);
+  assert.equal(status, 0, report.join('\n'));
+  for (const name of names) assert.ok(fs.readFileSync(path.join(native, name)).equals(made.get(name)), `${name} differs`);
+}
+
+test('the mannequin comes out byte for byte as it does natively', async () => {
+  await assertSameBytes([MANNEQUIN], [], ['lope', 'txt', 'sb3', 'sprite3', 'html', 'h', 'glb']);
+  await assertSameBytes([MANNEQUIN], ['--clip=walk', '--codec=delta'], ['txt', 'sb3', 'lope', 'png']);
+});
+
+test('so do real characters', needsCorpus, async () => {
+  await assertSameBytes(['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), [], ['txt']);
+  await assertSameBytes([corpus('khronos/fox_meshopt.glb')], ['--clip=Walk'], ['lope']);
+});
+
+test('a mesh is simplified through the npm package, with progress', async () => {
+  const heard = [];
+  const {made} = await inBrowser([MANNEQUIN], ['make', '--clip=walk', '--faces=150', '-o=out/a.lope'], (_, percent) => heard.push(percent));
+  const packed = file('a.lope', made.get('a.lope'));
+  const {triangles, vertices} = info(packed);
+  assert.ok(triangles <= 150 && triangles > 100, `${triangles}`);
+  assert.equal(dump(packed, '--vertices')[0].length, vertices);
+  assert.ok(heard.length > 0 && heard.every(percent => percent >= 0 && percent <= 100));
+});
+
+test('bad input gives one line and no file', async () => {
+  const {status, report, made} = await inBrowser([file('cut.fbx', 'Kaydara FBX Binary  \0')], ['make', '-o=out/a.sb3']);
+  assert.deepEqual([status, report.length, made.size], [1, 1, 0]);
+  assert.match(report[0], /cut.fbx: /);
+});
