@@ -6,6 +6,7 @@
 #include "scene/body.h"
 #include "scene/gait.h"
 #include "scene/motion.h"
+#include "scene/names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -180,7 +181,8 @@ static void print_roles(Arena *arena, const Scene *scene) {
         int joint = role_joint(&scene->body, role);
         if (joint != NO_JOINT)
             LIST_ADD(arena, roles,
-                     arena_printf(arena, "%s=%s", role_name(role), scene->joints[joint].name));
+                     arena_printf(arena, "%s=%s", role_name(role),
+                                  bare_name(scene->joints[joint].name)));
     }
     print_list("roles", roles);
 }

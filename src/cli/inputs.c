@@ -78,7 +78,7 @@ static bool measure(Context *ctx, const Options *options, Scene *scene) {
         return true;
     if (!options->height)
         note(ctx,
-             "%.3g units tall, so it has no real unit: scaled to %.1f m (--height sets another)",
+             "%.4g units tall, so it has no real unit: scaled to %.1f m (--height sets another)",
              scene->height, PERSON);
     scene_scale(ctx->arena, scene, PERSON / scene->height);
     return true;
@@ -94,6 +94,8 @@ static bool open_input(Context *ctx, const Options *options, Inputs *input) {
     bool is_source = !input->packed.size;
     if (is_source && !measure(ctx, options, scene))
         return false;
+    if (is_source)
+        body_add_ends(ctx, scene);
     if (!body_find(ctx, scene, NULL, 0))
         return false;
     if (is_source)

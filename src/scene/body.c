@@ -117,7 +117,7 @@ static void swap_sides(Limb pair[2]) {
     pair[RIGHT] = left;
 }
 
-static Body guess_limbs(Arena *arena, const Rig *rig) {
+Body guess_limbs(Arena *arena, const Rig *rig) {
     Body body = no_body(), shaped = no_body();
     guess_by_names(rig, &body);
     bool legs_named = pair_is_whole(body.legs), arms_named = pair_is_whole(body.arms);

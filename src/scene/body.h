@@ -9,6 +9,9 @@
 // Only a wrong override fails: a rig that is no body leaves body.found false.
 bool body_find(Context *ctx, Scene *scene, const char *const *overrides, int override_count);
 
+// Appends a joint at the far end of each forearm or shin that has none, so that it can play a role.
+void body_add_ends(Context *ctx, Scene *scene);
+
 // The roles in turn, for listing: "hips", "spine", ..., "left-shoulder", ..., "right-toe".
 enum { ROLE_COUNT = 26 };
 const char *role_name(int role);

@@ -1,6 +1,7 @@
 // Body roles, on the names and the shapes that rigs come in.
 #include "read/mannequin.h"
 #include "scene/body.h"
+#include "scene/poser.h"
 #include "scene/rigs.h"
 #include "support/support.h"
 
@@ -149,6 +150,77 @@ static void feet_may_hang_from_the_root(void **state) {
     assert_same_roles(nameless(*state, scene), scene.body, "loose feet");
 }
 
+static void fingers_may_hang_from_the_forearm(void **state) {
+    const char *legs = "Hips,,0,50,0;%Thigh,Hips,9,48,0;%Shin,%Thigh,9,26,2;%Foot,%Shin,9,4,0;";
+    const char *arms = "Chest,Hips,0,70,0;UpperArm%,Chest,20,76,0;LowerArm%,UpperArm%,40,76,0;"
+                       "Palm%,LowerArm%,84,76,0;Ring1%,Palm%,104,76,0;Ring2%,Ring1%,114,76,0;";
+    Context *ctx = *state;
+    Scene scene = found(ctx, arena_printf(ctx->arena, "%s%s", legs, arms), "L", "R");
+    assert_limb(&scene, scene.body.arms[LEFT], "UpperArmL", "LowerArmL", "PalmL");
+}
+
+static void a_bicep_below_the_shoulder_only_twists(void **state) {
+    Scene scene =
+        found(*state,
+              "hips,,0,96,0;%_hip,hips,9,91,0;%_knee,%_hip,9,50,2;%_ankle,%_knee,9,8,0;"
+              "spine,hips,0,130,0;%_clavicle,spine,4,142,0;%_shoulder,%_clavicle,16,142,0;"
+              "%_bicep,%_shoulder,30,142,0;%_elbow,%_bicep,44,142,0;"
+              "%_forearm,%_elbow,57,142,0;%_wrist,%_forearm,70,142,0;",
+              "L", "R");
+    assert_limb(&scene, scene.body.arms[LEFT], "L_shoulder", "L_elbow", "L_wrist");
+}
+
+static void front_legs_are_told_from_hind_ones_by_name(void **state) {
+    Scene horse = found(*state,
+                        "Root,,0,0,0;FrontFoot.%,Root,12,1,27;BackFoot.%,Root,11,1,-36;"
+                        "Body,Root,0,32,0;FrontUpLeg.%,Body,12,44,26;"
+                        "FrontLowLeg.%,FrontUpLeg.%,12,23,29;BackUpLeg.%,Body,10,44,-31;"
+                        "BackLowLeg.%,BackUpLeg.%,10,30,-40;",
+                        "L", "R");
+    assert_true(horse.body.four_legged);
+    assert_limb(&horse, horse.body.legs[LEFT], "BackUpLeg.L", "BackLowLeg.L", "BackFoot.L");
+    assert_limb(&horse, horse.body.arms[RIGHT], "FrontUpLeg.R", "FrontLowLeg.R", "FrontFoot.R");
+    assert_near_point(horse.body.forward, v3(0, 0, 1), 1e-6);
+}
+
+static void the_halves_of_a_spine_are_no_pair_of_legs(void **state) {
+    Scene ox = found(*state,
+                     "a,,0,40,-2;b,a,0,42,-26;Hind1%,b,7,40,-30;Hind2%,Hind1%,7,22,-28;"
+                     "Hind3%,Hind2%,7,5,-30;c,,0,40,2;d,c,0,41,12;Fore1%,d,11,40,24;"
+                     "Fore2%,Fore1%,11,21,25;Fore3%,Fore2%,11,3,24;"
+                     "Neck,d,0,44,36;Ear%,Neck,9,48,42;Mouth,Neck,0,36,44;",
+                     "L", "R");
+    assert_true(ox.body.four_legged);
+    assert_limb(&ox, ox.body.legs[LEFT], "Hind1L", "Hind2L", "Hind3L");
+    assert_string_equal(ox.joints[ox.body.head].name, "Neck");
+}
+
+static void limbs_that_stop_at_the_knee_get_an_ankle(void **state) {
+    Context *ctx = *state;
+    Scene scene =
+        rig_from_text(ctx, "Hips,,0,60,0;%Thigh,Hips,9,60,0;%Shin,%Thigh,9,30,0;", "L", "R");
+    scene.mesh = (Mesh){.vertex_count = 2,
+                        .positions = (vec3s[]){v3(0.09f, 0, 0), v3(-0.09f, 0, 0)},
+                        .first_influence = (int[]){0, 1, 2},
+                        .influences = (Influence[]){{3, 1}, {4, 1}}};
+    Transform pose[5];
+    for (int j = 0; j < scene.joint_count; j++)
+        pose[j] = scene.joints[j].rest;
+    pose[3].rotation = glms_quatv((float)PI / 2, v3(1, 0, 0));
+    scene.clips = &(Clip){.frame_count = 1, .poses = pose};
+    scene.clip_count = 1;
+    body_add_ends(ctx, &scene);
+    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+    assert_limb(&scene, scene.body.legs[LEFT], "LThigh", "LShin", "LShin_end");
+    Poser poser = poser_new(ctx->arena, &scene);
+    poser_seek(&poser, scene.clips, 0);
+    assert_near_point(poser_joint(&poser, scene.body.legs[LEFT].end), v3(0.09f, 0.3f, -0.25f),
+                      0.01);
+
+    body_add_ends(ctx, &scene);
+    assert_int_equal(scene.joint_count, 7);
+}
+
 static void toes_overrule_sides_named_from_the_front(void **state) {
     Scene scene = found(*state, person(*state, UNITY), "Right", "Left");
     assert_near_point(scene.body.forward, v3(0, 0, 1), 1e-6);
@@ -184,6 +256,10 @@ int main(void) {
               TEST(shape_finds_the_roles_whichever_way_it_faces_or_strides),
               TEST(a_beast_has_four_legs), TEST(helpers_get_no_roles),
               TEST(twist_joints_are_stepped_over), TEST(feet_may_hang_from_the_root),
+              TEST(fingers_may_hang_from_the_forearm), TEST(a_bicep_below_the_shoulder_only_twists),
+              TEST(front_legs_are_told_from_hind_ones_by_name),
+              TEST(the_halves_of_a_spine_are_no_pair_of_legs),
+              TEST(limbs_that_stop_at_the_knee_get_an_ankle),
               TEST(toes_overrule_sides_named_from_the_front), TEST(other_rigs_are_no_bodies),
               TEST(overrides_beat_the_guess));
 }

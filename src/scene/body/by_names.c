@@ -6,8 +6,9 @@
 #include <string.h>
 
 // Lists of words, each between spaces.
-static const char FILLER[] = " def deform bip bone jnt joint jt bn bind base bend j c ";
-static const char ENDS[] = " end nub tip top site ";
+static const char FILLER[] =
+    " def deform bip bone jnt joint jt bn bind base bend j c fbxasc front hind back rear ";
+static const char ENDS[] = " end nub tip top site null ";
 static const char CONTROLS[] = " ik fk ctrl ctl control target org mch tweak vis ";
 static const char ACCESSORIES[] =
     " twist roll pole share slot handslot socket weapon prop attach corrective heel pivot ";
@@ -18,10 +19,11 @@ static const char HIPS[] = " hips pelvis hip ";
 static const char CHEST[] = " upperchest chest torso thorax ";
 static const char THIGH[] = " upleg upperleg legupper thigh femur leg hip ";
 static const char SHIN[] = " lowerleg lowleg loleg leglower foreleg shin calf knee tibia leg ";
-static const char ANKLE[] = " ankle foot ";
+static const char ANKLE[] = " ankle foot paw hoof ";
 static const char BALL[] = " ball toe toes footthumb foot ";
+static const char COLLAR[] = " clavicle collar ";
 static const char UPPER_ARM[] = " upperarm uparm armupper humerus shldr bicep arm shoulder ";
-static const char FOREARM[] = " forearm lowerarm lowarm loarm armlower elbow radius arm ";
+static const char FOREARM[] = " forearm lowerarm lowarm loarm armlower elbow radius ulna arm ";
 static const char WRIST[] = " wrist hand ";
 static const char KNUCKLES[] = " middle middleproximal mid index indexproximal hand ";
 
@@ -88,6 +90,7 @@ Label label_from_name(const char *name) {
     for (name = bare_name(name); next_word(&name, whole);) {
         const char *word = take_side(whole, &label);
         size_t length = strlen(word);
+        label.front |= place_in(" front fore foreleg ", word) >= 0;
         if (place_in(ENDS, word) >= 0) {
             label.end = true;
         } else if (place_in(CONTROLS, word) >= 0) {
@@ -120,9 +123,13 @@ static int rank_in(const char *list, const Label *label) {
     return -1;
 }
 
+// A beast's front legs have the names of its hind ones, and one word more.
+typedef enum Which { EITHER, FRONT, HIND } Which;
+
 typedef struct Wanted {
     const char *names;
     int side;
+    Which which;
     int under;   // an ancestor, which it is not; or NO_JOINT for any
     int besides; // a joint that it is not
 } Wanted;
@@ -135,6 +142,8 @@ static int find_named(const Rig *rig, Wanted wanted) {
         const Label *label = &bone->label;
         if (label->side != wanted.side || label->end || label->accessory || j == wanted.besides ||
             (label->control && !bone->skinned))
+            continue;
+        if (wanted.which == (label->front ? HIND : FRONT))
             continue;
         if (wanted.under != NO_JOINT && !rig_is_under(rig, bone->parent, wanted.under))
             continue;
@@ -151,14 +160,48 @@ static int find_named(const Rig *rig, Wanted wanted) {
 }
 
 static int named(const Rig *rig, const char *names, int side, int under) {
-    return find_named(rig, (Wanted){names, side, under, NO_JOINT});
+    return find_named(rig, (Wanted){names, side, EITHER, under, NO_JOINT});
 }
 
-static Limb named_limb(const Rig *rig, int side, const char *const names[4]) {
+static bool is_called(const Rig *rig, int joint, const char *names) {
+    return joint != NO_JOINT && rank_in(names, &rig->bones[joint].label) >= 0;
+}
+
+// The lists for a limb's joints.
+typedef struct LimbNames {
+    const char *upper, *lower, *end, *ball;
+} LimbNames;
+
+static const LimbNames LEG = {THIGH, SHIN, ANKLE, BALL};
+static const LimbNames ARM = {UPPER_ARM, FOREARM, WRIST, KNUCKLES};
+
+// Some rigs have no hand, and hang the fingers on the forearm. A mere "arm" may be the upper one.
+static int unnamed_end(const Rig *rig, const LimbNames *names, int lower) {
+    if (lower == NO_JOINT || is_called(rig, lower, names->upper))
+        return NO_JOINT;
+    int end = lower;
+    while (is_called(rig, end, names->lower) && !rig->bones[end].label.end)
+        end = rig->bones[end].next;
+    return end;
+}
+
+// In the chain clavicle, shoulder, bicep, elbow, forearm, the bicep and the forearm only twist.
+static void step_over_twists(const Rig *rig, Limb *limb) {
+    int above = rig->bones[limb->lower].parent;
+    if (above != limb->upper && is_called(rig, above, " elbow knee "))
+        limb->lower = above;
+    above = rig->bones[limb->upper].parent;
+    if (is_called(rig, above, " shoulder ") && is_called(rig, rig->bones[above].parent, COLLAR))
+        limb->upper = above;
+}
+
+static Limb named_limb(const Rig *rig, const LimbNames *names, int side, Which which) {
     Limb limb = NO_LIMB;
-    limb.end = named(rig, names[2], side, NO_JOINT);
-    limb.lower = named(rig, names[1], side, NO_JOINT);
-    limb.upper = find_named(rig, (Wanted){names[0], side, NO_JOINT, limb.lower});
+    limb.lower = find_named(rig, (Wanted){names->lower, side, which, NO_JOINT, NO_JOINT});
+    limb.upper = find_named(rig, (Wanted){names->upper, side, which, NO_JOINT, limb.lower});
+    limb.end = find_named(rig, (Wanted){names->end, side, which, NO_JOINT, NO_JOINT});
+    if (limb.end == NO_JOINT)
+        limb.end = unnamed_end(rig, names, limb.lower);
     if (limb.upper != NO_JOINT && rig_is_under(rig, limb.upper, limb.lower)) {
         int first = limb.lower; // "Leg1" and "Leg2": the first fitted the shin, but is the thigh
         limb.lower = limb.upper;
@@ -166,16 +209,31 @@ static Limb named_limb(const Rig *rig, int side, const char *const names[4]) {
     }
     if (!limb_is_whole(&limb))
         return NO_LIMB;
-    limb.ball = named(rig, names[3], side, limb.end);
+    step_over_twists(rig, &limb);
+    limb.ball = named(rig, names->ball, side, limb.end);
     return limb;
 }
 
+int named_stump(const Rig *rig, int side, bool is_leg) {
+    const LimbNames *names = is_leg ? &LEG : &ARM;
+    int lower = named(rig, names->lower, side, NO_JOINT);
+    bool is_stump = lower != NO_JOINT && rig->bones[lower].next == NO_JOINT &&
+                    is_called(rig, rig->bones[lower].parent, names->upper) &&
+                    !is_called(rig, lower, names->upper);
+    return is_stump ? lower : NO_JOINT;
+}
+
 void guess_by_names(const Rig *rig, Body *body) {
-    static const char *const LEG[] = {THIGH, SHIN, ANKLE, BALL};
-    static const char *const ARM[] = {UPPER_ARM, FOREARM, WRIST, KNUCKLES};
     for (int side = LEFT; side <= RIGHT; side++) {
-        body->legs[side] = named_limb(rig, side, LEG);
-        body->arms[side] = named_limb(rig, side, ARM);
+        // Some rigs call the shin of a hind leg, or of a person, the foreleg.
+        body->legs[side] = named_limb(rig, &LEG, side, HIND);
+        if (!limb_is_whole(&body->legs[side]))
+            body->legs[side] = named_limb(rig, &LEG, side, EITHER);
+        body->arms[side] = named_limb(rig, &ARM, side, EITHER);
+        if (!limb_is_whole(&body->arms[side]))
+            body->arms[side] = named_limb(rig, &LEG, side, FRONT);
+        if (body->arms[side].lower == body->legs[side].lower)
+            body->arms[side] = NO_LIMB;
     }
     body->hips = named(rig, HIPS, NO_SIDE, NO_JOINT);
     body->chest = named(rig, CHEST, NO_SIDE, NO_JOINT);

@@ -5,7 +5,7 @@
 
 #include "scene/poser.h"
 
-#define TWIN_LIKENESS 0.85f // the shorter of two limbs, as a share of the longer
+#define TWIN_LIKENESS 0.8f  // the share of their length in which two limbs agree
 #define SHORTEST_LIMB 0.12f // as a share of the rig's size
 #define STRAIGHT 0.99f      // the cosine of 8 degrees
 
@@ -24,11 +24,14 @@ static float lowest_from(const Rig *rig, int joint) {
     return lowest;
 }
 
-static int joints_from(const Rig *rig, int joint) {
-    int count = 0;
-    for (; joint != NO_JOINT; joint = rig->bones[joint].next)
-        count++;
-    return count;
+// Metres by which two chains differ, bone for bone; infinite if one has more bones.
+static float mismatch(const Rig *rig, int a, int b) {
+    float sum = 0;
+    for (; rig->bones[a].next != NO_JOINT && rig->bones[b].next != NO_JOINT;
+         a = rig->bones[a].next, b = rig->bones[b].next)
+        sum += fabsf(rig_distance(rig, a, rig->bones[a].next) -
+                     rig_distance(rig, b, rig->bones[b].next));
+    return rig->bones[a].next == rig->bones[b].next ? sum : INFINITY;
 }
 
 // How alike two chains are, up to 1; 0 if they cannot be a pair of limbs.
@@ -37,9 +40,10 @@ static float likeness(const Rig *rig, int a, int b) {
     if (a == b || first->parent != second->parent || first->helper || second->helper)
         return 0;
     float shorter = fminf(first->reach, second->reach), longer = fmaxf(first->reach, second->reach);
-    if (shorter <= SHORTEST_LIMB * rig->size || shorter < TWIN_LIKENESS * longer)
+    if (shorter <= SHORTEST_LIMB * rig->size)
         return 0;
-    return joints_from(rig, a) == joints_from(rig, b) ? shorter / longer : 0;
+    float alike = 1 - mismatch(rig, a, b) / longer;
+    return alike < TWIN_LIKENESS ? 0 : alike;
 }
 
 // Pairs each chain with the sibling most like it, so that a spine as long as a leg is left out.
@@ -144,6 +148,14 @@ static const Pair *find_legs(const Rig *rig, const Pair *pairs, int count) {
     return legs;
 }
 
+// The hind legs are those that the spine starts from, unless a name says which are in front.
+static bool is_in_front(const Rig *rig, const Pair *pair, const Pair *other) {
+    const Bone *own = &rig->bones[pair->roots[0]], *others = &rig->bones[other->roots[0]];
+    if (own->label.front != others->label.front)
+        return own->label.front;
+    return rig_is_under(rig, pair->roots[0], others->parent);
+}
+
 void guess_by_shape(Arena *arena, const Rig *rig, Body *body) {
     Pair *pairs = NEW(arena, Pair, rig->count);
     int count = find_pairs(arena, rig, pairs);
@@ -155,9 +167,8 @@ void guess_by_shape(Arena *arena, const Rig *rig, Body *body) {
         if (!from_hips && !overlap(rig, pair, legs) && (!arms || pair->reach > arms->reach))
             arms = pair;
     }
-    // On four legs either pair may be lower. The hind ones are those that the spine starts from.
-    if (arms && arms->lowest - legs->lowest < legs->reach / 4 &&
-        rig_is_under(rig, legs->roots[0], rig->bones[arms->roots[0]].parent)) {
+    // On four legs either pair may be lower.
+    if (arms && arms->lowest - legs->lowest < legs->reach / 4 && is_in_front(rig, legs, arms)) {
         const Pair *front = legs;
         legs = arms;
         arms = front;

@@ -12,6 +12,7 @@ enum { NO_SIDE = -1, MAX_LABEL = 64 };
 typedef struct Label {
     char words[MAX_LABEL]; // lower case, each after a space; no numbers, side or filler
     int side;              // LEFT, RIGHT or NO_SIDE
+    bool front;            // "front" or "fore", which on a beast marks the legs that count as arms
     bool end;              // it only marks where its parent stops
     bool control;          // an animator's handle, such as an IK target
     bool accessory;        // a twist joint, a pole or a socket: never a part of the body
@@ -40,6 +41,10 @@ Rig measure_rig(Arena *arena, const Scene *scene);
 void guess_by_names(const Rig *rig, Body *body);
 // Sets the three main joints of the limbs that shape gives, in either order of sides.
 void guess_by_shape(Arena *arena, const Rig *rig, Body *body);
+// A forearm or a shin, by its name, that has nothing below it; or NO_JOINT.
+int named_stump(const Rig *rig, int side, bool is_leg);
+// The limbs by name or else by shape, each on its true side.
+Body guess_limbs(Arena *arena, const Rig *rig);
 
 // Fills in the trunk of a body that has its legs.
 void find_trunk(const Rig *rig, Body *body);

@@ -10,7 +10,7 @@ static int common_ancestor(const Rig *rig, const Limb pair[2]) {
 
 // The joint that carries a pair of limbs. In a flattened rig that is not their ancestor, which
 // lies on the floor, but the one so named or else the nearest.
-static int carrier(const Rig *rig, const Limb pair[2], int named) {
+static int carrier(const Rig *rig, const Limb pair[2], int named, int head) {
     vec3s root = pair_root(rig, pair);
     int joint = common_ancestor(rig, pair);
     float nearest = 0.75f * limb_length(rig, &pair[LEFT]);
@@ -21,7 +21,7 @@ static int carrier(const Rig *rig, const Limb pair[2], int named) {
     for (int j = 0; j < rig->count; j++) {
         float distance = glms_vec3_distance(rig->bones[j].place, root);
         if (distance < nearest && !rig->bones[j].helper && j != pair[LEFT].upper &&
-            j != pair[RIGHT].upper) {
+            j != pair[RIGHT].upper && j != head) {
             nearest = distance;
             joint = j;
         }
@@ -52,14 +52,15 @@ static int find_neck(const Rig *rig, const Body *body) {
     return neck;
 }
 
-// Up the neck, the head is where eyes and jaw branch off, or else the last joint that turns.
+// Up the neck, the head is where eyes and jaw branch off, or else the last joint that turns. One
+// branch off the first joint may be a collar or a mane.
 static int find_head(const Rig *rig, int neck) {
     bool has_skin = rig->scene->mesh.vertex_count > 0;
     for (int head = neck;; head = rig->bones[head].next) {
         int next = rig->bones[head].next, children = 0;
         for (int j = head + 1; j < rig->count; j++)
             children += rig->bones[j].parent == head;
-        if (next == NO_JOINT || (children > 1 && head != neck))
+        if (next == NO_JOINT || children > (head == neck ? 2 : 1))
             return head;
         const Bone *bone = &rig->bones[next];
         if (bone->next == NO_JOINT && (has_skin ? !bone->skinned : head != neck))
@@ -102,11 +103,11 @@ static int find_spine(const Rig *rig, const Body *body) {
 
 void find_trunk(const Rig *rig, Body *body) {
     if (!rig_is_under(rig, common_ancestor(rig, body->legs), body->hips))
-        body->hips = carrier(rig, body->legs, body->hips);
+        body->hips = carrier(rig, body->legs, body->hips, body->head);
     if (body->hips == NO_JOINT)
         return;
     if (pair_is_whole(body->arms))
-        body->chest = carrier(rig, body->arms, body->chest);
+        body->chest = carrier(rig, body->arms, body->chest, body->head);
     if (body->chest != NO_JOINT && body->chest == body->neck) // a Biped's arms hang from its neck
         body->chest = rig->bones[body->neck].parent;
     if (body->head == NO_JOINT && body->neck == NO_JOINT) {
