@@ -116,6 +116,23 @@ static void standing_in_clip(Arena *arena, Poser *poser, const Clip *clip,
     }
 }
 
+// Moves a joint, and all below it, to a place in the world.
+static void put_joint(Poser *poser, Transform *pose, int joint, vec3s place) {
+    int parent = poser->scene->joints[joint].parent;
+    pose[joint].translation = parent == NO_JOINT ? place : seen_from(poser->world[parent], place);
+    poser_set(poser, pose);
+}
+
+// Where the source has its foot is not where another body's shin ends. The poser holds `pose`.
+static void attach_loose_parts(const Retarget *retarget, Poser *poser, Transform *pose) {
+    for (int i = 0; i < retarget->loose.count; i++) {
+        Loose loose = retarget->loose.items[i];
+        vec3s bound = matrix_origin(glms_mat4_inv(poser->inverse_bind[loose.joint]));
+        vec3s on_carrier = matrix_point(poser->inverse_bind[loose.carrier], bound);
+        put_joint(poser, pose, loose.joint, matrix_point(poser->world[loose.carrier], on_carrier));
+    }
+}
+
 // Legs in proportion still leave another body's feet above or below the floor, because its feet
 // and hips are not. So the hips move until the feet clear the floor as the source's do.
 static void stand_on_floor(Arena *arena, Mover *mover, const Clip *clip, Transform *poses) {
@@ -129,7 +146,7 @@ static void stand_on_floor(Arena *arena, Mover *mover, const Clip *clip, Transfo
         return;
     Poser poser = poser_new(arena, to);
     foot_heights(&poser, ours);
-    int count, hips = to->body.hips, parent = to->joints[hips].parent;
+    int count, hips = to->body.hips;
     const vec3s *points = poser_points(&poser, &count);
     for (int i = 0; i < count; i++)
         soles = fminf(soles, points[i].y);
@@ -140,7 +157,8 @@ static void stand_on_floor(Arena *arena, Mover *mover, const Clip *clip, Transfo
         float wanted = retarget->scale * fmaxf(clearance(&mover->from, theirs), 0);
         float lift = wanted - clearance(&poser, ours) - soles;
         vec3s place = glms_vec3_add(poser_joint(&poser, hips), v3(0, isfinite(lift) ? lift : 0, 0));
-        pose[hips].translation = parent == NO_JOINT ? place : seen_from(poser.world[parent], place);
+        put_joint(&poser, pose, hips, place);
+        attach_loose_parts(retarget, &poser, pose);
     }
 }
 
@@ -155,9 +173,15 @@ Transform *retarget_poses(Arena *arena, const Retarget *retarget, const Clip *cl
     mover.travels = NEW(&work, bool, count);
     for (int j = 0; j < retarget->to->joint_count; j++)
         mover.travels[j] = retarget_travels(retarget, j);
+    Poser moved = poser_new(&work, retarget->to);
     for (int frame = 0; frame < clip->frame_count; frame++) {
+        Transform *pose = poses + (size_t)frame * count;
         poser_seek(&mover.from, clip, frame);
-        move_pose(&mover, poses + (size_t)frame * count);
+        move_pose(&mover, pose);
+        if (!retarget->same_body && retarget->loose.count) {
+            poser_set(&moved, pose);
+            attach_loose_parts(retarget, &moved, pose);
+        }
     }
     if (!retarget->same_body && retarget_has_bodies(retarget))
         stand_on_floor(&work, &mover, clip, poses);

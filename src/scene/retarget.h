@@ -7,10 +7,18 @@
 
 #include "scene/scene.h"
 
+// A part of a body that the hierarchy does not hang where anatomy does: a foot that is an IK handle
+// on the root, or a spine that starts beside the hips.
+typedef struct Loose {
+    int joint;   // the topmost one of the part
+    int carrier; // the joint that it belongs on
+} Loose;
+
 typedef struct Retarget {
     const Scene *from, *to;
-    int *sources; // for each joint of `to`, the joint of `from` that it follows, or NO_JOINT
-    bool by_name; // else by body role
+    int *sources;      // for each joint of `to`, the joint of `from` that it follows, or NO_JOINT
+    bool by_name;      // else by body role
+    LIST(Loose) loose; // of `to`, from the trunk outward
 
     // In world space, a joint's rotation is its source's times this.
     versors *axes;
@@ -18,7 +26,8 @@ typedef struct Retarget {
     float scale;    // of the source's travel
 } Retarget;
 
-// Fills in `sources` and `by_name`. Fails if nothing binds, or if a name could mean two joints.
+// Fills in `sources`, `by_name` and `loose`. Fails if nothing binds, or if a name could mean two
+// joints.
 bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget);
 // Fills in the rest.
 void retarget_find_axes(Arena *arena, Retarget *retarget);
@@ -30,7 +39,7 @@ bool joint_hangs_from(const Scene *scene, int joint, int ancestor);
 // The nearest joint above one of `to` that is bound, or NO_JOINT.
 int retarget_bound_parent(const Retarget *retarget, int joint);
 // Whether a bound joint of `to` takes its place from the source, and not from its own bone: the
-// hips and whatever is not below them.
+// hips, what is above them, and the top of each branch beside them.
 bool retarget_travels(const Retarget *retarget, int joint);
 
 static inline bool retarget_has_bodies(const Retarget *retarget) {

@@ -100,6 +100,26 @@ static void list_bones(Arena *arena, Finder *finder) {
     }
 }
 
+// A foot that does not hang from its shin still shows which way the shin points. Only the rest
+// poses are sure to have it there.
+static void list_loose_bones(Arena *arena, Finder *finder) {
+    const Retarget *retarget = finder->retarget;
+    const Body *body = &retarget->to->body;
+    Stance from = stance_at_rest(arena, retarget->from);
+    for (int i = 0; i < 4; i++) {
+        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+        if (limb->end == NO_JOINT)
+            continue;
+        int lower = retarget->sources[limb->lower], end = retarget->sources[limb->end];
+        bool listed = joint_hangs_from(retarget->to, limb->end, limb->lower) &&
+                      joint_hangs_from(retarget->from, end, lower);
+        if (lower != NO_JOINT && end != NO_JOINT && !listed)
+            LIST_ADD(arena, finder->bones,
+                     (Bone){limb->lower, stance_bone(&finder->to, limb->lower, limb->end),
+                            stance_bone(&from, lower, end)});
+    }
+}
+
 static float leg_length(const Stance *stance) {
     const Limb *leg = &stance->poser.scene->body.legs[LEFT];
     if (leg->upper == NO_JOINT || leg->lower == NO_JOINT)
@@ -231,8 +251,38 @@ static bool is_leaf(const Finder *finder, int joint) {
     return !retarget_travels(finder->retarget, joint);
 }
 
+// The rotation from a standing body's own space, Y up and X to its left, to a trunk joint's.
+static versors upright(const Stance *stance, int joint, const Limb pair[2]) {
+    const Scene *scene = stance->poser.scene;
+    vec3s left = glms_vec3_sub(stance_bone(stance, joint, pair[LEFT].upper),
+                               stance_bone(stance, joint, pair[RIGHT].upper));
+    vec3s up = glms_quat_rotatev(glms_quat_conjugate(stance->rotations[joint]), v3(0, 1, 0));
+    if (!scene->has_bind_pose) {
+        vec3s back = glms_vec3_sub(stance_bone(stance, joint, scene->body.head),
+                                   stance_bone(stance, joint, scene->body.hips));
+        up = snap_to_axis(back);
+    }
+    vec3s forward = glms_normalize(glms_cross(left, up));
+    return glms_quat_normalize(
+        glms_mat3_quat((mat3s){.col = {glms_cross(up, forward), up, forward}}));
+}
+
+static bool is_person(const Body *body) {
+    return body->found && !body->four_legged && body->head != NO_JOINT &&
+           body->arms[LEFT].upper != NO_JOINT && body->arms[RIGHT].upper != NO_JOINT;
+}
+
 static versors axes_from_bones(const Finder *finder, int joint) {
     const Retarget *retarget = finder->retarget;
+    const Body *to = &retarget->to->body, *from = &retarget->from->body;
+    // Rigs fan their legs and arms out from the trunk in any way, so those bones would tilt it.
+    if (!retarget->by_name && is_person(to) && is_person(from) &&
+        (joint == to->hips || joint == to->chest)) {
+        bool hips = joint == to->hips;
+        return glms_quat_mul(
+            upright(&finder->from, retarget->sources[joint], hips ? from->legs : from->arms),
+            glms_quat_conjugate(upright(&finder->to, joint, hips ? to->legs : to->arms)));
+    }
     // With no bone to go by, Blender turns a joint's axes as it turned its parent's.
     if (retarget->same_body && is_leaf(finder, joint))
         return retarget->axes[retarget_bound_parent(retarget, joint)];
@@ -273,6 +323,8 @@ void retarget_find_axes(Arena *arena, Retarget *retarget) {
         stance_set(&finder.from, mean_pose(arena, from));
         list_bones(arena, &finder);
     }
+    if (!same.lengths && retarget_has_bodies(retarget))
+        list_loose_bones(arena, &finder);
     retarget->axes = NEW(arena, versors, to->joint_count);
     for (int j = 0; j < to->joint_count; j++) {
         if (retarget->sources[j] == NO_JOINT || (same.axes && !by_pose))

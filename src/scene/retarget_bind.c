@@ -24,9 +24,33 @@ int retarget_bound_parent(const Retarget *retarget, int joint) {
 
 bool retarget_travels(const Retarget *retarget, int joint) {
     const Body *body = &retarget->to->body;
-    if (body->found && retarget->sources[body->hips] != NO_JOINT)
-        return !joint_hangs_from(retarget->to, joint, body->hips);
-    return retarget_bound_parent(retarget, joint) == NO_JOINT;
+    int parent = retarget_bound_parent(retarget, joint);
+    return parent == NO_JOINT || (body->found && retarget->sources[body->hips] != NO_JOINT &&
+                                  joint_hangs_from(retarget->to, body->hips, parent));
+}
+
+static void add_if_loose(Arena *arena, Retarget *retarget, int joint, int carrier) {
+    const Scene *to = retarget->to;
+    if (joint == NO_JOINT || carrier == NO_JOINT || joint == carrier ||
+        joint_hangs_from(to, joint, carrier) || joint_hangs_from(to, carrier, joint))
+        return;
+    while (to->joints[joint].parent != NO_JOINT &&
+           !joint_hangs_from(to, carrier, to->joints[joint].parent))
+        joint = to->joints[joint].parent;
+    LIST_ADD(arena, retarget->loose, (Loose){joint, carrier});
+}
+
+static void find_loose_parts(Arena *arena, Retarget *retarget) {
+    const Body *body = &retarget->to->body;
+    int chest = body->chest == NO_JOINT ? body->hips : body->chest;
+    add_if_loose(arena, retarget, chest, body->hips);
+    add_if_loose(arena, retarget, body->head, chest);
+    for (int i = 0; i < 4; i++) {
+        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+        add_if_loose(arena, retarget, limb->upper, i < 2 ? chest : body->hips);
+        add_if_loose(arena, retarget, limb->lower, limb->upper);
+        add_if_loose(arena, retarget, limb->end, limb->lower);
+    }
 }
 
 static bool is_same_tree(const Scene *a, const Scene *b) {
@@ -159,6 +183,11 @@ static void bind_by_role(Arena *arena, Retarget *retarget) {
         bind_joint(retarget, to->legs[side].ball, from->legs[side].ball);
         bind_between(retarget, to->chest, to->arms[side].upper);
     }
+    for (int i = 0; i < retarget->loose.count; i++) {
+        Loose loose = retarget->loose.items[i];
+        if (retarget->sources[loose.joint] == NO_JOINT)
+            retarget->sources[loose.joint] = retarget->sources[loose.carrier];
+    }
     // Fingers have no roles, but their names may still agree.
     for (int j = 0; j < count; j++)
         if (retarget->sources[j] == NO_JOINT && named[j] != NO_JOINT &&
@@ -183,6 +212,8 @@ bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
     if (!same && !bind_by_name(ctx, arena, retarget))
         return false;
     retarget->by_name = same || !retarget_has_bodies(retarget) || names_suffice(retarget);
+    if (retarget_has_bodies(retarget))
+        find_loose_parts(arena, retarget);
     if (!retarget->by_name)
         bind_by_role(arena, retarget);
     if (any_bound_joint_moves(retarget))

@@ -51,3 +51,16 @@ Transform transform_mix(Transform a, Transform b, float t) {
         .scale = glms_vec3_lerp(a.scale, b.scale, t),
     };
 }
+
+vec3s snap_to_axis(vec3s direction) {
+    const float near = 0.9f; // the cosine of 25 degrees
+    direction = glms_vec3_normalize(direction);
+    for (int i = 0; i < 3; i++) {
+        if (fabsf(direction.raw[i]) > near) {
+            vec3s axis = v3(0, 0, 0);
+            axis.raw[i] = copysignf(1, direction.raw[i]);
+            return axis;
+        }
+    }
+    return direction;
+}

@@ -17,5 +17,8 @@ mat4s transform_matrix(Transform transform);
 Transform transform_from_matrix(mat4s matrix);
 // Blends as the runtime does: linearly, by the shorter arc, and normalised.
 Transform transform_mix(Transform a, Transform b, float t);
+// A joint's own axis, where a direction in its space is near one: riggers line them up. Otherwise
+// the direction, of unit length.
+vec3s snap_to_axis(vec3s direction);
 
 #endif

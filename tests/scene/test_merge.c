@@ -6,6 +6,7 @@
 #include "scene/merge.h"
 #include "scene/names.h"
 #include "scene/poser.h"
+#include "scene/rigs.h"
 #include "scene/size.h"
 #include "support/support.h"
 
@@ -214,6 +215,35 @@ static void unrelated_names_bind_by_role(void **state) {
     assert_noted(ctx, "by body role");
 }
 
+// Short legs far behind the hips, feet on the root, and a spine that starts beside the hips.
+static void loose_parts_go_with_the_body(void **state) {
+    Context *ctx = *state;
+    Scene download = walk_download(ctx, ""), merged;
+    rest_mid_stride(&download);
+    Scene toy = rig_from_text(ctx,
+                              "Root,,0,0,0;Foot.%,Root,9,3,-6;Pelvis,Root,0,42,0;"
+                              "Thigh.%,Pelvis,9,38,-6;Shin.%,Thigh.%,9,14,-5;Belly,Root,0,50,0;"
+                              "Torso,Belly,0,80,0;Head,Torso,0,100,0;UpperArm.%,Torso,15,90,0;"
+                              "LowerArm.%,UpperArm.%,45,90,0;Hand.%,LowerArm.%,75,90,0;",
+                              "L", "R");
+    assert_ok(ctx, merge(ctx, toy, download, &merged));
+    const Body *body = &merged.body;
+    const int bones[][2] = {{body->legs[LEFT].lower, body->legs[LEFT].end},
+                            {body->hips, joint_named(&merged, "Belly")},
+                            {body->arms[RIGHT].upper, body->arms[RIGHT].lower}};
+    Poser bind = poser_new(ctx->arena, &merged), poser = poser_new(ctx->arena, &merged);
+    for (int frame = 0; frame < merged.clips->frame_count; frame++) {
+        poser_seek(&poser, merged.clips, frame);
+        for (int i = 0; i < COUNT_OF(bones); i++)
+            assert_near(glms_vec3_distance(poser_joint(&poser, bones[i][0]),
+                                           poser_joint(&poser, bones[i][1])),
+                        glms_vec3_distance(poser_joint(&bind, bones[i][0]),
+                                           poser_joint(&bind, bones[i][1])),
+                        1e-5);
+        assert_true(poser.world[body->hips].col[1].y > 0.98f); // the pelvis is upright
+    }
+}
+
 static void the_first_mesh_is_the_character(void **state) {
     Scene merged;
     assert_true(merge(*state, walk_download(*state, "a:"), mannequin(*state), &merged));
@@ -305,8 +335,8 @@ int main(void) {
               TEST(the_unit_of_a_clip_does_not_matter), TEST(two_bind_poses_undo_any_bone_axes),
               TEST(bones_alone_undo_quarter_turns),
               TEST(another_body_keeps_its_bones_and_scales_the_travel),
-              TEST(unrelated_names_bind_by_role), TEST(the_first_mesh_is_the_character),
-              TEST(an_empty_or_ambiguous_match_is_refused),
+              TEST(unrelated_names_bind_by_role), TEST(loose_parts_go_with_the_body),
+              TEST(the_first_mesh_is_the_character), TEST(an_empty_or_ambiguous_match_is_refused),
               TEST(vertex_clips_need_the_same_vertices),
               TEST(a_skin_from_blender_takes_its_own_clips_and_others));
 }
