@@ -98,9 +98,11 @@ bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_
         add_sketch(ctx->arena, &sketch, &figure.mesh);
         *scene = figure;
     }
-    if (!model.body.found)
-        note(ctx, sketch.lines.count ? "found no hips and legs, so the stick figure shows the bones"
-                                     : "there are no bones to draw, so the mesh stays");
+    if (!sketch.lines.count)
+        note(ctx, "there are no bones to draw, so the mesh stays");
+    else if (!model.body.found)
+        note(ctx, "found no hips and legs with knees, so the stick figure shows the bones%s",
+             model.mesh.triangle_count ? "; --figure mesh shows the character" : "");
     arena_free(&scratch);
     return true;
 }

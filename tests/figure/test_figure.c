@@ -53,6 +53,7 @@ static void a_stick_figure_takes_after_its_mesh(void **state) {
     lope_line left = bone(&figure.mesh, body->legs[LEFT].upper, body->legs[LEFT].lower);
     lope_line right = bone(&figure.mesh, body->legs[RIGHT].upper, body->legs[RIGHT].lower);
     assert_near(left.width, right.width, 0);
+    assert_true(right.colour < left.colour); // in shadow, or the legs would merge
 
     for (int t = 0; t < source.mesh.triangle_count; t++)
         if (source.mesh.triangles[t].colour == TROUSERS)
@@ -63,6 +64,24 @@ static void a_stick_figure_takes_after_its_mesh(void **state) {
     lope_line stout = bone(&figure.mesh, body->legs[LEFT].upper, body->legs[LEFT].lower);
     assert_int_equal(stout.colour, 0x20A040);
     assert_true(stout.width > 1.3f * left.width);
+}
+
+static void a_brim_does_not_colour_the_face(void **state) {
+    Scene source = mannequin(*state);
+    Mesh *mesh = &source.mesh;
+    // All that is left of the hair is one face: a wide brim, seen from below.
+    const vec3s brim[3] = {v3(0, 1.5f, 1.2f), v3(-0.6f, 1.5f, 0), v3(0.6f, 1.5f, 0)};
+    for (int t = 0, faces = 0; t < mesh->triangle_count; t++) {
+        uint32_t *corners = mesh->triangles[t].corners;
+        if (strcmp(mesh->parts[mesh->triangle_parts[t]].mesh, "Hair") != 0)
+            continue;
+        if (faces++)
+            corners[1] = corners[2] = corners[0];
+        for (int i = 0; faces == 1 && i < 3; i++)
+            mesh->positions[corners[i]] = brim[i];
+    }
+    Scene figure = stick(*state, source);
+    assert_int_equal(bone(&figure.mesh, figure.body.head, figure.body.head).colour, SKIN);
 }
 
 static void diamonds_start_at_the_top_and_face_forward(void **state) {
@@ -330,7 +349,7 @@ static void mangled_rigs_give_finite_figures(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(a_stick_figure_takes_after_its_mesh),
+    RUN_TESTS(TEST(a_stick_figure_takes_after_its_mesh), TEST(a_brim_does_not_colour_the_face),
               TEST(diamonds_start_at_the_top_and_face_forward),
               TEST(a_rest_pose_in_mid_stride_makes_no_difference), TEST(a_beast_gets_a_tail),
               TEST(a_body_without_arms_or_head_still_gets_a_face),

@@ -68,13 +68,6 @@ static void add_paw(Sketch *sketch, const Look *look, int ankle, const Limb *lim
     sketch_line(sketch, ankle, sketch_pin(sketch, limb->end, paw), brush);
 }
 
-static int first_child(const Scene *scene, int joint) {
-    for (int j = joint + 1; j < scene->joint_count; j++)
-        if (scene->joints[j].parent == joint)
-            return j;
-    return NO_JOINT;
-}
-
 static void add_tail(Sketch *sketch, const Look *look, int pelvis) {
     const Scene *scene = sketch->scene;
     int *chain = NEW(sketch->arena, int, scene->joint_count), count = 0;
@@ -92,12 +85,23 @@ static void add_tail(Sketch *sketch, const Look *look, int pelvis) {
         sketch_line(sketch, from, sketch_pin(sketch, chain[count - 1], tip), brush);
 }
 
+// An end of a beast's trunk: above a pair of legs, wherever the rig has put their joint.
+static Pin above_legs(const Sketch *sketch, const Look *look, int joint, const Limb pair[2]) {
+    vec3s sockets = glms_vec3_center(bind_place(sketch, pair[LEFT].upper),
+                                     bind_place(sketch, pair[RIGHT].upper));
+    vec3s middle = bind_place(sketch, joint);
+    look_centre(look, TRUNK, &middle);
+    return (Pin){joint, v3(sockets.x, middle.y, sockets.z)};
+}
+
 // The top of the trunk: between the shoulders, and low enough for its round end to be level with
 // them.
 static Pin find_collar(const Sketch *sketch, const Look *look) {
     const Body *body = &sketch->scene->body;
     const Limb *arms = body->arms;
     Pin collar = {.joint = body->chest == NO_JOINT ? body->hips : body->chest};
+    if (body->four_legged)
+        return above_legs(sketch, look, collar.joint, arms);
     vec3s hips = bind_place(sketch, body->hips), top = bind_place(sketch, collar.joint);
     if (arms[LEFT].upper != NO_JOINT && arms[RIGHT].upper != NO_JOINT)
         top = glms_vec3_center(bind_place(sketch, arms[LEFT].upper),
@@ -106,8 +110,6 @@ static Pin find_collar(const Sketch *sketch, const Look *look) {
         top = glms_vec3_lerp(hips, bind_place(sketch, body->head), 0.8f);
     float drop = (look->brushes[TRUNK].width - 2 * look->brushes[UPPER_ARM].width) / 2;
     collar.place = glms_vec3_muladds(glms_vec3_normalize(glms_vec3_sub(hips, top)), drop, top);
-    if (body->four_legged)
-        collar.place = bind_place(sketch, collar.joint);
     return collar;
 }
 
@@ -131,7 +133,8 @@ static void add_neck(Sketch *sketch, const Look *look, int collar, int head) {
 static int add_pelvis(Sketch *sketch, const Look *look, Pin collar) {
     const Body *body = &sketch->scene->body;
     if (body->four_legged)
-        return sketch_joint(sketch, body->hips);
+        return sketch_pin(sketch, body->hips,
+                          above_legs(sketch, look, body->hips, body->legs).place);
     vec3s seat = glms_vec3_center(bind_place(sketch, body->legs[LEFT].upper),
                                   bind_place(sketch, body->legs[RIGHT].upper));
     float length = glms_vec3_distance(seat, collar.place);
@@ -162,7 +165,17 @@ static int add_waist(Sketch *sketch, const Look *look, int pelvis, Pin collar) {
     vec3s low = sketch->pins.items[pelvis].place, waist = bind_place(sketch, spine);
     if (glms_vec3_dot(glms_vec3_sub(waist, low), glms_vec3_sub(collar.place, waist)) <= 0)
         return pelvis;
-    return line_to(sketch, pelvis, sketch_joint(sketch, spine), look->brushes[TRUNK]);
+    if (sketch->scene->body.four_legged) // its spine runs along the top of its back
+        waist.y = (low.y + collar.place.y) / 2;
+    return line_to(sketch, pelvis, sketch_pin(sketch, spine, waist), look->brushes[TRUNK]);
+}
+
+// Two legs of one colour would merge as they passed. The opening camera sees the left side, so the
+// right is the one in shadow.
+static Look look_of_side(Look look, int side, bool four_legged) {
+    for (int piece = four_legged ? UPPER_ARM : THIGH; side == RIGHT && piece <= FOOT; piece++)
+        look.brushes[piece].colour = set_off(look.brushes[piece].colour);
+    return look;
 }
 
 void sketch_body(Sketch *sketch, const Mesh *kept) {
@@ -177,10 +190,11 @@ void sketch_body(Sketch *sketch, const Mesh *kept) {
     Brush yoke = {brushes[UPPER_ARM].width, brushes[TRUNK].colour};
     int hips[2];
     for (int side = LEFT; side <= RIGHT; side++) {
+        Look limbs = look_of_side(look, side, body->four_legged);
         if (body->arms[side].upper != NO_JOINT)
-            sketch_line(sketch, collar, add_limb(sketch, &look, &body->arms[side], UPPER_ARM),
+            sketch_line(sketch, collar, add_limb(sketch, &limbs, &body->arms[side], UPPER_ARM),
                         yoke);
-        hips[side] = add_limb(sketch, &look, &body->legs[side], THIGH);
+        hips[side] = add_limb(sketch, &limbs, &body->legs[side], THIGH);
     }
     sketch_line(sketch, hips[LEFT], hips[RIGHT], brushes[THIGH]);
     if (look.tail != NO_JOINT)

@@ -21,7 +21,7 @@ static Flesh *weigh_flesh(const Sketch *sketch, bool *any) {
         if (patch->joint == NO_JOINT || !(patch->area > 0))
             continue;
         Flesh *own = &flesh[patch->joint];
-        own->colour = patch->area > own->largest ? patch->colour : own->colour;
+        own->colour = patch->area > own->largest ? dim_white(patch->colour) : own->colour;
         own->largest = fmaxf(own->largest, patch->area);
         own->sum = glms_vec3_muladds(patch->centre, patch->area, own->sum);
         own->area += patch->area;

@@ -13,19 +13,6 @@ typedef struct Head {
     float radius;
 } Head;
 
-// A joint's own axis, where a direction in its space is near one: riggers line them up.
-static vec3s snapped(vec3s direction) {
-    direction = glms_vec3_normalize(direction);
-    for (int i = 0; i < 3; i++) {
-        if (fabsf(direction.raw[i]) > 0.9f) {
-            vec3s axis = v3(0, 0, 0);
-            axis.raw[i] = copysignf(1, direction.raw[i]);
-            return axis;
-        }
-    }
-    return direction;
-}
-
 // A rest pose from the middle of a clip may look anywhere. Over the clip, though, a head is on the
 // whole upright and square to the hips.
 static void orient_by_clip(const Sketch *sketch, const Clip *clip, Head *head) {
@@ -41,8 +28,8 @@ static void orient_by_clip(const Sketch *sketch, const Clip *clip, Head *head) {
         left = glms_vec3_add(left, glms_mat4_mulv3(inward, across, 0));
     }
     mat4s outward = sketch->bind.world[head->joint];
-    up = glms_mat4_mulv3(outward, snapped(up), 0);
-    vec3s forward = glms_vec3_cross(glms_mat4_mulv3(outward, snapped(left), 0), up);
+    up = glms_mat4_mulv3(outward, snap_to_axis(up), 0);
+    vec3s forward = glms_vec3_cross(glms_mat4_mulv3(outward, snap_to_axis(left), 0), up);
     if (glms_vec3_norm(forward) > 0.1f) {
         head->up = glms_vec3_normalize(up);
         head->forward = glms_vec3_normalize(forward);

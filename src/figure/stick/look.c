@@ -8,7 +8,9 @@
 
 #define PALEST 205.0f // in a colour's weakest channel
 
-enum { SAME_COLOUR = 48 }; // colours whose channels differ by less than this in all are merged
+// Colours whose channels differ by less than this in all are merged; are shades of one cloth.
+enum { SAME_COLOUR = 48, LIKE_COLOUR = 200 };
+enum { SHADES = 4 * 4 * 4 };
 
 // Without a mesh: widths as shares of the height. With one, widths stay within reach of these.
 static const Brush PLAIN[PIECES] = {
@@ -46,6 +48,7 @@ Patch *mesh_patches(Arena *arena, const Mesh *mesh) {
         vec3s ab = glms_vec3_sub(mesh->positions[corners[1]], a);
         vec3s ac = glms_vec3_sub(mesh->positions[corners[2]], a);
         patches[t] = (Patch){.centre = glms_vec3_muladds(glms_vec3_add(ab, ac), 1 / 3.0f, a),
+                             .normal = glms_vec3_normalize(glms_vec3_cross(ab, ac)),
                              .area = glms_vec3_norm(glms_vec3_cross(ab, ac)) / 2,
                              .colour = mesh->triangles[t].colour,
                              .joint = heaviest_joint(mesh, corners),
@@ -54,23 +57,33 @@ Patch *mesh_patches(Arena *arena, const Mesh *mesh) {
     return patches;
 }
 
-// A chain that is so named or, on four legs, that leaves the hips backward and is no leg.
+static bool leads_to(const Scene *scene, int joint, int descendant) {
+    while (descendant > joint)
+        descendant = scene->joints[descendant].parent;
+    return descendant == joint;
+}
+
+// A chain that is so named or else, on four legs, one that leaves the hips backward and is no leg.
 static int find_tail(const Sketch *sketch) {
     const Scene *scene = sketch->scene;
     const Body *body = &scene->body;
+    int unnamed = NO_JOINT;
     for (int j = body->hips + 1; j < scene->joint_count; j++) {
         const Joint *joint = &scene->joints[j];
         vec3s out = glms_vec3_sub(bind_place(sketch, j), bind_place(sketch, body->hips));
         bool behind = glms_vec3_dot(glms_vec3_normalize(out), body->forward) < -0.5f;
-        bool is_leg = j == body->legs[LEFT].upper || j == body->legs[RIGHT].upper;
+        bool is_leg = leads_to(scene, j, body->legs[LEFT].upper) ||
+                      leads_to(scene, j, body->legs[RIGHT].upper);
         bool near_hips = joint->parent == body->hips ||
                          (joint->parent != NO_JOINT && joint->parent != body->head &&
                           scene->joints[joint->parent].parent == body->hips);
-        if ((near_hips && text_contains_any_case(joint->name, "tail")) ||
-            (body->four_legged && joint->parent == body->hips && behind && !is_leg))
+        if (near_hips && text_contains_any_case(joint->name, "tail"))
             return j;
+        if (unnamed == NO_JOINT && body->four_legged && joint->parent == body->hips && behind &&
+            !is_leg && first_child(scene, j) != NO_JOINT)
+            unnamed = j;
     }
-    return NO_JOINT;
+    return unnamed;
 }
 
 // A joint belongs to the piece of its nearest ancestor with a role. What a hand holds does not.
@@ -133,7 +146,9 @@ static Axis piece_axis(const Sketch *sketch, const Look *look, Piece piece, int 
     Axis axis = {0};
     if (piece == TRUNK || piece == HEAD || piece == TAIL) {
         look_centre(look, piece, &axis.from);
-        if (piece != HEAD)
+        if (piece == TRUNK && body->four_legged)
+            axis.along = body->forward;
+        else if (piece != HEAD)
             axis.along =
                 glms_vec3_normalize(glms_vec3_sub(axis.from, bind_place(sketch, body->hips)));
     } else if (limb->upper != NO_JOINT) {
@@ -158,45 +173,86 @@ static uint32_t colour_of(vec3s channels) {
            (uint32_t)lroundf(channels.z);
 }
 
+static float colour_gap(vec3s a, vec3s b) {
+    vec3s apart = glms_vec3_abs(glms_vec3_sub(a, b));
+    return apart.x + apart.y + apart.z;
+}
+
+// Colours, sorted into four steps of each channel.
+typedef struct Tally {
+    vec3s sums[SHADES];
+    float weights[SHADES];
+} Tally;
+
+static void tally_add(Tally *tally, uint32_t colour, float weight) {
+    uint32_t shade = (colour >> 18 & 48) | (colour >> 12 & 12) | (colour >> 6 & 3);
+    tally->sums[shade] = glms_vec3_muladds(channels_of(colour), weight, tally->sums[shade]);
+    tally->weights[shade] += weight;
+}
+
+static vec3s tally_mean(const Tally *tally, int shade) {
+    return glms_vec3_divs(tally->sums[shade], tally->weights[shade]);
+}
+
+// The commonest shade, or -1. A painted texture spreads one cloth over several, so like shades
+// support each other.
+static int commonest_shade(const Tally *tally) {
+    int commonest = -1;
+    float most = 0;
+    for (int shade = 0; shade < SHADES; shade++) {
+        float support = 0;
+        for (int other = 0; tally->weights[shade] > 0 && other < SHADES; other++) {
+            if (!(tally->weights[other] > 0))
+                continue;
+            float gap = colour_gap(tally_mean(tally, shade), tally_mean(tally, other));
+            support += tally->weights[other] * fmaxf(0, 1 - gap / LIKE_COLOUR);
+        }
+        if (support > most) {
+            most = support;
+            commonest = shade;
+        }
+    }
+    return commonest;
+}
+
+// How much a patch says of its piece's colour. Linings face inward. An upright trunk or head is
+// judged from the front, not by cape, hair or the brim of a hat.
+static float showing(const Body *body, const Patch *patch, vec3s out) {
+    const float hidden = 0.01f;
+    out = glms_vec3_normalize(out);
+    if (patch->piece > HEAD || body->four_legged)
+        return fmaxf(hidden, glms_vec3_dot(patch->normal, out));
+    vec3s seen_from = glms_vec3_add(body->forward, v3(0, patch->piece == HEAD ? -0.5f : 0, 0));
+    float facing = glms_vec3_dot(patch->normal, body->forward);
+    return glms_vec3_dot(out, seen_from) < 0.6f || facing < 0.5f ? hidden : facing;
+}
+
 // The mean distance of a piece's skin from its axis, and its commonest colour: a mean of all its
-// colours would be mud. An upright trunk or head is judged from the front, not by cape or hair.
+// colours would be mud.
 static bool measure(const Sketch *sketch, const Look *look, Piece piece, Brush *brush) {
-    enum { SHADES = 4 * 4 * 4 };
-    vec3s sums[SHADES] = {0};
-    float areas[SHADES] = {0}, area = 0, distance = 0;
-    const Body *body = &sketch->scene->body;
+    Tally tally = {0};
+    float area = 0, distance = 0;
     Axis left = piece_axis(sketch, look, piece, LEFT),
          right = piece_axis(sketch, look, piece, RIGHT);
     for (const Patch *patch = look->patches; patch < look->patches + look->patch_count; patch++) {
         if (patch->piece != piece)
             continue;
-        vec3s out = off_axis(left, patch->centre);
-        distance += patch->area *
-                    fminf(glms_vec3_norm(out), glms_vec3_norm(off_axis(right, patch->centre)));
+        vec3s out = off_axis(left, patch->centre), other = off_axis(right, patch->centre);
+        out = glms_vec3_norm2(other) < glms_vec3_norm2(out) ? other : out;
+        distance += patch->area * glms_vec3_norm(out);
         area += patch->area;
-        vec3s seen_from =
-            piece == HEAD ? glms_vec3_add(body->forward, v3(0, -0.5f, 0)) : body->forward;
-        bool hidden = piece <= HEAD && !body->four_legged &&
-                      glms_vec3_dot(out, seen_from) < 0.6f * glms_vec3_norm(out);
-        float weight = patch->area * (hidden ? 0.01f : 1);
-        uint32_t shade =
-            (patch->colour >> 18 & 48) | (patch->colour >> 12 & 12) | (patch->colour >> 6 & 3);
-        sums[shade] = glms_vec3_muladds(channels_of(patch->colour), weight, sums[shade]);
-        areas[shade] += weight;
+        tally_add(&tally, patch->colour, patch->area * showing(&sketch->scene->body, patch, out));
     }
-    int commonest = 0;
-    for (int shade = 1; shade < SHADES; shade++)
-        commonest = areas[shade] > areas[commonest] ? shade : commonest;
-    if (!(areas[commonest] > 0 && isfinite(distance * area)))
+    int shade = isfinite(distance * area) ? commonest_shade(&tally) : -1;
+    if (shade < 0)
         return false;
     brush->width = 2 * distance / area * (piece <= HEAD ? 1 : SLIMMING);
-    brush->colour = colour_of(glms_vec3_divs(sums[commonest], areas[commonest]));
+    brush->colour = colour_of(tally_mean(&tally, shade));
     return true;
 }
 
 static bool look_alike(uint32_t a, uint32_t b) {
-    vec3s apart = glms_vec3_abs(glms_vec3_sub(channels_of(a), channels_of(b)));
-    return apart.x + apart.y + apart.z < SAME_COLOUR;
+    return colour_gap(channels_of(a), channels_of(b)) < SAME_COLOUR;
 }
 
 // What a mesh is when it has no material, or has lost its texture: one pale grey or white.
@@ -206,22 +262,22 @@ static bool is_blank(uint32_t colour) {
     return colour == DEFAULT_COLOUR || (least > 127 && glms_vec3_max(channels) - least < 8);
 }
 
-// A shade that shows against a colour: darker, unless it is dark already.
-static uint32_t set_off(uint32_t colour) {
+uint32_t set_off(uint32_t colour) {
     vec3s channels = channels_of(colour);
     bool dark = glms_vec3_max(channels) < 90;
     return colour_of(dark ? glms_vec3_adds(channels, 36) : glms_vec3_scale(channels, 0.8f));
 }
 
+uint32_t dim_white(uint32_t colour) {
+    vec3s channels = channels_of(colour);
+    float least = glms_vec3_min(channels);
+    return least > PALEST ? colour_of(glms_vec3_scale(channels, PALEST / least)) : colour;
+}
+
 // Strokes have no shading, so an arm would vanish as it passed a trunk or thigh of its own colour.
-// Nor have they outlines, so white would vanish on a pale stage.
 static void tidy_colours(Brush brushes[PIECES], bool four_legged) {
-    for (int piece = 0; piece < PIECES; piece++) {
-        vec3s channels = channels_of(brushes[piece].colour);
-        if (glms_vec3_min(channels) > PALEST)
-            brushes[piece].colour =
-                colour_of(glms_vec3_scale(channels, PALEST / glms_vec3_min(channels)));
-    }
+    for (int piece = 0; piece < PIECES; piece++)
+        brushes[piece].colour = dim_white(brushes[piece].colour);
     for (int piece = 1; piece < PIECES; piece++)
         for (int earlier = piece - 1; earlier >= 0; earlier--)
             if (look_alike(brushes[piece].colour, brushes[earlier].colour))

@@ -33,8 +33,20 @@ static inline vec3s bind_place(const Sketch *sketch, int joint) {
     return poser_joint(&sketch->bind, joint);
 }
 
-// The pieces of a body that have a look of their own. Left and right look alike. A limb's
-// three pieces follow one another.
+static inline int first_child(const Scene *scene, int joint) {
+    for (int j = joint + 1; j < scene->joint_count; j++)
+        if (scene->joints[j].parent == joint)
+            return j;
+    return NO_JOINT;
+}
+
+// A shade that shows against a colour: darker, unless it is dark already.
+uint32_t set_off(uint32_t colour);
+// Strokes have no outlines, so white would vanish on a pale stage.
+uint32_t dim_white(uint32_t colour);
+
+// The pieces of a body that have a look of their own. Left and right are measured together. A
+// limb's three pieces follow one another.
 typedef enum Piece {
     TRUNK,
     HEAD,
@@ -51,7 +63,7 @@ typedef enum Piece {
 
 // One triangle of the mesh, in the bind pose.
 typedef struct Patch {
-    vec3s centre;
+    vec3s centre, normal;
     float area;
     uint32_t colour;
     int joint; // the one that moves it most, or NO_JOINT
