@@ -18,11 +18,23 @@ static Box joint_box(const Poser *poser) {
     return (Box){low, glms_vec3_sub(high, low)};
 }
 
-static vec3s mean_size(Poser *poser, const Clip *clip) {
+// The joints' mean distance from their middle, along each axis. Unlike their box, it is hardly
+// changed by a root that stays on the floor.
+static vec3s spread(const Poser *poser) {
+    int count = poser->scene->joint_count;
+    vec3s middle = v3(0, 0, 0), sum = middle;
+    for (int j = 0; j < count; j++)
+        middle = glms_vec3_muladds(poser_joint(poser, j), 1.0f / (float)count, middle);
+    for (int j = 0; j < count; j++)
+        sum = glms_vec3_add(sum, glms_vec3_abs(glms_vec3_sub(poser_joint(poser, j), middle)));
+    return glms_vec3_divs(sum, (float)count);
+}
+
+static vec3s mean_spread(Poser *poser, const Clip *clip) {
     vec3s sum = v3(0, 0, 0);
     for (int i = 0; i < SAMPLES; i++) {
         poser_seek(poser, clip, floor((i + 0.5) * clip->frame_count / SAMPLES));
-        sum = glms_vec3_add(sum, joint_box(poser).size);
+        sum = glms_vec3_add(sum, spread(poser));
     }
     return glms_vec3_divs(sum, SAMPLES);
 }
@@ -30,7 +42,7 @@ static vec3s mean_size(Poser *poser, const Clip *clip) {
 // Blender exports Z up. An animal is long in Z as well, but its root does not stay high in Z.
 static bool is_z_up(Poser *poser, const Clip *clip) {
     poser_set(poser, NULL);
-    vec3s built = joint_box(poser).size, played = mean_size(poser, clip);
+    vec3s built = joint_box(poser).size, played = mean_spread(poser, clip);
     bool on_floor = built.z > 3 * built.y && played.z > 1.5f * played.y;
     for (int i = 0; on_floor && i < SAMPLES; i++) {
         poser_seek(poser, clip, floor((i + 0.5) * clip->frame_count / SAMPLES));
@@ -108,8 +120,8 @@ void bvh_find_rest(Context *ctx, Scene *scene) {
         }
         // Some rigs lay every bone along X, so that their offsets alone make no body.
         poser_set(&poser, NULL);
-        float built = joint_box(&poser).size.y;
-        bool upright = built >= 0.7f * mean_size(&poser, scene->clips).y;
+        float built = spread(&poser).y;
+        bool upright = built >= 0.7f * mean_spread(&poser, scene->clips).y;
         bool reference = starts_with_reference(scene);
         if (reference)
             note(

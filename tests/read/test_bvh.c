@@ -100,6 +100,13 @@ static void bones_laid_along_x_are_no_bind_pose(void **state) {
         scene_of(*state, "HIERARCHY ROOT a { CHANNELS 1 Zrotation End Site { OFFSET 1 0 0 } }\n"
                          "MOTION\nFrames: 1\nFrame Time: 1\n90");
     assert_false(scene.has_bind_pose);
+    // A root on the floor makes the offsets as tall as half a body, but no more upright.
+    scene = scene_of(*state, "HIERARCHY ROOT floor { JOINT hips { OFFSET 0 3 0 CHANNELS 1 Zrotation"
+                             " JOINT a { OFFSET 1 0 0 End Site { OFFSET 0.2 0 0 } }"
+                             " JOINT b { OFFSET -2 0 0 End Site { OFFSET -1 0 0 } }"
+                             " JOINT c { OFFSET -2 0 0 End Site { OFFSET -1 0 0 } } } }\n"
+                             "MOTION\nFrames: 1\nFrame Time: 1\n90");
+    assert_false(scene.has_bind_pose);
 }
 
 static void a_skeleton_along_z_is_stood_up(void **state) {

@@ -53,7 +53,7 @@ const Texture *linked_texture(Rig *rig, const Source *source, const char *path) 
     for (int i = 0; i < COUNT_OF(places); i++)
         if (linked_file(rig, source, places[i], &image))
             return texture_decode(rig, image, name);
-    if (*name)
+    if (name[strspn(name, ".")]) // Blender writes "." for an image that it has only in memory
         note(rig->ctx, "skipped the texture %s: it is not in the model's folder", name);
     return NULL;
 }
