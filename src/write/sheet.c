@@ -136,7 +136,7 @@ static int seek_moment(Take *take, int moment, int count) {
     // Each card is centred on the figure, wherever on the floor that is.
     lope_vec3 centre = opening_framing(take->points, take->shot.figure.vertex_count, 0).centre;
     orbit.target = (lope_vec3){centre.x, orbit.target.y, centre.z};
-    orbit.direction = CLIP_DIRECTION;
+    orbit.direction = CLIP_DIRECTION + take->facing;
     shot_aim(&take->shot, orbit);
     return frame;
 }

@@ -36,16 +36,27 @@ static void mix_points(Take *take, double frame, vec3s offset, float share) {
     }
 }
 
+// From the right hip to the left one. Zero for what is no body.
+static vec3s across_hips(const Poser *poser) {
+    const Body *body = &poser->scene->body;
+    return body->found ? glms_vec3_sub(poser_joint(poser, body->legs[LEFT].upper),
+                                       poser_joint(poser, body->legs[RIGHT].upper))
+                       : v3(0, 0, 0);
+}
+
 Take take_new(Arena *arena, const Scene *scene, const lope_figure *figure, const Clip *clip) {
     Take take = {.clip = clip, .poser = poser_new(arena, scene)};
     take.points = NEW(arena, lope_vec3, figure->vertex_count);
     int frames = clip ? clip->frame_count : 1, step = 1 + frames / FLOOR_FRAMES;
     float lowest = INFINITY;
+    vec3s left = v3(0, 0, 0);
     for (int frame = (frames - 1) / step * step; frame >= 0; frame -= step) {
         mix_points(&take, frame, v3(0, 0, 0), 1);
         for (int i = 0; i < figure->vertex_count; i++)
             lowest = lesser(take.points[i].y, lowest);
+        left = glms_vec3_add(left, across_hips(&take.poser));
     }
+    take.facing = fabsf(left.z) > fabsf(left.x) ? (left.z < 0 ? 90 : -90) : left.x < 0 ? 180 : 0;
     take.framing = opening_framing(take.points, figure->vertex_count, scene->height);
     take.shot = (Shot){.figure = *figure,
                        .positions = take.points,
@@ -63,5 +74,7 @@ Orbit take_seek(Take *take, double frame) {
     const Clip *clip = take->clip;
     if (clip && clip->looping == LOOP_OPEN && frame > clip->frame_count - 1)
         mix_points(take, 0, clip->travel, (float)(frame - (clip->frame_count - 1)));
-    return opening_orbit(&take->framing, take->points, take->shot.figure.vertex_count);
+    Orbit orbit = opening_orbit(&take->framing, take->points, take->shot.figure.vertex_count);
+    orbit.direction += take->facing;
+    return orbit;
 }

@@ -12,6 +12,7 @@ typedef struct Take {
     const Clip *clip;
     Poser poser;
     Framing framing; // of the first frame
+    float facing;    // degrees from +Z toward +X, to the nearest quarter turn, over the whole clip
     lope_vec3 *points;
     Shot shot; // on a floor under the clip's lowest point
 } Take;
@@ -20,8 +21,8 @@ typedef struct Take {
 lope_figure take_figure(Arena *arena, const Scene *scene);
 // With no clip, the take is of the bind pose.
 Take take_new(Arena *arena, const Scene *scene, const lope_figure *figure, const Clip *clip);
-// Poses the shot at a frame, and returns the opening camera for it. A looping clip's frames run on
-// to the start of its next lap.
+// Poses the shot at a frame, and returns the opening camera for it, turned by `facing` so that it
+// sees the front. A looping clip's frames run on to the start of its next lap.
 Orbit take_seek(Take *take, double frame);
 // The steps from frame to frame in one lap, or from start to end.
 int take_steps(const Take *take);

@@ -78,6 +78,32 @@ static void with_no_clip_the_sheet_has_the_bind_pose(void **state) {
     assert_int_equal(count_patches(&sheet, HEAD_COLOUR), 1);
 }
 
+static int count_pixels(const Canvas *canvas, uint32_t colour) {
+    int count = 0;
+    for (int at = 0; at < canvas->width * canvas->height; at++)
+        count += canvas->pixels[at] == colour;
+    return count;
+}
+
+static void a_clip_shows_its_face_whichever_way_it_heads(void **state) {
+    enum { EYE_COLOUR = 0xFF00FF };
+    Scene scene = subject(*state, SUBJECT_STICK);
+    for (int q = 0; q < scene.mesh.quad_count; q++)
+        scene.mesh.quads[q].colour = EYE_COLOUR;
+    scene.clip_count = 1;
+    Canvas sheet = sheet_of(*state, &scene);
+    int ahead = count_pixels(&sheet, EYE_COLOUR);
+    assert_true(ahead > 50);
+    for (int quarter = 1; quarter < 4; quarter++) {
+        for (int frame = 0; frame < scene.clips->frame_count; frame++) {
+            versors *root = &scene.clips->poses[frame * scene.joint_count].rotation;
+            *root = glms_quat_mul(glms_quatv((float)PI / 2, v3(0, 1, 0)), *root);
+        }
+        sheet = sheet_of(*state, &scene);
+        assert_near(count_pixels(&sheet, EYE_COLOUR), ahead, 0.3 * ahead);
+    }
+}
+
 static void a_palette_keeps_few_colours_exactly_and_many_closely(void **state) {
     Context *ctx = *state;
     const int counts[] = {1, MAX_REEL_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
@@ -98,5 +124,6 @@ static void a_palette_keeps_few_colours_exactly_and_many_closely(void **state) {
 int main(void) {
     RUN_TESTS(TEST(a_sheet_has_eight_frames_of_each_clip), TEST(a_gaits_sheet_has_its_nine_poses),
               TEST(with_no_clip_the_sheet_has_the_bind_pose),
+              TEST(a_clip_shows_its_face_whichever_way_it_heads),
               TEST(a_palette_keeps_few_colours_exactly_and_many_closely));
 }
