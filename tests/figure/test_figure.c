@@ -70,7 +70,7 @@ static void a_brim_does_not_colour_the_face(void **state) {
     Scene source = mannequin(*state);
     Mesh *mesh = &source.mesh;
     // All that is left of the hair is one face: a wide brim, seen from below.
-    const vec3s brim[3] = {v3(0, 1.5f, 1.2f), v3(-0.6f, 1.5f, 0), v3(0.6f, 1.5f, 0)};
+    const vec3s brim[3] = {v3(0, 1.55f, 0.3f), v3(-0.2f, 1.55f, 0), v3(0.2f, 1.55f, 0)};
     for (int t = 0, faces = 0; t < mesh->triangle_count; t++) {
         uint32_t *corners = mesh->triangles[t].corners;
         if (strcmp(mesh->parts[mesh->triangle_parts[t]].mesh, "Hair") != 0)
