@@ -12,6 +12,7 @@
 #define LOPE_STRAIGHTEST 0.998f   /* any straighter, and the knee snaps */
 #define LOPE_SPARE_LENGTH 0.006f  /* and less by this for a walk, and again for a run */
 #define LOPE_JOG_SINKING 0.012f   /* a blend of two cycles reaches less well than either */
+#define LOPE_JOG_BOUNCE 0.018f    /* up and down */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
 #define LOPE_TOELESS_FOOT 0.12f   /* how long a foot with no ball joint is taken to be */
 #define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
@@ -260,15 +261,24 @@ static void solve_leg(lope_pose *pose, const lope_leg *leg, const lope_reach *re
         lope_write_quat(lope_rotation_in(pose, leg->ball), reach->toes);
 }
 
+/* Metres that the hips are carried below the blend's, whatever the feet need. */
+static float crouch_of(const lope_walker *walker, const lope_pace *pace) {
+    const lope_gait *gait = walker->character->gait;
+    float lean = lope_length(lope_v3(walker->pitch.value, 0, walker->roll.value));
+    /* A walk is highest in mid-stance and a run lowest, so half way between the two they would
+     * glide. A jog gets a run's bounce back. */
+    bool from_walk = gait->foot_count == 2 && gait->cycles[pace->slower].stances->share > 0.5f;
+    float bounce = from_walk ? LOPE_JOG_BOUNCE * (0.5f + lope_cosine(2 * walker->phase)) : 0;
+    float jog = 4 * pace->t * (1 - pace->t) * (LOPE_JOG_SINKING + bounce);
+    /* Short steps do not dip as long ones do, but they rise as high: a stroll is no crouch. */
+    float stroll = (1 - pace->vigour) * (1 - pace->idle) * gait->legs->bounce;
+    return gait->legs->length * (LOPE_CROUCH * lean + jog) - stroll + walker->dip.value;
+}
+
 void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose *pose) {
     const lope_gait *gait = walker->character->gait;
     lope_reach reaches[LOPE_MAX_FEET];
-    float length = gait->legs->length,
-          lean = lope_length(lope_v3(walker->pitch.value, 0, walker->roll.value));
-    /* Short steps do not dip as long ones do, but they rise as high: a stroll is no crouch. */
-    float strolling = (1 - pace->vigour) * (1 - pace->idle);
-    float sinking = length * (LOPE_CROUCH * lean + LOPE_JOG_SINKING * 4 * pace->t * (1 - pace->t)) -
-                    strolling * gait->legs->bounce + walker->dip.value;
+    float length = gait->legs->length, sinking = crouch_of(walker, pace);
     float straightest = LOPE_STRAIGHTEST - LOPE_SPARE_LENGTH * lope_smaller(walker->blend, 2);
     for (int i = 0; i < gait->foot_count; i++) {
         find_reach(pose, &gait->legs[i], straightest, &reaches[i]);
