@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/assimp.h"
 #include "read/bvh.h"
+#include "read/collada.h"
 #include "read/extract.h"
 #include "read/fbx.h"
 #include "read/gltf.h"
@@ -41,8 +42,8 @@ static const struct Extension {
     const char *extension;
     Reader *read;
 } extensions[] = {
-    {".fbx", read_fbx},  {".glb", read_gltf}, {".gltf", read_gltf},
-    {".vrm", read_gltf}, {".bvh", read_bvh},  {".obj", read_obj},
+    {".fbx", read_fbx}, {".glb", read_gltf}, {".gltf", read_gltf},   {".vrm", read_gltf},
+    {".bvh", read_bvh}, {".obj", read_obj},  {".dae", read_collada},
 };
 
 bool read_source(Context *ctx, const Source *source, Scene *scene) {

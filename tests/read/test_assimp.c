@@ -55,6 +55,21 @@ static void collada_brings_its_skin_its_clip_and_its_colour(void **state) {
     assert_int_equal(scene.mesh.triangles[0].colour, 0xFF0000);
 }
 
+static void collada_reads_the_same_however_it_was_saved(void **state) {
+    Context *ctx = *state;
+    const char *text = replaced(ctx, replaced(ctx, COLLADA, "'0.01'", "'0,01'"),
+                                "0 0 0 100 0 0 0 0 100", "0 0 0 100 0 0 0 0 100,5");
+    text = replaced(ctx, text, "name='red'", "name='red 1,2'");
+    Buffer wide = {.arena = ctx->arena};
+    buffer_text(&wide, "\xFF\xFE");
+    for (; *text; text++)
+        buffer_add(&wide, (char[]){*text, 0}, 2);
+    Scene scene;
+    assert_ok(ctx, read_sample(ctx, "a.dae", buffer_bytes(&wide), &scene));
+    assert_near_point(vertex_at(ctx, &scene, 2, 1), v3(0, 1.505f, 0), 1e-5);
+    assert_string_equal(scene.mesh.parts[0].material, "red 1,2");
+}
+
 static void a_rarer_format_is_read(void **state) {
     Context *ctx = *state;
     Scene scene;
@@ -77,7 +92,8 @@ static void what_assimp_cannot_read_gets_one_line(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(collada_brings_its_skin_its_clip_and_its_colour), TEST(a_rarer_format_is_read),
+    RUN_TESTS(TEST(collada_brings_its_skin_its_clip_and_its_colour),
+              TEST(collada_reads_the_same_however_it_was_saved), TEST(a_rarer_format_is_read),
               TEST(what_assimp_cannot_read_gets_one_line));
 }
 
