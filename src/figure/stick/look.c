@@ -219,6 +219,8 @@ static int commonest_shade(const Tally *tally) {
 // judged from the front, not by cape, hair or the brim of a hat.
 static float showing(const Body *body, const Patch *patch, vec3s out) {
     const float hidden = 0.01f;
+    if (patch->piece == TAIL) // it curls, so no axis says which way is out
+        return 1;
     out = glms_vec3_normalize(out);
     if (patch->piece > HEAD || body->four_legged)
         return fmaxf(hidden, glms_vec3_dot(patch->normal, out));
