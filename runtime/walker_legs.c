@@ -191,7 +191,7 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
     /* Just off the ground the foot trails or leads further than the leg is long. The knee heeds
      * less and less of that, so that it stops straightening before it locks. */
     lope_vec3 felt = held;
-    felt.z -= reach->overshoot * fabsf(reach->overshoot) /
+    felt.z -= (1 - reach->freedom) * reach->overshoot * fabsf(reach->overshoot) /
               (fabsf(reach->overshoot) + LOPE_TRAILING * leg->length);
     float bend = lope_between(bend_for(felt, reach->longest, reach->clearance / reach->longest),
                               bend_for(free, reach->longest, 0), say);
