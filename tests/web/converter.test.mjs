@@ -142,6 +142,24 @@ test('a bad file gets a message that says what to do, and can be taken away', as
   await page.getByRole('button', {name: 'Choose files'}).waitFor();
 });
 
+test('typed options reach the command, a refusal is in sight, and starting again forgets them', async t => {
+  const page = await open(t);
+  await page.getByRole('button', {name: 'Try the mannequin'}).click();
+  const tight = await stringBytes(page);
+  const type = async words => {
+    await page.getByLabel('More options').fill(words);
+    await page.getByLabel('More options').press('Tab');
+  };
+  await type('--codec delta --fps 10');
+  assert.ok(await stringBytes(page) > 2 * tight);
+  await type('--drop "top hat"');
+  await page.getByRole('alert').filter({hasText: '"top hat"'}).waitFor();
+  assert.ok((await page.getByRole('alert').boundingBox()).y >= 0);
+  await page.getByRole('button', {name: 'Start again'}).click();
+  await page.getByRole('button', {name: 'Try the mannequin'}).click();
+  assert.equal(await stringBytes(page), tight);
+});
+
 test('nothing spills over the side of a phone', async t => {
   const page = await open(t, {viewport: {width: 340, height: 700}, hasTouch: true});
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);

@@ -5,6 +5,12 @@ import * as view from './view.js';
 
 const MANNEQUIN = 'builtin:mannequin';
 const SCRATCH_FACES = 200;
+/** @type {Record<string, string>} */
+const NEXT_STEPS = {
+  '.sb3': 'In Scratch, choose File › Load from your computer.',
+  '.sprite3': 'In Scratch, choose Upload Sprite. A comment in the sprite says how to use it.',
+  '.txt': 'In Scratch, show the list “character”, right-click it and choose import.',
+};
 
 /** @type {import('./command.js').Files} */
 let files = new Map();
@@ -84,7 +90,10 @@ async function open(newFiles, newInputs = inputsOf(newFiles)) {
   files = inputs.length ? newFiles : new Map();
   view.showInputs(inputs, path => attempt(() => open(without(files, path))));
   view.showCharacter(null);
-  if (!inputs.length) return view.part('choose').focus();
+  if (!inputs.length) {
+    view.resetChoices();
+    return view.part('choose').focus();
+  }
   view.showCharacter(JSON.parse((await run('Reading', ['info', ...inputWords(), '--json'])).output));
   await convert();
 }
@@ -102,14 +111,14 @@ async function add(chosen) {
 async function save(extension) {
   const {bytes} = await output(extension, `Making the ${extension}`);
   view.download(outputName() + extension, bytes);
-  view.announce(`Saved ${outputName()}${extension}, ${bytes.length.toLocaleString('en')} bytes.`);
+  view.announce(`Saved ${outputName()}${extension}, ${bytes.length.toLocaleString('en')} bytes. ${NEXT_STEPS[extension] ?? ''}`);
 }
 
 async function copyString() {
   const {bytes} = await output('.txt', 'Packing the string');
   try {
     await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
-    view.announce('Copied the string.');
+    view.announce('Copied the string. In Scratch, paste it over the item in the list “character”.');
   } catch {
     await save('.txt'); // there is no clipboard on plain http, or without permission
   }

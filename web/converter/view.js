@@ -88,9 +88,19 @@ export function showCharacter(info) {
     make('small', {}, `${seconds.toFixed(1)} s`))));
 }
 
+export const resetChoices = () => element('choices', HTMLFormElement).reset();
+
+/**
+ * Splits at spaces, except between quotes, as a shell would.
+ * @param {string} line
+ */
+const wordsOf = line => (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(word => word.replace(/(["'])(.*?)\1/g, '$2'));
+
 /** The choices on the page, as the command's options. */
 export function readChoices() {
-  const gait = input('gait').checked;
+  const more = wordsOf(input('more').value);
+  input('gait').disabled = /--codec[ =]delta/.test(more.join(' ')); // that string holds no gait
+  const gait = input('gait').checked && !input('gait').disabled;
   // With no gait and no clip there would be nothing to see.
   if (!gait && !clipBoxes().some(box => box.checked)) clipBoxes().forEach(box => (box.checked = true));
   const mesh = input('mesh').checked;
@@ -106,6 +116,7 @@ export function readChoices() {
       ...clipBoxes().map(box => `${box.checked ? '--clip' : '--skip'}=${box.value}`),
       `--figure=${mesh ? 'mesh' : 'stick'}`,
       size > 0 ? `--size=${Math.floor(size)}` : `--error=${error}%`,
+      ...more,
     ],
     faces: mesh ? Number(faces) : undefined,
   };
@@ -118,7 +129,11 @@ export function showPreview(html) {
   frame.sandbox.add('allow-scripts');
   // It takes the keys, unless the user is busy with the panel.
   frame.onload = () => part('panel').contains(document.activeElement) || frame.focus({preventScroll: true});
-  part('preview').replaceChildren(...(html ? [frame] : []));
+  frame.onanimationend = () => {
+    while (frame.previousSibling) frame.previousSibling.remove();
+  };
+  if (html) part('preview').append(frame);
+  else part('preview').replaceChildren();
 }
 
 /**
