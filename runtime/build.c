@@ -53,6 +53,7 @@ lope_character *lope_place_character(lope_room *room, lope_character *plan) {
     plan->runs = TAKE_ARRAY(lope_run, plan->vertex_count / SHORTEST_RUN);
     plan->grouped_vertices = TAKE_ARRAY(uint32_t, plan->vertex_count);
     plan->influences = TAKE_ARRAY(lope_influence, plan->influence_count);
+    plan->grouped_shares = TAKE_ARRAY(lope_share, plan->influence_count);
     plan->lines = TAKE_ARRAY(lope_line, plan->line_count);
     plan->quads = TAKE_ARRAY(lope_quad, plan->quad_count);
     plan->triangles = TAKE_ARRAY(lope_triangle, plan->triangle_count);
@@ -160,6 +161,18 @@ static void group_vertices(lope_character *character) {
     }
 }
 
+static void group_shares(lope_character *character) {
+    const uint32_t *first = character->first_influence;
+    lope_share *share = character->grouped_shares;
+    for (uint32_t placed = 0; placed < character->group_ends[LOPE_GROUP_COUNT - 1]; placed++) {
+        uint32_t v = character->grouped_vertices[placed];
+        for (uint32_t i = first[v]; i < first[v + 1]; i++, share++) {
+            share->matrix = 16 * character->influences[i].joint;
+            share->weight = character->influences[i].weight;
+        }
+    }
+}
+
 bool lope_finish(lope_character *character) {
     if (!skeleton_is_sound(character) || !figure_is_sound(character))
         return false;
@@ -178,6 +191,7 @@ bool lope_finish(lope_character *character) {
     lope_compute_normals(&figure, character->positions, character->normals);
     find_runs(character);
     group_vertices(character);
+    group_shares(character);
     lope_use_simd(character, true);
     return true;
 }

@@ -30,7 +30,7 @@ void *lope_take(lope_room *room, uint64_t count, size_t size);
 
 enum {
     LOPE_MAX_JOINTS = 1024,
-    LOPE_GROUP_COUNT = 6 /* vertices with 0 to 4 influences, which is nearly all, and the rest */
+    LOPE_GROUP_COUNT = 9 /* vertices with 0 to 7 influences, which is nearly all, and the rest */
 };
 
 typedef enum lope_looping {
@@ -74,6 +74,12 @@ typedef struct lope_run {
     uint32_t first, end;
 } lope_run;
 
+/* An influence, ready for skinning. */
+typedef struct lope_share {
+    uint32_t matrix; /* where its joint's starts, in floats */
+    float weight;
+} lope_share;
+
 struct lope_character {
     /* The plan. */
     int joint_count, clip_count;
@@ -102,6 +108,7 @@ struct lope_character {
     /* The other vertices, grouped by their number of influences so that no branch has to guess it.
      * Group n ends at group_ends[n], and the last takes every larger number too. */
     uint32_t *grouped_vertices;
+    lope_share *grouped_shares; /* those vertices' influences, in the same order */
     uint32_t group_ends[LOPE_GROUP_COUNT];
     lope_kernels kernels;
 };

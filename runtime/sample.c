@@ -13,16 +13,19 @@ static inline clip_moment find_moment(const lope_clip *clip, double seconds, int
     const double most_frames = 4.5e15; /* past this a double holds no fraction; NaN fails it too */
     clip_moment at = {0, 0, 0, 0};
     double frame = seconds * clip->fps;
-    int end = clip->frame_count - 1;
-    if ((how & LOPE_LOOP) && lope_step_count(clip) > 0 && fabs(frame) < most_frames) {
-        end = lope_step_count(clip);
-        at.laps = (int64_t)(frame / end);
-        at.laps -= frame < (double)(at.laps * end);
-        frame -= (double)(at.laps * end);
+    int steps = lope_step_count(clip), last = clip->frame_count - 1;
+    if ((how & LOPE_LOOP) && steps > 0 && fabs(frame) < most_frames) {
+        at.laps = (int64_t)(frame / steps);
+        frame -= (double)at.laps * steps;
+        if (frame < 0) {
+            frame += steps;
+            at.laps--;
+        }
+    } else {
+        frame = frame > last ? last : frame > 0 ? frame : 0; /* NaN becomes 0 */
     }
-    frame = frame > end ? end : frame > 0 ? frame : 0; /* NaN becomes 0 */
-    at.before = (int)frame - ((int)frame == clip->frame_count);
-    at.after = at.before + 1 < clip->frame_count ? at.before + 1 : 0;
+    at.before = (int)frame < last ? (int)frame : last;
+    at.after = at.before < last ? at.before + 1 : 0;
     at.t = (float)(frame - at.before);
     return at;
 }
@@ -60,39 +63,47 @@ static void shift_roots(lope_pose *pose, lope_vec3 shift) {
     }
 }
 
-void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight) {
-    if (!(weight > 0))
-        return;
-    weight = weight < 1 ? weight : 1;
-    const lope_character *character = pose->character;
-    lope_between_frames source = lope_standing_at(character, character->rest);
-    if (!lope_within(clip, character->clip_count)) {
-        character->kernels.fade(character, pose->channels, &source, lope_give_way(pose, weight, 0));
-        return;
-    }
+/* Gives the pose a vertex clip's share. */
+static void add_positions(lope_pose *pose, const lope_clip *clip, clip_moment at, int how,
+                          float weight) {
+    size_t size = (size_t)pose->character->vertex_count;
+    lope_layer layer = {clip->positions + (size_t)at.before * size,
+                        clip->positions + (size_t)at.after * size, at.t, weight,
+                        shift_at(clip, at, how)};
+    lope_add_layer(pose, layer);
+}
 
-    const lope_clip *played = &character->clips[clip];
+/* Inline, so that lope_sample sheds what a weight of 1 does not need. */
+static inline void play(lope_pose *pose, int clip, double seconds, int how, float weight) {
+    const lope_character *character = pose->character;
+    const lope_clip *played =
+        lope_within(clip, character->clip_count) ? &character->clips[clip] : NULL;
+    if (!played || !played->has_poses) {
+        lope_between_frames rest = lope_standing_at(character, character->rest);
+        character->kernels.fade(character, pose->channels, &rest,
+                                lope_give_way(pose, weight, played && played->has_positions));
+        if (played && played->has_positions)
+            add_positions(pose, played, find_moment(played, seconds, how), how, weight);
+        return;
+    }
     clip_moment at = find_moment(played, seconds, how);
-    size_t before = (size_t)at.before, after = (size_t)at.after;
-    if (played->has_poses) {
-        source.frame_size = played->frame_size;
-        source.before = played->keys + before * source.frame_size;
-        source.after = played->keys + after * source.frame_size;
-        source.still = played->keys + (size_t)(played->frame_count - 1) * source.frame_size;
-        source.t = at.t;
-    }
-    float joint_weight = lope_give_way(pose, weight, played->has_positions && !played->has_poses);
+    size_t size = played->frame_size;
+    lope_between_frames source = {played->keys + (size_t)at.before * size,
+                                  played->keys + (size_t)at.after * size, at.t, size,
+                                  played->keys + (size_t)(played->frame_count - 1) * size};
+    float joint_weight = lope_give_way(pose, weight, 0);
     character->kernels.fade(character, pose->channels, &source, joint_weight);
-    if (played->has_poses && (at.after == 0 || (how & LOPE_IN_PLACE)))
+    if (at.after == 0 || (how & LOPE_IN_PLACE))
         shift_roots(pose, lope_scale(shift_at(played, at, how), joint_weight));
-    if (played->has_positions) {
-        size_t size = (size_t)character->vertex_count;
-        lope_layer layer = {played->positions + before * size, played->positions + after * size,
-                            at.t, weight, shift_at(played, at, how)};
-        lope_add_layer(pose, layer);
-    }
+    if (played->has_positions)
+        add_positions(pose, played, at, how, weight);
+}
+
+void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight) {
+    if (weight > 0)
+        play(pose, clip, seconds, how, weight < 1 ? weight : 1);
 }
 
 void lope_sample(lope_pose *pose, int clip, double seconds, int how) {
-    lope_fade(pose, clip, seconds, how, 1);
+    play(pose, clip, seconds, how, 1);
 }

@@ -13,6 +13,15 @@
 #define STEP KERNEL_TARGET static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
+/* Whether the usual cases get loops of their own, with nothing in them to test. */
+#ifdef __OPTIMIZE_SIZE__
+#define FOR_SPEED 0
+#define UNROLLED_FOR_SPEED
+#else
+#define FOR_SPEED 1
+#define UNROLLED_FOR_SPEED UNROLLED
+#endif
+
 #define VECTOR KERNEL(vector)
 #define MASK KERNEL(mask)
 typedef float VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -33,6 +42,13 @@ STEP VECTOR KERNEL(all)(float x) {
     return x - zero; /* unlike adding it, this changes no number, so it costs nothing */
 }
 
+#if LANES == 8
+/* Four floats in each half. */
+STEP VECTOR KERNEL(twice)(const void *four) {
+    return _mm256_broadcast_ps((const __m128 *)four);
+}
+#endif
+
 /* ---- Poses: a lane for each joint ----------------------------------------------------------- */
 
 STEP void KERNEL(read_rows)(VECTOR *rows, int count, const float *block) {
@@ -51,12 +67,15 @@ STEP void KERNEL(normalise)(VECTOR q[4]) {
     UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
 }
 
-/* Each moves `rows` to `t` of the way from a block's rows to themselves. */
+/* Each moves `rows` to `t` of the way from a block's rows to themselves. Normalising undoes any
+ * common factor, so rotations need only the ratio of their shares. */
 STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
+    const float least_share = 1e-9f; /* keeps the ratio finite at t = 1, and its square too */
     VECTOR dot = MUL_ADD(ROW(from, 0), rows[0], ROW(from, 1) * rows[1]) +
                  MUL_ADD(ROW(from, 2), rows[2], ROW(from, 3) * rows[3]);
-    VECTOR to = (VECTOR)((MASK)KERNEL(all)(t) ^ ((MASK)(dot < 0) & INT32_MIN));
-    UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], to, ROW(from, n) * (1 - t));
+    VECTOR ratio = KERNEL(all)(t / (1 - t + least_share));
+    ratio = (VECTOR)((MASK)ratio ^ ((MASK)(dot < 0) & INT32_MIN));
+    UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], ratio, ROW(from, n));
     KERNEL(normalise)(rows);
 }
 
@@ -66,14 +85,13 @@ STEP void KERNEL(mix_placements)(VECTOR rows[6], const float *from, float t) {
     }
 }
 
-LOOP void KERNEL(fade)(const lope_character *character, float *out,
-                       const lope_between_frames *source, float weight) {
-    const lope_between_frames at = *source;
-    const bool between = at.t > 0, partly = weight < 1;
+STEP void KERNEL(fade_blocks)(const lope_character *character, float *out, lope_between_frames at,
+                              bool between, float weight, bool partly) {
     const float *last = between ? at.after : at.before;
-    size_t rotations = lope_placement_at(character, 0), count = lope_channel_count(character);
+    size_t block = 0, rotations = lope_placement_at(character, 0);
+    size_t count = lope_channel_count(character);
     VECTOR rows[6];
-    for (size_t block = 0; block < rotations; block += LOPE_ROTATION_FLOATS) {
+    for (; block < rotations; block += LOPE_ROTATION_FLOATS) {
         for (size_t i = block; i - block < LOPE_BLOCK; i += LANES) {
             KERNEL(read_rows)(rows, 4, last + i);
             if (between)
@@ -83,16 +101,27 @@ LOOP void KERNEL(fade)(const lope_character *character, float *out,
             KERNEL(write_rows)(out + i, 4, rows);
         }
     }
-    for (size_t block = rotations; block < count; block += LOPE_PLACEMENT_FLOATS) {
+    for (; block < count; block += LOPE_PLACEMENT_FLOATS) {
         for (size_t i = block; i - block < LOPE_BLOCK; i += LANES) {
-            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? at.after : at.still) + i);
-            if (block < at.frame_size)
+            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? last : at.still) + i);
+            if (between && block < at.frame_size)
                 KERNEL(mix_placements)(rows, at.before + i, at.t);
             if (partly)
                 KERNEL(mix_placements)(rows, out + i, weight);
             KERNEL(write_rows)(out + i, 6, rows);
         }
     }
+}
+
+LOOP void KERNEL(fade)(const lope_character *character, float *out,
+                       const lope_between_frames *source, float weight) {
+    bool between = source->t > 0, partly = weight < 1;
+    if (FOR_SPEED && between && partly)
+        KERNEL(fade_blocks)(character, out, *source, true, weight, true);
+    else if (FOR_SPEED && between)
+        KERNEL(fade_blocks)(character, out, *source, true, weight, false);
+    else
+        KERNEL(fade_blocks)(character, out, *source, between, weight, partly);
 }
 
 /* Sums `rows` rows of the keys, from channel `i`. */
@@ -119,23 +148,24 @@ LOOP void KERNEL(sum)(const lope_character *character, float *out, const float *
     }
 }
 
-/* The matrices of LANES joints, as twelve rows: x, y and z of each of the four columns. */
-STEP void KERNEL(write_locals)(float *out, const float *rotation, const float *placement) {
+/* The matrices of LANES joints, as x, y and z of each of the four columns. */
+STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const float *placement) {
     VECTOR x = ROW(rotation, 0), y = ROW(rotation, 1), z = ROW(rotation, 2), w = ROW(rotation, 3);
     VECTOR x2 = x + x, y2 = y + y, z2 = z + z;
     VECTOR xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, yz = y * z2, zx = z * x2;
     VECTOR wx = w * x2, wy = w * y2, wz = w * z2;
-    VECTOR turn[9] = {1 - yy - zz, xy + wz, zx - wy, xy - wz,    1 - zz - xx,
-                      yz + wx,     zx + wy, yz - wx, 1 - xx - yy};
+    VECTOR turn[3][3] = {{1 - yy - zz, xy + wz, zx - wy},
+                         {xy - wz, 1 - xx - zz, yz + wx},
+                         {zx + wy, yz - wx, 1 - xx - yy}};
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        UNROLLED for (int n = 3 * axis; n < 3 * axis + 3; n++) {
-            OUT_ROW(out, n) = turn[n] * ROW(placement, 3 + axis);
+        UNROLLED for (int n = 0; n < 3; n++) {
+            locals[axis][n] = turn[axis][n] * ROW(placement, 3 + axis);
         }
-        OUT_ROW(out, 9 + axis) = ROW(placement, axis);
+        locals[3][axis] = ROW(placement, axis);
     }
 }
 
-/* ---- Matrices: a lane for each row ---------------------------------------------------------- */
+/* ---- Matrices: a column in four lanes ------------------------------------------------------- */
 
 /* out = a * b, where b's numbers are `across` apart between columns and `down` within one. */
 STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, int across,
@@ -151,19 +181,54 @@ STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, i
     }
 }
 
-/* Spreading a number from memory over a vector is one load, so the locals need no transposing. */
+#if LANES == 8
+/* Two columns of the same product at once, less the origin. Each half of pair[n] holds one column's
+ * nth number for four joints, of which `lane` picks one. */
+STEP VECTOR KERNEL(two_columns)(const lope_mat4 *a, const VECTOR pair[3], int lane) {
+    __m256i pick = _mm256_set1_epi32(lane);
+    VECTOR sum = KERNEL(twice)(a->m) * _mm256_permutevar_ps(pair[0], pick);
+    sum = MUL_ADD(KERNEL(twice)(a->m + 4), _mm256_permutevar_ps(pair[1], pick), sum);
+    return MUL_ADD(KERNEL(twice)(a->m + 8), _mm256_permutevar_ps(pair[2], pick), sum);
+}
+#endif
+
+/* Multiplies the first `count` of LANES local matrices by their parents'. */
+STEP void KERNEL(chain)(VECTOR locals[4][3], int count, const int *parents, const lope_mat4 *model,
+                        lope_mat4 *out) {
+    static const lope_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+#if LANES == 8
+    VECTOR pairs[2][2][3], zero = {0}; /* joints 0 to 3, and 4 to 7; columns 0 and 1, 2 and 3 */
+    UNROLLED for (int n = 0; n < 6; n++) {
+        VECTOR left = locals[n / 3 * 2][n % 3], right = locals[n / 3 * 2 + 1][n % 3];
+        pairs[0][n / 3][n % 3] = _mm256_permute2f128_ps(left, right, 0x20);
+        pairs[1][n / 3][n % 3] = _mm256_permute2f128_ps(left, right, 0x31);
+    }
+    UNROLLED for (int j = 0; j < LANES; j++) {
+        if (j == count)
+            return;
+        const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
+        VECTOR first = KERNEL(two_columns)(parent, pairs[j / 4][0], j % 4);
+        OUT_ROW(out[j].m, 1) = KERNEL(two_columns)(parent, pairs[j / 4][1], j % 4) +
+                               _mm256_blend_ps(zero, ROW(parent->m, 1), 0xF0);
+        OUT_ROW(out[j].m, 0) = first;
+    }
+#else
+    /* Spreading a number from memory over a vector is one load, so nothing needs transposing. */
+    for (int j = 0; j < count && j < LANES; j++) {
+        const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
+        KERNEL(multiply)(&out[j], parent, (const float *)locals + j, 3 * LANES, LANES);
+    }
+#endif
+}
+
 LOOP void KERNEL(model)(const lope_character *character, const float *channels, lope_mat4 *model) {
-    const lope_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     const int *parents = character->parents, count = character->joint_count;
     const float *rotation = channels, *placement = channels + lope_placement_at(character, 0);
     for (int first = 0; first < count; first += LOPE_BLOCK) {
-        float locals[12 * LOPE_BLOCK] __attribute__((aligned(4 * LANES)));
-        for (int lane = 0; lane < LOPE_BLOCK; lane += LANES)
-            KERNEL(write_locals)(locals + lane, rotation + lane, placement + lane);
-        int end = count - first < LOPE_BLOCK ? count : first + LOPE_BLOCK;
-        for (int j = first; j < end; j++) {
-            const lope_mat4 *parent = parents[j] == LOPE_NONE ? &identity : &model[parents[j]];
-            KERNEL(multiply)(&model[j], parent, locals + (j - first), 3 * LOPE_BLOCK, LOPE_BLOCK);
+        for (int lane = 0, j = first; lane < LOPE_BLOCK; lane += LANES, j += LANES) {
+            VECTOR locals[4][3];
+            KERNEL(find_locals)(locals, rotation + lane, placement + lane);
+            KERNEL(chain)(locals, count - j, parents + j, model, model + j);
         }
         rotation += LOPE_ROTATION_FLOATS;
         placement += LOPE_PLACEMENT_FLOATS;
@@ -182,7 +247,7 @@ LOOP void KERNEL(skinning)(const lope_character *character, const lope_mat4 *mod
 /* The matrix times (v, w). It reads one float past v. */
 STEP lope_four KERNEL(apply)(const VECTOR *matrix, const lope_vec3 *v, float w) {
 #if LANES == 8
-    VECTOR twice = _mm256_broadcast_ps((const __m128 *)(const void *)v);
+    VECTOR twice = KERNEL(twice)(v);
     VECTOR xy = _mm256_permutevar_ps(twice, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1));
     VECTOR zw = _mm256_blend_ps(KERNEL(all)(v->z), KERNEL(all)(w), 0xF0);
     VECTOR halves = MUL_ADD(matrix[0], xy, matrix[1] * zw);
@@ -215,30 +280,40 @@ LOOP void KERNEL(move_run)(const lope_mat4 *matrix, float w, const lope_vec3 *v,
     }
 }
 
-/* Skins one group of vertices. Where its number is a constant, the loop over influences unrolls. */
-STEP void KERNEL(skin_group)(const lope_character *character, uint32_t group,
-                             const lope_mat4 *skinning, lope_vec3 *positions, lope_vec3 *normals) {
-    const lope_mesh bind = lope_get_mesh(character);
+/* Skins the vertices of one group, and gives the next group's shares. Where `group` is a constant,
+ * the loop over a vertex's shares unrolls. */
+STEP const lope_share *KERNEL(skin_group)(const lope_character *character, uint32_t group,
+                                          const lope_share *share, const lope_mat4 *skinning,
+                                          lope_vec3 *positions, lope_vec3 *normals) {
+    const uint32_t *first = character->first_influence;
+    const lope_vec3 *bind_positions = character->positions, *bind_normals = character->normals;
     const uint32_t *vertex = character->grouped_vertices + character->group_ends[group - 1];
     const uint32_t *end = character->grouped_vertices + character->group_ends[group];
     for (; vertex < end; vertex++) {
         size_t v = *vertex;
-        const lope_influence *influence = bind.influences + bind.first_influence[v];
-        uint32_t count = group < LOPE_GROUP_COUNT - 1
-                             ? group
-                             : bind.first_influence[v + 1] - bind.first_influence[v];
+        uint32_t count = group < LOPE_GROUP_COUNT - 1 ? group : first[v + 1] - first[v];
         VECTOR blended[16 / LANES];
-        const VECTOR *matrix = (const VECTOR *)skinning[influence->joint].m;
-        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * influence->weight;
-        for (uint32_t i = 1; i < count; i++) {
-            matrix = (const VECTOR *)skinning[influence[i].joint].m;
+        const VECTOR *matrix = (const VECTOR *)((const float *)skinning + share->matrix);
+        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * share->weight;
+        UNROLLED_FOR_SPEED for (uint32_t i = 1; i < count; i++) {
+            matrix = (const VECTOR *)((const float *)skinning + share[i].matrix);
             UNROLLED for (int n = 0; n < 16 / LANES; n++) {
-                blended[n] = MUL_ADD(matrix[n], KERNEL(all)(influence[i].weight), blended[n]);
+                blended[n] = MUL_ADD(matrix[n], KERNEL(all)(share[i].weight), blended[n]);
             }
         }
-        KERNEL(write_vec3)(&positions[v], KERNEL(apply)(blended, &bind.positions[v], 1));
+        share += count;
+        KERNEL(write_vec3)(&positions[v], KERNEL(apply)(blended, &bind_positions[v], 1));
         if (normals)
-            KERNEL(write_vec3)(&normals[v], KERNEL(apply)(blended, &bind.normals[v], 0));
+            KERNEL(write_vec3)(&normals[v], KERNEL(apply)(blended, &bind_normals[v], 0));
+    }
+    return share;
+}
+
+STEP void KERNEL(skin_groups)(const lope_character *character, const lope_mat4 *skinning,
+                              lope_vec3 *positions, lope_vec3 *normals) {
+    const lope_share *share = character->grouped_shares;
+    UNROLLED_FOR_SPEED for (uint32_t group = 1; group < LOPE_GROUP_COUNT; group++) {
+        share = KERNEL(skin_group)(character, group, share, skinning, positions, normals);
     }
 }
 
@@ -251,11 +326,10 @@ LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinnin
         if (normals)
             KERNEL(move_run)(&skinning[joint], 0, character->normals, normals, run);
     }
-#ifndef __OPTIMIZE_SIZE__
-    UNROLLED
-#endif
-    for (uint32_t group = 1; group < LOPE_GROUP_COUNT; group++)
-        KERNEL(skin_group)(character, group, skinning, positions, normals);
+    if (FOR_SPEED && !normals)
+        KERNEL(skin_groups)(character, skinning, positions, NULL);
+    else
+        KERNEL(skin_groups)(character, skinning, positions, normals);
 }
 
 static lope_kernels KERNEL(kernels)(void) {
@@ -279,6 +353,8 @@ static lope_kernels KERNEL(kernels)(void) {
 #undef LOOP
 #undef STEP
 #undef UNROLLED
+#undef FOR_SPEED
+#undef UNROLLED_FOR_SPEED
 #undef VECTOR
 #undef MASK
 #undef ROW

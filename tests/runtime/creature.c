@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_INFLUENCES = 6, TRIANGLES = 80, FIRST_RIGID = 35, RUN = 10 };
+enum { MOST_INFLUENCES = 10, TRIANGLES = 80, FIRST_RIGID = 35, RUN = 10 };
 
 // From -1 to 1.
 static float roll(uint32_t *seed) {
