@@ -21,7 +21,7 @@ async function play([base64, frames]) {
   await vm.loadProject(Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)));
   // A costume has no centre, and so the wrong fence, until the browser has decoded it.
   const [figure] = vm.runtime.targets[1].getCostumes();
-  while (renderer.getSkinRotationCenter(figure.skinId)[0] === 0) await new Promise(done => setTimeout(done, 10));
+  while (renderer._allSkins[figure.skinId].rotationCenter[0] === 0) await new Promise(done => setTimeout(done, 10));
 
   let strokes = [];
   let now = 0;
