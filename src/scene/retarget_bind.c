@@ -2,6 +2,7 @@
 #include "scene/retarget.h"
 
 #include "base/text.h"
+#include "scene/body.h"
 #include "scene/names.h"
 
 #include <string.h>
@@ -65,6 +66,13 @@ static const char **bare_names(Arena *arena, const Scene *scene) {
     const char **names = NEW(arena, const char *, scene->joint_count);
     for (int j = 0; j < scene->joint_count; j++)
         names[j] = bare_name(scene->joints[j].name);
+    // Beside the "head" that plays a role, a "HEAD" is an animator's handle, and no rival for it.
+    for (int role = 0; scene->body.found && role < ROLE_COUNT; role++) {
+        int joint = role_joint(&scene->body, role);
+        for (int j = 0; joint != NO_JOINT && j < scene->joint_count; j++)
+            if (text_equal_any_case(names[j], names[joint]) && strcmp(names[j], names[joint]) != 0)
+                names[j] = "";
+    }
     return names;
 }
 

@@ -275,6 +275,12 @@ static void an_empty_or_ambiguous_match_is_refused(void **state) {
     assert_ok(ctx, merge(ctx, pair, pair, &merged));
 }
 
+static void a_handle_named_as_a_joint_in_capitals_is_no_rival(void **state) {
+    Scene download = walk_download(*state, "a:");
+    download.joints[joint_named(&download, "HeadTop_End")].name = "HIPS";
+    assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
+}
+
 static Scene vertex_clip(Context *ctx, int vertices) {
     Scene scene = {
         .mesh = {.vertex_count = vertices, .positions = NEW(ctx->arena, vec3s, vertices)}};
@@ -337,6 +343,7 @@ int main(void) {
               TEST(another_body_keeps_its_bones_and_scales_the_travel),
               TEST(unrelated_names_bind_by_role), TEST(loose_parts_go_with_the_body),
               TEST(the_first_mesh_is_the_character), TEST(an_empty_or_ambiguous_match_is_refused),
+              TEST(a_handle_named_as_a_joint_in_capitals_is_no_rival),
               TEST(vertex_clips_need_the_same_vertices),
               TEST(a_skin_from_blender_takes_its_own_clips_and_others));
 }
