@@ -101,8 +101,8 @@ static vec3s signs_of_forward(const Rig *rig, const Body *body) {
             glms_vec3_sub(rig->bones[leg->lower].place, middle_of(rig, leg->upper, leg->end));
         int ball = leg->ball == NO_JOINT ? next_along(rig, leg->end) : leg->ball;
         sum = glms_vec3_add(sum, bend);
-        if (ball != NO_JOINT)
-            sum = glms_vec3_add(sum, between(rig, leg->end, ball));
+        sum = ball == NO_JOINT ? glms_vec3_muladds(rig->bones[leg->end].flesh, 2, sum)
+                               : glms_vec3_add(sum, between(rig, leg->end, ball));
     }
     if (is_four_legged(rig, body))
         sum = glms_vec3_sub(pair_root(rig, body->arms), pair_root(rig, body->legs));

@@ -227,6 +227,17 @@ static void toes_overrule_sides_named_from_the_front(void **state) {
     assert_limb(&scene, scene.body.arms[LEFT], "RightUpperArm", "RightLowerArm", "RightHand");
 }
 
+static void without_toes_the_skin_of_the_feet_shows_the_front(void **state) {
+    const char *legs = "Hips,,0,60,0;%Thigh,Hips,9,60,0;%Shin,%Thigh,9,30,0;%Foot,%Shin,9,4,0;";
+    Scene scene = rig_from_text(*state, legs, "R", "L");
+    scene.mesh = (Mesh){.vertex_count = 2,
+                        .positions = (vec3s[]){v3(0.09f, 0, 0.05f), v3(-0.09f, 0, 0.05f)},
+                        .first_influence = (int[]){0, 1, 2},
+                        .influences = (Influence[]){{5, 1}, {6, 1}}};
+    assert_true(body_find(*state, &scene, NULL, 0));
+    assert_near_point(scene.body.forward, v3(0, 0, 1), 1e-6);
+}
+
 static void other_rigs_are_no_bodies(void **state) {
     assert_false(found(*state, "a,,0,0,0;b,a,0,50,0;c,b,0,100,0;", "", "").body.found);
     assert_false(found(*state, "Hips,,0,0,0;", "", "").body.found);
@@ -260,6 +271,7 @@ int main(void) {
               TEST(front_legs_are_told_from_hind_ones_by_name),
               TEST(the_halves_of_a_spine_are_no_pair_of_legs),
               TEST(limbs_that_stop_at_the_knee_get_an_ankle),
-              TEST(toes_overrule_sides_named_from_the_front), TEST(other_rigs_are_no_bodies),
-              TEST(overrides_beat_the_guess));
+              TEST(toes_overrule_sides_named_from_the_front),
+              TEST(without_toes_the_skin_of_the_feet_shows_the_front),
+              TEST(other_rigs_are_no_bodies), TEST(overrides_beat_the_guess));
 }

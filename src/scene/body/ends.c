@@ -11,18 +11,17 @@
 // Inside the far end of what a joint moves. False if it moves nothing beyond itself.
 static bool far_end(const Rig *rig, int joint, vec3s *end) {
     const Mesh *mesh = &rig->scene->mesh;
-    vec3s start = rig->bones[joint].place, sum = v3(0, 0, 0);
+    vec3s start = rig->bones[joint].place;
     vec3s along = glms_vec3_normalize(between(rig, rig->bones[joint].parent, joint));
     float length = 0;
     for (int v = 0; v < mesh->vertex_count; v++) {
         int first = mesh->first_influence[v];
         if (first == mesh->first_influence[v + 1] || mesh->influences[first].joint != joint)
             continue;
-        vec3s out = glms_vec3_sub(mesh->positions[v], start);
-        sum = glms_vec3_add(sum, out);
-        length = fmaxf(length, glms_vec3_dot(out, along));
+        length = fmaxf(length, glms_vec3_dot(glms_vec3_sub(mesh->positions[v], start), along));
     }
-    *end = glms_vec3_muladds(glms_vec3_normalize(sum), SHORT_OF_TIP * length, start);
+    *end = glms_vec3_muladds(glms_vec3_normalize(rig->bones[joint].flesh), SHORT_OF_TIP * length,
+                             start);
     return length > 0;
 }
 

@@ -23,6 +23,7 @@ typedef struct Bone {
     int parent;
     vec3s place;  // in the bind pose
     bool skinned; // it moves vertices
+    vec3s flesh;  // from `place` to the middle of the vertices that it moves most; or zero
     bool helper;  // neither it nor anything below it is a part of the body
     int next;     // the child that leads furthest, helpers aside; or NO_JOINT
     float reach;  // metres along `next` to the last joint

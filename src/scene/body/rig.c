@@ -22,6 +22,19 @@ static void mark_helpers(Arena *arena, Rig *rig) {
     }
 }
 
+static void find_flesh(Arena *arena, Rig *rig) {
+    const Mesh *mesh = &rig->scene->mesh;
+    int *counts = NEW(arena, int, rig->count);
+    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++) {
+        if (mesh->first_influence[v] == mesh->first_influence[v + 1])
+            continue;
+        int joint = mesh->influences[mesh->first_influence[v]].joint;
+        Bone *bone = &rig->bones[joint];
+        vec3s out = glms_vec3_sub(mesh->positions[v], bone->place);
+        bone->flesh = glms_vec3_lerp(bone->flesh, out, 1 / (float)++counts[joint]);
+    }
+}
+
 Rig measure_rig(Arena *arena, const Scene *scene) {
     Rig rig = {scene, NEW(arena, Bone, scene->joint_count), scene->joint_count, 0};
     Poser poser = poser_new(arena, scene);
@@ -32,6 +45,7 @@ Rig measure_rig(Arena *arena, const Scene *scene) {
                               .place = poser_joint(&poser, j),
                               .next = NO_JOINT};
     mark_helpers(arena, &rig);
+    find_flesh(arena, &rig);
     for (int j = rig.count - 1; j >= 0; j--) {
         const Bone *bone = &rig.bones[j];
         if (bone->helper || bone->parent == NO_JOINT)
