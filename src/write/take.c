@@ -6,6 +6,8 @@
 // The floor is put under the lowest point of at most this many frames.
 enum { FLOOR_FRAMES = 40 };
 
+#define SUNK 0.05f // of the height: further under y = 0 than any sole whose foot is above it
+
 static bool has_shapes(const Mesh *mesh) {
     return mesh->line_count + mesh->quad_count + mesh->triangle_count > 0;
 }
@@ -44,18 +46,30 @@ static vec3s across_hips(const Poser *poser) {
                        : v3(0, 0, 0);
 }
 
+// The height of the lowest joint of a body's feet. Minus infinity for what is no body.
+static float lowest_foot(const Poser *poser) {
+    const Body *body = &poser->scene->body;
+    float lowest = body->found ? INFINITY : -INFINITY;
+    for (const Limb *leg = body->legs; body->found && leg < body->legs + 2; leg++)
+        lowest = lesser(poser_joint(poser, leg->ball == NO_JOINT ? leg->end : leg->ball).y, lowest);
+    return lowest;
+}
+
 Take take_new(Arena *arena, const Scene *scene, const lope_figure *figure, const Clip *clip) {
     Take take = {.clip = clip, .poser = poser_new(arena, scene)};
     take.points = NEW(arena, lope_vec3, figure->vertex_count);
     int frames = clip ? clip->frame_count : 1, step = 1 + frames / FLOOR_FRAMES;
-    float lowest = INFINITY;
+    float lowest = INFINITY, feet = INFINITY;
     vec3s left = v3(0, 0, 0);
     for (int frame = (frames - 1) / step * step; frame >= 0; frame -= step) {
         mix_points(&take, frame, v3(0, 0, 0), 1);
         for (int i = 0; i < figure->vertex_count; i++)
             lowest = lesser(take.points[i].y, lowest);
+        feet = lesser(lowest_foot(&take.poser), feet);
         left = glms_vec3_add(left, across_hips(&take.poser));
     }
+    if (feet >= 0 && lowest < -SUNK * scene->height) // a sword or a tail pokes through the ground
+        lowest = 0;
     take.facing = fabsf(left.z) > fabsf(left.x) ? (left.z < 0 ? 90 : -90) : left.x < 0 ? 180 : 0;
     take.framing = opening_framing(take.points, figure->vertex_count, scene->height);
     take.shot = (Shot){.figure = *figure,
