@@ -4,6 +4,7 @@
 #include "raster/subject.h"
 #include "write/pictures.h"
 #include "write/reel.h"
+#include "write/take.h"
 
 #include <stdlib.h>
 
@@ -104,6 +105,14 @@ static void a_clip_shows_its_face_whichever_way_it_heads(void **state) {
     }
 }
 
+static void a_sword_through_the_ground_does_not_lower_the_floor(void **state) {
+    Context *ctx = *state;
+    Scene scene = subject(ctx, SUBJECT_STICK);
+    scene.mesh.positions[0].y = -0.5f;
+    lope_figure figure = take_figure(ctx->arena, &scene);
+    assert_near(take_new(ctx->arena, &scene, &figure, scene.clips).shot.floor.origin.y, 0, 0.01);
+}
+
 static void a_palette_keeps_few_colours_exactly_and_many_closely(void **state) {
     Context *ctx = *state;
     const int counts[] = {1, MAX_REEL_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
@@ -125,5 +134,6 @@ int main(void) {
     RUN_TESTS(TEST(a_sheet_has_eight_frames_of_each_clip), TEST(a_gaits_sheet_has_its_nine_poses),
               TEST(with_no_clip_the_sheet_has_the_bind_pose),
               TEST(a_clip_shows_its_face_whichever_way_it_heads),
+              TEST(a_sword_through_the_ground_does_not_lower_the_floor),
               TEST(a_palette_keeps_few_colours_exactly_and_many_closely));
 }
