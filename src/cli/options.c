@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "scene/gait.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -185,9 +186,9 @@ static bool store(Context *ctx, const struct Option *option, const char *value, 
         LIST_ADD(ctx->arena, *(Words *)field, value);
         return true;
     case KEYS:
-        return parse_count(ctx, value, 2, 64, field);
+        return parse_count(ctx, value, LOPE_MIN_KEYS, LOPE_MAX_KEYS, field);
     case FACES:
-        return parse_count(ctx, value, 4, 4000000, field);
+        return parse_count(ctx, value, 4, MAX_FACES, field);
     case FPS:
         return parse_real(ctx, value, 1, 1000, field);
     case SPEED:

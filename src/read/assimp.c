@@ -33,11 +33,17 @@ bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(aiCreatePropertyStore)                                                                       \
-    X(aiSetImportPropertyInteger)                                                                  \
-    X(aiReleasePropertyStore) X(aiImportFileExWithProperties) X(aiGetErrorString)                  \
-        X(aiReleaseImport) X(aiGetMaterialColor) X(aiGetMaterialString)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(aiCreatePropertyStore) \
+    X(aiSetImportPropertyInteger) \
+    X(aiReleasePropertyStore) \
+    X(aiImportFileExWithProperties) \
+    X(aiGetErrorString) \
+    X(aiReleaseImport) \
+    X(aiGetMaterialColor) \
+    X(aiGetMaterialString)
+// clang-format on
 
 typedef struct Importer {
 #define DECLARE(name) __typeof__(name) *(name);

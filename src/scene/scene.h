@@ -13,7 +13,7 @@ enum {
     MAX_JOINTS = 1024,
     MAX_VERTICES = 2000000,
     MAX_FACES = 4000000,
-    MAX_FRAMES = 250000, // in one clip
+    MAX_FRAMES = 250000,    // in one clip
     MAX_SAMPLES = 25000000, // frames x joints, over all of a file's clips: 1 GB of transforms
     MAX_CLIPS = 4096,
     NO_JOINT = -1,
