@@ -98,15 +98,11 @@ int lope_gait_weights(const lope_gait *gait, const lope_pace *pace, float phase,
                       float *weights);
 
 /* How finely the packed format holds a gait's numbers. */
-enum {
-    LOPE_PHASE_STEPS = 128,   /* in a cycle, or in a turn of the clips' heading */
-    LOPE_LENGTH_STEPS = 512,  /* in the character's height */
-    LOPE_PITCH_STEPS = 16,    /* in a radian */
-    LOPE_ROTATION_STEPS = 128 /* in a unit of a quaternion */
-};
+#define LOPE_PHASE_STEPS 128    /* in a cycle, or in a turn of the clips' heading */
+#define LOPE_LENGTH_STEPS 512   /* in the character's height */
+#define LOPE_PITCH_STEPS 16     /* in a radian */
+#define LOPE_ROTATION_STEPS 128 /* in a unit of a quaternion */
 enum { LOPE_METHOD_LOCKED, LOPE_METHOD_UNLOCKED, LOPE_METHOD_PLAIN };
-/* The format's fields for them, counted from LOPE_FIELD_GAIT. */
-enum { LOPE_GAIT_COUNT, LOPE_GAIT_LEFT, LOPE_GAIT_RIGHT, LOPE_GAIT_JOINT, LOPE_GAIT_FLAT };
 
 /* Checks a decoded gait, whose keys are in place, and derives the rest. Call it after lope_finish.
  * False means that the file is damaged. */

@@ -10,16 +10,16 @@
 #define LOPE_MOST_PACE 1e4f
 
 static int read_gait_count(lope_reader *reader, int most) {
-    return lope_read_number(reader, LOPE_FIELD_GAIT + LOPE_GAIT_COUNT, most);
+    return lope_read_number(reader, LOPE_FIELD_GAIT_COUNT, most);
 }
 
 static float read_in_steps(lope_reader *reader, int field, float step) {
-    return step * (float)lope_read_signed(reader, LOPE_FIELD_GAIT + field);
+    return step * (float)lope_read_signed(reader, field);
 }
 
 /* A right foot's numbers are counted from the left foot's mirror image, half a cycle later. */
 static void read_stance(lope_reader *reader, bool locks_feet, int foot, lope_stance *stance) {
-    int field = foot % 2 ? LOPE_GAIT_RIGHT : LOPE_GAIT_LEFT;
+    int field = foot % 2 ? LOPE_FIELD_GAIT_RIGHT : LOPE_FIELD_GAIT_LEFT;
     float metres = reader->character->height / LOPE_LENGTH_STEPS;
     if (foot % 2) {
         *stance = stance[-1];
@@ -42,8 +42,8 @@ static void read_cycle(lope_reader *reader, const lope_gait *gait, lope_cycle *c
     cycle->name = lope_read_name(reader);
     cycle->speed = lope_read_real(reader);
     cycle->stride = lope_read_real(reader);
-    cycle->first_key =
-        read_in_steps(reader, LOPE_GAIT_LEFT, 1.0f / (LOPE_PHASE_STEPS * (float)gait->key_count));
+    cycle->first_key = read_in_steps(reader, LOPE_FIELD_GAIT_LEFT,
+                                     1.0f / (LOPE_PHASE_STEPS * (float)gait->key_count));
     lope_require(reader, cycle->speed > slower && cycle->speed < LOPE_MOST_PACE &&
                              cycle->stride > LOPE_LEAST_PACE && cycle->stride < LOPE_MOST_PACE);
     for (int foot = 0; foot < gait->foot_count; foot++)
@@ -51,7 +51,7 @@ static void read_cycle(lope_reader *reader, const lope_gait *gait, lope_cycle *c
 }
 
 static void read_leg(lope_reader *reader, lope_leg *leg) {
-    int field = LOPE_FIELD_GAIT + LOPE_GAIT_JOINT;
+    int field = LOPE_FIELD_GAIT_JOINT;
     leg->hip = lope_read_signed(reader, field);
     leg->knee = leg->hip + lope_read_signed(reader, field);
     leg->ankle = leg->knee + lope_read_signed(reader, field);
@@ -59,10 +59,10 @@ static void read_leg(lope_reader *reader, lope_leg *leg) {
     leg->ball = to_ball ? leg->ankle + to_ball : LOPE_NONE;
     float *parts[4] = {&leg->flat.x, &leg->flat.y, &leg->flat.z, &leg->flat.w};
     for (int i = 0; i < 4; i++)
-        *parts[i] = read_in_steps(reader, LOPE_GAIT_FLAT, 1);
+        *parts[i] = read_in_steps(reader, LOPE_FIELD_GAIT_FLAT, 1);
     leg->flat = lope_quat_unit(leg->flat);
     leg->ankle_height =
-        read_in_steps(reader, LOPE_GAIT_LEFT, reader->character->height / LOPE_LENGTH_STEPS);
+        read_in_steps(reader, LOPE_FIELD_GAIT_LEFT, reader->character->height / LOPE_LENGTH_STEPS);
 }
 
 lope_gait *lope_read_gait(lope_reader *reader) {
@@ -74,7 +74,7 @@ lope_gait *lope_read_gait(lope_reader *reader) {
     gait->foot_count = 2 + 2 * read_gait_count(reader, 1);
     gait->cycle_count = 1 + read_gait_count(reader, LOPE_MAX_CYCLES - 1);
     gait->key_count = LOPE_MIN_KEYS + read_gait_count(reader, LOPE_MAX_KEYS - LOPE_MIN_KEYS);
-    gait->clip_heading = read_in_steps(reader, LOPE_GAIT_COUNT, LOPE_TURN / LOPE_PHASE_STEPS);
+    gait->clip_heading = read_in_steps(reader, LOPE_FIELD_GAIT_COUNT, LOPE_TURN / LOPE_PHASE_STEPS);
     for (int i = 0; i < gait->cycle_count; i++)
         read_cycle(reader, gait, &gait->cycles[i]);
     for (int i = 0; gait->locks_feet && i < gait->foot_count; i++)

@@ -33,32 +33,38 @@ static inline uint32_t lope_check_digit(uint32_t check, uint32_t digit) {
  * so they can use the same field for different things. */
 
 enum { LOPE_FIELD_GENERAL, LOPE_FIELD_LETTER, LOPE_FIELD_NAME_LENGTH };
-enum { /* the character's */
-       LOPE_FIELD_WORD = 3,
-       LOPE_FIELD_PARENT,
-       LOPE_FIELD_REST_TRANSLATION,
-       LOPE_FIELD_REST_ROTATION,
-       LOPE_FIELD_INFLUENCES,
-       LOPE_FIELD_ANCHOR,
-       LOPE_FIELD_OTHER_JOINT,
-       LOPE_FIELD_WEIGHT,
-       LOPE_FIELD_FROM_ANCHOR,
-       LOPE_FIELD_FROM_VERTEX,
-       LOPE_FIELD_FIRST_CORNER,
-       LOPE_FIELD_NEXT_CORNER,
-       LOPE_FIELD_COLOUR,
-       LOPE_FIELD_WIDTH
+/* The character's. */
+enum {
+    LOPE_FIELD_WORD = 3,
+    LOPE_FIELD_PARENT,
+    LOPE_FIELD_REST_TRANSLATION,
+    LOPE_FIELD_REST_ROTATION,
+    LOPE_FIELD_INFLUENCES,
+    LOPE_FIELD_ANCHOR,
+    LOPE_FIELD_OTHER_JOINT,
+    LOPE_FIELD_WEIGHT,
+    LOPE_FIELD_FROM_ANCHOR,
+    LOPE_FIELD_FROM_VERTEX,
+    LOPE_FIELD_FIRST_CORNER,
+    LOPE_FIELD_NEXT_CORNER,
+    LOPE_FIELD_COLOUR,
+    LOPE_FIELD_WIDTH
 };
-enum {                      /* a clip's and a gait's */
-       LOPE_FIELD_MODE = 3, /* six of them */
-       LOPE_FIELD_STEP = 9,
-       LOPE_FIELD_SLOPE, /* two */
-       LOPE_FIELD_LEADER = 12,
-       LOPE_FIELD_FIRST_VALUE,
-       LOPE_FIELD_SECOND_VALUE,
-       LOPE_FIELD_RESIDUAL,  /* twelve */
-       LOPE_FIELD_GAIT = 27, /* five */
-       LOPE_FIELD_COUNT = 32
+/* A clip's and a gait's. */
+enum {
+    LOPE_FIELD_MODE = 3, /* six of them */
+    LOPE_FIELD_STEP = 9,
+    LOPE_FIELD_SLOPE, /* two */
+    LOPE_FIELD_LEADER = 12,
+    LOPE_FIELD_FIRST_VALUE,
+    LOPE_FIELD_SECOND_VALUE,
+    LOPE_FIELD_RESIDUAL, /* twelve */
+    LOPE_FIELD_GAIT_COUNT = 27,
+    LOPE_FIELD_GAIT_LEFT,
+    LOPE_FIELD_GAIT_RIGHT,
+    LOPE_FIELD_GAIT_JOINT,
+    LOPE_FIELD_GAIT_FLAT,
+    LOPE_FIELD_COUNT
 };
 
 enum {

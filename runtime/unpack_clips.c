@@ -8,7 +8,7 @@
 
 enum {
     LOPE_SPREAD_MEMORY = 8, /* frames */
-    LOPE_RESIDUAL_FIELDS = LOPE_FIELD_GAIT - LOPE_FIELD_RESIDUAL
+    LOPE_RESIDUAL_FIELDS = LOPE_FIELD_GAIT_COUNT - LOPE_FIELD_RESIDUAL
 };
 
 /* ---- The model, which the writer shares ----------------------------------------------------- */

@@ -5,13 +5,13 @@
 enum { PACE_BITS = 11 };
 
 static void write_count(Writer *writer, int count) {
-    write_number(writer, LOPE_FIELD_GAIT + LOPE_GAIT_COUNT, count);
+    write_number(writer, LOPE_FIELD_GAIT_COUNT, count);
 }
 
 // Writes how many steps `value` is from `*known`, and moves that to where the reader will have it.
 static void write_change(Writer *writer, int field, float step, float value, float *known) {
     float steps = roundf((value - *known) / step);
-    write_signed(writer, LOPE_FIELD_GAIT + field, (int64_t)steps);
+    write_signed(writer, field, (int64_t)steps);
     *known += step * steps;
 }
 
@@ -24,7 +24,7 @@ static void write_stances(Writer *writer, const lope_gait *plan, const lope_cycl
     lope_stance known = {0};
     for (int foot = 0; foot < plan->foot_count; foot++) {
         const lope_stance *stance = &cycle->stances[foot];
-        int field = foot % 2 ? LOPE_GAIT_RIGHT : LOPE_GAIT_LEFT;
+        int field = foot % 2 ? LOPE_FIELD_GAIT_RIGHT : LOPE_FIELD_GAIT_LEFT;
         known.middle += 0.5f;
         known.x = -known.x;
         if (foot % 2 == 0)
@@ -41,15 +41,15 @@ static void write_stances(Writer *writer, const lope_gait *plan, const lope_cycl
 }
 
 static void write_leg(Writer *writer, const lope_leg *leg, float metres) {
-    int field = LOPE_FIELD_GAIT + LOPE_GAIT_JOINT;
+    int field = LOPE_FIELD_GAIT_JOINT;
     write_signed(writer, field, leg->hip);
     write_signed(writer, field, leg->knee - leg->hip);
     write_signed(writer, field, leg->ankle - leg->knee);
     write_signed(writer, field, leg->ball == LOPE_NONE ? 0 : leg->ball - leg->ankle);
     float parts[] = {leg->flat.x, leg->flat.y, leg->flat.z, leg->flat.w};
     for (int i = 0; i < COUNT_OF(parts); i++)
-        write_in_steps(writer, LOPE_GAIT_FLAT, 1.0f / LOPE_ROTATION_STEPS, parts[i]);
-    write_in_steps(writer, LOPE_GAIT_LEFT, metres, leg->ankle_height);
+        write_in_steps(writer, LOPE_FIELD_GAIT_FLAT, 1.0f / LOPE_ROTATION_STEPS, parts[i]);
+    write_in_steps(writer, LOPE_FIELD_GAIT_LEFT, metres, leg->ankle_height);
 }
 
 void write_gait_plan(Writer *writer, const lope_gait *plan, float height) {
@@ -60,14 +60,15 @@ void write_gait_plan(Writer *writer, const lope_gait *plan, float height) {
     write_count(writer, plan->foot_count / 2 - 1);
     write_count(writer, plan->cycle_count - 1);
     write_count(writer, plan->key_count - LOPE_MIN_KEYS);
-    write_in_steps(writer, LOPE_GAIT_COUNT, (float)(2 * PI / LOPE_PHASE_STEPS), plan->clip_heading);
+    write_in_steps(writer, LOPE_FIELD_GAIT_COUNT, (float)(2 * PI / LOPE_PHASE_STEPS),
+                   plan->clip_heading);
     for (const lope_cycle *cycle = plan->cycles; cycle < plan->cycles + plan->cycle_count;
          cycle++) {
         write_name(writer, cycle->name);
         write_real(writer, cycle->speed, PACE_BITS);
         write_real(writer, cycle->stride, PACE_BITS);
-        write_in_steps(writer, LOPE_GAIT_LEFT, 1.0f / (LOPE_PHASE_STEPS * (float)plan->key_count),
-                       cycle->first_key);
+        write_in_steps(writer, LOPE_FIELD_GAIT_LEFT,
+                       1.0f / (LOPE_PHASE_STEPS * (float)plan->key_count), cycle->first_key);
         write_stances(writer, plan, cycle, metres);
     }
     for (int foot = 0; plan->locks_feet && foot < plan->foot_count; foot++)

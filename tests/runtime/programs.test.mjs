@@ -70,6 +70,7 @@ test('the joined runtime is C99, with no allocation, I/O or globals', needs('nm'
 
 test('the joined runtime is C++ too', needs('c++'), () => {
   assertPlaysWalk(linkExample(compileJoined('c++', '-x', 'c++', '-std=c++11', '-fno-exceptions')));
+  compileJoined('c++', '-x', 'c++', '-std=c++20', '-fsyntax-only');
 });
 
 test('without the walker it plays the clips beside a gait, in 24 kB of code', needs('gcc', 'size'), () => {
