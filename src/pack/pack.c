@@ -76,7 +76,7 @@ static bool write_scene(Arena *arena, const Packer *packer, double error, int ca
             scene->clips[i].frame_count * (plans[i].has_poses + plans[i].has_positions);
     }
     progress.total += scene->gait ? scene->gait->keys.frame_count : 0;
-    error -= FLOAT_NOISE * packer->extent * (1 + 2 * caution);
+    error -= FLOAT_NOISE * packer->extent * 2 * (1 + caution);
 
     Writer *writer = writer_new(arena, packer->text);
     Rig rig = write_rig(arena, writer, scene, choose_grain(packer, error - neglected, caution));
@@ -105,7 +105,8 @@ static bool pack_within(Packer *packer, double error, Packed *packed) {
                           loading.error);
             }
             double measured = packer->refused ? INFINITY : packed_error(packer->scene, character);
-            holds = measured <= error;
+            // The runtime's SIMD path rounds otherwise than the plain one that was measured.
+            holds = measured + FLOAT_NOISE * packer->extent <= error;
             if (holds) {
                 bytes.data = COPY(packer->ctx->arena, bytes.data, bytes.size + 1);
                 *packed = (Packed){bytes, error, measured};
