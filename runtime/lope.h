@@ -82,7 +82,7 @@ typedef enum lope_status {
 /* One line for a person to read. Never NULL. */
 const char *lope_message(lope_status status);
 
-/* How many bytes lope_load needs for a .lope file, or for a tight string from its first letter.
+/* How many bytes lope_load needs for a .lope file or a tight string (a .txt file as it is).
  * On failure, *memory_size is 0. */
 lope_status lope_memory_needed(const void *file, size_t file_size, size_t *memory_size);
 

@@ -37,16 +37,35 @@ static uint32_t next_checked_digit(lope_reader *reader) {
     return digit;
 }
 
+/* Steps past `bytes` if they come next. */
+static bool pass_bytes(lope_reader *reader, const char *bytes, size_t count) {
+    if ((size_t)(reader->file_end - reader->at) < count || memcmp(reader->at, bytes, count))
+        return false;
+    reader->at += count;
+    return true;
+}
+
+/* A string may come with what an editor or a C literal adds: a BOM, white space and a NUL. */
+static bool open_string(lope_reader *reader) {
+    pass_bytes(reader, "\xEF\xBB\xBF", 3);
+    while (reader->at < reader->file_end && *reader->at <= ' ')
+        reader->at++;
+    while (reader->at < reader->file_end && reader->file_end[-1] <= ' ')
+        reader->file_end--;
+    return pass_bytes(reader, LOPE_TEXT_TAG, LOPE_TAG_SIZE);
+}
+
 void lope_open_file(lope_reader *reader, const void *file, size_t size) {
-    bool tagged = file && size >= LOPE_TAG_SIZE;
-    bool is_text = tagged && !memcmp(file, LOPE_TEXT_TAG, LOPE_TAG_SIZE);
-    if (!is_text && !(tagged && !memcmp(file, LOPE_BINARY_TAG, LOPE_TAG_SIZE))) {
+    reader->at = (const unsigned char *)(file ? file : "");
+    reader->file_end = reader->at + (file ? size : 0);
+    if (pass_bytes(reader, LOPE_BINARY_TAG, LOPE_TAG_SIZE)) {
+        reader->radix = LOPE_BINARY_RADIX;
+    } else if (open_string(reader)) {
+        reader->radix = LOPE_TEXT_RADIX;
+    } else {
         stop_reading(reader, LOPE_ERROR_NOT_LOPE);
         return;
     }
-    reader->radix = is_text ? LOPE_TEXT_RADIX : LOPE_BINARY_RADIX;
-    reader->at = (const unsigned char *)file + LOPE_TAG_SIZE;
-    reader->file_end = (const unsigned char *)file + size;
     uint32_t version = next_digit(reader);
     if (version != LOPE_FORMAT_VERSION)
         stop_reading(reader, version ? LOPE_ERROR_VERSION : LOPE_ERROR_DAMAGED);

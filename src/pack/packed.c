@@ -13,21 +13,11 @@ static bool is_binary(Bytes file) {
     return file.size >= LOPE_TAG_SIZE && !memcmp(file.data, LOPE_BINARY_TAG, LOPE_TAG_SIZE);
 }
 
-// A string as an editor may have saved it, without what the editor added.
-static Bytes bare_string(Arena *arena, Bytes file) {
-    const char *text = text_decode(arena, file), *space = " \t\n";
-    text += strspn(text, space);
-    size_t size = strlen(text);
-    while (size && strchr(space, text[size - 1]))
-        size--;
-    return (Bytes){(const uint8_t *)text, size};
-}
-
 bool is_packed_string(Bytes file) {
     Arena arena = {0};
-    Bytes start =
-        bare_string(&arena, (Bytes){file.data, file.size < SNIFFED ? file.size : SNIFFED});
-    bool is_text = start.size >= LOPE_TAG_SIZE && !memcmp(start.data, LOPE_TEXT_TAG, LOPE_TAG_SIZE);
+    const char *start =
+        text_decode(&arena, (Bytes){file.data, file.size < SNIFFED ? file.size : SNIFFED});
+    bool is_text = !strncmp(start + strspn(start, " \t\n"), LOPE_TEXT_TAG, LOPE_TAG_SIZE);
     arena_free(&arena);
     return is_text;
 }
@@ -58,7 +48,7 @@ static bool check_limits(Context *ctx, const lope_character *character) {
 
 bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     if (!is_binary(file))
-        file = bare_string(ctx->arena, file);
+        file = string_bytes(text_decode(ctx->arena, file)); // Notepad may have made it UTF-16
     size_t size;
     lope_status status = lope_memory_needed(file.data, file.size, &size);
     if (size > MAX_UNPACKED)

@@ -106,6 +106,9 @@ static void a_string_is_safe_in_scratch_and_survives_editors(void **state) {
     buffer_printf(&saved, "\xEF\xBB\xBF %.*s\r\n", (int)text.size, (const char *)text.data);
     lope_character *character;
     assert_true(is_packed_string(buffer_bytes(&saved)));
+    assert_int_equal(status_of(saved.data, saved.size), LOPE_OK);
+    assert_int_equal(status_of(saved.data, saved.size + 1), LOPE_OK); // with its NUL
+    assert_int_equal(status_of(saved.data, 4), LOPE_ERROR_NOT_LOPE);
     assert_ok(ctx, packed_load(ctx, buffer_bytes(&saved), &character));
     assert_true(is_packed(frozen(ctx, "worm.lope")) && !is_packed_string(frozen(ctx, "worm.lope")));
     assert_false(is_packed(string_bytes("delta")) || is_packed(string_bytes("")));
