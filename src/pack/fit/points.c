@@ -1,6 +1,8 @@
 // Choosing the points and the probes among them, and checking them all.
 #include "pack/fit/points.h"
 
+#include "scene/gait.h"
+
 #include <string.h>
 
 enum {
@@ -13,7 +15,8 @@ enum {
 #define BARE_JOINT_REACH 0.03f
 
 static Skin skin_new(Arena *arena, const Mesh *mesh, int vertices, int joints) {
-    int influences = vertices ? mesh->first_influence[vertices] : 0, room = POINTS_A_JOINT * joints;
+    int influences = vertices ? mesh->first_influence[vertices] : 0;
+    int room = POINTS_A_JOINT * joints + LOPE_MAX_FEET;
     Skin skin = {
         .positions = NEW(arena, vec3s, vertices + room),
         .first_influence = NEW(arena, int, vertices + room + 1),
@@ -44,6 +47,17 @@ static bool joint_turns(const Scene *scene, const Clip *clip, int joint) {
     return false;
 }
 
+// Adds a point that a joint of the rounded rig carries, at an offset in the bind pose.
+static void add_point(Points *points, int joint, vec3s offset) {
+    const Rig *rig = points->rig;
+    int from = rig->source_joint[joint];
+    skin_add(&points->source, points->count, from,
+             glms_vec3_add(poser_joint(&points->poser, from), offset));
+    skin_add(&points->rounded, points->count, joint,
+             glms_vec3_add(matrix_origin(rig->rest[joint]), offset));
+    points->count++;
+}
+
 // `heaviest` is the most weight that each joint has on any vertex.
 static void add_joint_points(Points *points, const float *heaviest) {
     const Rig *rig = points->rig;
@@ -56,12 +70,23 @@ static void add_joint_points(Points *points, const float *heaviest) {
             vec3s offset = v3(0, 0, 0);
             if (i)
                 offset.raw[i - 1] = BARE_JOINT_REACH * rig->source->height;
-            skin_add(&points->source, points->count, from,
-                     glms_vec3_add(poser_joint(&points->poser, from), offset));
-            skin_add(&points->rounded, points->count, j,
-                     glms_vec3_add(matrix_origin(rig->rest[j]), offset));
-            points->count++;
+            add_point(points, j, offset);
         }
+    }
+}
+
+// The walker finds a foot that is no child of its knee at the end of the shin, so that is held too.
+static void add_shin_points(Arena *arena, Points *points, const Gait *gait) {
+    const Scene *scene = points->rig->source;
+    Poser idle = poser_new(arena, scene);
+    poser_seek(&idle, &gait->keys, 0);
+    for (int i = 0; gait->plan.locks_feet && i < gait->plan.foot_count; i++) {
+        int knee = gait->plan.legs[i].knee, ankle = gait->plan.legs[i].ankle;
+        if (scene->joints[ankle].parent == knee)
+            continue;
+        vec3s shin = matrix_point(glms_mat4_inv(idle.world[knee]), poser_joint(&idle, ankle));
+        add_point(points, points->rig->packed_joint[knee],
+                  glms_mat4_mulv3(points->poser.world[knee], shin, 0));
     }
 }
 
@@ -127,6 +152,8 @@ Points points_new(Arena *arena, const Rig *rig, const Clip *clip, bool with_vert
         heaviest[influence.joint] = fmaxf(heaviest[influence.joint], influence.weight);
     }
     add_joint_points(&points, heaviest);
+    if (rig->source->gait && clip == &rig->source->gait->keys)
+        add_shin_points(arena, &points, rig->source->gait);
     choose_probes(arena, &points, heaviest);
     return points;
 }
