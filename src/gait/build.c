@@ -1,11 +1,17 @@
 // The steps from clips to a gait, in order, and the report on them.
 #include "gait/build.h"
 
+#include "gait/facing.h"
 #include "gait/idle.h"
 #include "gait/keys.h"
+#include "gait/title.h"
 
 // Cycles closer in speed than this ratio leave no room to blend between them.
 #define LEAST_SPEED_RATIO 1.02f
+// A run made by eye, in place, may have feet that go no faster than the walk's. It is given these
+// times the walk's speed and, at the least, its cadence.
+#define RUN_SPEED_RATIO 1.8f
+#define RUN_CADENCE_RATIO 1.2f
 
 // Puts a loop in its place by speed, unless another has that place.
 static void add_loop(Context *ctx, const Loop *loop, Loop *loops, int *count) {
@@ -22,23 +28,71 @@ static void add_loop(Context *ctx, const Loop *loop, Loop *loops, int *count) {
     loops[at] = *loop;
 }
 
+// Speeds up the fastest of `count` runs if it would not outrun the walk. Slower ones are jogs.
+static void outrun(Context *ctx, const Loop *walk, Loop *runs, int count) {
+    Loop *run = runs;
+    for (int i = 1; i < count; i++)
+        run = runs[i].speed > run->speed ? &runs[i] : run;
+    if (!walk->walks || run->walks || run->travels || run->speed >= LEAST_SPEED_RATIO * walk->speed)
+        return;
+    note(ctx, "gait: the feet of \"%s\" go at only %.2f m/s, so it is made to outrun \"%s\"",
+         run->clip->name, run->speed, walk->clip->name);
+    run->speed = RUN_SPEED_RATIO * walk->speed;
+    run->period = fminf(run->period, walk->period / RUN_CADENCE_RATIO);
+}
+
+// Why a clip holds no cycle, or NULL if it does.
+static const char *fault_of(Context *ctx, const Rig *rig, const Clip *clip) {
+    Context quiet = {.arena = rig->arena};
+    return loop_cut(&quiet, rig, clip, NEW(rig->arena, Loop, 1))
+               ? NULL
+               : arena_printf(ctx->arena, "\"%s\" holds no cycle of a walk or a run: %s",
+                              clip->name, quiet.error);
+}
+
+// Why there is no walk, or no run, although a clip is named as one. NULL if none is at fault.
+static const char *explain_missing(Context *ctx, const Rig *rig, bool walk) {
+    for (int i = 0; i < rig->scene->clip_count; i++) {
+        Role role = read_title(rig->scene->clips[i].name).role;
+        if (role_takes_steps(role) && (role == WALK) == walk)
+            return fault_of(ctx, rig, &rig->scene->clips[i]);
+    }
+    return NULL;
+}
+
+// Fails if there is neither a walk nor a run.
+static bool report_missing(Context *ctx, const Rig *rig, const GaitClips *clips) {
+    const char *walk = clips->walk == NO_CLIP ? explain_missing(ctx, rig, true) : NULL;
+    const char *run = clips->run_count ? NULL : explain_missing(ctx, rig, false);
+    if (clips->walk == NO_CLIP && !clips->run_count)
+        return fail(ctx, "a gait needs a walk or a run, and %s; name one with --walk",
+                    walk  ? walk
+                    : run ? run
+                          : "no clip was recognised as either");
+    if (walk || run)
+        note(ctx, "gait: %s", walk ? walk : run);
+    return true;
+}
+
 // Cuts a loop from each of the moving clips, slowest first.
 static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop *loops,
                       int *count) {
-    *count = 0;
+    Loop *cut = NEW(rig->arena, Loop, LOPE_MAX_CYCLES), *end = cut;
     for (int i = -1; i < clips->run_count; i++) {
         int index = i < 0 ? clips->walk : clips->runs[i];
         if (index == NO_CLIP)
             continue;
         const Clip *clip = &rig->scene->clips[index];
-        Loop *loop = NEW(rig->arena, Loop, 1);
-        if (!loop_cut(ctx, rig, clip, loop))
+        if (!loop_cut(ctx, rig, clip, end++))
             return fail(ctx, "\"%s\" holds no cycle of a walk or a run: %s", clip->name,
                         ctx->error);
-        add_loop(ctx, loop, loops, count);
     }
-    return *count || fail(ctx, "a gait needs a walk or a run, and no clip was recognised as "
-                               "either; name one with --walk");
+    if (clips->walk != NO_CLIP && clips->run_count)
+        outrun(ctx, cut, cut + 1, clips->run_count);
+    *count = 0;
+    for (const Loop *loop = cut; loop < end; loop++)
+        add_loop(ctx, loop, loops, count);
+    return true;
 }
 
 static Gait *gait_new(Arena *arena, const Rig *rig, int cycle_count, GaitOptions options) {
@@ -99,7 +153,7 @@ static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOpti
                     rig->scene->clips[clips->idle].name);
     Loop *loops = NEW(rig->arena, Loop, LOPE_MAX_CYCLES);
     int count;
-    if (!cut_loops(ctx, rig, clips, loops, &count))
+    if (!report_missing(ctx, rig, clips) || !cut_loops(ctx, rig, clips, loops, &count))
         return false;
     Gait *gait = gait_new(ctx->arena, rig, count, options);
     Sole soles[LOPE_MAX_FEET];
@@ -122,8 +176,13 @@ bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions 
         return fail(ctx, "a cycle takes from %d to %d keys", LOPE_MIN_KEYS, LOPE_MAX_KEYS);
     Arena arena = {0};
     Rig rig;
-    bool built =
-        rig_open(ctx, &arena, scene, &rig) && build(ctx, &rig, clips, options, &scene->gait);
+    bool built = rig_open(ctx, &arena, scene, &rig);
+    if (built && face_as_clips_go(&rig)) {
+        body_turn_about(&scene->body);
+        note(ctx, "gait: its legs seem to face one way and its clips all go the other; it follows "
+                  "the clips");
+    }
+    built = built && build(ctx, &rig, clips, options, &scene->gait);
     arena_free(&arena);
     return built;
 }

@@ -25,7 +25,8 @@ typedef struct GaitOptions {
 int gait_recognise(const Scene *scene, GaitClips *clips);
 
 // Sets scene->gait from these clips, and reports what it found in them. The clips stay in the
-// scene: the caller decides which to keep. It needs the scene's height and body.
+// scene: the caller decides which to keep. It needs the scene's height and body, and turns the
+// body about if the clips show that it was found back to front.
 bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions options);
 
 #endif

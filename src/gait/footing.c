@@ -12,6 +12,10 @@
 // Radians of a foot's pitch.
 #define STEEPEST_HEEL (-0.5f)
 #define STEEPEST_BALL 1.1f
+#define DEEPEST_DIGGING 0.1f // leg lengths that the toe of a stiff shoe may go under the floor
+// Nearly every foot is modelled flat. This is too little to mistake a pointed one's toe-off for
+// that.
+#define TILT_COST 0.3f
 // The share of its length that a planted leg stretches to. Any straighter, and a small move of
 // the hips snaps the knee; the more so in a run, where they move faster.
 #define WALKING_REACH 0.987f
@@ -31,9 +35,8 @@ static float underside(const Rig *rig, Poser *poser, Limb leg) {
     const Mesh *mesh = &rig->scene->mesh;
     const vec3s *vertices = poser_vertices(poser);
     float lowest = poser_joint(poser, leg.end).y, lowest_vertex = INFINITY;
-    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++)
-        if (mesh->first_influence[v] < mesh->first_influence[v + 1] &&
-            joint_is_under(rig->scene, mesh->influences[mesh->first_influence[v]].joint, leg.end))
+    for (int v = 0; v < mesh->vertex_count; v++)
+        if (vertex_is_under(rig->scene, v, leg.end))
             lowest_vertex = fminf(lowest_vertex, vertices[v].y);
     if (leg.ball != NO_JOINT)
         lowest = fminf(lowest, poser_joint(poser, leg.ball).y);
@@ -42,8 +45,29 @@ static float underside(const Rig *rig, Poser *poser, Limb leg) {
     return fminf(lowest, lowest_vertex);
 }
 
-// The sample of a stance at which the foot is lowest and turns least.
-static int flattest_sample(const Rig *rig, const FootPath *foot) {
+// How far a flat foot can roll about its ball before the shoe, which may be stiff far beyond that
+// joint, digs into the floor.
+static float steepest_roll(const Rig *rig, Poser *poser, Limb leg) {
+    const vec3s *vertices = poser_vertices(poser);
+    float ball = poser_joint(poser, leg.ball).z, beyond = 0;
+    for (int v = 0; v < rig->scene->mesh.vertex_count; v++)
+        if (vertex_is_under(rig->scene, v, leg.end) && !vertex_is_under(rig->scene, v, leg.ball))
+            beyond = fmaxf(beyond, vertices[v].z - ball);
+    float depth = DEEPEST_DIGGING * rig->leg_length;
+    return beyond > depth ? fminf(STEEPEST_BALL, asinf(depth / beyond)) : STEEPEST_BALL;
+}
+
+// The sine of the angle that an ankle is tipped from the bind pose; 0 where no mesh was bound.
+static float tilt_of(const Rig *rig, int ankle, versors rotation) {
+    if (!rig->scene->has_bind_pose || !rig->scene->mesh.vertex_count)
+        return 0;
+    versors rest = transform_from_matrix(rig->rest[ankle]).rotation;
+    vec3s up = glms_quat_rotatev(glms_quat_mul(rotation, glms_quat_conjugate(rest)), v3(0, 1, 0));
+    return hypotf(up.x, up.z);
+}
+
+// The sample of a stance at which the foot is lowest, turns least and lies as it was modelled.
+static int flattest_sample(const Rig *rig, int ankle, const FootPath *foot) {
     int best = foot->landing;
     float least = INFINITY;
     for (int i = 0; i < foot->down; i++) {
@@ -51,7 +75,8 @@ static int flattest_sample(const Rig *rig, const FootPath *foot) {
         versors before = glms_quat_conjugate(foot->rotation[wrap_sample(sample - 2)]);
         float turn =
             glms_quat_imaglen(glms_quat_mul(foot->rotation[wrap_sample(sample + 2)], before));
-        float cost = (foot->ankle[sample].y + foot->ball[sample].y) / rig->leg_length + turn;
+        float cost = (foot->ankle[sample].y + foot->ball[sample].y) / rig->leg_length + turn +
+                     TILT_COST * tilt_of(rig, ankle, foot->rotation[sample]);
         if (cost < least) {
             least = cost;
             best = sample;
@@ -66,11 +91,14 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
     for (int foot = 0; foot < rig->foot_count; foot++) {
         const FootPath *path = &slowest->feet[foot];
         Limb leg = rig->legs[foot];
-        int sample = flattest_sample(rig, path);
+        int sample = flattest_sample(rig, leg.end, path);
         poser_set(&poser, slowest->poses + sample * scene->joint_count);
 
         versors flat = path->rotation[sample];
-        bool has_ball = leg.ball != NO_JOINT && scene->joints[leg.ball].parent == leg.end;
+        vec3s to_ball = glms_vec3_sub(path->ball[sample], path->ankle[sample]);
+        // The joint that an exporter ends a chain with may point anywhere.
+        bool has_ball = leg.ball != NO_JOINT && scene->joints[leg.ball].parent == leg.end &&
+                        to_ball.z > -fabsf(to_ball.y);
         soles[foot] = (Sole){
             .sample = sample,
             .leg = {.hip = leg.upper,
@@ -80,8 +108,8 @@ void soles_find(const Rig *rig, const Loop *slowest, Sole *soles) {
                     .flat = {flat.x, flat.y, flat.z, flat.w},
                     .ankle_height = path->ankle[sample].y - underside(rig, &poser, leg)},
             .flat = flat,
-
-            .to_ball = glms_vec3_sub(path->ball[sample], path->ankle[sample]),
+            .to_ball = to_ball,
+            .steepest = has_ball ? steepest_roll(rig, &poser, leg) : 0, // nothing to roll onto
         };
     }
 }
@@ -102,7 +130,7 @@ static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
     versors rotation = path->rotation[wrap_sample((int)roundf(phase * SAMPLES))];
     versors turn = glms_quat_mul(rotation, glms_quat_conjugate(sole->flat));
     vec3s forward = glms_quat_rotatev(turn, v3(0, 0, 1));
-    return glm_clamp(atan2f(-forward.y, forward.z), STEEPEST_HEEL, STEEPEST_BALL);
+    return glm_clamp(atan2f(-forward.y, forward.z), STEEPEST_HEEL, sole->steepest);
 }
 
 // Where the walker has the ankle, `progress` of the way through a stance.
@@ -124,11 +152,6 @@ static lope_stance find_stance(const Sole *sole, const Loop *loop, int foot) {
     };
     stance.landing = pitch_at(sole, path, stance.middle - stance.share / 2);
     stance.leaving = fmaxf(0, pitch_at(sole, path, stance.middle + stance.share / 2));
-
-    if (sole->leg.ball == LOPE_NONE) { // with nothing to roll onto, it lifts flat
-        stance.landing = fminf(stance.landing, 0);
-        stance.leaving = 0;
-    }
 
     vec3s offset = {{0}};
     for (int i = 0; i < path->down; i++) {

@@ -9,8 +9,9 @@ typedef struct Sole {
     int sample; // of the slowest loop, at which it does
     lope_leg leg;
     versors flat;
-    vec3s to_ball; // from the ankle
-    float length;  // of its leg, when straight
+    vec3s to_ball;  // from the ankle
+    float steepest; // radians that its heel can lift
+    float length;   // of its leg, when straight
 } Sole;
 
 // Finds each foot's flat pose in the slowest loop.

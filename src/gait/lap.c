@@ -11,6 +11,7 @@ enum {
 #define LEAST_SWING 0.15f // a foot that moves less, fore and aft, takes no step
 #define SEAMLESS 0.04f    // the ends of a clip made as a loop are no further apart
 #define WORST_MATCH 0.25f // frames that differ more are not a cycle apart
+#define FROZEN 1e-4f      // a frame that differs less from its neighbour is a copy of it
 // A swing counts once the foot is this share of its range past the middle, so that jitter does not.
 #define SWING_MARGIN 0.15f
 // Seconds. Velocities are compared as the distance that they cover in this time.
@@ -35,7 +36,7 @@ static const vec3s *shape_at(const Track *track, int frame) {
 
 static Track track_clip(Arena *arena, const Rig *rig, const Clip *clip) {
     const Body *body = &rig->scene->body;
-    const Limb *legs = body->legs, *arms = body->arms;
+    const Limb *legs = rig->legs, *arms = body->arms;
     int wanted[MOST_POINTS] = {legs[0].end,   legs[1].end,   legs[0].lower, legs[1].lower,
                                legs[0].ball,  legs[1].ball,  arms[0].end,   arms[1].end,
                                arms[0].lower, arms[1].lower, body->head,    body->chest,
@@ -112,16 +113,29 @@ static float mismatch(const Track *track, int a, int b, float fps) {
     return (frame_gap(track, a, b) + shape_gap(track, ahead[0], ahead[1])) / 2;
 }
 
-// Whether the whole clip is a loop, by the survey or nearly so.
+// An exporter pads a clip to the length of the longest, or of the timeline, by holding its ends.
+// Drops those frames, and returns how many came first.
+static int trim_padding(Track *track) {
+    int first = 0, last = track->frame_count - 1;
+    while (last > 0 && frame_gap(track, last, last - 1) < FROZEN)
+        last--;
+    while (first < last && frame_gap(track, first, first + 1) < FROZEN)
+        first++;
+    track->points += first * track->point_count;
+    track->heading += first;
+    track->frame_count = last + 1 - first;
+    return first;
+}
+
+// Whether the whole track is a loop, by the survey of its clip or nearly so.
 static bool take_whole(const Track *track, const Clip *clip, Lap *lap) {
-    int last = clip->frame_count - 1;
-    if (last >= track->frame_count)
-        return false;
+    int last = track->frame_count - 1;
+    Looping looping = track->frame_count == clip->frame_count ? clip->looping : LOOP_NONE;
     float gap = frame_gap(track, 0, last);
     float step = fminf(frame_gap(track, 0, 1), frame_gap(track, last - 1, last));
-    bool open = clip->looping == LOOP_NONE ? gap > 0.6f * step : clip->looping == LOOP_OPEN;
+    bool open = looping == LOOP_NONE ? gap > 0.6f * step : looping == LOOP_OPEN;
     *lap = (Lap){.steps = last + open, .open = open};
-    return clip->looping != LOOP_NONE || gap < fmaxf(SEAMLESS, 1.5f * step);
+    return looping != LOOP_NONE || gap < fmaxf(SEAMLESS, 1.5f * step);
 }
 
 static bool search(const Track *track, float fps, Lap *lap) {
@@ -149,10 +163,11 @@ bool lap_find(Context *ctx, const Rig *rig, const Clip *clip, Lap *lap) {
         return fail(ctx, "it does not move the skeleton");
     Arena arena = {0};
     Track track = track_clip(&arena, rig, clip);
-    int swings = count_swings(&track);
+    int padding = trim_padding(&track), swings = count_swings(&track);
     bool steps = track.range >= LEAST_SWING && track.frame_count > 3;
     bool found =
         steps && ((swings == 2 && take_whole(&track, clip, lap)) || search(&track, clip->fps, lap));
+    lap->first += found ? padding : 0;
     arena_free(&arena);
     if (!steps)
         return fail(ctx, "its feet take no steps forward");

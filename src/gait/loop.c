@@ -131,8 +131,9 @@ bool loop_cut(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
     float drift = atan2f(stride.x, stride.z);
     if (!(glms_vec3_norm(stride) > LEAST_STRIDE * rig->leg_length))
         return fail(ctx, "its steps cover no ground");
+    loop->backward = fabsf(drift) > PI - WIDEST_DRIFT;
     if (fabsf(drift) > WIDEST_DRIFT)
-        return fail(ctx, "it goes %s", fabsf(drift) > PI - WIDEST_DRIFT ? "backward" : "sideways");
+        return fail(ctx, "it goes %s", loop->backward ? "backward" : "sideways");
     loop->speed = glms_vec3_norm(stride) / loop->period;
     course.heading += drift;
     loop->heading = wrap_angle(course.heading);

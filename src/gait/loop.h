@@ -24,6 +24,7 @@ typedef struct Loop {
     bool walks;       // it does not run: some foot is always down
     bool guessed;     // its feet never stay on the ground, so its speed is only a guess
     bool travels;     // the speed is its hips', not its feet's
+    bool backward;    // that is why it was refused
     Transform *poses; // SAMPLES x joint_count
     FootPath feet[LOPE_MAX_FEET];
 } Loop;

@@ -3,9 +3,11 @@
 #include "gait/build.h"
 
 #include "gait/contact.h"
+#include "gait/facing.h"
 #include "gait/title.h"
 
 // What counts against a clip. A plain name beats a fancy one ("Sword_Walk"), and that beats none.
+// Its bearing counts for less than any word.
 #define EXTRA_WORD 1.0f
 #define NO_NAME 10.0f
 #define CROUCHING 4.0f // for each leg length that the hips sink
@@ -52,6 +54,7 @@ static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
     Poser poser = poser_new(&arena, rig.scene);
     Loop *loop = NEW(&arena, Loop, 1);
     bool named = candidate->role != UNNAMED, fits;
+    float fidgeting = 0;
     if (candidate->role != IDLE && loop_cut(&quiet, &rig, clip, loop)) {
         poser_set(&poser, loop->poses);
         if (!named)
@@ -59,13 +62,13 @@ static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
         fits = named || alternates(&rig, loop);
     } else {
         poser_seek(&poser, clip, typical_frame(&rig, clip));
-        float fidgeting = restlessness(&rig, clip);
-        candidate->cost += fidgeting;
+        fidgeting = restlessness(&rig, clip);
         fits = named ? candidate->role == IDLE : fidgeting < CALM && arms_hang(&rig, &poser);
         fits &= hip_height(&rig, &poser) > UPRIGHT || rig.foot_count == 4;
         candidate->role = IDLE;
     }
-    candidate->cost += fits ? CROUCHING * (1 - hip_height(&rig, &poser)) : INFINITY;
+    float bearing = fidgeting + CROUCHING * fabsf(1 - hip_height(&rig, &poser));
+    candidate->cost += fits ? EXTRA_WORD * bearing / (EXTRA_WORD + bearing) : INFINITY;
     arena_free(&arena);
 }
 
@@ -100,6 +103,7 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
     Context quiet = {.arena = &arena};
     Rig rig;
     if (rig_open(&quiet, &arena, scene, &rig)) {
+        face_as_clips_go(&rig);
         Candidate *candidates = NEW(&arena, Candidate, scene->clip_count);
         for (int i = 0; i < scene->clip_count; i++) {
             Title title = read_title(scene->clips[i].name);

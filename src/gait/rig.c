@@ -5,11 +5,18 @@
 #define SCALE_NOISE 1e-4f
 // The walker solves legs that keep their length, so a squash or a stretch up to this is left out.
 #define MOST_STRETCH 0.5f
+#define SAME_PLACE 0.02f // leg lengths
 
 bool joint_is_under(const Scene *scene, int joint, int top) {
     while (joint > top)
         joint = scene->joints[joint].parent;
     return joint == top;
+}
+
+bool vertex_is_under(const Scene *scene, int vertex, int top) {
+    const int *first = scene->mesh.first_influence;
+    return first && top != NO_JOINT && first[vertex] < first[vertex + 1] &&
+           joint_is_under(scene, scene->mesh.influences[first[vertex]].joint, top);
 }
 
 versors world_rotation(const Poser *poser, int joint) {
@@ -26,6 +33,31 @@ static bool is_whole(const Scene *scene, Limb leg) {
     return leg.upper != NO_JOINT && leg.lower > leg.upper && leg.end != NO_JOINT &&
            joint_is_under(scene, leg.lower, leg.upper) &&
            !joint_is_under(scene, leg.lower, leg.end);
+}
+
+// How many vertices a joint carries.
+static int flesh_of(const Scene *scene, int top) {
+    int count = 0;
+    for (int v = 0; v < scene->mesh.vertex_count; v++)
+        count += vertex_is_under(scene, v, top);
+    return count;
+}
+
+// A rig made for inverse kinematics may hang a foot on its target, whose name says nothing, and end
+// the leg in a joint that moves little or none of it. The foot is then the loose joint in that same
+// place.
+static void adopt_loose_foot(const Scene *scene, const mat4s *rest, float length, Limb *leg) {
+    for (int j = 0; j < scene->joint_count; j++) {
+        float gap = glms_vec3_distance(matrix_origin(rest[j]), matrix_origin(rest[leg->end]));
+        if (gap > SAME_PLACE * length || joint_is_under(scene, j, leg->upper) ||
+            joint_is_under(scene, leg->upper, j) || flesh_of(scene, j) <= flesh_of(scene, leg->end))
+            continue;
+        *leg = (Limb){leg->upper, leg->lower, j, NO_JOINT, NO_JOINT};
+        for (int child = scene->joint_count - 1; child > j; child--)
+            if (scene->joints[child].parent == j && flesh_of(scene, child))
+                leg->ball = child;
+        return;
+    }
 }
 
 static void find_carriers(Rig *rig) {
@@ -72,6 +104,8 @@ bool rig_open(Context *ctx, Arena *arena, const Scene *scene, Rig *rig) {
     rig->leg_length = leg_length(&poser, rig->legs[LEFT]);
     if (!(rig->leg_length > 0.01f * scene->height))
         return fail(ctx, "a gait needs legs, and this character's have no length");
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        adopt_loose_foot(scene, rig->rest, rig->leg_length, &rig->legs[foot]);
     find_carriers(rig);
     return true;
 }

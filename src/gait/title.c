@@ -1,7 +1,6 @@
 // Splits a name into words, and looks them up.
 #include "gait/title.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 // Each list has a space before and after each word.

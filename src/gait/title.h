@@ -2,6 +2,8 @@
 #ifndef LOPE_GAIT_TITLE_H
 #define LOPE_GAIT_TITLE_H
 
+#include <stdbool.h>
+
 typedef enum Role { IDLE, WALK, RUN, JOG, SPRINT, UNNAMED, UNFIT } Role;
 
 typedef struct Title {
@@ -10,5 +12,9 @@ typedef struct Title {
 } Title;
 
 Title read_title(const char *name);
+
+static inline bool role_takes_steps(Role role) {
+    return role > IDLE && role < UNNAMED;
+}
 
 #endif

@@ -29,7 +29,8 @@ int cast_retake(Context *ctx, Scene *scene, int source, Retake retake) {
     clip.poses = NEW(ctx->arena, Transform, frames * joints);
     versors turn = glms_quatv(retake.heading, v3(0, 1, 0));
     for (int frame = 0; frame < frames; frame++) {
-        int at = retake.start + (retake.backward ? frames - 1 - frame : frame);
+        int moving = min_int(max_int(frame, retake.held), frames - 1 - retake.held);
+        int at = retake.start + (retake.backward ? frames - 1 - moving : moving);
         int laps = at / truth->steps;
         Transform *pose = clip.poses + frame * joints;
         for (int j = 0; j < joints; j++)
@@ -64,6 +65,28 @@ static void loosen(Context *ctx, Scene *scene, int ankle) {
 void cast_loosen_feet(Context *ctx, Scene *scene) {
     loosen(ctx, scene, scene->body.legs[LEFT].end);
     loosen(ctx, scene, scene->body.legs[RIGHT].end);
+}
+
+void cast_hide_feet(Context *ctx, Scene *scene) {
+    int before = scene->joint_count, joints = before + 2;
+    Joint *all = memcpy(NEW(ctx->arena, Joint, joints), scene->joints, before * sizeof(Joint));
+    for (int side = LEFT; side <= RIGHT; side++)
+        all[before + side] = all[scene->body.legs[side].end];
+    scene->joints = all;
+    cast_loosen_feet(ctx, scene);
+    for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
+        Transform *poses = NEW(ctx->arena, Transform, clip->frame_count * joints);
+        for (int i = 0; i < clip->frame_count * joints; i++) {
+            int j = i % joints;
+            poses[i] = j < before ? clip->poses[i / joints * before + j] : all[j].rest;
+        }
+        clip->poses = poses;
+    }
+    scene->joint_count = joints;
+    for (int side = LEFT; side <= RIGHT; side++) {
+        Limb *leg = &scene->body.legs[side];
+        *leg = (Limb){leg->upper, leg->lower, before + side, NO_JOINT, NO_JOINT};
+    }
 }
 
 void cast_add_forelegs(Context *ctx, Scene *scene) {

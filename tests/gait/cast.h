@@ -16,6 +16,7 @@ Scene cast_mannequin(Context *ctx);
 typedef struct Retake {
     const char *name;
     int start, frames; // the frames to take, going round and round; 0 frames is one lap
+    int held;          // how many of them, at each end, are copies of the one next to them
     float heading;     // radians
     float tempo;       // 0 means 1
     vec3s offset;
@@ -27,6 +28,9 @@ int cast_retake(Context *ctx, Scene *scene, int source, Retake retake);
 
 // Makes the ankles roots, as on a rig made for inverse kinematics. Nothing moves differently.
 void cast_loosen_feet(Context *ctx, Scene *scene);
+
+// The same, and each leg then ends in a new joint that moves nothing, which has the ankle's role.
+void cast_hide_feet(Context *ctx, Scene *scene);
 
 // Gives it forelegs: a copy of its legs, ahead of them and half a cycle out of step.
 void cast_add_forelegs(Context *ctx, Scene *scene);

@@ -1,6 +1,7 @@
 // Finding a gait in clips whose true speeds and contacts are known.
 #include "gait/cast.h"
 
+#include "gait/facing.h"
 #include "scene/poser.h"
 
 static const Gait *build(Context *ctx, Scene *scene, GaitClips clips, GaitOptions options) {
@@ -58,6 +59,7 @@ static void any_take_of_a_cycle_gives_the_same_gait(void **state) {
             {"sideways in place", .heading = -1.57f, .in_place = true},
             {"other foot first", .start = steps / 2},
             {"no repeated frame", .frames = steps},
+            {"padded", .frames = 3 * steps + 1, .held = steps, .in_place = true},
             {"three laps", .frames = 3 * steps + 1, .in_place = true},
             {"raw capture", .start = 5, .frames = 5 * steps / 2, .heading = 0.7f,
              .t_pose_first = true},
@@ -152,6 +154,79 @@ static void cycles_slot_in_by_speed(void **state) {
         assert_string_equal(gait->plan.cycles[i].name, order[i]);
 }
 
+static void a_run_in_place_is_made_to_outrun_the_walk(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    GaitClips clips = ALL_THREE;
+    clips.runs[0] =
+        cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.tempo = 0.3f, .in_place = true});
+    const lope_cycle *cycles = build(ctx, &scene, clips, (GaitOptions){0})->plan.cycles;
+    assert_noted(ctx, "outrun");
+    assert_string_equal(cycles[1].name, "run");
+    assert_true(cycles[1].speed > 1.5f * cycles[0].speed);
+    assert_true(cycles[1].speed / cycles[1].stride > cycles[0].speed / cycles[0].stride);
+}
+
+static void a_body_found_back_to_front_follows_its_clips(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    Body truth = scene.body;
+    const Gait *tidy = build(ctx, &scene, ALL_THREE, (GaitOptions){0});
+    body_turn_about(&scene.body);
+    GaitClips clips;
+    assert_int_equal(gait_recognise(&scene, &clips), 3);
+    const Gait *gait = build(ctx, &scene, clips, (GaitOptions){0});
+    assert_near(gap_between(ctx, scene, tidy, gait), 0, 1e-4);
+    assert_int_equal(scene.body.arms[LEFT].end, truth.arms[LEFT].end);
+    assert_near_point(scene.body.forward, truth.forward, 0);
+}
+
+static void a_loose_foot_with_no_role_is_found_by_its_place(void **state) {
+    Scene scene = cast_mannequin(*state);
+    Body truth = scene.body;
+    cast_hide_feet(*state, &scene);
+    const lope_leg *legs = build(*state, &scene, ALL_THREE, (GaitOptions){0})->plan.legs;
+    assert_int_equal(legs[LEFT].ankle, truth.legs[LEFT].end);
+    assert_int_equal(legs[RIGHT].ankle, truth.legs[RIGHT].end);
+}
+
+static void a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it(void **state) {
+    Scene scene = cast_mannequin(*state);
+    const Gait *supple = build(*state, &scene, ALL_THREE, (GaitOptions){0});
+    Limb leg = scene.body.legs[LEFT];
+    Poser rest = poser_new(((Context *)*state)->arena, &scene);
+    scene.mesh.positions[0] = glms_vec3_add(poser_joint(&rest, leg.ball), v3(0, 0, 0.4f));
+    for (int i = 0; i < scene.mesh.first_influence[1]; i++)
+        scene.mesh.influences[i].joint = leg.end;
+    const Gait *stiff = build(*state, &scene, ALL_THREE, (GaitOptions){0});
+    assert_true(supple->plan.cycles->stances[LEFT].leaving > 0.5f);
+    assert_near(stiff->plan.cycles->stances[LEFT].leaving, 0.2, 0.05);
+}
+
+static void a_foot_that_never_rests_is_planted_much_as_modelled(void **state) {
+    Scene scene = cast_mannequin(*state);
+    Limb *leg = &scene.body.legs[LEFT];
+    const Clip *walk = &scene.clips[MANNEQUIN_WALK];
+    for (int frame = 0; frame < walk->frame_count; frame++)
+        walk->poses[frame * scene.joint_count + leg->end] = scene.joints[leg->end].rest;
+    leg->ball = leg->tip = NO_JOINT;
+    lope_quat flat = build_walk(*state, &scene, MANNEQUIN_WALK)->plan.legs[LEFT].flat;
+    assert_near(flat.x, 0, 0.06);
+}
+
+static void a_named_clip_that_is_passed_over_is_explained(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    scene.clips[MANNEQUIN_RUN] = scene.clips[MANNEQUIN_IDLE];
+    scene.clips[MANNEQUIN_RUN].name = "Jogging";
+    GaitClips clips;
+    assert_int_equal(gait_recognise(&scene, &clips), 2);
+    build(ctx, &scene, clips, (GaitOptions){0});
+    assert_noted(ctx, "\"Jogging\" holds no cycle");
+    clips.walk = NO_CLIP;
+    assert_refused(ctx, gait_build(ctx, &scene, &clips, (GaitOptions){0}), "take no steps");
+}
+
 static void what_is_no_gait_is_refused_with_the_reason(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
@@ -202,6 +277,17 @@ static void recognises_the_plain_forward_clips_in_a_library(void **state) {
     assert_int_equal(clips.run_count, 2); // a sprint that was handed over is meant to be used
 }
 
+static void a_plain_name_beats_any_bearing(void **state) {
+    Scene scene = cast_mannequin(*state);
+    cast_retake(*state, &scene, MANNEQUIN_WALK, (Retake){.name = "WalkSlow"});
+    const Clip *walk = &scene.clips[MANNEQUIN_WALK];
+    for (int frame = 0; frame < walk->frame_count; frame++)
+        walk->poses[frame * scene.joint_count + scene.body.hips].scale.y = 0.6f;
+    GaitClips clips;
+    gait_recognise(&scene, &clips);
+    assert_int_equal(clips.walk, MANNEQUIN_WALK);
+}
+
 static void recognises_clips_by_motion_alone(void **state) {
     Scene scene = cast_mannequin(*state);
     scene.clips[MANNEQUIN_IDLE].name = "stehen";
@@ -219,7 +305,13 @@ int main(void) {
               TEST(any_take_of_a_cycle_gives_the_same_gait),
               TEST(fitted_keys_beat_plain_ones_and_more_beat_fewer),
               TEST(plain_keys_pass_and_reach), TEST(a_walk_alone_gets_a_standing_pose),
-              TEST(cycles_slot_in_by_speed), TEST(what_is_no_gait_is_refused_with_the_reason),
+              TEST(cycles_slot_in_by_speed), TEST(a_run_in_place_is_made_to_outrun_the_walk),
+              TEST(a_body_found_back_to_front_follows_its_clips),
+              TEST(a_loose_foot_with_no_role_is_found_by_its_place),
+              TEST(a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it),
+              TEST(a_foot_that_never_rests_is_planted_much_as_modelled),
+              TEST(a_named_clip_that_is_passed_over_is_explained),
+              TEST(what_is_no_gait_is_refused_with_the_reason),
               TEST(recognises_the_plain_forward_clips_in_a_library),
-              TEST(recognises_clips_by_motion_alone));
+              TEST(a_plain_name_beats_any_bearing), TEST(recognises_clips_by_motion_alone));
 }
