@@ -31,6 +31,11 @@ static inline lope_vec3 lope_ahead(float heading, float distance) {
                    distance * lope_cosine(heading / LOPE_TURN));
 }
 
+/* The way along x from a foot to the other of its pair. */
+static inline float lope_inward(int foot) {
+    return foot % 2 ? 1.0f : -1.0f;
+}
+
 /* A joint's channels in a pose, for lope_read_quat and its kin. */
 static inline float *lope_rotation_in(const lope_pose *pose, int joint) {
     return pose->channels + lope_rotation_at(joint);

@@ -32,11 +32,17 @@ lope_stance lope_stance_at(const lope_gait *gait, const lope_pace *pace, int foo
     float length = lope_between(a->share * slower->stride, b->share * faster->stride, pace->t);
     float share = length / lope_between(slower->stride, faster->stride, pace->t);
     share -= pace->t * (1 - pace->t) * (share - b->share); /* a jog is nearer a run than a walk */
+    /* A stroll has its feet down for longer, but for no more ground than the legs were fitted to.
+     */
+    float slow = lope_between(lope_larger(share, LOPE_SLOW_SHARE), share, pace->vigour);
+    /* One foot may tread further ahead than the other. In shorter steps, that would be a limp. */
+    float even = (a->z + slower->stances[foot ^ 1].z) / 2;
+    float z = lope_between(even, lope_between(a->z, b->z, pace->t), pace->vigour);
     lope_stance stance = {
         lope_between(a->middle, b->middle, pace->t),
-        lope_between(lope_larger(share, LOPE_SLOW_SHARE), share, pace->vigour),
+        slow * pace->vigour > share ? share / pace->vigour : slow,
         lope_between(lope_between(a->x, b->x, pace->t), idle.x, pace->idle),
-        lope_between(lope_between(a->z, b->z, pace->t), idle.z, pace->idle),
+        lope_between(z, idle.z, pace->idle),
         lope_between(a->landing, b->landing, pace->t) * pace->vigour,
         lope_between(a->leaving, b->leaving, pace->t) * pace->vigour,
     };
@@ -212,7 +218,7 @@ void lope_move_feet(lope_walker *walker, const lope_intent *intent, const lope_p
     for (int i = 0; i < gait->foot_count; i++) {
         lope_foot *foot = &walker->feet[i];
         lope_stance stance = lope_stance_at(gait, pace, i);
-        float leg = gait->legs[i].length, inward = i % 2 ? 1 : -1;
+        float leg = gait->legs[i].length, inward = lope_inward(i);
         if (step_foot(walker, intent, &stance, advance, cadence, foot) &&
             foot->length > LOPE_AUDIBLE * leg)
             walker->footfalls |= 1u << i;

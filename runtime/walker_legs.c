@@ -14,10 +14,12 @@
 #define LOPE_JOG_SINKING 0.012f   /* a blend of two cycles reaches less well than either */
 #define LOPE_JOG_BOUNCE 0.018f    /* up and down */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
-#define LOPE_TOELESS_FOOT 0.12f   /* how long a foot with no ball joint is taken to be */
+#define LOPE_TOELESS_FOOT 0.12f   /* the shortest that a foot with no ball joint is taken to be */
 #define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
 #define LOPE_SLACK_ALOFT 0.06f    /* what a leg high in the air counts as having to spare */
 #define LOPE_EASING_IN 0.006f     /* the hips start to sink this long before they must */
+#define LOPE_EASING_ASIDE 0.02f   /* a detour starts gently, over twice this */
+#define LOPE_LEG_ROOM 0.15f       /* a foot further than this from the middle has room to spare */
 #define LOPE_CROUCH 0.2f          /* for each radian of lean */
 /* Radians that a heel goes on rising after the foot has left. */
 #define LOPE_FOLLOW_THROUGH 0.35f
@@ -67,9 +69,10 @@ void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *le
     lope_transform ball = lope_get_joint(idle, leg->ball);
     leg->toes = ball.rotation;
     leg->to_ball = ball.translation;
-    if (leg->ball == LOPE_NONE)
-        leg->to_ball = lope_rotate(lope_inverse(leg->flat),
-                                   lope_v3(0, -leg->ankle_height, LOPE_TOELESS_FOOT * leg->length));
+    if (leg->ball == LOPE_NONE) { /* a high ankle means a big shoe */
+        float ahead = lope_larger(LOPE_TOELESS_FOOT * leg->length, leg->ankle_height);
+        leg->to_ball = lope_rotate(lope_inverse(leg->flat), lope_v3(0, -leg->ankle_height, ahead));
+    }
 
     /* The keys show which way the knee bends, the most bent most clearly. */
     leg->hinge = lope_v3(0, 0, 0);
@@ -98,6 +101,8 @@ typedef struct lope_reach {
     float longest;   /* metres that the leg may stretch to */
     float clearance; /* the least height of the foot above `floor` */
     float floor, ball_height;
+    float spare;     /* metres of room between its place and the middle, beyond what it needs */
+    float across;    /* metres that a turn has left the foot toward the other one, from its place */
     float overshoot; /* metres that the body has gone since the foot left, or will until it lands */
 } lope_reach;
 
@@ -139,6 +144,8 @@ static void roll_foot(const lope_walker *walker, const lope_pace *pace, int inde
     float arch = 4 * u * v * (1 + v * v * v); /* it leaves promptly, and lands more gently */
     reach->clearance = arch * lift * foot->length / (foot->length + 2 * lift);
     reach->floor = spot.y;
+    reach->spare = lope_larger(0, -lope_inward(index) * stance.x - LOPE_LEG_ROOM * leg->length);
+    reach->across = lope_inward(index) * (spot.x - stance.x);
     reach->overshoot = (u < 0.5f ? -u : 1 - u) * (1 - stance.share) * pace->stride;
     reach->freedom = lope_ease(u / LOPE_HANDOVER) * lope_ease((1 - u) / LOPE_HANDOVER);
     reach->target.rotation = lope_quat_mul(turn, rolled);
@@ -181,9 +188,17 @@ static float bend_for(lope_vec3 gap, float longest, float softness) {
     return sqrtf(lope_clamp((slack + sqrtf(slack * slack + softness * softness)) / 2, 0, 1));
 }
 
+/* Metres. In a turn the body passes over a planted foot, and the lifted one must go round that. */
+static float detour_of(const lope_reach *reach, const lope_reach *other, float say) {
+    float width = LOPE_EASING_ASIDE * reach->longest;
+    float taken = (1 - other->freedom) * other->across + (1 - say) * reach->across;
+    return reach->freedom * lope_ramp(taken - reach->spare - width, width);
+}
+
 /* Moves a lifted foot's target toward the pose's own foot. What blends is the leg's direction and
  * its bend: a straight line between two ankles would pull the knee through a snap. */
-static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lope_reach *reach) {
+static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, float aside,
+                      lope_reach *reach) {
     lope_vec3 held = lope_sub(reach->target.origin, reach->hip.origin);
     lope_vec3 free = lope_sub(reach->ankle.origin, reach->hip.origin);
     free.y += reach->floor;
@@ -195,7 +210,9 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, lop
               (fabsf(reach->overshoot) + LOPE_TRAILING * leg->length);
     float bend = lope_between(bend_for(felt, reach->longest, reach->clearance / reach->longest),
                               bend_for(free, reach->longest, 0), say);
-    lope_vec3 direction = lope_unit(lope_lerp(held, free, say));
+    lope_vec3 direction = lope_lerp(held, free, say);
+    direction.x += aside;
+    direction = lope_unit(direction);
     lope_frame *target = &reach->target;
     target->origin =
         lope_add(reach->hip.origin, lope_scale(direction, reach->longest * sqrtf(1 - bend * bend)));
@@ -292,11 +309,12 @@ void lope_lock_feet(const lope_walker *walker, const lope_pace *pace, lope_pose 
         reach->hip.origin.y -= sinking;
         reach->knee.origin.y -= sinking;
         reach->ankle.origin.y -= sinking;
-        /* A stroll's pose is shrunk, and a standing one takes no steps, so they have less to say.
-         */
-        if (reach->freedom > 0)
-            free_foot(pose, &gait->legs[i], reach->freedom * pace->vigour * (1 - pace->idle),
-                      reach);
+        if (reach->freedom > 0) {
+            /* A stroll's pose is shrunk, and a standing one takes no steps: they have less say. */
+            float say = reach->freedom * pace->vigour * (1 - pace->idle);
+            float aside = -lope_inward(i) * detour_of(reach, &reaches[i ^ 1], say);
+            free_foot(pose, &gait->legs[i], say, aside, reach);
+        }
         solve_leg(pose, &gait->legs[i], reach);
     }
 }

@@ -152,6 +152,84 @@ static void four_feet_are_planted_too(void **state) {
     assert_plants_at_every_speed(actor);
 }
 
+// Builds a gait that a test may alter before it is packed.
+static Gait *rough_gait(Context *ctx, Scene *scene, GaitClips clips) {
+    assert_ok(ctx, gait_build(ctx, scene, &clips, (GaitOptions){0}));
+    Gait *gait = COPY(ctx->arena, scene->gait, 1);
+    scene->gait = gait;
+    return gait;
+}
+
+// The furthest that each ankle gets ahead of the other, at a steady speed.
+static void measure_steps(Actor *actor, float speed, float *steps) {
+    start_at(actor, speed);
+    steps[LEFT] = steps[RIGHT] = 0;
+    for (int frame = 0; frame < 120; frame++) {
+        tick(actor, lope_walker_steer, 0, speed);
+        for (int side = LEFT; side <= RIGHT; side++)
+            steps[side] = fmaxf(steps[side], actor->joints[0][leg_of(actor, side).end].z -
+                                                 actor->joints[0][leg_of(actor, !side).end].z);
+    }
+}
+
+static void an_uneven_walk_does_not_limp_in_a_stroll(void **state) {
+    Scene scene = cast_mannequin(*state);
+    rough_gait(*state, &scene, ALL_THREE)->plan.cycles->stances[LEFT].z += 0.05f;
+    Actor *actor = actor_load(*state, scene);
+    float walk[2], stroll[2];
+    measure_steps(actor, WALK, walk);
+    measure_steps(actor, 0.4f * WALK, stroll);
+    assert_near(stroll[LEFT] / stroll[RIGHT], walk[LEFT] / walk[RIGHT], 0.05);
+}
+
+static void a_bounding_run_slows_without_overstriding(void **state) {
+    Scene scene = cast_mannequin(*state);
+    lope_cycle *run =
+        rough_gait(*state, &scene, (GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_RUN})
+            ->plan.cycles;
+    run->stride *= 3;
+    run->speed *= 3;
+    for (int side = LEFT; side <= RIGHT; side++)
+        run->stances[side].share /= 3;
+    Actor *actor = actor_load(*state, scene);
+    start_at(actor, RUN);
+    int planted = 0;
+    for (int frame = 0; frame < 600; frame++) {
+        tick(actor, lope_walker_steer, 0, RUN);
+        planted += actor->walker.feet[LEFT].planted;
+    }
+    assert_near(planted / 600.0 * actor->walker.stride, run->stances->share * run->stride, 0.08);
+}
+
+// The least distance between the two shins.
+static float gap_between_shins(const Actor *actor) {
+    enum { PARTS = 8 };
+    vec3s points[2][PARTS + 1];
+    for (int side = LEFT; side <= RIGHT; side++)
+        for (int i = 0; i <= PARTS; i++)
+            points[side][i] =
+                glms_vec3_lerp(actor->joints[0][leg_of(actor, side).lower],
+                               actor->joints[0][leg_of(actor, side).end], (float)i / PARTS);
+    float least = INFINITY;
+    for (int i = 0; i <= PARTS; i++)
+        for (int j = 0; j <= PARTS; j++)
+            least = fminf(least, glms_vec3_distance(points[LEFT][i], points[RIGHT][j]));
+    return least;
+}
+
+static void legs_go_round_each_other_in_sharp_turns(void **state) {
+    Actor *actor = actor_new(*state);
+    for (int i = 0; i < 32; i++) {
+        float speed = i & 1 ? RUN : WALK, turn = (i & 2 ? 1.6f : 3) * (i & 4 ? 1.0f : -1.0f);
+        lope_walker_place(&actor->walker, (lope_vec3){0, 0, 0}, 0, speed, (float)i / 32);
+        for (int frame = 0; frame < 90; frame++) {
+            tick(actor, lope_walker_steer, speed * sinf(turn), speed * cosf(turn));
+            float gap = gap_between_shins(actor);
+            assert_that(gap > 0.05f, "case %d: the shins come within %g m", i, gap);
+        }
+    }
+}
+
 static void placing_it_under_way_is_the_same_as_walking_there(void **state) {
     Actor *actor = actor_new(*state);
     start_at(actor, 2.5f);
@@ -345,6 +423,9 @@ int main(void) {
     RUN_TESTS(TEST(planted_feet_stay_put_at_every_speed),
               TEST(feet_that_are_not_children_of_legs_stay_on_their_shins),
               TEST(legs_that_squash_and_stretch_are_planted_too), TEST(four_feet_are_planted_too),
+              TEST(an_uneven_walk_does_not_limp_in_a_stroll),
+              TEST(a_bounding_run_slows_without_overstriding),
+              TEST(legs_go_round_each_other_in_sharp_turns),
               TEST(placing_it_under_way_is_the_same_as_walking_there),
               TEST(a_stop_settles_into_the_idle_from_any_phase), TEST(the_frame_rate_does_not_show),
               TEST(it_leans_into_acceleration), TEST(it_follows_a_velocity_exactly),
