@@ -21,7 +21,7 @@
     X(DestroyWindow) X(CreateRenderer) X(DestroyRenderer) X(GetRendererOutputSize)                 \
     X(CreateTexture) X(DestroyTexture) X(UpdateTexture) X(RenderCopy) X(RenderPresent)             \
     X(PollEvent) X(GetKeyboardState) X(GetPerformanceCounter) X(GetPerformanceFrequency) X(Delay)  \
-    X(GameControllerOpen) X(GameControllerClose) X(GameControllerGetAttached)                      \
+    X(GameControllerOpen) X(GameControllerClose) X(GameControllerFromInstanceID)                   \
     X(GameControllerGetAxis) X(InitSubSystem)
 // clang-format on
 
@@ -42,7 +42,7 @@ typedef struct Window {
     SDL_Window *frame;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
-    SDL_GameController *gamepad;
+    SDL_GameController *gamepad; // the one whose stick moved last, or NULL
     Canvas canvas;
     double time; // of the last frame, in seconds
     float pace;  // how far the keys push the stick
@@ -123,6 +123,21 @@ static void window_close(Window *window) {
     window->sdl.Quit();
 }
 
+// Every gamepad is opened, as the one that was plugged in last may be lying in a drawer.
+static void choose_gamepad(Window *window, const SDL_Event *event) {
+    const Sdl *sdl = &window->sdl;
+    if (event->type == SDL_CONTROLLERDEVICEADDED) {
+        sdl->GameControllerOpen(event->cdevice.which);
+    } else if (event->type == SDL_CONTROLLERAXISMOTION &&
+               abs(event->caxis.value) > DEAD_ZONE * SDL_JOYSTICK_AXIS_MAX) {
+        window->gamepad = sdl->GameControllerFromInstanceID(event->caxis.which);
+    } else if (event->type == SDL_CONTROLLERDEVICEREMOVED) {
+        SDL_GameController *gone = sdl->GameControllerFromInstanceID(event->cdevice.which);
+        window->gamepad = gone == window->gamepad ? NULL : window->gamepad;
+        sdl->GameControllerClose(gone);
+    }
+}
+
 static void take_event(Window *window, const SDL_Event *event, WindowInput *input) {
     bool pressed = event->type == SDL_KEYDOWN && !event->key.repeat;
     for (int i = 0; i < COUNT_OF(BINDINGS); i++)
@@ -142,10 +157,8 @@ static void take_event(Window *window, const SDL_Event *event, WindowInput *inpu
         input->controls.tilt -= event->motion.yrel * DEGREES_A_PIXEL;
     } else if (event->type == SDL_MOUSEWHEEL) {
         input->controls.zoom += event->wheel.y * ZOOM_A_NOTCH;
-    } else if (event->type == SDL_CONTROLLERDEVICEADDED) {
-        if (window->gamepad)
-            window->sdl.GameControllerClose(window->gamepad);
-        window->gamepad = window->sdl.GameControllerOpen(event->cdevice.which);
+    } else {
+        choose_gamepad(window, event);
     }
 }
 
@@ -189,7 +202,7 @@ static WindowInput window_input(Window *window) {
         take_event(window, &event, &input);
     Controls *controls = &input.controls;
     read_keys(window, controls);
-    if (window->gamepad && sdl->GameControllerGetAttached(window->gamepad)) {
+    if (window->gamepad) {
         add_stick(window, SDL_CONTROLLER_AXIS_LEFTX, 1, &controls->right, &controls->away);
         add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, DEGREES_A_SECOND * input.seconds,
                   &controls->turn, &controls->tilt);
