@@ -160,6 +160,28 @@ test('typed options reach the command, a refusal is in sight, and starting again
   assert.equal(await stringBytes(page), tight);
 });
 
+test('a typed option overrules the control for the same thing', async t => {
+  const page = await open(t);
+  await drop(page, make('.glb', MANNEQUIN, '--clip', 'walk'));
+  await stringBytes(page);
+  assert.equal(await page.locator('#gait').isChecked(), false);
+  await page.getByLabel('More options').fill('--walk walk --skip walk --faces 60 --size 2500');
+  await page.getByLabel('More options').press('Enter');
+  assert.ok(await stringBytes(page) <= 2500);
+  const {gait, clips, triangles} = info(await download(page, '.lope'));
+  assert.deepEqual([gait.cycles.length, clips.length], [1, 0]);
+  assert.ok(triangles > 0 && triangles <= 60);
+  assert.ok(await page.getByRole('slider').isDisabled());
+});
+
+test('a lone walk can be driven', async t => {
+  const page = await open(t);
+  await drop(page, make('.glb', MANNEQUIN, '--clip', 'walk'));
+  await page.getByLabel('Walk and run under control').check();
+  await stringBytes(page);
+  await assertWalksInScratch(page);
+});
+
 test('nothing spills over the side of a phone', async t => {
   const page = await open(t, {viewport: {width: 340, height: 700}, hasTouch: true});
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);

@@ -51,7 +51,7 @@ async function output(extension, doing) {
   let outcome = made.get(together[0]);
   if (!outcome) {
     const most = ['.txt', '.sb3', '.sprite3'].includes(extension) ? Math.min(faces, SCRATCH_FACES) : faces;
-    outcome = run(doing, ['make', ...inputWords(), ...options, ...(most < Infinity ? [`--faces=${most}`] : []),
+    outcome = run(doing, ['make', ...inputWords(), ...(most < Infinity ? [`--faces=${most}`] : []), ...options,
       ...together.map(each => `-o=out/${outputName()}${each}`)]);
     made.set(together[0], outcome);
   }

@@ -2,7 +2,7 @@
 
 /**
  * What `lope info --json` says, as far as the page uses it.
- * @typedef {{name: string, seconds: number, loop: boolean, kept: boolean}} ClipInfo
+ * @typedef {{name: string, seconds: number, loop: boolean, moves: boolean, kept: boolean}} ClipInfo
  * @typedef {{name: string, speed: number}} CycleInfo
  * @typedef {{joints: number, triangles: number, clips: ClipInfo[], gait?: {cycles: CycleInfo[]}}} Info
  */
@@ -77,11 +77,13 @@ export function showCharacter(info) {
   document.body.classList.toggle('ready', info !== null);
   if (!info) return showPreview('');
   input('gait').checked = Boolean(info.gait);
-  part('gait-row').hidden = !info.gait;
+  // A lone walk starts as a clip, but can be driven too.
+  part('gait-row').hidden = !info.gait && !(info.joints && info.clips.some(clip => clip.loop && clip.moves));
   part('gait-note').textContent = info.gait?.cycles.map(({name, speed}) => `${name} ${speed.toFixed(1)} m/s`).join(', ') ?? '';
   input('mesh').disabled = !info.triangles;
   input('stick').disabled = !info.joints && info.triangles > 0;
-  input(input('stick').disabled ? 'mesh' : 'stick').checked = true;
+  if (input('stick').disabled) input('mesh').checked = true;
+  if (input('mesh').disabled) input('stick').checked = true;
   part('clips').replaceChildren(...info.clips.map(({name, seconds, kept}) => make('label', {},
     make('input', {type: 'checkbox', value: name, checked: kept}),
     make('span', {}, name),
@@ -96,29 +98,48 @@ export const resetChoices = () => element('choices', HTMLFormElement).reset();
  */
 const wordsOf = line => (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(word => word.replace(/(["'])(.*?)\1/g, '$2'));
 
-/** The choices on the page, as the command's options. */
-export function readChoices() {
-  const more = wordsOf(input('more').value);
-  input('gait').disabled = /--codec[ =]delta/.test(more.join(' ')); // that string holds no gait
-  const gait = input('gait').checked && !input('gait').disabled;
+/**
+ * Whether the user typed one of these options.
+ * @param {...string} names
+ */
+const typed = (...names) => wordsOf(input('more').value).some(word => names.includes(word.split('=')[0]));
+
+function motionOptions() {
+  const refused = typed('--no-gait') || /--codec[ =]+delta/.test(input('more').value); // that string holds no gait
+  const asked = typed('--gait', '--idle', '--walk', '--run');
+  input('gait').disabled = refused || asked;
+  const gait = asked || (input('gait').checked && !refused);
+  const boxes = clipBoxes(), named = typed('--clip', '--skip');
+  for (const box of boxes) box.disabled = named;
   // With no gait and no clip there would be nothing to see.
-  if (!gait && !clipBoxes().some(box => box.checked)) clipBoxes().forEach(box => (box.checked = true));
-  const mesh = input('mesh').checked;
+  if (!gait && !boxes.some(box => box.checked)) boxes.forEach(box => (box.checked = true));
+  return [
+    ...(input('gait').disabled ? [] : [gait ? '--gait' : '--no-gait']),
+    ...(named ? [] : boxes.map(box => `${box.checked ? '--clip' : '--skip'}=${box.value}`)),
+  ];
+}
+
+function figureOptions() {
+  const figure = element('figure', HTMLFieldSetElement);
+  figure.disabled = typed('--figure', '--keep', '--faces');
+  part('faces-row').hidden = !input('mesh').checked;
+  return figure.disabled ? [] : [`--figure=${input('mesh').checked ? 'mesh' : 'stick'}`];
+}
+
+function sizeOptions() {
   const error = ERRORS[input('error-slider').valueAsNumber];
   const size = input('size').valueAsNumber;
-  const faces = element('faces', HTMLSelectElement).value;
-  part('faces-row').hidden = !mesh;
-  input('error-slider').disabled = size > 0;
+  input('size').disabled = typed('--size', '--error');
+  input('error-slider').disabled = input('size').disabled || size > 0;
   input('error-slider').ariaValueText = part('error-value').textContent = `${error}% of the height`;
+  return input('size').disabled ? [] : [size > 0 ? `--size=${Math.floor(size)}` : `--error=${error}%`];
+}
+
+/** The choices on the page, as the command's options. A typed option turns off the controls that it overrules. */
+export function readChoices() {
   return {
-    options: [
-      gait ? '--gait' : '--no-gait',
-      ...clipBoxes().map(box => `${box.checked ? '--clip' : '--skip'}=${box.value}`),
-      `--figure=${mesh ? 'mesh' : 'stick'}`,
-      size > 0 ? `--size=${Math.floor(size)}` : `--error=${error}%`,
-      ...more,
-    ],
-    faces: mesh ? Number(faces) : undefined,
+    options: [...motionOptions(), ...figureOptions(), ...sizeOptions(), ...wordsOf(input('more').value)],
+    faces: input('mesh').checked ? Number(element('faces', HTMLSelectElement).value) : undefined,
   };
 }
 
