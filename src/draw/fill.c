@@ -63,7 +63,8 @@ void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen) {
 }
 
 // One unbroken line: a wide lap halfway between the edges and the centre of the inscribed circle,
-// then thinner laps nearer the edges, until the corners are filled.
+// then thinner laps nearer the edges, until the corners are filled. A thin triangle is only
+// outlined, which saves Scratch a quarter of the blocks.
 void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen) {
     Spot a = corners[0], b = corners[1], c = corners[2];
     float facing_a = distance(b, c), facing_b = distance(a, c), facing_c = distance(a, b);
@@ -72,7 +73,13 @@ void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen) {
                    (facing_a * a.y + facing_b * b.y + facing_c * c.y) / perimeter};
     float radius = spot_area(a, b, c) / perimeter;
 
-    float inset = fmaxf(radius, TRIANGLE_BLEED);
+    if (!(radius >= THIN_RADIUS)) {
+        for (int i = 0; i < 3; i++) {
+            fill_stroke(corners[i], corners[(i + 1) % 3], radius + THIN_RADIUS, colour, pen);
+        }
+        return;
+    }
+    float inset = radius;
     Spot at = a;
     for (int ring = 0; ring == 0 || (ring < MOST_RINGS && inset >= LAST_INSET); ring++) {
         inset = (inset - TRIANGLE_BLEED) / 2;

@@ -16,6 +16,8 @@ void fill_ellipse(const Spot corners[4], uint32_t colour, Pen pen);
 
 // A counter-clockwise triangle, overdrawn by TRIANGLE_BLEED so that neighbours leave no cracks.
 #define TRIANGLE_BLEED 1.5f // pixels
+// One whose inscribed circle has a smaller radius than this is overdrawn by up to this much.
+#define THIN_RADIUS 2.25f // pixels
 void fill_triangle(const Spot corners[3], uint32_t colour, Pen pen);
 
 // Twice a triangle's area: above zero if its corners run counter-clockwise.

@@ -18,7 +18,7 @@ typedef enum Purpose { PLAYER, GAME, SPRITE } Purpose;
 
 // What the scripts must be able to do. The blocks for the rest are left out.
 typedef struct Abilities {
-    bool tight, skeleton, blends, gait, clips, vertex_clips, quads, triangles;
+    bool tight, skeleton, blends, gait, clips, vertex_clips, lines, quads, triangles;
 } Abilities;
 
 static bool has_blended_vertex(const Mesh *mesh) {
@@ -33,7 +33,7 @@ static bool has_blended_vertex(const Mesh *mesh) {
 static Abilities abilities_for(Purpose purpose, const char *string, const Scene *scene) {
     bool tight = !is_delta_string(string);
     if (purpose == SPRITE) { // any string of the same codec may be pasted in
-        return (Abilities){tight, tight, tight, tight, true, true, true, true};
+        return (Abilities){tight, tight, tight, tight, true, true, true, true, true};
     }
     return (Abilities){
         .tight = tight,
@@ -42,6 +42,7 @@ static Abilities abilities_for(Purpose purpose, const char *string, const Scene 
         .gait = scene->gait != NULL,
         .clips = scene->clip_count > 0,
         .vertex_clips = scene->clip_count > 0 && scene->clips[0].positions,
+        .lines = scene->mesh.line_count > 0,
         .quads = scene->mesh.quad_count > 0,
         .triangles = scene->mesh.triangle_count > 0,
     };
@@ -92,6 +93,7 @@ static void choose_constants(Arena *arena, Purpose purpose, Abilities can, Sprit
         {"GAIT", .number = can.gait},
         {"CLIPS", .number = can.clips},
         {"VERTEX_CLIPS", .number = can.vertex_clips},
+        {"LINES", .number = can.lines},
         {"QUADS", .number = can.quads},
         {"TRIANGLES", .number = can.triangles},
         {"NAMES", .number = purpose == SPRITE},

@@ -96,11 +96,13 @@ static void a_triangle_has_no_holes_and_bleeds_only_a_little(void **state) {
         }
         Inked inked = {0};
         fill_triangle(spots, 0, (Pen){keep, &inked});
+        bool is_outlined = inked.strokes[0].x0 == spots[0].x;
+        float bleed = is_outlined ? THIN_RADIUS : TRIANGLE_BLEED;
         for (int s = 3; s < COUNT_OF(spots); s++) {
             float depth = depth_inside(spots, spots[s]);
             bool is_inked = gap_to_ink(&inked, spots[s].x, spots[s].y) < 0;
             // Only the very tip of a sharp corner may be bare.
-            assert_that(is_inked ? depth > -TRIANGLE_BLEED - 0.01f : depth < 2, "%d: %g", i, depth);
+            assert_that(is_inked ? depth > -bleed - 0.01f : depth < 2, "%d: %g", i, depth);
         }
     }
 }
