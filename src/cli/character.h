@@ -27,7 +27,4 @@ FigureKind figure_kind(const Character *character, FigureKind usual);
 bool choose_figure(Context *ctx, const Character *character, FigureKind usual, int usual_faces,
                    Scene *scene);
 
-// Scratch fills about this many faces in a frame.
-enum { SCRATCH_FACES = 200 };
-
 #endif

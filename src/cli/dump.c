@@ -106,10 +106,13 @@ static bool start(Context *ctx, const Character *character, Player *player) {
     *player = (Player){.options = options, .scene = character->scene};
     if (!check_playable(ctx, options, character))
         return blame(ctx, character->path);
-    if ((!options->joints || (dumps_gait(options) && !character->packed.size)) &&
-        !choose_figure(ctx, character, FIGURE_MESH, options->strokes ? SCRATCH_FACES : 0,
-                       &player->scene))
+    if (options->strokes) {
+        if (!choose_scratch_figure(ctx, character, FIGURE_MESH, &player->scene))
+            return false;
+    } else if ((!options->joints || (dumps_gait(options) && !character->packed.size)) &&
+               !choose_figure(ctx, character, FIGURE_MESH, 0, &player->scene)) {
         return false;
+    }
     const Scene *scene = &player->scene;
     player->clip = dumps_gait(options) || !scene->clip_count ? NULL : scene->clips;
     player->point_count = options->joints ? scene->joint_count : scene->mesh.vertex_count;

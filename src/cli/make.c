@@ -20,18 +20,18 @@ typedef enum Kind { LOPE, TXT, SB3, SPRITE3, HTML, HEADER, GLB, GIF, PNG, KIND_C
 static const struct Format {
     const char *extension;
     FigureKind figure;
-    int faces;
+    bool for_scratch;
     enum { NOT_PACKED, BINARY, BINARY_FOR_GAIT, STRING } packing;
 } formats[KIND_COUNT] = {
-    [LOPE] = {".lope", FIGURE_MESH, 0, BINARY},
-    [TXT] = {".txt", FIGURE_STICK, 0, STRING},
-    [SB3] = {".sb3", FIGURE_STICK, SCRATCH_FACES, STRING},
-    [SPRITE3] = {".sprite3", FIGURE_STICK, SCRATCH_FACES, STRING},
-    [HTML] = {".html", FIGURE_STICK, 0, BINARY},
-    [HEADER] = {".h", FIGURE_MESH, 0, BINARY},
-    [GLB] = {".glb", FIGURE_MESH, 0, BINARY_FOR_GAIT},
-    [GIF] = {".gif", FIGURE_STICK, 0, BINARY_FOR_GAIT},
-    [PNG] = {".png", FIGURE_STICK, 0, NOT_PACKED},
+    [LOPE] = {".lope", FIGURE_MESH, false, BINARY},
+    [TXT] = {".txt", FIGURE_STICK, false, STRING},
+    [SB3] = {".sb3", FIGURE_STICK, true, STRING},
+    [SPRITE3] = {".sprite3", FIGURE_STICK, true, STRING},
+    [HTML] = {".html", FIGURE_STICK, false, BINARY},
+    [HEADER] = {".h", FIGURE_MESH, false, BINARY},
+    [GLB] = {".glb", FIGURE_MESH, false, BINARY_FOR_GAIT},
+    [GIF] = {".gif", FIGURE_STICK, false, BINARY_FOR_GAIT},
+    [PNG] = {".png", FIGURE_STICK, false, NOT_PACKED},
 };
 
 static Kind kind_of(const char *path) {
@@ -54,7 +54,7 @@ bool check_outputs(Context *ctx, const Options *options) {
 // A figure, and that figure packed in each form that an output has needed so far.
 typedef struct Material {
     FigureKind figure;
-    int faces;
+    bool for_scratch;
     Scene scene;
     Bytes packed[FORM_COUNT];
 } Material;
@@ -66,19 +66,25 @@ typedef struct Workshop {
     int material_count;
 } Workshop;
 
+// A .txt beside a project or a sprite is the string that they hold.
+static const struct Format *format_of(const Options *options, const char *path) {
+    for (int i = 0; kind_of(path) == TXT && i < options->outputs.count; i++)
+        if (formats[kind_of(options->outputs.items[i])].for_scratch)
+            return &formats[SPRITE3];
+    return &formats[kind_of(path)];
+}
+
 static Material *find_material(Context *ctx, Workshop *shop, const struct Format *format) {
-    FigureKind figure = figure_kind(&shop->character, format->figure);
-    for (Material *made = shop->materials; made < shop->materials + shop->material_count; made++) {
-        bool fits_anyway = !made->faces && made->scene.mesh.triangle_count <= format->faces;
-        bool was_not_cut = made->faces && !made->scene.mesh.triangle_count;
-        if (made->figure == figure && (made->faces == format->faces || fits_anyway || was_not_cut ||
-                                       shop->character.options->faces))
+    const Character *character = &shop->character;
+    FigureKind figure = figure_kind(character, format->figure);
+    for (Material *made = shop->materials; made < shop->materials + shop->material_count; made++)
+        if (made->figure == figure && made->for_scratch == format->for_scratch)
             return made;
-    }
     Material *material = &shop->materials[shop->material_count++];
-    *material = (Material){figure, .faces = format->faces};
-    return choose_figure(ctx, &shop->character, figure, format->faces, &material->scene) ? material
-                                                                                         : NULL;
+    *material = (Material){figure, .for_scratch = format->for_scratch};
+    bool ok = format->for_scratch ? choose_scratch_figure(ctx, character, figure, &material->scene)
+                                  : choose_figure(ctx, character, figure, 0, &material->scene);
+    return ok ? material : NULL;
 }
 
 static bool write_output(Context *ctx, const char *path, const Scene *scene, Form form,
@@ -110,7 +116,7 @@ static bool write_output(Context *ctx, const char *path, const Scene *scene, For
 }
 
 static bool make_output(Context *ctx, Workshop *shop, OutputFile *file) {
-    const struct Format *format = &formats[kind_of(file->path)];
+    const struct Format *format = format_of(shop->character.options, file->path);
     Material *material = find_material(ctx, shop, format);
     if (!material)
         return false;

@@ -4,11 +4,49 @@
 #include "cli/report.h"
 #include "pack/delta.h"
 #include "pack/pack.h"
+#include "scratch/adapt.h"
+#include "scratch/cost.h"
+#include "scratch/rigid.h"
 
 bool is_as_packed(const Character *character, const Scene *scene) {
     const Mesh *before = &character->scene.mesh, *after = &scene->mesh;
     return character->packed.size && before->positions == after->positions &&
            before->triangles == after->triangles && before->vertex_count == after->vertex_count;
+}
+
+static bool adapt_figure(Context *ctx, const Character *character, FigureKind usual, Scene *scene,
+                         int *faces) {
+    const Options *options = character->options;
+    if (!choose_figure(ctx, character, usual, SCRATCH_FACES, scene))
+        return false;
+    Adapting how = {
+        .keeps_fps = options->fps && options->command != COMMAND_DUMP,
+        .is_delta = options->codec == CODEC_DELTA,
+        .is_packed = is_as_packed(character, scene),
+    };
+    // A mesh of its own is no longer as it was packed, and so is packed again.
+    if (how.is_packed && character->form == FORM_TIGHT && has_room_for_scales(character->packed))
+        scene->mesh.positions = COPY(ctx->arena, scene->mesh.positions, scene->mesh.vertex_count);
+    return scratch_adapt(ctx, scene, how, faces) || blame(ctx, character->path);
+}
+
+bool choose_scratch_figure(Context *ctx, const Character *character, FigureKind usual,
+                           Scene *scene) {
+    int old_notes = ctx->notes.count, faces;
+    if (!adapt_figure(ctx, character, usual, scene, &faces))
+        return false;
+    if (faces == scene->mesh.triangle_count)
+        return true;
+    ctx->notes.count = old_notes;
+    note(ctx,
+         "Scratch: there is time for only %d faces in a frame; past --faces %d, lope keeps all",
+         faces, SCRATCH_FACES);
+    Options options = *character->options;
+    options.figure = figure_kind(character, usual);
+    options.faces = faces;
+    Character plainer = *character;
+    plainer.options = &options;
+    return adapt_figure(ctx, &plainer, usual, scene, &faces);
 }
 
 static bool pack_delta(Context *ctx, const Scene *scene, PackOptions how, Packed *packed) {

@@ -12,4 +12,8 @@ bool is_as_packed(const Character *character, const Scene *scene);
 bool pack_character(Context *ctx, const Character *character, const Scene *scene, Form form,
                     Bytes *bytes);
 
+// As choose_figure, and then changed so that it plays well in Scratch. See scratch/adapt.h.
+bool choose_scratch_figure(Context *ctx, const Character *character, FigureKind usual,
+                           Scene *scene);
+
 #endif

@@ -1,11 +1,10 @@
 // Checks a character against Scratch's limits, and reports what it costs.
 #include "scratch/budget.h"
 
-#include "draw/strokes.h"
 #include "pack/delta.h"
-#include "scene/gait.h"
-#include "scene/poser.h"
+#include "pack/fit/fit.h"
 #include "scratch/builder/sprite.h"
+#include "scratch/cost.h"
 
 #include <string.h>
 
@@ -16,20 +15,7 @@ enum {
     // Each clip adds to the decoder's lists: 768 tallies, and three values a joint or vertex.
     MOST_CLIPS = 200,
     MOST_CLIP_POINTS = 60000,
-    // A longer clip is decoded as it plays (scripts/load.blocks), so every frame of it costs time.
-    SHORT_FRAMES = 150,
-    SCRATCH_FPS = 30,
-    FRAMES_COUNTED = 32, // of each clip, to find the most pen lines
 };
-
-static bool changes_size(const Scene *scene, const Clip *clip) {
-    for (int i = 0; clip->poses && i < clip->frame_count * scene->joint_count; i++) {
-        if (!glms_vec3_eq(clip->poses[i].scale, 1)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 bool budget_allows(Context *ctx, const Scene *scene) {
     const Mesh *mesh = &scene->mesh;
@@ -51,16 +37,18 @@ bool budget_allows(Context *ctx, const Scene *scene) {
         return fail(ctx, "%d clips are too many for Scratch's lists; choose some with --clip",
                     scene->clip_count);
     }
-    if (scene->gait && changes_size(scene, &scene->gait->keys)) {
-        return fail(ctx, "the gait resizes joints, which Scratch cannot play; use --codec delta");
-    }
     for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
         bool others_have_positions = !scene->gait && scene->clips[0].positions;
-        if (changes_size(scene, clip) || (clip->positions != NULL) != others_have_positions) {
-            return fail(
-                ctx, "clip \"%s\" %s, which Scratch plays only with --codec delta", clip->name,
-                changes_size(scene, clip) ? "resizes joints"
-                                          : "mixes joint and vertex animation with the rest");
+        if ((clip->positions != NULL) != others_have_positions) {
+            return fail(ctx,
+                        "clip \"%s\" mixes joint and vertex animation with the rest, which "
+                        "Scratch cannot play; leave it out with --skip",
+                        clip->name);
+        }
+        if (clip_scales(scene, clip)) {
+            return fail(ctx,
+                        "clip \"%s\" resizes joints, which Scratch plays only with --codec delta",
+                        clip->name);
         }
         if (clip->frame_count > SHORT_FRAMES && clip->fps > SCRATCH_FPS + 1) {
             note(ctx,
@@ -70,33 +58,6 @@ bool budget_allows(Context *ctx, const Scene *scene) {
         }
     }
     return true;
-}
-
-static void count_stroke(void *count, Stroke stroke) {
-    (void)stroke;
-    ++*(int *)count;
-}
-
-static int most_pen_lines(const Scene *scene, const Clip *clip) {
-    Arena temporary = {0};
-    lope_figure figure = mesh_figure(&scene->mesh);
-    void *memory = arena_new(&temporary, draw_memory_needed(&figure), 1);
-    Poser poser = poser_new(&temporary, scene);
-    Framing framing = {0};
-    int most = 0, frames = min_int(clip->frame_count, FRAMES_COUNTED);
-    for (int i = 0; i < frames; i++) {
-        int frame = i * clip->frame_count / frames, count = 0;
-        poser_seek(&poser, clip, frame);
-        const lope_vec3 *points = (const lope_vec3 *)poser_vertices(&poser);
-        if (i == 0) {
-            framing = opening_framing(points, figure.vertex_count, scene->height);
-        }
-        Camera camera = orbit_camera(opening_orbit(&framing, points, figure.vertex_count));
-        draw_figure(&camera, &figure, points, memory, (Pen){count_stroke, &count});
-        most = max_int(most, count);
-    }
-    arena_free(&temporary);
-    return most;
 }
 
 bool budget_report(Context *ctx, const char *string, const Scene *scene, const char *json_name,
@@ -114,11 +75,7 @@ bool budget_report(Context *ctx, const char *string, const Scene *scene, const c
         return fail(ctx, "%s would be %zu bytes, and Scratch saves %zu; use --size %zu", json_name,
                     json_size, MAX_PROJECT_JSON, fits);
     }
-    int lines = scene->gait ? most_pen_lines(scene, &scene->gait->keys) : 0;
-    for (int i = 0; i < scene->clip_count; i++) {
-        lines = max_int(lines, most_pen_lines(scene, &scene->clips[i]));
-    }
     note(ctx, "Scratch: string %zu bytes, %s %zu bytes of %zu, up to %d pen lines a frame",
-         string_size, json_name, json_size, MAX_PROJECT_JSON, lines);
+         string_size, json_name, json_size, MAX_PROJECT_JSON, most_pen_lines(scene));
     return true;
 }

@@ -2,14 +2,15 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import {dump, file, folder, lope} from '../support/lope.mjs';
+import {MANNEQUIN, attempt, dump, file, folder, make} from '../support/lope.mjs';
 
 /** Makes a project, a sprite and the string that both hold. */
 export function makeAll(...words) {
   const made = folder();
   const [project, sprite, txt] = ['sb3', 'sprite3', 'txt'].map(kind => path.join(made, `out.${kind}`));
-  lope('make', ...words, '-o', project, '-o', sprite, '-o', txt);
-  return {project, sprite, txt, string: fs.readFileSync(txt, 'utf8')};
+  const {status, stderr} = attempt('make', ...words, '-o', project, '-o', sprite, '-o', txt);
+  assert.equal(status, 0, stderr);
+  return {project, sprite, txt, report: stderr, string: fs.readFileSync(txt, 'utf8')};
 }
 
 /** A BVH file of a bendy stalk that wanders about, at 30 frames a second. */
@@ -28,6 +29,30 @@ export function kite(frames) {
   const frame = (_, f) => [`kite${f}.obj`, `v 0 2 0\nv -0.4 1.5 0\nv 0 1 0\nv 0.4 1.5 ${Math.sin(f / 4) / 9}
 v ${Math.sin(f) / 2} 0.5 0\nv ${Math.cos(f / 9) / 2} 0 ${f / 99}\nf 1 2 3 4\nl 3 5\nl 5 6\n`];
   return folder(Object.fromEntries(Array.from({length: frames}, frame)));
+}
+
+/** The mannequin as a .glb, after `change` has had its JSON and a way to animate a node. */
+export function mannequinWith(change, ...words) {
+  const glb = fs.readFileSync(make('.glb', MANNEQUIN, '--no-gait', ...words));
+  const jsonEnd = 20 + glb.readUInt32LE(12);
+  const json = JSON.parse(glb.subarray(20, jsonEnd));
+  const uri = bytes => `data:application/octet-stream;base64,${bytes.toString('base64')}`;
+  json.buffers[0].uri = uri(glb.subarray(jsonEnd + 8));
+  const accessor = (type, rows) => {
+    const bytes = Buffer.from(new Float32Array(rows.flat()).buffer), byteLength = bytes.length;
+    const buffer = json.buffers.push({uri: uri(bytes), byteLength}) - 1;
+    const bufferView = json.bufferViews.push({buffer, byteLength}) - 1;
+    return json.accessors.push({bufferView, componentType: 5126, type, count: rows.length}) - 1;
+  };
+  /** Spreads these values over each clip. */
+  const animate = (node, path, values) => json.animations.forEach(({samplers, channels}) => {
+    const seconds = Math.max(...samplers.map(sampler => json.accessors[sampler.input].max?.[0] ?? 0));
+    const input = accessor('SCALAR', values.map((_, i) => seconds * i / (values.length - 1)));
+    const output = accessor(path === 'weights' ? 'SCALAR' : 'VEC3', values);
+    channels.push({sampler: samplers.push({input, output}) - 1, target: {node, path}});
+  });
+  change({json, accessor, animate, node: name => json.nodes.findIndex(each => each.name === name)});
+  return file('changed.gltf', JSON.stringify(json));
 }
 
 /** The strokes of a string's clip at these times, as lope draws them. */

@@ -1,0 +1,17 @@
+// The changes that make a character play well in Scratch. They come before packing.
+#ifndef LOPE_SCRATCH_ADAPT_H
+#define LOPE_SCRATCH_ADAPT_H
+
+#include "scene/scene.h"
+
+typedef struct Adapting {
+    bool keeps_fps; // the user chose the frame rate
+    bool is_delta;  // a delta string holds only vertices, so any rig will do
+    bool is_packed; // it is changed only if Scratch could not play it at all
+} Adapting;
+
+// Notes each change. The scene has its figure. Sets `faces` to as many as a frame has time for,
+// which may be fewer than the figure has.
+bool scratch_adapt(Context *ctx, Scene *scene, Adapting how, int *faces);
+
+#endif

@@ -1,0 +1,173 @@
+// Takes joint scales and blend shapes out of a scene's clips.
+#include "scratch/rigid.h"
+
+#include "pack/fit/fit.h"
+#include "scene/gait.h"
+#include "scene/poser.h"
+#include "scratch/motions.h"
+
+#include <string.h>
+#include <unpack.h> // the runtime's
+
+// A share of the height: about five pixels on the stage.
+#define PLAIN_TO_SEE 0.02f
+// One step fits a vertex that has one joint. A blended one comes closer with each.
+enum { FITTING_STEPS = 4 };
+
+static bool has_morphs(const Scene *scene, const Clip *clip) {
+    size_t count = (size_t)clip->frame_count * (size_t)scene->mesh.morph_count;
+    for (size_t i = 0; clip->morph_weights && i < count; i++)
+        if (clip->morph_weights[i] != 0)
+            return true;
+    return false;
+}
+
+// Every joint stays where it was and turned as it was. Adds up how far the translations changed.
+static void unscale_pose(Poser *poser, Transform *pose, versors *turns, vec3s *changes) {
+    const Scene *scene = poser->scene;
+    poser_set(poser, pose);
+    for (int j = 0; j < scene->joint_count; j++) {
+        int parent = scene->joints[j].parent;
+        turns[j] = pose[j].rotation;
+        pose[j].scale = v3(1, 1, 1);
+        if (parent == NO_JOINT)
+            continue;
+        turns[j] = glms_quat_normalize(glms_quat_mul(turns[parent], turns[j]));
+        vec3s offset = glms_vec3_sub(poser_joint(poser, j), poser_joint(poser, parent));
+        offset = glms_quat_rotatev(glms_quat_conjugate(turns[parent]), offset);
+        changes[j] = glms_vec3_add(changes[j], glms_vec3_sub(offset, pose[j].translation));
+        pose[j].translation = offset;
+    }
+}
+
+// Bones take their mean length at rest, so that a scale that never changes leaves no motion behind.
+static void unscale_joints(Arena *arena, Arena *work, Scene *scene) {
+    int joints = scene->joint_count, frames = 0;
+    Poser poser = poser_new(work, scene);
+    versors *turns = NEW(work, versors, joints);
+    vec3s *changes = NEW(work, vec3s, joints);
+    for (Clip **each = own_motions(arena, scene); *each; each++) {
+        Clip *clip = *each;
+        clip->morph_weights = NULL;
+        if (!clip->poses) {
+            clip->poses = NEW(arena, Transform, clip->frame_count * joints);
+            for (int i = 0; i < clip->frame_count * joints; i++)
+                clip->poses[i] = scene->joints[i % joints].rest;
+        }
+        for (int frame = 0; frame < clip->frame_count; frame++, frames++)
+            unscale_pose(&poser, clip->poses + frame * joints, turns, changes);
+    }
+    scene->joints = COPY(arena, scene->joints, joints);
+    for (int j = 0; j < joints; j++) {
+        vec3s *rest = &scene->joints[j].rest.translation;
+        *rest = glms_vec3_muladds(changes[j], 1.0f / (float)frames, *rest);
+    }
+}
+
+// Moves a vertex in the bind pose to where it best follows its `wanted` path. Gives the metres by
+// which it still misses.
+static float fit_vertex(Scene *scene, Moments rigid, const vec3s *wanted, int v) {
+    Mesh *mesh = &scene->mesh;
+    const Influence *influences = mesh->influences + mesh->first_influence[v];
+    int count = mesh->first_influence[v + 1] - mesh->first_influence[v];
+    for (int step = 0;; step++) {
+        vec3s pull = v3(0, 0, 0);
+        float worst = 0;
+        for (size_t m = 0; m < (size_t)rigid.count; m++) {
+            const mat4s *skinning = rigid.skinning + m * (size_t)scene->joint_count;
+            vec3s miss = glms_vec3_sub(wanted[m * (size_t)mesh->vertex_count + (size_t)v],
+                                       skin_point(skinning, influences, count, mesh->positions[v]));
+            worst = fmaxf(worst, glms_vec3_norm(miss));
+            for (const Influence *i = influences; i < influences + count; i++) {
+                vec3s back = glms_mat4_mulv3(glms_mat4_transpose(skinning[i->joint]), miss, 0);
+                pull = glms_vec3_muladds(back, i->weight / (float)rigid.count, pull);
+            }
+        }
+        if (step == FITTING_STEPS)
+            return worst;
+        mesh->positions[v] = glms_vec3_add(mesh->positions[v], pull);
+    }
+}
+
+// Gives the metres by which that moves a vertex.
+static float fold(Arena *arena, Scene *scene) {
+    Arena work = {0};
+    const vec3s *wanted = moments_of(&work, scene).vertices;
+    unscale_joints(arena, &work, scene);
+    Mesh *mesh = &scene->mesh;
+    mesh->morph_count = 0;
+    mesh->positions = COPY(arena, mesh->positions, mesh->vertex_count);
+    Moments rigid = moments_of(&work, scene);
+    float worst = 0;
+    for (int v = 0; v < mesh->vertex_count; v++)
+        worst = fmaxf(worst, fit_vertex(scene, rigid, wanted, v));
+    arena_free(&work);
+    return worst;
+}
+
+static void bake(Arena *arena, Scene *scene) {
+    Arena work = {0};
+    Poser poser = poser_new(&work, scene);
+    size_t vertices = (size_t)scene->mesh.vertex_count;
+    scene->mesh.positions = COPY(arena, scene->mesh.positions, scene->mesh.vertex_count);
+    scene->clips = COPY(arena, scene->clips, scene->clip_count);
+    for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
+        vec3s *positions = NEW(arena, vec3s, (size_t)clip->frame_count * vertices);
+        for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
+            poser_seek(&poser, clip, (double)frame);
+            memcpy(positions + frame * vertices, poser_vertices(&poser), vertices * sizeof(vec3s));
+        }
+        clip->positions = positions;
+        clip->poses = NULL;
+        clip->morph_weights = NULL;
+    }
+    arena_free(&work);
+}
+
+void make_rigid(Context *ctx, Scene *scene) {
+    bool scales = scene->gait && clip_scales(scene, &scene->gait->keys), morphs = false;
+    int vertex_clips = 0;
+    double points = 0;
+    for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
+        scales |= clip_scales(scene, clip);
+        morphs |= has_morphs(scene, clip);
+        vertex_clips += clip->positions != NULL;
+        points += (double)clip->frame_count * scene->mesh.vertex_count;
+    }
+    bool mixed = vertex_clips && vertex_clips < scene->clip_count;
+    if (!scales && !morphs && !mixed)
+        return;
+    const char *what = !morphs  ? "joint scales"
+                       : scales ? "joint scales and blend shapes"
+                                : "blend shapes";
+    bool can_bake = !scene->gait && points <= MAX_SAMPLES;
+    if (scene->joint_count && !vertex_clips) {
+        Scene folded = *scene;
+        float moved = fold(ctx->arena, &folded);
+        if (moved <= PLAIN_TO_SEE * scene->height || !can_bake) {
+            note(ctx, "Scratch: %s are held at their mean, which moves a vertex by up to %.0f mm",
+                 what, 1000 * moved);
+            *scene = folded;
+            return;
+        }
+    }
+    if (!can_bake)
+        return;
+    if (scene->joint_count)
+        note(ctx, "Scratch: to keep the %s, every clip moves vertices, and has no joints to find",
+             scales || morphs ? what : "vertex clips");
+    bake(ctx->arena, scene);
+}
+
+// Only such a string gives its joints axes of their own, which is to say a rotation step.
+bool has_room_for_scales(Bytes string) {
+    enum { COUNTS = 8 };
+    lope_reader reader = {0};
+    lope_open_file(&reader, string.data, string.size);
+    lope_open_section(&reader, LOPE_SECTION_CHARACTER);
+    for (int i = 0; i < COUNTS; i++)
+        lope_read_number(&reader, LOPE_FIELD_GENERAL, LOPE_MAX_NUMBER);
+    lope_read_real(&reader); // the height
+    lope_read_real(&reader); // the unit
+    return lope_read_real(&reader) > 0;
+}

@@ -1,0 +1,17 @@
+// Scratch's scripts turn and move joints, or move vertices. They neither resize joints nor blend
+// shapes, and they play one kind of clip at a time.
+#ifndef LOPE_SCRATCH_RIGID_H
+#define LOPE_SCRATCH_RIGID_H
+
+#include "base/buffer.h"
+#include "scene/scene.h"
+
+// Folds joint scales and blend shapes into the skeleton and the mesh, at their mean. Where that
+// would show, or where some clips move vertices already, all clips become vertex clips instead,
+// unless there is a gait. Notes what it did. A scene that needs nothing is left as it is.
+void make_rigid(Context *ctx, Scene *scene);
+
+// Whether a tight string was packed for joint scales. The scripts refuse it even if all came out 1.
+bool has_room_for_scales(Bytes string);
+
+#endif

@@ -1,0 +1,80 @@
+// Rigs that are heavier than the mannequin's stick figure still keep to the blocks of a frame.
+import assert from 'node:assert/strict';
+import {test} from 'node:test';
+import {MANNEQUIN, corpus, dump, make, needsCorpus} from '../support/lope.mjs';
+import {Stage} from './stage.mjs';
+import {makeAll, mannequinWith} from './strokes.mjs';
+
+const FILLED = ['--figure', 'mesh', '--faces', 200];
+const most = frames => Math.max(...frames.map(frame => frame.blocks));
+
+/** The most blocks in a frame, while a game's character speeds up through a jog and turns round. */
+async function mostInGame(project) {
+  const stage = (await Stage.open(project)).greenFlag();
+  stage.firstDrawing();
+  stage.key('ArrowDown');
+  stage.key(' ');
+  return most(Array.from({length: 12}, () => stage.step(0.06)));
+}
+
+test('a filled game and a filled sprite stay under 60,000 blocks', async () => {
+  const {project, sprite, report} = makeAll(MANNEQUIN, ...FILLED);
+  assert.match(report, /faces to 200/);
+  assert.ok(await mostInGame(project) < 60000);
+  const stage = await Stage.open(project, sprite); // no green flag, so the game stays still
+  const frames = Array.from({length: 12}, () => {
+    stage.variable('lope').value = ['move', 1, 2, 1, 'draw', 1];
+    stage.vm.runtime.startHats('event_whenbroadcastreceived', {BROADCAST_OPTION: 'lope'});
+    return stage.step(0.06);
+  }).slice(1);
+  assert.ok(frames.every(frame => frame.strokes.length > 150) && most(frames) < 60000, `${most(frames)}`);
+});
+
+test('trimming a rig moves no vertex further than it says, and keeps the hands', () => {
+  const {txt, report} = makeAll(MANNEQUIN, ...FILLED, '--no-lock');
+  const said = Number(/for speed, .* up to (\d+) mm/.exec(report)[1]) / 1000;
+  const [trimmed, whole] = [txt, make('.txt', MANNEQUIN, ...FILLED, '--no-lock')]
+    .map(string => dump(string, '--vertices', '--speed', 2, '--seconds', 1).flat());
+  trimmed.forEach((v, i) => assert.ok(Math.hypot(v.x - whole[i].x, v.y - whole[i].y, v.z - whole[i].z) < said + 0.01));
+  assert.ok(dump(txt, '--joints', '--speed', 2, '--seconds', 0.1)[0].some(row => row.name === 'RightHand'));
+});
+
+test('joints that only link others are left out of a game that has too many', async () => {
+  const source = mannequinWith(({json, accessor, node}) => {
+    const [skin] = json.skins;
+    for (const name of ['Spine', 'Spine1', 'Neck', 'LeftArm', 'RightArm']) {
+      for (let i = 0; i < 3; i++) {
+        const {children} = json.nodes[node(name)];
+        json.nodes[node(name)].children = [json.nodes.push({name: `link${json.nodes.length}`, children}) - 1];
+        skin.joints.push(json.nodes.length - 1);
+      }
+    }
+    // The mannequin's joints rest unturned, so each is bound at the sum of the offsets down to it.
+    const origin = index => {
+      const parent = json.nodes.findIndex(each => each.children?.includes(index));
+      const above = parent < 0 ? [0, 0, 0] : origin(parent);
+      return above.map((value, axis) => value + (json.nodes[index].translation?.[axis] ?? 0));
+    };
+    skin.inverseBindMatrices = accessor('MAT4', skin.joints.map(joint =>
+      [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...origin(joint).map(value => -value), 1]));
+  });
+  const {project, report} = makeAll(source);
+  assert.match(report, /for speed, kept \d+ of 3\d joints .* up to 0 mm/);
+  assert.ok(await mostInGame(project) < 19500);
+});
+
+test('a long filled clip gives up faces to stay under 60,000 blocks', async () => {
+  const {project, report} = makeAll(MANNEQUIN, '--clip', 'walk', '--fps', 160, ...FILLED);
+  assert.match(report, /time for only 1\d0 faces/);
+  const stage = (await Stage.open(project)).greenFlag();
+  stage.firstDrawing();
+  assert.ok(most(Array.from({length: 8}, () => stage.step(1 / 160))) < 60000);
+});
+
+for (const [words, budget] of [
+  [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run'], 19500],
+  [[...['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), ...FILLED], 60000],
+]) {
+  test(`a real character's game stays under ${budget} blocks`, needsCorpus, async () =>
+    assert.ok(await mostInGame(make('.sb3', ...words)) < budget));
+}
