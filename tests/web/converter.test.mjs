@@ -142,6 +142,22 @@ test('a bad file gets a message that says what to do, and can be taken away', as
   await page.getByRole('button', {name: 'Choose files'}).waitFor();
 });
 
+test('the other files go on without a bad one, which is read again with the next drop', async t => {
+  const positions = Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer);
+  const page = await open(t);
+  await drop(page, file('flag.gltf', JSON.stringify({
+    asset: {version: '2.0'}, scenes: [{nodes: [0]}], nodes: [{mesh: 0}], meshes: [{primitives: [{attributes: {POSITION: 0}}]}],
+    accessors: [{bufferView: 0, componentType: 5126, count: 3, type: 'VEC3'}],
+    bufferViews: [{buffer: 0, byteLength: 36}], buffers: [{uri: 'flag.bin', byteLength: 36}],
+  })));
+  await page.getByRole('alert').filter({hasText: 'flag.bin'}).waitFor();
+  await page.getByRole('button', {name: 'Choose files'}).waitFor();
+  await drop(page, file('flag.bin', positions), file('maria.dae', '<?xml version="1.0"?><COLLADA/>'));
+  await stringBytes(page);
+  assert.match(await page.getByRole('alert').textContent(), /^maria.dae: /);
+  assert.equal(info(await download(page, '.lope')).triangles, 1);
+});
+
 test('typed options reach the command, a refusal is in sight, and starting again forgets them', async t => {
   const page = await open(t);
   await page.getByRole('button', {name: 'Try the mannequin'}).click();
@@ -182,13 +198,15 @@ test('a lone walk can be driven', async t => {
   await assertWalksInScratch(page);
 });
 
-test('nothing spills over the side of a phone', async t => {
+test('on a phone nothing spills over the side, and the bytes stay in sight', async t => {
   const page = await open(t, {viewport: {width: 340, height: 700}, hasTouch: true});
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);
   assert.equal(await width(), 340);
   await page.getByRole('button', {name: 'Try the mannequin'}).tap();
   await stringBytes(page);
   assert.equal(await width(), 340);
+  await page.getByLabel('More options').tap();
+  assert.ok((await page.locator('#string-bytes').boundingBox()).y >= 0);
 });
 
 test('three Mixamo downloads become a game', needsCorpus, async t => {

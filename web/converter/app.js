@@ -5,6 +5,8 @@ import * as view from './view.js';
 
 const MANNEQUIN = 'builtin:mannequin';
 const SCRATCH_FACES = 200;
+// Each file that is left out costs another reading of the others.
+const MOST_UNREAD = 10;
 /** @type {Record<string, string>} */
 const NEXT_STEPS = {
   '.sb3': 'In Scratch, choose File › Load from your computer.',
@@ -81,6 +83,30 @@ async function convert() {
 }
 
 /**
+ * Reads the inputs, leaving out those that the command refuses. They stay among the files, since
+ * the next drop may bring what they lack.
+ * @returns {Promise<import('./view.js').Info | null>} Null if none is left.
+ */
+async function read() {
+  const all = inputs;
+  /** @type {Map<string, string>} */
+  const unread = new Map();
+  for (;;) {
+    view.showInputs(all, unread, path => attempt(() => open(without(files, path))));
+    if (!inputs.length) return null;
+    try {
+      return JSON.parse((await run('Reading', ['info', ...inputWords(), '--json'])).output);
+    } catch (error) {
+      const message = error instanceof Error ? error.message : '';
+      const refused = inputs.find(path => message.startsWith(`${path}: `));
+      if (!refused || unread.size === MOST_UNREAD) throw error;
+      unread.set(refused, message);
+      inputs = inputs.filter(path => path !== refused);
+    }
+  }
+}
+
+/**
  * @param {import('./command.js').Files} newFiles
  * @param {string[]} newInputs
  */
@@ -88,13 +114,13 @@ async function open(newFiles, newInputs = inputsOf(newFiles)) {
   startOver();
   inputs = newInputs;
   files = inputs.length ? newFiles : new Map();
-  view.showInputs(inputs, path => attempt(() => open(without(files, path))));
   view.showCharacter(null);
-  if (!inputs.length) {
+  const info = await read();
+  if (!info) {
     view.resetChoices();
-    return view.part('choose').focus();
+    return view.part('choose').focus({preventScroll: true});
   }
-  view.showCharacter(JSON.parse((await run('Reading', ['info', ...inputWords(), '--json'])).output));
+  view.showCharacter(info);
   await convert();
 }
 

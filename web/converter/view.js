@@ -24,7 +24,7 @@ export const part = id => element(id, HTMLElement);
 export const input = id => element(id, HTMLInputElement);
 
 /**
- * @template {'a' | 'button' | 'iframe' | 'input' | 'label' | 'li' | 'small' | 'span'} Tag
+ * @template {'a' | 'button' | 'iframe' | 'input' | 'label' | 'li' | 's' | 'small' | 'span'} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} properties
  * @param {...(Node | string)} children
@@ -61,14 +61,18 @@ export function showWork(text, percent) {
 
 /**
  * @param {string[]} inputs
+ * @param {Map<string, string>} unread Those that are left out, and why.
  * @param {(input: string) => void} remove
  */
-export function showInputs(inputs, remove) {
-  document.body.classList.toggle('open', inputs.length > 0);
+export function showInputs(inputs, unread, remove) {
+  document.body.classList.toggle('open', inputs.length > unread.size);
+  part('files').hidden = !inputs.length;
+  part('unread').textContent = [...unread.values()].join('\n');
+  part('unread').hidden = !unread.size;
   part('inputs').replaceChildren(...inputs.map(path => {
     const name = path.split(/[/:]/).at(-1) ?? path;
     const button = make('button', {type: 'button', ariaLabel: `Remove ${name}`, onclick: () => remove(path)}, '×');
-    return make('li', {}, make('span', {}, name), button);
+    return make('li', {}, make(unread.has(path) ? 's' : 'span', {}, name), button);
   }));
 }
 
