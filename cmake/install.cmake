@@ -39,5 +39,16 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 # The dependencies are read from the built command, so they follow the LOPE_WITH_ options.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libsdl2-2.0-0) # `lope play` loads it when it starts
+# These two are loaded only when they are wanted, so the command does not show them.
+set(loaded "")
+if(LOPE_WITH_SDL)
+  list(APPEND loaded libsdl2-2.0-0)
+endif()
+if(LOPE_WITH_ASSIMP)
+  file(REAL_PATH "${ASSIMP_LIBRARY}" assimp)
+  if(assimp MATCHES "\\.so\\.([0-9]+)")
+    list(APPEND loaded libassimp${CMAKE_MATCH_1})
+  endif()
+endif()
+list(JOIN loaded ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

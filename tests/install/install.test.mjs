@@ -75,18 +75,21 @@ test('an installed tree works after it is moved', needs('pkg-config', 'c++'), ()
   buildWithCMake(game, `-DCMAKE_PREFIX_PATH=${prefix}`);
 });
 
-test('the .deb depends on what the command links, and works', needs('dpkg-shlibdeps', 'file'), () => {
+test('the .deb depends on what the command links, recommends what it loads, and works', needs('dpkg-shlibdeps', 'file'), () => {
   const out = folder();
   run(out, 'cpack', '--config', path.join(build, 'CPackConfig.cmake'), '-B', out);
   const deb = fs.readdirSync(out).find(name => name.endsWith('.deb'));
   run(out, 'dpkg-deb', '--extract', deb, 'tree');
   const prefix = path.join(out, 'tree/usr'), command = path.join(prefix, 'bin/lope');
 
-  const depends = run(out, 'dpkg-deb', '--field', deb, 'Depends').split(',').map(item => item.trim().split(' ')[0]);
-  const provided = run(out, 'dpkg-query', '--listfiles', ...depends).split('\n').map(name => path.basename(name));
+  const filesOf = field => (run(out, 'dpkg-deb', '--field', deb, field).match(/\blib[^\s,]+/g) ?? [])
+    .flatMap(name => run(out, 'dpkg-query', '--listfiles', name).split('\n')).map(name => path.basename(name));
+  const provided = filesOf('Depends'), recommended = filesOf('Recommends');
   const linked = [...run(out, 'objdump', '-p', command).matchAll(/NEEDED\s+(\S+)/g)].map(match => match[1]);
   assert.ok(linked.length > 0);
   assert.deepEqual(linked.filter(library => !provided.includes(library)), []);
+  const named = fs.readFileSync(command, 'latin1').match(/lib[\w.-]+\.so\.\w+/g);
+  assert.deepEqual(named.filter(library => !provided.includes(library) && !recommended.includes(library)), []);
   buildWithPkgConfig(newGame(command), prefix, 'cc');
 });
 
