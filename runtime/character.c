@@ -67,7 +67,7 @@ static bool matches_loosely(const char *name, const char *wanted) {
 static int find_by_name(const lope_character *character, int count,
                         const char *(*name_of)(const lope_character *, int), const char *wanted) {
     int loose = LOPE_NONE;
-    for (int i = 0; wanted && i < count; i++) {
+    for (int i = 0; wanted && *wanted && i < count; i++) {
         const char *name = name_of(character, i);
         if (strcmp(name, wanted) == 0)
             return i;

@@ -15,6 +15,7 @@ static void names_match_exactly_and_then_loosely(void **state) {
     assert_int_equal(lope_find_joint(creature, "RIG:headtop"), 2);
     assert_int_equal(lope_find_joint(creature, "Top"), LOPE_NONE);
     assert_int_equal(lope_find_joint(creature, NULL), LOPE_NONE);
+    assert_int_equal(lope_find_joint(creature, ""), LOPE_NONE);
     assert_string_equal(lope_joint_name(creature, 3), "");
     assert_int_equal(lope_find_clip(creature, "walk"), CLOSED_LOOP);
     assert_int_equal(lope_find_clip(creature, "Walk"), OPEN_LOOP);
