@@ -15,7 +15,8 @@
  *     lope_skinning_matrices(hero, matrices, matrices); what a vertex shader wants
  *     lope_skin(pose, matrices, positions, NULL);       or skin on the CPU
  *
- * To steer a character from a stand to a run, see lope_walker.h, which this header includes.
+ * Clips that went into a gait are not clips any more: the walker plays them, and steers a character
+ * from a stand to a run. See lope_walker.h, which this header includes at its end.
  *
  * MEMORY   The runtime allocates nothing, does no I/O and has no globals. You hand it memory, at
  *          any alignment, keep that in place while it is in use, and free it when you are done.

@@ -7,7 +7,7 @@ import validator from 'gltf-validator';
 import {AnimationMixer, Color, LoopOnce, Vector3} from 'three';
 import {GLTFLoader} from 'three/addons/loaders/GLTFLoader.js';
 
-import {MANNEQUIN, attempt, corpus, dump, file, folder, info, make, needsCorpus} from '../support/lope.mjs';
+import {MANNEQUIN, attempt, corpus, dump, file, folder, info, make, needsCorpus, root} from '../support/lope.mjs';
 
 /** Makes a .glb, which must be valid, and loads it. */
 async function model(...words) {
@@ -122,4 +122,16 @@ test('real characters are valid, and keep their poses', needsCorpus, async () =>
   await assertSamePoses(1e-4, corpus('fbx-features/maya_blend_shape_cube_7700_binary.fbx'));
   await assertSamePoses(1e-4, corpus('objseq/stickman_walk'));
   await model(corpus('fbx-extract'), '--clip', 'Walking'); // nine weights a vertex
+});
+
+test("the manual's three.js blend runs on a gait of any number of cycles", async () => {
+  const [, recipe] = /```js\n([^`]*)```/.exec(fs.readFileSync(`${root}/docs/engines.md`, 'utf8'));
+  for (const words of [[], ['--walk', 'walk', '--clip', 'run']]) {
+    const gltf = await model(MANNEQUIN, ...words);
+    const move = new Function('gltf', 'mixer', `${recipe}; return move;`)(gltf, new AnimationMixer(gltf.scene));
+    for (const speed of [0, 1, 9]) {
+      const swing = Array.from({length: 60}, () => (move(speed, 1 / 30), place(gltf, 'LeftFoot').z));
+      assert.equal(Math.max(...swing) - Math.min(...swing) > 0.2, speed > 0, `at ${speed} m/s`);
+    }
+  }
 });
