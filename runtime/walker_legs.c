@@ -14,7 +14,7 @@
 #define LOPE_JOG_SINKING 0.012f   /* a blend of two cycles reaches less well than either */
 #define LOPE_JOG_BOUNCE 0.018f    /* up and down */
 #define LOPE_DEEPEST_SINKING 0.5f /* the hips follow a foot no further down */
-#define LOPE_TOELESS_FOOT 0.12f   /* the shortest that a foot with no ball joint is taken to be */
+#define LOPE_TOELESS_FOOT 0.12f   /* how long a foot with no ball joint is taken to be */
 #define LOPE_TRAILING 0.3f        /* a foot this far past the end of its stance half counts */
 #define LOPE_SLACK_ALOFT 0.06f    /* what a leg high in the air counts as having to spare */
 #define LOPE_EASING_IN 0.006f     /* the hips start to sink this long before they must */
@@ -69,10 +69,9 @@ void lope_measure_leg(const lope_gait *gait, const lope_pose *idle, lope_leg *le
     lope_transform ball = lope_get_joint(idle, leg->ball);
     leg->toes = ball.rotation;
     leg->to_ball = ball.translation;
-    if (leg->ball == LOPE_NONE) { /* a high ankle means a big shoe */
-        float ahead = lope_larger(LOPE_TOELESS_FOOT * leg->length, leg->ankle_height);
-        leg->to_ball = lope_rotate(lope_inverse(leg->flat), lope_v3(0, -leg->ankle_height, ahead));
-    }
+    if (leg->ball == LOPE_NONE)
+        leg->to_ball = lope_rotate(lope_inverse(leg->flat),
+                                   lope_v3(0, -leg->ankle_height, LOPE_TOELESS_FOOT * leg->length));
 
     /* The keys show which way the knee bends, the most bent most clearly. */
     leg->hinge = lope_v3(0, 0, 0);
