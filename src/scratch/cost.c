@@ -6,9 +6,9 @@
 #include "scene/poser.h"
 
 // Blocks in a frame. Each leaves a margin under the 20,000, 40,000 and 60,000 that are promised.
-enum { GAME_BUDGET = 19000, CLIP_BUDGET = 36000, FILLED_BUDGET = 57500 };
+enum { GAME_BUDGET = 19000, CLIP_BUDGET = 36000, FILLED_BUDGET = 57000 };
 // Faces are worth more than that margin, and a body needs about this many to be told from another.
-enum { FACES_MARGIN = 1500, LEAST_FACES = 100 };
+enum { FACES_MARGIN = 2000, LEAST_FACES = 100 };
 
 // Blocks, in the scripts.
 enum {
@@ -107,14 +107,16 @@ Costs frame_costs(const Scene *scene) {
     streams |= frames * USUAL_ROWS > MOST_KEPT_ROWS;
     int drawing = (scene->gait ? GAME : PLAYER) + VERTEX * mesh->vertex_count +
                   LINE * mesh->line_count + QUAD * mesh->quad_count;
-    Costs costs = {scene->gait ? GAME_BUDGET : CLIP_BUDGET, streams ? ROW_STREAMED : ROW_OF_CLIP};
+    Costs costs = {
+        .spare = scene->gait ? GAME_BUDGET : CLIP_BUDGET,
+        .is_baked = !scene->gait && !streams && frames * mesh->vertex_count <= MOST_KEPT_ROWS,
+        .row = streams ? ROW_STREAMED : ROW_OF_CLIP,
+    };
     if (scene->gait) {
         costs.row = ROW_OF_FOUR_KEYS * ((2 * scene->gait->plan.key_count + 3) / 4);
     }
     if (mesh->triangle_count) {
-        // A project skins so short a clip only once, at the start. It is the sprite that pays.
-        bool is_baked = frames * mesh->vertex_count <= MOST_KEPT_ROWS;
-        Inking most = most_inking(scene, scene->gait || is_baked);
+        Inking most = most_inking(scene, scene->gait || costs.is_baked);
         drawing += TRIANGLE * mesh->triangle_count + TRIANGLE_DRAWN * most.shapes +
                    TRIANGLE_STROKE * most.strokes;
         costs.spare = FILLED_BUDGET;
@@ -130,7 +132,7 @@ int rig_blocks(Costs costs, RigCounts counts) {
 
 int affordable_faces(Costs costs, RigCounts counts, int faces) {
     int excess = rig_blocks(costs, counts) - costs.spare;
-    if (excess <= FACES_MARGIN || faces <= LEAST_FACES) {
+    if (excess <= FACES_MARGIN || faces <= LEAST_FACES || costs.is_baked) {
         return faces;
     }
     return max_int(LEAST_FACES, (faces - excess / WHOLE_FACE) / 10 * 10);

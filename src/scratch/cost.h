@@ -19,8 +19,9 @@ typedef struct RigCounts {
 } RigCounts;
 
 typedef struct Costs {
-    int spare; // blocks of a frame's budget that are left for the rig once the figure is drawn
-    int row;   // blocks
+    int spare;     // blocks of a frame's budget that are left for the rig once the figure is drawn
+    bool is_baked; // a project skins so short a clip at the start, and only a sprite pays for it
+    int row;       // blocks
 } Costs;
 
 // For the dearest frame: a jog, if there is a gait.

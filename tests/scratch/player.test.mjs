@@ -68,6 +68,17 @@ for (const codec of ['delta', 'tight']) {
   });
 }
 
+test('a long clip\'s first frames are decoded before its turn, round after round', async () => {
+  const {project, txt} = makeAll(wanderer(160, 'first'), wanderer(160, 'second', 2));
+  const stage = await start(project);
+  const frames = [stage.firstDrawing(), ...stage.run(490)];
+  for (const [frame, clip] of [[163, 'second'], [323, 'first'], [483, 'second']]) {
+    assertSameStrokes(frames[frame].strokes, strokesAt(txt, [3 / FPS], '--clip', clip)[0]);
+  }
+  const blocks = frames.slice(5).map(frame => frame.blocks).sort((a, b) => a - b);
+  assert.ok(blocks.at(-1) < 3 * blocks[200], `${blocks.at(-1)} blocks, and usually ${blocks[200]}`);
+});
+
 test('a changed letter in a tight string is noticed', async () => {
   const {project, string} = makeAll(...WALK);
   const stage = await Stage.open(project);
