@@ -67,6 +67,24 @@ test('a host\'s blocks walk a character across the stage', async () => {
   assert.ok(frames.at(-1).strokes.every(stroke => stroke.x0 > 40));
 });
 
+test('on a slow computer, the next broadcast does not spoil loading or decoding', async () => {
+  const {sprite} = makeAll(MANNEQUIN, '--clip', 'idle', '--fps', 60);
+  const drawn = [];
+  for (const patience of [Infinity, 90000, 50000]) {
+    const stage = await open(sprite, [...FRONT_CAMERA, 'draw', 1]);
+    stage.patience = patience;
+    stage.variable('lope').value.push('place', 1, 1, 0, 0, 90, 1);
+    // Time stands still while it loads, and then jumps far into the clip.
+    for (const seconds of [0, 1.5]) {
+      stage.step(seconds);
+      drawn.push(Array.from({length: 45}, () => stage.step(0)).at(-1).strokes);
+    }
+    assert.ok(stage.said === '' && stage.variable('lope').value.length === 0);
+  }
+  assert.ok(drawn[0].length > 15);
+  drawn.forEach((strokes, i) => assert.deepEqual(strokes, drawn[i % 2]));
+});
+
 test('ten characters keep their own places, speeds and headings', async () => {
   const stage = await open(hero.sprite);
   const each = words => Array.from({length: 10}, (_, i) => words(i + 1)).flat();

@@ -68,6 +68,8 @@ export class Stage {
   vm = new VirtualMachine();
   /** What the sprites are saying. */
   said = '';
+  /** The blocks that fit in the half second after which a block without screen refresh yields. */
+  patience = Infinity;
   #milliseconds = 0;
   #frame = {strokes: [], dots: [], erased: 0, blocks: 0};
 
@@ -96,8 +98,6 @@ export class Stage {
     const {runtime} = this.vm;
     runtime.updateCurrentMSecs = () => { runtime.currentMSecs = this.#milliseconds; };
     runtime.updateCurrentMSecs();
-    // With no limit in real time, a frame ends only when something is drawn, on any machine.
-    Object.defineProperty(runtime.sequencer.constructor, 'WARP_TIME', {value: Infinity, configurable: true});
     runtime.currentStepTime = 1000 / FPS;
     for (const [opcode, run] of Object.entries(runtime._primitives)) {
       runtime._primitives[opcode] = (inputs, utility) => {
@@ -117,6 +117,9 @@ export class Stage {
   step(seconds = 1 / FPS) {
     this.#frame = {strokes: [], dots: [], erased: 0, blocks: 0};
     this.#milliseconds += 1000 * seconds;
+    // With no limit in real time, a frame ends at the same block on any machine.
+    Object.defineProperty(this.vm.runtime.sequencer.constructor, 'WARP_TIME',
+      {get: () => this.#frame.blocks > this.patience ? -1 : Infinity, configurable: true});
     this.vm.runtime._step();
     assert.deepEqual(complaints, []);
     return this.#frame;

@@ -24,6 +24,8 @@ static const BlockKind CATALOGUE[] = {
     {"receive", "event_whenbroadcastreceived", SHAPE_HAT,
      .slots = {{SLOT_MESSAGE, "BROADCAST_OPTION"}}},
     {"key_pressed", "event_whenkeypressed", SHAPE_HAT, .slots = {{SLOT_CHOICE, "KEY_OPTION"}}},
+    {"timer_passes", "event_whengreaterthan", SHAPE_HAT, .slots = {NUMBER("VALUE")},
+     FIXED("WHENGREATERTHANMENU", "TIMER")},
     {"broadcast", "event_broadcast", SHAPE_STACK, .slots = {{SLOT_BROADCAST, "BROADCAST_INPUT"}}},
     {"broadcast_and_wait", "event_broadcastandwait", SHAPE_STACK,
      .slots = {{SLOT_BROADCAST, "BROADCAST_INPUT"}}},
