@@ -7,6 +7,7 @@ import path from 'node:path';
 import test from 'node:test';
 import {strToU8, zipSync} from 'fflate';
 import {Stage} from '../scratch/stage.mjs';
+import {wanderer} from '../scratch/strokes.mjs';
 import {launchBrowser} from '../support/browser.mjs';
 import {build, corpus, file, folder, info, make, MANNEQUIN, needsCorpus, root} from '../support/lope.mjs';
 
@@ -85,7 +86,9 @@ test('by keyboard alone: the mannequin is driven, made smaller, copied and saved
 
   await page.getByRole('button', {name: 'Copy the string'}).press('Enter');
   await page.getByText('Copied the string.').waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), fs.readFileSync(make('.txt', MANNEQUIN), 'utf8'));
+  const string = path.join(folder(), 'hero.txt');
+  make('.sb3', MANNEQUIN, '-o', string);
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), fs.readFileSync(string, 'utf8'));
 
   await page.getByRole('slider').press('End');
   assert.ok(await stringBytes(page) < bytes);
@@ -111,6 +114,16 @@ test('a dropped character gives each download, with the clips and figure chosen'
   }
   assert.match(fs.readFileSync(await download(page, '.html'), 'utf8'), /<canvas/);
   await Stage.open(make('.sb3', MANNEQUIN), await download(page, '.sprite3'));
+});
+
+test('the string that is copied is the one that a project holds, where Scratch needs it changed', async t => {
+  const source = file('fast.bvh', fs.readFileSync(wanderer(401), 'utf8').replace(/Time: .*/, `Time: ${1 / 120}`));
+  const string = path.join(folder(), 'hero.txt');
+  make('.sb3', source, '-o', string);
+  assert.notEqual(fs.statSync(string).size, fs.statSync(make('.txt', source)).size);
+  const page = await open(t);
+  await drop(page, source);
+  assert.equal(await stringBytes(page), fs.statSync(string).size);
 });
 
 test('OBJ frames come as a folder, as a zip, or one by one', async t => {
@@ -153,8 +166,8 @@ test('the other files go on without a bad one, which is read again with the next
   await page.getByRole('alert').filter({hasText: 'flag.bin'}).waitFor();
   await page.getByRole('button', {name: 'Choose files'}).waitFor();
   await drop(page, file('flag.bin', positions), file('maria.dae', '<?xml version="1.0"?><COLLADA/>'));
-  await stringBytes(page);
-  assert.match(await page.getByRole('alert').textContent(), /^maria.dae: /);
+  await page.getByRole('alert').filter({hasText: 'no clip for Scratch'}).waitFor();
+  assert.match(await page.locator('#unread').textContent(), /^maria.dae: .*glTF$/);
   assert.equal(info(await download(page, '.lope')).triangles, 1);
 });
 

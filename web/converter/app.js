@@ -5,6 +5,8 @@ import * as view from './view.js';
 
 const MANNEQUIN = 'builtin:mannequin';
 const SCRATCH_FACES = 200;
+// Outputs that come from one run. Only beside a project is a string made fit for Scratch to play.
+const TOGETHER = [['.html', '.lope'], ['.sb3', '.txt']];
 // Each file that is left out costs another reading of the others.
 const MOST_UNREAD = 10;
 /** @type {Record<string, string>} */
@@ -47,9 +49,7 @@ async function run(doing, words) {
  */
 async function output(extension, doing) {
   const {options, faces = SCRATCH_FACES} = view.readChoices();
-  // What is always shown comes from one run, as far as it has the same figure.
-  const shown = faces > SCRATCH_FACES ? ['.html', '.lope'] : ['.html', '.lope', '.txt'];
-  const together = shown.includes(extension) ? shown : [extension];
+  const together = TOGETHER.find(group => group.includes(extension)) ?? [extension];
   let outcome = made.get(together[0]);
   if (!outcome) {
     const most = ['.txt', '.sb3', '.sprite3'].includes(extension) ? Math.min(faces, SCRATCH_FACES) : faces;
@@ -76,10 +76,12 @@ function startOver() {
 async function convert() {
   startOver();
   view.showPreview(new TextDecoder().decode((await output('.html', 'Packing the character')).bytes));
-  view.showBytes('file', (await output('.lope', 'Packing the character')).bytes.length);
+  const file = await output('.lope', 'Packing the character');
+  view.showBytes('file', file.bytes.length);
+  view.showReport(file.report);
   const string = await output('.txt', 'Packing the string');
   view.showBytes('string', string.bytes.length);
-  view.showReport(string.report);
+  view.showReport([...new Set([...file.report, ...string.report])]);
 }
 
 /**
