@@ -10,7 +10,7 @@ const char *lope_message(lope_status status) {
     case LOPE_OK:
         return "no error";
     case LOPE_ERROR_NOT_LOPE:
-        return "this is not a packed character; make one with lope make";
+        return "this is not a packed character; make one with lope make, without --codec delta";
     case LOPE_ERROR_VERSION:
         return "a later version of lope packed this; update lope, or pack it again with this one";
     case LOPE_ERROR_CUT:
