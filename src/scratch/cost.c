@@ -25,8 +25,8 @@ enum {
     JOINT = 290,
     BLEND = 109,
     ROW_OF_FOUR_KEYS = 100,
-    ROW_OF_CLIP = 110,
-    ROW_STREAMED = 800,
+    ROW_OF_CLIP = 135,
+    ROW_STREAMED = 850,
 };
 
 enum {

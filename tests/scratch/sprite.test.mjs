@@ -143,6 +143,13 @@ test('lines are cut at the near plane, and not bent by the fence', async () => {
   assertNear([strokes[1].x0, strokes[1].x1].sort((a, b) => a - b), [90, 180 / 0.05], 5);
 });
 
+test('a triangle that reaches behind the camera is left out', async () => {
+  const stage = await open(makeAll(file('floor.obj', 'v 0 0 -2\nv -1 0 2\nv 1 0 2\nv 0 1 -2\nf 1 2 3\nl 1 4\n')).sprite);
+  const drawnFrom = z => ask(stage, ['camera', 0, 1, z, 180, 0, 90, 'draw', 1]).strokes.length;
+  assert.ok(drawnFrom(4) > 3);
+  assert.equal(drawnFrom(1), 1);
+});
+
 test('pasting a string changes the character; a wrong one makes it say so', async () => {
   const stage = await open(hero.sprite, ['draw', 1]);
   const drawnWith = string => {
