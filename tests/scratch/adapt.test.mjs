@@ -8,6 +8,13 @@ import {assertSameStrokes, makeAll, mannequinWith, strokesAt, wanderer} from './
 
 const opening = async project => (await Stage.open(project)).greenFlag().firstDrawing().strokes;
 
+/** Within a pixel and in any order: packing may swap two strokes that are almost equally far. */
+function assertAlike(drawn, wanted) {
+  const near = (a, b) => ['x0', 'y0', 'x1', 'y1'].every(key => Math.abs(a[key] - b[key]) < 1);
+  assert.equal(drawn.length, wanted.length);
+  for (const stroke of drawn) assert.ok(wanted.some(other => near(stroke, other)), JSON.stringify(stroke));
+}
+
 /** The most metres between the vertices of two characters, over a clip. */
 function gap(one, other, ...words) {
   const [a, b] = [one, other].map(input => dump(input, '--vertices', ...words).flat());
@@ -22,7 +29,7 @@ test('a long clip comes down to 30 frames a second, unless --fps is given', asyn
   assert.equal(info(txt).clips[0].frames, 101);
   const stage = (await Stage.open(project)).greenFlag();
   stage.firstDrawing();
-  assertSameStrokes(stage.step(0.51).strokes, strokesAt(fast, [0.51])[0], 1);
+  assertAlike(stage.step(0.51).strokes, strokesAt(fast, [0.51])[0]);
   assert.equal(dump(fast, '--strokes').length, 101);
   assert.equal(info(makeAll(fast, '--fps', 120).txt).clips[0].frames, 401);
   assert.equal(info(make('.txt', fast)).clips[0].frames, 401);
@@ -38,7 +45,7 @@ test('a character that faces away or aside is turned to the camera', async () =>
   for (const degrees of [90, 180, 270]) {
     const source = turned(degrees), {project, txt} = makeAll(source);
     assert.ok(gap(txt, front.txt) < 0.02);
-    assertSameStrokes(await opening(project), strokesAt(source, [0], '--figure', 'stick')[0], 1);
+    assertAlike(await opening(project), strokesAt(source, [0], '--figure', 'stick')[0]);
   }
 });
 
