@@ -98,9 +98,10 @@ typedef struct lope_reach {
     lope_quat toes;  /* the ball's local rotation at the target */
     float freedom;   /* the pose's say */
     float longest;   /* metres that the leg may stretch to */
-    float clearance; /* the least height of the foot above `floor` */
-    float floor, ball_height;
-    float spare;     /* metres of room between its place and the middle, beyond what it needs */
+    float clearance; /* the least height of the foot above the floor */
+    float ball_height;
+    lope_vec3 spot, up; /* a point of the floor under the foot, and its normal */
+    float spare;        /* metres of room between its place and the middle, beyond what it needs */
     float across;    /* metres that a turn has left the foot toward the other one, from its place */
     float overshoot; /* metres that the body has gone since the foot left, or will until it lands */
 } lope_reach;
@@ -142,7 +143,8 @@ static void roll_foot(const lope_walker *walker, const lope_pace *pace, int inde
     float lift = LOPE_CLEARANCE * walker->character->height, v = 1 - u;
     float arch = 4 * u * v * (1 + v * v * v); /* it leaves promptly, and lands more gently */
     reach->clearance = arch * lift * foot->length / (foot->length + 2 * lift);
-    reach->floor = spot.y;
+    reach->spot = spot;
+    reach->up = lope_rotate(turn, lope_v3(0, 1, 0));
     reach->spare = lope_larger(0, -lope_inward(index) * stance.x - LOPE_LEG_ROOM * leg->length);
     reach->across = lope_inward(index) * (spot.x - stance.x);
     reach->overshoot = (u < 0.5f ? -u : 1 - u) * (1 - stance.share) * pace->stride;
@@ -200,7 +202,7 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, flo
                       lope_reach *reach) {
     lope_vec3 held = lope_sub(reach->target.origin, reach->hip.origin);
     lope_vec3 free = lope_sub(reach->ankle.origin, reach->hip.origin);
-    free.y += reach->floor;
+    free.y += reach->spot.y;
     float aloft = lope_smaller(1, 3 * reach->freedom);
     /* Just off the ground the foot trails or leads further than the leg is long. The knee heeds
      * less and less of that, so that it stops straightening before it locks. */
@@ -222,10 +224,13 @@ static void free_foot(const lope_pose *pose, const lope_leg *leg, float say, flo
     lope_quat toes =
         lope_quat_mul(target->rotation, lope_quat_mul(reach->toes, lope_inverse(leg->toes)));
     lope_quat tilt = lope_quat_mul(toes, lope_inverse(leg->flat));
-    float tip = lope_rotate(tilt, lope_v3(0, 0, lope_length(leg->to_ball) / 2)).y;
-    float ball = lope_rotate(target->rotation, leg->to_ball).y - reach->ball_height;
+    lope_vec3 to_tip = lope_rotate(tilt, lope_v3(0, 0, lope_length(leg->to_ball) / 2));
+    lope_vec3 to_ball = lope_rotate(target->rotation, leg->to_ball);
+    float tip = lope_dot(reach->up, to_tip);
+    float ball = lope_dot(reach->up, to_ball) - reach->ball_height;
     float lowest = lope_larger(leg->ankle_height, -ball - lope_smaller(tip, 0));
-    float shortfall = reach->floor + reach->clearance + lowest - target->origin.y;
+    float height = lope_dot(reach->up, lope_sub(target->origin, reach->spot));
+    float shortfall = reach->clearance + lowest - height;
     target->origin.y += aloft * lope_ramp(shortfall, reach->clearance / 2 + LOPE_TINY);
 }
 

@@ -329,7 +329,7 @@ static void feet_follow_slopes_and_steps(void **state) {
             float above = ball.y - level - actor->walker.ground(&slope, ball.x, ball.z);
             const lope_foot *foot = &actor->walker.feet[LEFT];
             if (!(i & 4))
-                assert_that(above > -0.015f, "case %d: a foot is %g m under the slope", i, above);
+                assert_that(above > -0.005f, "case %d: a foot is %g m under the slope", i, above);
             if (foot->planted && foot->phase > 0) // going down stairs, its toes may overhang
                 assert_that(above > -0.015f && above < (i == 4 || i == 6 ? 0.165f : 0.015f),
                             "case %d: a planted foot is %g m above the ground", i, above);
