@@ -6,12 +6,14 @@
 
 enum {
     TIMINGS = 12, // tried, across the gap between two keys
-    SWEEPS = 6,   // over the skeleton; more gain under 1%
+    SWEEPS = 15,  // over the skeleton; more gain under 1%
 };
 
 // Leg lengths: turning a joint wrongly counts as moving a point this far from it. It stands for
 // the flesh around a bone, and keeps a limb from twisting to put its end right.
-#define GIRTH 0.12f
+#define GIRTH 0.08f
+// Leg lengths: a smaller miss counts by its square, and a larger one by its length.
+#define SMALL_MISS 0.01f
 // A channel that varies less, in radians or leg lengths, stays as it is and so costs no bytes.
 #define STILL 1e-3f
 
@@ -126,19 +128,39 @@ typedef struct Pull {
     vec3s force;
 } Pull;
 
-static void add_pull(Pull *pull, const Transform *played, const Transform *wanted, vec3s pivot,
-                     float weight, float girth) {
-    vec3s lever = glms_vec3_sub(played->translation, pivot);
-    vec3s error = glms_vec3_sub(wanted->translation, played->translation);
+// How one joint is off at one sample, in world space, and how much that counts.
+typedef struct Miss {
+    vec3s shift, turn;
+    float weight;
+} Miss;
+
+// Dividing each square by its length makes least squares seek the least mean distance.
+static Miss miss_at(const Fit *fit, int joint, int sample) {
+    const Transform *played = &fit->played[sample * fit->joint_count + joint];
+    const Transform *wanted = &fit->wanted[sample * fit->joint_count + joint];
     versors turn = glms_quat_mul(wanted->rotation, glms_quat_conjugate(played->rotation));
-    vec3s twist = glms_vec3_scale(axis_part(turn), (turn.w < 0 ? -2 : 2) * girth * girth);
-    pull->force =
-        glms_vec3_muladds(glms_vec3_add(glms_cross(lever, error), twist), weight, pull->force);
+    Miss miss = {.shift = glms_vec3_sub(wanted->translation, played->translation),
+                 .turn = glms_vec3_scale(axis_part(turn), turn.w < 0 ? -2 : 2)};
+    float girth = GIRTH * fit->rig->leg_length, small = SMALL_MISS * fit->rig->leg_length;
+    float square = glms_vec3_norm2(miss.shift) + girth * girth * glms_vec3_norm2(miss.turn);
+    miss.weight = fit->importance[joint] * small / sqrtf(small * small + square);
+    return miss;
+}
+
+static void add_turning_pull(Pull *pull, Miss miss, vec3s lever, float girth) {
+    vec3s torque = glms_vec3_muladds(miss.turn, girth * girth, glms_cross(lever, miss.shift));
+    pull->force = glms_vec3_muladds(torque, miss.weight, pull->force);
     for (int i = 0; i < 3; i++) {
         vec3s *column = &pull->stiffness.col[i];
-        *column = glms_vec3_muladds(lever, -weight * lever.raw[i], *column);
-        column->raw[i] += weight * (glms_vec3_norm2(lever) + girth * girth);
+        *column = glms_vec3_muladds(lever, -miss.weight * lever.raw[i], *column);
+        column->raw[i] += miss.weight * (glms_vec3_norm2(lever) + girth * girth);
     }
+}
+
+static void add_shifting_pull(Pull *pull, Miss miss) {
+    pull->force = glms_vec3_muladds(miss.shift, miss.weight, pull->force);
+    for (int i = 0; i < 3; i++)
+        pull->stiffness.raw[i][i] += miss.weight;
 }
 
 static void find_pulls(const Fit *fit, int top, bool turning, Pull *pulls) {
@@ -147,17 +169,12 @@ static void find_pulls(const Fit *fit, int top, bool turning, Pull *pulls) {
             continue;
         for (int sample = 0; sample < SAMPLES; sample++) {
             const Transform *played = fit->played + sample * fit->joint_count;
-            const Transform *wanted = fit->wanted + sample * fit->joint_count;
-            Pull *pull = &pulls[sample];
-            if (turning) {
-                add_pull(pull, played + j, wanted + j, played[top].translation, fit->importance[j],
-                         GIRTH * fit->rig->leg_length);
-                continue;
-            }
-            vec3s error = glms_vec3_sub(wanted[j].translation, played[j].translation);
-            pull->force = glms_vec3_muladds(error, fit->importance[j], pull->force);
-            for (int i = 0; i < 3; i++)
-                pull->stiffness.raw[i][i] += fit->importance[j];
+            vec3s lever = glms_vec3_sub(played[j].translation, played[top].translation);
+            Miss miss = miss_at(fit, j, sample);
+            if (turning)
+                add_turning_pull(&pulls[sample], miss, lever, GIRTH * fit->rig->leg_length);
+            else
+                add_shifting_pull(&pulls[sample], miss);
         }
     }
 }
