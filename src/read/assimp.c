@@ -6,11 +6,11 @@
 bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
     (void)source, (void)scene;
 #ifdef __wasm__
-    return fail(ctx, "only the native lope command reads this kind of file; download or export it "
-                     "as FBX or glTF");
+    return fail(ctx, "is not FBX, glTF, BVH or OBJ. Only the native lope command reads Collada and "
+                     "rarer models; download or export it as FBX or glTF");
 #else
-    return fail(ctx, "only Assimp reads this kind of file; install libassimp-dev and build lope "
-                     "again, or export it as FBX or glTF");
+    return fail(ctx, "is not FBX, glTF, BVH or OBJ. For Collada and rarer models, install "
+                     "libassimp-dev and build again in a new folder");
 #endif
 }
 

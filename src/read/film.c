@@ -5,8 +5,8 @@
 
 bool read_film(Context *ctx, Bytes gif, Film *film) {
     (void)gif, (void)film;
-    return fail(ctx, "this build of lope reads no GIFs; use the native command, built with giflib "
-                     "(libgif-dev) installed");
+    return fail(ctx, "this build reads no GIFs; use the native command, or install giflib "
+                     "(libgif-dev) and build again in a new folder");
 }
 
 #else
