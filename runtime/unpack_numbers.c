@@ -39,7 +39,7 @@ static uint32_t next_checked_digit(lope_reader *reader) {
 
 /* Steps past `bytes` if they come next. */
 static bool pass_bytes(lope_reader *reader, const char *bytes, size_t count) {
-    if ((size_t)(reader->file_end - reader->at) < count || memcmp(reader->at, bytes, count))
+    if ((size_t)(reader->file_end - reader->at) < count || memcmp(reader->at, bytes, count) != 0)
         return false;
     reader->at += count;
     return true;
