@@ -63,7 +63,7 @@ static float tilt_of(const Rig *rig, int ankle, versors rotation) {
         return 0;
     versors rest = transform_from_matrix(rig->rest[ankle]).rotation;
     vec3s up = glms_quat_rotatev(glms_quat_mul(rotation, glms_quat_conjugate(rest)), v3(0, 1, 0));
-    return hypotf(up.x, up.z);
+    return sqrtf(up.x * up.x + up.z * up.z);
 }
 
 // The sample of a stance at which the foot is lowest, turns least and lies as it was modelled.
