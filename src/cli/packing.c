@@ -6,7 +6,6 @@
 #include "pack/pack.h"
 #include "scratch/adapt.h"
 #include "scratch/cost.h"
-#include "scratch/rigid.h"
 
 bool is_as_packed(const Character *character, const Scene *scene) {
     const Mesh *before = &character->scene.mesh, *after = &scene->mesh;

@@ -28,6 +28,8 @@ bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *p
 // Whether a file starts as either form does. A string may have a BOM and space around it.
 bool is_packed(Bytes file);
 bool is_packed_string(Bytes file);
+// Whether a string was packed for joint scales. Scratch refuses it even if all came out 1.
+bool has_room_for_scales(Bytes string);
 // Loads either form into the runtime, on its plain path.
 bool packed_load(Context *ctx, Bytes file, lope_character **character);
 // A loaded character as a scene, with its height and its clips' looping and travel.

@@ -26,6 +26,19 @@ bool is_packed(Bytes file) {
     return is_binary(file) || is_packed_string(file);
 }
 
+// Only such a string gives its joints axes of their own, which is to say a rotation step.
+bool has_room_for_scales(Bytes string) {
+    enum { COUNTS = 8 };
+    lope_reader reader = {0};
+    lope_open_file(&reader, string.data, string.size);
+    lope_open_section(&reader, LOPE_SECTION_CHARACTER);
+    for (int i = 0; i < COUNTS; i++)
+        lope_read_number(&reader, LOPE_FIELD_GENERAL, LOPE_MAX_NUMBER);
+    lope_read_real(&reader); // the height
+    lope_read_real(&reader); // the unit
+    return lope_read_real(&reader) > 0;
+}
+
 // The format's limits are wider than a scene's.
 static bool check_limits(Context *ctx, const lope_character *character) {
     int frames = 0;

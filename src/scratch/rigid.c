@@ -7,7 +7,6 @@
 #include "scratch/motions.h"
 
 #include <string.h>
-#include <unpack.h> // the runtime's
 
 // A share of the height: about five pixels on the stage.
 #define PLAIN_TO_SEE 0.02f
@@ -157,17 +156,4 @@ void make_rigid(Context *ctx, Scene *scene) {
         note(ctx, "Scratch: to keep the %s, every clip moves vertices, and has no joints to find",
              scales || morphs ? what : "vertex clips");
     bake(ctx->arena, scene);
-}
-
-// Only such a string gives its joints axes of their own, which is to say a rotation step.
-bool has_room_for_scales(Bytes string) {
-    enum { COUNTS = 8 };
-    lope_reader reader = {0};
-    lope_open_file(&reader, string.data, string.size);
-    lope_open_section(&reader, LOPE_SECTION_CHARACTER);
-    for (int i = 0; i < COUNTS; i++)
-        lope_read_number(&reader, LOPE_FIELD_GENERAL, LOPE_MAX_NUMBER);
-    lope_read_real(&reader); // the height
-    lope_read_real(&reader); // the unit
-    return lope_read_real(&reader) > 0;
 }

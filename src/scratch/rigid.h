@@ -11,7 +11,4 @@
 // unless there is a gait. Notes what it did. A scene that needs nothing is left as it is.
 void make_rigid(Context *ctx, Scene *scene);
 
-// Whether a tight string was packed for joint scales. The scripts refuse it even if all came out 1.
-bool has_room_for_scales(Bytes string);
-
 #endif
