@@ -141,9 +141,9 @@ static Surface wrap(const Job *job) {
     const Mesh *mesh = &job->scene->mesh;
     const Region *regions = joint_regions(job->arena, job->scene);
     int *limbs = NEW(job->arena, int, mesh->vertex_count);
-    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++)
-        if (mesh->first_influence[v] < mesh->first_influence[v + 1])
-            limbs[v] = regions[mesh->influences[mesh->first_influence[v]].joint].limb;
+    for (int v = 0; v < mesh->vertex_count; v++)
+        if (vertex_joint(mesh, v) != NO_JOINT)
+            limbs[v] = regions[vertex_joint(mesh, v)].limb;
     Surface hull = {0};
     Faces faces = {.corners = NEW(job->arena, uint32_t, 3 * mesh->triangle_count)};
     for (int limb = 0; limb <= LIMBS; limb++) {

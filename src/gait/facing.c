@@ -24,12 +24,6 @@ static bool all_go_backward(Rig rig) {
     return !forward && votes >= LEAST_VOTES;
 }
 
-static void swap_sides(Limb *pair) {
-    Limb left = pair[LEFT];
-    pair[LEFT] = pair[RIGHT];
-    pair[RIGHT] = left;
-}
-
 bool face_as_clips_go(Rig *rig) {
     if (!all_go_backward(*rig))
         return false;

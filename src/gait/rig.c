@@ -7,16 +7,8 @@
 #define MOST_STRETCH 0.5f
 #define SAME_PLACE 0.02f // leg lengths
 
-bool joint_is_under(const Scene *scene, int joint, int top) {
-    while (joint > top)
-        joint = scene->joints[joint].parent;
-    return joint == top;
-}
-
 bool vertex_is_under(const Scene *scene, int vertex, int top) {
-    const int *first = scene->mesh.first_influence;
-    return first && top != NO_JOINT && first[vertex] < first[vertex + 1] &&
-           joint_is_under(scene, scene->mesh.influences[first[vertex]].joint, top);
+    return top != NO_JOINT && joint_is_under(scene, vertex_joint(&scene->mesh, vertex), top);
 }
 
 versors world_rotation(const Poser *poser, int joint) {

@@ -26,7 +26,6 @@ static inline int rig_ball(const Rig *rig, int foot) {
     return rig->legs[foot].ball == NO_JOINT ? rig->legs[foot].end : rig->legs[foot].ball;
 }
 
-bool joint_is_under(const Scene *scene, int joint, int top);   // or is `top` itself
 bool vertex_is_under(const Scene *scene, int vertex, int top); // by its heaviest joint
 float leg_length(const Poser *poser, Limb leg);                // thigh and shin
 versors world_rotation(const Poser *poser, int joint);

@@ -111,12 +111,6 @@ static vec3s signs_of_forward(const Rig *rig, const Body *body) {
     return sum;
 }
 
-static void swap_sides(Limb pair[2]) {
-    Limb left = pair[LEFT];
-    pair[LEFT] = pair[RIGHT];
-    pair[RIGHT] = left;
-}
-
 Body guess_limbs(Arena *arena, const Rig *rig) {
     Body body = no_body(), shaped = no_body();
     guess_by_names(rig, &body);

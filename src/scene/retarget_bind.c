@@ -8,12 +8,7 @@
 #include <string.h>
 
 bool joint_hangs_from(const Scene *scene, int joint, int ancestor) {
-    if (joint == NO_JOINT || ancestor == NO_JOINT)
-        return false;
-    do
-        joint = scene->joints[joint].parent;
-    while (joint > ancestor);
-    return joint == ancestor;
+    return ancestor != NO_JOINT && joint != ancestor && joint_is_under(scene, joint, ancestor);
 }
 
 int retarget_bound_parent(const Retarget *retarget, int joint) {

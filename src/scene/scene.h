@@ -125,6 +125,26 @@ typedef struct Scene {
     const struct Gait *gait; // see gait.h; NULL without one
 } Scene;
 
+// Whether a joint is `top` or lies below it. NO_JOINT is above all.
+static inline bool joint_is_under(const Scene *scene, int joint, int top) {
+    while (joint > top)
+        joint = scene->joints[joint].parent;
+    return joint == top;
+}
+
+// The joint that moves a vertex most, or NO_JOINT.
+static inline int vertex_joint(const Mesh *mesh, int vertex) {
+    const int *first = mesh->first_influence;
+    return first && first[vertex] < first[vertex + 1] ? mesh->influences[first[vertex]].joint
+                                                      : NO_JOINT;
+}
+
+static inline void swap_sides(Limb pair[2]) {
+    Limb left = pair[LEFT];
+    pair[LEFT] = pair[RIGHT];
+    pair[RIGHT] = left;
+}
+
 // The mesh's lines and faces, as the runtime and the drawing code take them.
 static inline lope_figure mesh_figure(const Mesh *mesh) {
     return (lope_figure){

@@ -57,12 +57,6 @@ Patch *mesh_patches(Arena *arena, const Mesh *mesh) {
     return patches;
 }
 
-static bool leads_to(const Scene *scene, int joint, int descendant) {
-    while (descendant > joint)
-        descendant = scene->joints[descendant].parent;
-    return descendant == joint;
-}
-
 // A chain that is so named or else, on four legs, one that leaves the hips backward and is no leg.
 static int find_tail(const Sketch *sketch) {
     const Scene *scene = sketch->scene;
@@ -72,8 +66,8 @@ static int find_tail(const Sketch *sketch) {
         const Joint *joint = &scene->joints[j];
         vec3s out = glms_vec3_sub(bind_place(sketch, j), bind_place(sketch, body->hips));
         bool behind = glms_vec3_dot(glms_vec3_normalize(out), body->forward) < -0.5f;
-        bool is_leg = leads_to(scene, j, body->legs[LEFT].upper) ||
-                      leads_to(scene, j, body->legs[RIGHT].upper);
+        bool is_leg = joint_is_under(scene, body->legs[LEFT].upper, j) ||
+                      joint_is_under(scene, body->legs[RIGHT].upper, j);
         bool near_hips = joint->parent == body->hips ||
                          (joint->parent != NO_JOINT && joint->parent != body->head &&
                           scene->joints[joint->parent].parent == body->hips);

@@ -15,8 +15,7 @@ static bool far_end(const Rig *rig, int joint, vec3s *end) {
     vec3s along = glms_vec3_normalize(between(rig, rig->bones[joint].parent, joint));
     float length = 0;
     for (int v = 0; v < mesh->vertex_count; v++) {
-        int first = mesh->first_influence[v];
-        if (first == mesh->first_influence[v + 1] || mesh->influences[first].joint != joint)
+        if (vertex_joint(mesh, v) != joint)
             continue;
         length = fmaxf(length, glms_vec3_dot(glms_vec3_sub(mesh->positions[v], start), along));
     }

@@ -25,10 +25,10 @@ static void mark_helpers(Arena *arena, Rig *rig) {
 static void find_flesh(Arena *arena, Rig *rig) {
     const Mesh *mesh = &rig->scene->mesh;
     int *counts = NEW(arena, int, rig->count);
-    for (int v = 0; mesh->first_influence && v < mesh->vertex_count; v++) {
-        if (mesh->first_influence[v] == mesh->first_influence[v + 1])
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        int joint = vertex_joint(mesh, v);
+        if (joint == NO_JOINT)
             continue;
-        int joint = mesh->influences[mesh->first_influence[v]].joint;
         Bone *bone = &rig->bones[joint];
         vec3s out = glms_vec3_sub(mesh->positions[v], bone->place);
         bone->flesh = glms_vec3_lerp(bone->flesh, out, 1 / (float)++counts[joint]);
