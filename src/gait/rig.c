@@ -110,8 +110,7 @@ vec3s rig_centre(const Rig *rig, const Poser *poser) {
 }
 
 float rig_heading(const Rig *rig, const Poser *poser) {
-    vec3s left = glms_vec3_sub(poser_joint(poser, rig->legs[LEFT].upper),
-                               poser_joint(poser, rig->legs[RIGHT].upper));
+    vec3s left = poser_across(poser, rig->legs);
     return atan2f(-left.z, left.x);
 }
 

@@ -139,16 +139,10 @@ static bool bake(Context *ctx, Arena *arena, const Scene *scene, Baked *baked) {
     baked->scene.clip_count = clip_count;
     Poser poser = poser_new(arena, scene);
     for (int c = 0; c < clip_count; c++) {
-        vec3s *out = baked->scene.clips[c].positions =
-            NEW(arena, vec3s, count * clips[c].frame_count);
-        for (int frame = 0; frame < clips[c].frame_count; frame++) {
-            poser_seek(&poser, &clips[c], frame);
-            const vec3s *vertices = poser_vertices(&poser);
-            for (int v = 0; v < count; v++) {
-                *out++ = vertices[v];
-                baked->reach = fmax(baked->reach, glms_vec3_norm(vertices[v]));
-            }
-        }
+        const vec3s *positions = baked->scene.clips[c].positions =
+            poser_bake(arena, &poser, &clips[c]);
+        for (int i = 0; i < count * clips[c].frame_count; i++)
+            baked->reach = fmax(baked->reach, glms_vec3_norm(positions[i]));
     }
     return true;
 }

@@ -1,6 +1,8 @@
 // Sampling, forward kinematics and linear blend skinning, written for clarity.
 #include "scene/poser.h"
 
+#include <string.h>
+
 // A moment between two frames of a clip.
 typedef struct Between {
     size_t before, after;
@@ -90,18 +92,21 @@ static void apply_morphs(Poser *poser) {
     }
 }
 
+vec3s skin_vertex(const mat4s *skinning, const Influence *influences, int count, vec3s position) {
+    vec3s sum = count ? v3(0, 0, 0) : position;
+    for (const Influence *i = influences; i < influences + count; i++)
+        sum = glms_vec3_muladds(matrix_point(skinning[i->joint], position), i->weight, sum);
+    return sum;
+}
+
 static void skin(Poser *poser) {
     const Mesh *mesh = &poser->scene->mesh;
     for (int j = 0; j < poser->scene->joint_count; j++)
         poser->skinning[j] = glms_mat4_mul(poser->world[j], poser->inverse_bind[j]);
     for (int v = 0; v < mesh->vertex_count; v++) {
         int first = mesh->first_influence[v], end = mesh->first_influence[v + 1];
-        vec3s sum = first == end ? poser->vertices[v] : v3(0, 0, 0);
-        for (const Influence *i = &mesh->influences[first]; i < &mesh->influences[end]; i++) {
-            vec3s moved = matrix_point(poser->skinning[i->joint], poser->vertices[v]);
-            sum = glms_vec3_muladds(moved, i->weight, sum);
-        }
-        poser->vertices[v] = sum;
+        poser->vertices[v] =
+            skin_vertex(poser->skinning, &mesh->influences[first], end - first, poser->vertices[v]);
     }
 }
 
@@ -128,4 +133,14 @@ const vec3s *poser_points(Poser *poser, int *count) {
     for (int j = 0; j < *count; j++)
         poser->vertices[j] = poser_joint(poser, j);
     return poser->vertices;
+}
+
+vec3s *poser_bake(Arena *arena, Poser *poser, const Clip *clip) {
+    size_t count = (size_t)poser->scene->mesh.vertex_count;
+    vec3s *positions = NEW(arena, vec3s, (size_t)clip->frame_count * count);
+    for (int frame = 0; frame < clip->frame_count; frame++) {
+        poser_seek(poser, clip, frame);
+        memcpy(positions + (size_t)frame * count, poser_vertices(poser), count * sizeof(vec3s));
+    }
+    return positions;
 }

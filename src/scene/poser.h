@@ -27,9 +27,20 @@ float poser_morph_weight(const Poser *poser, int morph);
 const vec3s *poser_vertices(Poser *poser);
 // The vertices, or the joints where there is no mesh: the points that say where the character is.
 const vec3s *poser_points(Poser *poser, int *count);
+// The vertices of each frame of a clip in turn, as a vertex clip holds them.
+vec3s *poser_bake(Arena *arena, Poser *poser, const Clip *clip);
+
+// Where these influences put a position of the bind pose, given a skinning matrix a joint.
+vec3s skin_vertex(const mat4s *skinning, const Influence *influences, int count, vec3s position);
 
 static inline vec3s poser_joint(const Poser *poser, int joint) {
     return matrix_origin(poser->world[joint]);
+}
+
+// From the right one of a pair of limbs to the left one, at their upper joints.
+static inline vec3s poser_across(const Poser *poser, const Limb pair[2]) {
+    return glms_vec3_sub(poser_joint(poser, pair[LEFT].upper),
+                         poser_joint(poser, pair[RIGHT].upper));
 }
 
 #endif

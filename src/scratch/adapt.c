@@ -42,8 +42,7 @@ static vec3s mean_facing(const Scene *scene) {
     for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
         for (int frame = 0; clip->poses && frame < clip->frame_count; frame++) {
             poser_seek(&poser, clip, frame);
-            left = glms_vec3_add(left, glms_vec3_sub(poser_joint(&poser, legs[LEFT].upper),
-                                                     poser_joint(&poser, legs[RIGHT].upper)));
+            left = glms_vec3_add(left, poser_across(&poser, legs));
         }
     }
     arena_free(&arena);

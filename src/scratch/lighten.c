@@ -129,7 +129,7 @@ static double misfit(const Rig *rig, int vertex, Weights weights) {
     double sum = 0;
     for (int m = 0; m < rig->moments.count; m++) {
         vec3s at =
-            skin_point(skinning_at(rig, m), weights.items, weights.count, mesh->positions[vertex]);
+            skin_vertex(skinning_at(rig, m), weights.items, weights.count, mesh->positions[vertex]);
         float stray =
             glms_vec3_distance(at, rig->moments.vertices[m * mesh->vertex_count + vertex]);
         if (!(stray <= MOST_STRAY * rig->scene->height))

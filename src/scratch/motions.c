@@ -43,13 +43,6 @@ Moments moments_of(Arena *arena, const Scene *scene) {
     return moments;
 }
 
-vec3s skin_point(const mat4s *skinning, const Influence *influences, int count, vec3s point) {
-    vec3s sum = count ? v3(0, 0, 0) : point;
-    for (const Influence *i = influences; i < influences + count; i++)
-        sum = glms_vec3_muladds(matrix_point(skinning[i->joint], point), i->weight, sum);
-    return sum;
-}
-
 Clip **own_motions(Arena *arena, Scene *scene) {
     Clip **motions = NEW(arena, Clip *, scene->clip_count + 2);
     scene->clips = COPY(arena, scene->clips, scene->clip_count);

@@ -14,9 +14,6 @@ typedef struct Moments {
 // moments.
 Moments moments_of(Arena *arena, const Scene *scene);
 
-// Where these influences put a point of the bind pose, given one moment's skinning matrices.
-vec3s skin_point(const mat4s *skinning, const Influence *influences, int count, vec3s point);
-
 // Gives the scene clips and a gait of its own, and lists what they animate: the clips, then the
 // gait's keys. A NULL ends the list. Each one's poses are a copy too, and may be changed.
 Clip **own_motions(Arena *arena, Scene *scene);

@@ -6,8 +6,6 @@
 #include "scene/poser.h"
 #include "scratch/motions.h"
 
-#include <string.h>
-
 // A share of the height: about five pixels on the stage.
 #define PLAIN_TO_SEE 0.02f
 // One step fits a vertex that has one joint. A blended one comes closer with each.
@@ -74,8 +72,9 @@ static float fit_vertex(Scene *scene, Moments rigid, const vec3s *wanted, int v)
         float worst = 0;
         for (size_t m = 0; m < (size_t)rigid.count; m++) {
             const mat4s *skinning = rigid.skinning + m * (size_t)scene->joint_count;
-            vec3s miss = glms_vec3_sub(wanted[m * (size_t)mesh->vertex_count + (size_t)v],
-                                       skin_point(skinning, influences, count, mesh->positions[v]));
+            vec3s miss =
+                glms_vec3_sub(wanted[m * (size_t)mesh->vertex_count + (size_t)v],
+                              skin_vertex(skinning, influences, count, mesh->positions[v]));
             worst = fmaxf(worst, glms_vec3_norm(miss));
             for (const Influence *i = influences; i < influences + count; i++) {
                 vec3s back = glms_mat4_mulv3(glms_mat4_transpose(skinning[i->joint]), miss, 0);
@@ -107,16 +106,10 @@ static float fold(Arena *arena, Scene *scene) {
 static void bake(Arena *arena, Scene *scene) {
     Arena work = {0};
     Poser poser = poser_new(&work, scene);
-    size_t vertices = (size_t)scene->mesh.vertex_count;
     scene->mesh.positions = COPY(arena, scene->mesh.positions, scene->mesh.vertex_count);
     scene->clips = COPY(arena, scene->clips, scene->clip_count);
     for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
-        vec3s *positions = NEW(arena, vec3s, (size_t)clip->frame_count * vertices);
-        for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
-            poser_seek(&poser, clip, (double)frame);
-            memcpy(positions + frame * vertices, poser_vertices(&poser), vertices * sizeof(vec3s));
-        }
-        clip->positions = positions;
+        clip->positions = poser_bake(arena, &poser, clip);
         clip->poses = NULL;
         clip->morph_weights = NULL;
     }

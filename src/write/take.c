@@ -41,9 +41,7 @@ static void mix_points(Take *take, double frame, vec3s offset, float share) {
 // From the right hip to the left one. Zero for what is no body.
 static vec3s across_hips(const Poser *poser) {
     const Body *body = &poser->scene->body;
-    return body->found ? glms_vec3_sub(poser_joint(poser, body->legs[LEFT].upper),
-                                       poser_joint(poser, body->legs[RIGHT].upper))
-                       : v3(0, 0, 0);
+    return body->found ? poser_across(poser, body->legs) : v3(0, 0, 0);
 }
 
 // The height of the lowest joint of a body's feet. Minus infinity for what is no body.

@@ -22,8 +22,7 @@ static void orient_by_clip(const Sketch *sketch, const Clip *clip, Head *head) {
     for (int i = 0; i < POSES_SAMPLED; i++) {
         poser_seek(&poser, clip, clip->frame_count * i / (double)POSES_SAMPLED);
         mat4s inward = glms_mat4_inv(poser.world[head->joint]);
-        vec3s across = glms_vec3_sub(poser_joint(&poser, legs[LEFT].upper),
-                                     poser_joint(&poser, legs[RIGHT].upper));
+        vec3s across = poser_across(&poser, legs);
         up = glms_vec3_add(up, glms_mat4_mulv3(inward, v3(0, 1, 0), 0));
         left = glms_vec3_add(left, glms_mat4_mulv3(inward, across, 0));
     }
