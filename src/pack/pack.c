@@ -4,6 +4,7 @@
 #include "pack/check.h"
 #include "pack/clips.h"
 #include "scene/gait.h"
+#include "scene/motion.h"
 
 enum {
     SWEEPS = 4,
@@ -45,9 +46,7 @@ static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
 // The unit is a vertex clip's step, halved a few times; `finer` halves it more.
 static Grain choose_grain(const Packer *packer, double error, int finer) {
     const Scene *scene = packer->scene;
-    bool scales = scene->gait && clip_scales(scene, &scene->gait->keys);
-    for (int i = 0; i < scene->clip_count; i++)
-        scales = scales || clip_scales(scene, &scene->clips[i]);
+    bool scales = any_motion_scales(scene);
     int halvings = !scene->joint_count ? 0 : packer->text ? 2 : 3, weight_bits;
     frexp(scene->height / error, &weight_bits);
     return (Grain){

@@ -1,6 +1,7 @@
 // Loops, travel and frame rates.
 #include "scene/motion.h"
 
+#include "scene/gait.h"
 #include "scene/poser.h"
 
 #include <string.h>
@@ -12,6 +13,8 @@
 #define LEAST_MOTION 1e-5f // less is rounding
 // A gap under this share of one frame's motion is no hitch either.
 #define SEAMLESS_STEP 0.6f
+// A smaller change in a scale is rounding.
+#define LEAST_SCALE 1e-5f
 // Seconds. Averaging the path over about a stride leaves the sway of each step out of it.
 #define PATH_WINDOW 1.0f
 
@@ -96,6 +99,22 @@ static bool rows_differ(const float *rows, size_t width, int frames, float toler
             if (fabsf(rows[frame * width + i] - rows[i]) > tolerance)
                 return true;
     return false;
+}
+
+bool clip_scales(const Scene *scene, const Clip *clip) {
+    size_t count = clip->poses ? (size_t)clip->frame_count * (size_t)scene->joint_count : 0;
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            if (fabsf(clip->poses[i].scale.raw[axis] - 1) > LEAST_SCALE)
+                return true;
+    return false;
+}
+
+bool any_motion_scales(const Scene *scene) {
+    bool scales = scene->gait && clip_scales(scene, &scene->gait->keys);
+    for (int i = 0; i < scene->clip_count; i++)
+        scales = scales || clip_scales(scene, &scene->clips[i]);
+    return scales;
 }
 
 bool clip_moves(const Scene *scene, const Clip *clip) {

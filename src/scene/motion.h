@@ -10,6 +10,11 @@ void clip_survey(const Scene *scene, Clip *clip);
 // Whether any frame differs from the first.
 bool clip_moves(const Scene *scene, const Clip *clip);
 
+// Whether any joint of a skeletal clip is ever scaled.
+bool clip_scales(const Scene *scene, const Clip *clip);
+// The same for all of a scene's clips and its gait.
+bool any_motion_scales(const Scene *scene);
+
 // Takes a surveyed clip's travel out, and keeps its sway.
 void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip);
 

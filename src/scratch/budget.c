@@ -2,7 +2,7 @@
 #include "scratch/budget.h"
 
 #include "pack/delta.h"
-#include "pack/fit/fit.h"
+#include "scene/motion.h"
 #include "scratch/builder/sprite.h"
 #include "scratch/cost.h"
 

@@ -1,8 +1,7 @@
 // Takes joint scales and blend shapes out of a scene's clips.
 #include "scratch/rigid.h"
 
-#include "pack/fit/fit.h"
-#include "scene/gait.h"
+#include "scene/motion.h"
 #include "scene/poser.h"
 #include "scratch/motions.h"
 
@@ -117,11 +116,10 @@ static void bake(Arena *arena, Scene *scene) {
 }
 
 void make_rigid(Context *ctx, Scene *scene) {
-    bool scales = scene->gait && clip_scales(scene, &scene->gait->keys), morphs = false;
+    bool scales = any_motion_scales(scene), morphs = false;
     int vertex_clips = 0;
     double points = 0;
     for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
-        scales |= clip_scales(scene, clip);
         morphs |= has_morphs(scene, clip);
         vertex_clips += clip->positions != NULL;
         points += (double)clip->frame_count * scene->mesh.vertex_count;

@@ -3,7 +3,6 @@
 #ifndef LOPE_SCRATCH_RIGID_H
 #define LOPE_SCRATCH_RIGID_H
 
-#include "base/buffer.h"
 #include "scene/scene.h"
 
 // Folds joint scales and blend shapes into the skeleton and the mesh, at their mean. Where that

@@ -34,7 +34,4 @@ bool fit_joints(Arena *arena, const Fit *fit, bool with_vertices, Track *track);
 // The vertices' channels, whatever moves them in the source.
 Track fit_vertices(Arena *arena, const Fit *fit);
 
-// Whether any joint of a skeletal clip is ever scaled.
-bool clip_scales(const Scene *scene, const Clip *clip);
-
 #endif

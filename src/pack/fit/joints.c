@@ -3,6 +3,7 @@
 #include "pack/fit/fit.h"
 
 #include "pack/fit/solver.h"
+#include "scene/motion.h"
 
 #include <string.h>
 
@@ -19,7 +20,6 @@ enum {
 #define MOST_RELIEF 3.3f
 #define TIGHTENING 0.84f   // two of these make half an octave
 #define LONGEST_TURN 0.25f // radians a step: beyond it the linear model fails
-#define LEAST_SCALE 1e-5f  // a smaller change is rounding
 
 // What is known of a channel before it is rounded.
 typedef struct Survey {
@@ -37,15 +37,6 @@ typedef struct Planner {
     float *tolerances; // a joint each: its share of the error
     int *strikes;      // likewise: how often its points could not be held
 } Planner;
-
-bool clip_scales(const Scene *scene, const Clip *clip) {
-    size_t count = clip->poses ? (size_t)clip->frame_count * (size_t)scene->joint_count : 0;
-    for (size_t i = 0; i < count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            if (fabsf(clip->poses[i].scale.raw[axis] - 1) > LEAST_SCALE)
-                return true;
-    return false;
-}
 
 static void take_exact(Arena *arena, Planner *planner) {
     const Rig *rig = planner->fit->rig;
