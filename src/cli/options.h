@@ -16,7 +16,6 @@ typedef struct Length {
 } Length;
 
 // Zero is the default throughout, except where parse_options gives another.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped by meaning
 typedef struct Options {
     Command command;
     bool help, version, quiet;
