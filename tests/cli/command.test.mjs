@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import {attempt, dump, file, folder, info, lope, make, MANNEQUIN} from '../support/lope.mjs';
+import {attempt, dump, file, folder, info, largestGap, lope, make, MANNEQUIN} from '../support/lope.mjs';
 
 const WALK = [MANNEQUIN, '--clip', 'walk'];
 const hips = frame => frame.find(joint => joint.name === 'Hips');
@@ -15,12 +15,6 @@ function assertRefused(status, pattern, ...words) {
   assert.match(result.stderr, pattern);
   assert.equal(result.status, status, result.stderr);
   assert.equal(result.stdout, '');
-}
-
-function largestGap(first, second) {
-  assert.deepEqual([first.length, first[0].length], [second.length, second[0].length]);
-  const others = second.flat();
-  return Math.max(...first.flat().map((p, i) => Math.hypot(p.x - others[i].x, p.y - others[i].y, p.z - others[i].z)));
 }
 
 const bvh = (joint, bend = 30) => `HIERARCHY

@@ -29,7 +29,7 @@ int cast_retake(Context *ctx, Scene *scene, int source, Retake retake) {
     clip.poses = NEW(ctx->arena, Transform, frames * joints);
     versors turn = glms_quatv(retake.heading, v3(0, 1, 0));
     for (int frame = 0; frame < frames; frame++) {
-        int moving = min_int(max_int(frame, retake.held), frames - 1 - retake.held);
+        int moving = clamp_int(frame, retake.held, frames - 1 - retake.held);
         int at = retake.start + (retake.backward ? frames - 1 - moving : moving);
         int laps = at / truth->steps;
         Transform *pose = clip.poses + frame * joints;
@@ -118,4 +118,9 @@ void cast_add_forelegs(Context *ctx, Scene *scene) {
         clip->poses = poses;
     }
     scene->body.four_legged = true;
+}
+
+lope_pose *new_pose(Context *ctx, const lope_character *character) {
+    size_t size = lope_pose_size(character);
+    return lope_pose_init(character, arena_new(ctx->arena, size, 1), size);
 }

@@ -35,4 +35,6 @@ void cast_hide_feet(Context *ctx, Scene *scene);
 // Gives it forelegs: a copy of its legs, ahead of them and half a cycle out of step.
 void cast_add_forelegs(Context *ctx, Scene *scene);
 
+lope_pose *new_pose(Context *ctx, const lope_character *character);
+
 #endif

@@ -14,8 +14,7 @@ static lope_character *packed_as(Context *ctx, const Scene *scene, bool text) {
 
 static vec3s joint_at(Context *ctx, const lope_character *character, const char *name, float speed,
                       float phase) {
-    size_t size = lope_pose_size(character);
-    lope_pose *pose = lope_pose_init(character, arena_new(ctx->arena, size, 1), size);
+    lope_pose *pose = new_pose(ctx, character);
     lope_walker walker;
     assert_true(lope_walker_init(&walker, character));
     lope_walker_place(&walker, (lope_vec3){0, 0, 0}, 0, speed, phase);

@@ -20,11 +20,6 @@ typedef struct Actor {
     int footfalls[LOPE_MAX_FEET];
 } Actor;
 
-static lope_pose *new_pose(Context *ctx, const lope_character *character) {
-    size_t size = lope_pose_size(character);
-    return lope_pose_init(character, arena_new(ctx->arena, size, 1), size);
-}
-
 static Actor *actor_load(Context *ctx, Scene scene) {
     Actor *actor = NEW(ctx->arena, Actor, 1);
     scene.mesh = (Mesh){0};

@@ -1,6 +1,7 @@
 // Makes small FBX and glTF files from short text, in each of their forms.
 #include "read/sample_files.h"
 
+#include "base/file.h"
 #include "base/stb.h"
 #include "read/fbx/records.h"
 #include "read/rig/linked.h"
@@ -341,4 +342,12 @@ const char *replaced(Context *ctx, const char *text, const char *from, const cha
     const char *at = strstr(text, from);
     assert_that(at, "the sample lacks \"%s\"", from);
     return arena_printf(ctx->arena, "%.*s%s%s", (int)(at - text), text, to, at + strlen(from));
+}
+
+Scene real_file(Context *ctx, const char *name) {
+    Source source = {.path = corpus_path(ctx, name)};
+    Scene scene;
+    assert_ok(ctx, file_read(ctx, ctx->arena, source.path, &source.bytes));
+    assert_ok(ctx, read_source(ctx, &source, &scene));
+    return scene;
 }

@@ -30,6 +30,8 @@ bool read_sample(Context *ctx, const char *name, Bytes bytes, Scene *scene);
 // Reads every form of a file, and checks that they agree.
 Scene fbx_scene(Context *ctx, const char *text);
 Scene gltf_scene(Context *ctx, const char *members);
+// A file of the corpus. Without the corpus, the test is skipped.
+Scene real_file(Context *ctx, const char *name);
 
 // Where a vertex is at a time in the first clip; in the bind pose if there is none.
 vec3s vertex_at(Context *ctx, const Scene *scene, int vertex, double seconds);

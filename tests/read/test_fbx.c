@@ -1,6 +1,5 @@
 // The FBX reader, on small files whose poses can be worked out on paper. Each is read as ASCII and
 // as both widths of binary.
-#include "base/file.h"
 #include "base/text.h"
 #include "read/sample_files.h"
 
@@ -244,10 +243,7 @@ static void text_reads_the_same_however_it_was_saved(void **state) {
 
 static void mixamo_s_downloads_keep_their_bones_and_frames(void **state) {
     Context *ctx = *state;
-    Source source = {.path = corpus_path(ctx, "mixamo-ybot/walking_skin.fbx")};
-    Scene scene;
-    assert_ok(ctx, file_read(ctx, ctx->arena, source.path, &source.bytes) &&
-                       read_source(ctx, &source, &scene));
+    Scene scene = real_file(ctx, "mixamo-ybot/walking_skin.fbx");
     assert_int_equal(scene.joint_count, 65);
     assert_int_equal(scene.mesh.vertex_count, 27850);
     assert_int_equal(scene.clip_count, 1);

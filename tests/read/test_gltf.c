@@ -237,10 +237,7 @@ static void real_characters_keep_their_joints_and_frames(void **state) {
                  {"khronos/fox.glb", 24, 2, 29},
                  {"kaykit/knight.glb", 41, 0, 33}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Source source = {.path = corpus_path(ctx, cases[i].file)};
-        Scene scene;
-        assert_ok(ctx, file_read(ctx, ctx->arena, source.path, &source.bytes) &&
-                           read_source(ctx, &source, &scene));
+        Scene scene = real_file(ctx, cases[i].file);
         assert_int_equal(scene.joint_count, cases[i].joints);
         assert_int_equal(scene.clips[cases[i].clip].frame_count, cases[i].frames);
     }

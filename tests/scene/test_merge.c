@@ -1,7 +1,6 @@
 // Several inputs as one character. Each test disguises the mannequin as another download.
-#include "base/file.h"
 #include "read/mannequin.h"
-#include "read/source.h"
+#include "read/sample_files.h"
 #include "scene/body.h"
 #include "scene/merge.h"
 #include "scene/names.h"
@@ -298,14 +297,6 @@ static void vertex_clips_need_the_same_vertices(void **state) {
     assert_refused(ctx, merge(ctx, vertex_clip(ctx, 4), vertex_clip(ctx, 5), &merged),
                    "moves 5 vertices, but the character has 4");
     assert_refused(ctx, merge(ctx, vertex_clip(ctx, 4), mannequin(ctx), &merged), "no skeleton");
-}
-
-static Scene real_file(Context *ctx, const char *name) {
-    Source source = {.path = corpus_path(ctx, name)};
-    Scene scene;
-    assert_ok(ctx, file_read(ctx, ctx->arena, source.path, &source.bytes));
-    assert_ok(ctx, read_source(ctx, &source, &scene));
-    return scene;
 }
 
 // The largest angle, in degrees, through which any joint turns from its bind pose in a clip.

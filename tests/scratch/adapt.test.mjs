@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {test} from 'node:test';
-import {MANNEQUIN, dump, file, info, make} from '../support/lope.mjs';
+import {MANNEQUIN, dump, file, info, largestGap, make} from '../support/lope.mjs';
 import {Stage} from './stage.mjs';
 import {assertSameStrokes, makeAll, mannequinWith, strokesAt, wanderer} from './strokes.mjs';
 
@@ -16,11 +16,7 @@ function assertAlike(drawn, wanted) {
 }
 
 /** The most metres between the vertices of two characters, over a clip. */
-function gap(one, other, ...words) {
-  const [a, b] = [one, other].map(input => dump(input, '--vertices', ...words).flat());
-  assert.equal(a.length, b.length);
-  return Math.max(...a.map((v, i) => Math.hypot(v.x - b[i].x, v.y - b[i].y, v.z - b[i].z)));
-}
+const gap = (one, other, ...words) => largestGap(...[one, other].map(input => dump(input, '--vertices', ...words)));
 
 test('a long clip comes down to 30 frames a second, unless --fps is given', async () => {
   const fast = file('fast.bvh', fs.readFileSync(wanderer(401), 'utf8').replace(/Time: .*/, `Time: ${1 / 120}`));

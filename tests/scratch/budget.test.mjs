@@ -1,7 +1,7 @@
 // Rigs that are heavier than the mannequin's stick figure still keep to the blocks of a frame.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {MANNEQUIN, corpus, dump, make, needsCorpus} from '../support/lope.mjs';
+import {MANNEQUIN, corpus, dump, largestGap, make, needsCorpus} from '../support/lope.mjs';
 import {Stage} from './stage.mjs';
 import {makeAll, mannequinWith} from './strokes.mjs';
 
@@ -34,8 +34,8 @@ test('trimming a rig moves no vertex further than it says, and keeps the hands',
   const {txt, report} = makeAll(MANNEQUIN, ...FILLED, '--no-lock');
   const said = Number(/for speed, .* up to (\d+) mm/.exec(report)[1]) / 1000;
   const [trimmed, whole] = [txt, make('.txt', MANNEQUIN, ...FILLED, '--no-lock')]
-    .map(string => dump(string, '--vertices', '--speed', 2, '--seconds', 1).flat());
-  trimmed.forEach((v, i) => assert.ok(Math.hypot(v.x - whole[i].x, v.y - whole[i].y, v.z - whole[i].z) < said + 0.01));
+    .map(string => dump(string, '--vertices', '--speed', 2, '--seconds', 1));
+  assert.ok(largestGap(trimmed, whole) < said + 0.01);
   assert.ok(dump(txt, '--joints', '--speed', 2, '--seconds', 0.1)[0].some(row => row.name === 'RightHand'));
 });
 

@@ -6,13 +6,14 @@ import {FPS, Stage, contents} from './stage.mjs';
 import {assertSameStrokes, kite, makeAll, strokesAt, wanderer} from './strokes.mjs';
 
 const WALK = [MANNEQUIN, '--clip', 'walk'];
+const tightWalk = makeAll(...WALK);
 const start = async project => (await Stage.open(project)).greenFlag();
 
 /** Jumps to each time in turn. Gives the frames drawn. */
-async function assertPlays({project, txt}, times, pixels) {
+async function assertPlays({project, txt}, times) {
   const stage = await start(project);
   const frames = [stage.firstDrawing(), ...times.map((time, i) => stage.step(time - (times[i - 1] ?? 0)))];
-  strokesAt(txt, [0, ...times]).forEach((wanted, i) => assertSameStrokes(frames[i].strokes, wanted, pixels));
+  strokesAt(txt, [0, ...times]).forEach((wanted, i) => assertSameStrokes(frames[i].strokes, wanted));
   return frames.slice(1);
 }
 
@@ -80,7 +81,7 @@ test('a long clip\'s first frames are decoded before its turn, round after round
 });
 
 test('a changed letter in a tight string is noticed', async () => {
-  const {project, string} = makeAll(...WALK);
+  const {project, string} = tightWalk;
   const stage = await Stage.open(project);
   for (let at = 5; at < string.length; at += 97) {
     stage.variable('character').value = [string.slice(0, at) + (string[at] === 'a' ? 'b' : 'a') + string.slice(at + 1)];
@@ -90,14 +91,14 @@ test('a changed letter in a tight string is noticed', async () => {
 });
 
 test('a loop goes round', async () => {
-  const stage = await start(makeAll(...WALK).project);
+  const stage = await start(tightWalk.project);
   const [{frames}] = info(...WALK).clips;
   const drawn = [stage.firstDrawing(), ...stage.run(frames + 5)];
   assertSameStrokes(drawn[frames - 1 + 5].strokes, drawn[5].strokes);
 });
 
 test('dragging orbits the camera', async () => {
-  const stage = await start(makeAll(...WALK).project);
+  const stage = await start(tightWalk.project);
   const before = stage.firstDrawing().strokes;
   for (const x of [-150, 150]) {
     stage.mouse(x, 0, true);
@@ -116,7 +117,7 @@ test('a Mixamo walk matches lope\'s strokes', needsCorpus, () =>
   assertPlays(makeAll(corpus('mixamo-ybot/walking_skin.fbx')), [0.21, 0.9]));
 
 test('a project holds only the scripts that it needs, with names and comments', async () => {
-  const [, sprite] = (await contents(makeAll(...WALK).project)).targets;
+  const [, sprite] = (await contents(tightWalk.project)).targets;
   const names = Object.values(sprite.blocks).map(block => block.mutation?.proccode).join();
   assert.match(names, /fill ellipse/);
   assert.doesNotMatch(names, /triangle|gait|keep vertices/);
@@ -124,7 +125,7 @@ test('a project holds only the scripts that it needs, with names and comments', 
 });
 
 test('a project that cannot play a pasted string says so', async () => {
-  const stage = await Stage.open(makeAll(...WALK).project);
+  const stage = await Stage.open(tightWalk.project);
   stage.variable('character').value = [makeAll(MANNEQUIN).string];
   stage.greenFlag().run(2);
   assert.match(stage.said, /not made for this kind/);

@@ -61,7 +61,8 @@ export const strokesAt = (txt, times, ...words) => dump(txt, '--strokes', '--at'
 const channels = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 
 /** Both draw the same strokes, in the same order. Scratch keeps colours as HSV, which rounds them. */
-export function assertSameStrokes(drawn, wanted, pixels = 0.05) {
+export function assertSameStrokes(drawn, wanted) {
+  const pixels = 0.05;
   assert.equal(drawn.length, wanted.length);
   drawn.forEach((stroke, i) => {
     const says = `stroke ${i} is ${JSON.stringify(stroke)}, not ${JSON.stringify(wanted[i])}`;

@@ -65,3 +65,10 @@ export const corpus = name => path.join(root, '../shared/corpus', name);
 
 /** Options for a test that reads the corpus: without it, the test says that it was skipped. */
 export const needsCorpus = {skip: !fs.existsSync(corpus('')) && 'needs the corpus in ../shared/corpus'};
+
+/** The most metres between matching rows of two dumps of the same shape. */
+export function largestGap(first, second) {
+  assert.deepEqual([first.length, first[0].length], [second.length, second[0].length]);
+  const others = second.flat();
+  return Math.max(...first.flat().map((p, i) => Math.hypot(p.x - others[i].x, p.y - others[i].y, p.z - others[i].z)));
+}

@@ -66,7 +66,7 @@ async function assertWalksInScratch(page) {
   assert.ok(stage.firstDrawing().strokes.length >= 15);
   stage.key('ArrowUp');
   stage.run(60);
-  const speed = Number(stage.data.find(({name}) => name === 'speed').value);
+  const speed = Number(stage.variable('speed').value);
   assert.ok(Math.abs(speed / walk - 1) < 0.05, `${speed} m/s`);
 }
 
