@@ -4,3 +4,9 @@
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
 #include "base/stb.h"
+
+#include "base/buffer.h"
+
+void stb_add_to_buffer(void *buffer, void *data, int size) {
+    buffer_add(buffer, data, (size_t)size);
+}

@@ -17,4 +17,7 @@
 // NOLINTNEXTLINE(readability-redundant-declaration)
 unsigned char *stbi_zlib_compress(unsigned char *data, int data_len, int *out_len, int quality);
 
+// Lets stb's writers add to a Buffer.
+void stb_add_to_buffer(void *buffer, void *data, int size);
+
 #endif

@@ -229,10 +229,6 @@ static void add_gait(Sheet *sheet, const Scene *scene) {
     draw_card(sheet, box, take.shot, idle, "standing");
 }
 
-static void add_bytes(void *buffer, void *bytes, int size) {
-    buffer_add(buffer, bytes, (size_t)size);
-}
-
 bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
     Arena arena = {0};
     Sheet sheet = {
@@ -255,7 +251,8 @@ bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
     uint8_t *rgb = NEW(&arena, uint8_t, 3 * count);
     for (int i = 0; i < 3 * count; i++)
         rgb[i] = (uint8_t)(sheet.canvas.pixels[i / 3] >> (16 - i % 3 * 8));
-    bool ok = stbi_write_png_to_func(add_bytes, out, SHEET_WIDTH, sheet.canvas.height, 3, rgb, 0);
+    bool ok =
+        stbi_write_png_to_func(stb_add_to_buffer, out, SHEET_WIDTH, sheet.canvas.height, 3, rgb, 0);
     arena_free(&arena);
     return ok || fail(ctx, "there is not enough memory for the picture");
 }

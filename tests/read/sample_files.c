@@ -225,14 +225,10 @@ Bytes gltf_binary(Context *ctx, const char *members) {
     return buffer_bytes(&out);
 }
 
-static void add_to_buffer(void *buffer, void *data, int size) {
-    buffer_add(buffer, data, (size_t)size);
-}
-
 Bytes tiny_png(Context *ctx) {
     static const uint8_t pixels[] = {255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255};
     Buffer png = {.arena = ctx->arena};
-    stbi_write_png_to_func(add_to_buffer, &png, 2, 2, 3, pixels, 6);
+    stbi_write_png_to_func(stb_add_to_buffer, &png, 2, 2, 3, pixels, 6);
     return buffer_bytes(&png);
 }
 

@@ -125,14 +125,10 @@ static void vertices_and_materials_give_colours(void **state) {
     assert_noted(ctx, "lost.mtl");
 }
 
-static void add_bytes(void *buffer, void *data, int size) {
-    buffer_add(buffer, data, (size_t)size);
-}
-
 static void a_texture_gives_colours_with_v_running_up(void **state) {
     Context *ctx = *state;
     Buffer png = {.arena = ctx->arena};
-    stbi_write_png_to_func(add_bytes, &png, 1, 2, 3, (uint8_t[]){255, 0, 0, 0, 0, 255}, 3);
+    stbi_write_png_to_func(stb_add_to_buffer, &png, 1, 2, 3, (uint8_t[]){255, 0, 0, 0, 0, 255}, 3);
     temporary_file(ctx, "red over blue.png", buffer_bytes(&png));
     write_text(ctx, "a.mtl",
                "newmtl a\nKd .8 .8 .8\nmap_Kd -s 1 1 1 -clamp on /home/me/red over blue.png");
