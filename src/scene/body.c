@@ -175,8 +175,8 @@ static bool apply_overrides(Context *ctx, const Scene *scene, const char *const 
     for (int i = 0; i < count; i++)
         if (!apply_override(ctx, scene, overrides[i], body))
             return false;
-    for (int i = 0; count && i < 4; i++) {
-        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+    for (int i = 0; count && i < LIMBS; i++) {
+        const Limb *limb = body_limb(body, i);
         if (limb_is_whole(limb) &&
             (limb->upper == limb->lower || limb->lower == limb->end || limb->end == limb->upper))
             return fail(ctx, "the %s %s needs three different joints; give the other roles too",

@@ -106,8 +106,8 @@ static void list_loose_bones(Arena *arena, Finder *finder) {
     const Retarget *retarget = finder->retarget;
     const Body *body = &retarget->to->body;
     Stance from = stance_at_rest(arena, retarget->from);
-    for (int i = 0; i < 4; i++) {
-        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+    for (int i = 0; i < LIMBS; i++) {
+        const Limb *limb = body_limb(body, i);
         if (limb->end == NO_JOINT)
             continue;
         int lower = retarget->sources[limb->lower], end = retarget->sources[limb->end];

@@ -41,8 +41,8 @@ static void find_loose_parts(Arena *arena, Retarget *retarget) {
     int chest = body->chest == NO_JOINT ? body->hips : body->chest;
     add_if_loose(arena, retarget, chest, body->hips);
     add_if_loose(arena, retarget, body->head, chest);
-    for (int i = 0; i < 4; i++) {
-        const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+    for (int i = 0; i < LIMBS; i++) {
+        const Limb *limb = body_limb(body, i);
         add_if_loose(arena, retarget, limb->upper, i < 2 ? chest : body->hips);
         add_if_loose(arena, retarget, limb->lower, limb->upper);
         add_if_loose(arena, retarget, limb->end, limb->lower);

@@ -139,6 +139,13 @@ static inline int vertex_joint(const Mesh *mesh, int vertex) {
                                                       : NO_JOINT;
 }
 
+enum { LIMBS = 4 };
+
+// The left and right arm, then the left and right leg.
+static inline const Limb *body_limb(const Body *body, int index) {
+    return index < 2 ? &body->arms[index] : &body->legs[index - 2];
+}
+
 static inline void swap_sides(Limb pair[2]) {
     Limb left = pair[LEFT];
     pair[LEFT] = pair[RIGHT];

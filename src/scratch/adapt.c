@@ -82,7 +82,7 @@ static void face_front(Context *ctx, Scene *scene) {
     Mesh *mesh = &scene->mesh;
     mesh->positions = COPY(ctx->arena, mesh->positions, mesh->vertex_count);
     for (int v = 0; v < mesh->vertex_count; v++)
-        if (mesh->first_influence[v] == mesh->first_influence[v + 1])
+        if (vertex_joint(mesh, v) == NO_JOINT)
             mesh->positions[v] = glms_quat_rotatev(turn, mesh->positions[v]);
     note(ctx, "Scratch: it faced %s, and is turned to face the camera, along +Z",
          is_behind      ? "-Z"

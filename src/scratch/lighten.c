@@ -235,8 +235,8 @@ static Rig rig_new(Arena *arena, const Scene *scene) {
         const Body *body = &scene->body;
         mark(rig.essential, body->hips);
         mark(rig.essential, body->head);
-        for (int i = 0; i < 4; i++) {
-            const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+        for (int i = 0; i < LIMBS; i++) {
+            const Limb *limb = body_limb(body, i);
             mark(rig.essential, limb->upper);
             mark(rig.essential, limb->lower);
             mark(rig.essential, limb->end);

@@ -21,7 +21,7 @@ Region *joint_regions(Arena *arena, const Scene *scene) {
         if (j == body->head)
             regions[j] = (Region){0, j, j, HEAD_SWELL};
         for (int i = 0; i < LIMBS; i++) {
-            const Limb *limb = i < 2 ? &body->arms[i] : &body->legs[i - 2];
+            const Limb *limb = body_limb(body, i);
             float swell = i < 2 && !body->four_legged ? ARM_SWELL : LEG_SWELL;
             if (j == limb->upper)
                 regions[j] = (Region){1 + i, limb->upper, limb->lower, swell};

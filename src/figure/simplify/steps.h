@@ -37,8 +37,6 @@ static inline vec3s face_cross(const vec3s *positions, const uint32_t corners[3]
 // Collapses edges, in place, until `most` faces are left or no more will go.
 bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, Faces *faces, int most);
 
-enum { LIMBS = 4 };
-
 // The part of a body that a joint is in.
 typedef struct Region {
     int limb;     // from 1 to LIMBS; 0 for the trunk and the head, or where there is no body

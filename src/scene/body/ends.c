@@ -41,7 +41,6 @@ static void widen_clips(Arena *arena, Scene *scene, size_t old_count) {
 }
 
 void body_add_ends(Context *ctx, Scene *scene) {
-    enum { LIMBS = 4 };
     if (!scene->mesh.first_influence || scene->joint_count > MAX_JOINTS - LIMBS)
         return;
     Arena scratch = {0};

@@ -72,9 +72,7 @@ static inline float limb_length(const Rig *rig, const Limb *limb) {
 
 // Whether `joint` is `ancestor` or hangs from it.
 static inline bool rig_is_under(const Rig *rig, int joint, int ancestor) {
-    while (joint > ancestor)
-        joint = rig->bones[joint].parent;
-    return joint == ancestor && joint != NO_JOINT;
+    return ancestor != NO_JOINT && joint_is_under(rig->scene, joint, ancestor);
 }
 
 static inline bool limb_is_whole(const Limb *limb) {
