@@ -41,13 +41,18 @@ static void outrun(Context *ctx, const Loop *walk, Loop *runs, int count) {
     run->period = fminf(run->period, walk->period / RUN_CADENCE_RATIO);
 }
 
+// As loop_cut, with an error that names the clip.
+static bool cut_loop(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
+    return loop_cut(ctx, rig, clip, loop) ||
+           fail(ctx, "\"%s\" holds no cycle of a walk or a run: %s", clip->name, ctx->error);
+}
+
 // Why a clip holds no cycle, or NULL if it does.
 static const char *fault_of(Context *ctx, const Rig *rig, const Clip *clip) {
     Context quiet = {.arena = rig->arena};
-    return loop_cut(&quiet, rig, clip, NEW(rig->arena, Loop, 1))
-               ? NULL
-               : arena_printf(ctx->arena, "\"%s\" holds no cycle of a walk or a run: %s",
-                              clip->name, quiet.error);
+    if (cut_loop(&quiet, rig, clip, NEW(rig->arena, Loop, 1)))
+        return NULL;
+    return arena_printf(ctx->arena, "%s", quiet.error);
 }
 
 // Why there is no walk, or no run, although a clip is named as one. NULL if none is at fault.
@@ -80,12 +85,8 @@ static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop
     Loop *cut = NEW(rig->arena, Loop, LOPE_MAX_CYCLES), *end = cut;
     for (int i = -1; i < clips->run_count; i++) {
         int index = i < 0 ? clips->walk : clips->runs[i];
-        if (index == NO_CLIP)
-            continue;
-        const Clip *clip = &rig->scene->clips[index];
-        if (!loop_cut(ctx, rig, clip, end++))
-            return fail(ctx, "\"%s\" holds no cycle of a walk or a run: %s", clip->name,
-                        ctx->error);
+        if (index != NO_CLIP && !cut_loop(ctx, rig, &rig->scene->clips[index], end++))
+            return false;
     }
     if (clips->walk != NO_CLIP && clips->run_count)
         outrun(ctx, cut, cut + 1, clips->run_count);
