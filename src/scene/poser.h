@@ -13,7 +13,7 @@ typedef struct Poser {
 
     const Clip *clip; // where the pose came from, or NULL
     double frame;
-    mat4s *skinning;
+    mat4s *skinning; // a joint each, as poser_vertices last skinned with them
     vec3s *vertices;
 } Poser;
 

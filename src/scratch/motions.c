@@ -35,9 +35,7 @@ Moments moments_of(Arena *arena, const Scene *scene) {
             poser_seek(&poser, clip, frame);
             memcpy(moments.vertices + at * vertices, poser_vertices(&poser),
                    vertices * sizeof(vec3s));
-            for (size_t j = 0; j < joints; j++)
-                moments.skinning[at * joints + j] =
-                    glms_mat4_mul(poser.world[j], poser.inverse_bind[j]);
+            memcpy(moments.skinning + at * joints, poser.skinning, joints * sizeof(mat4s));
         }
     }
     return moments;

@@ -11,7 +11,7 @@ typedef struct Moments {
 } Moments;
 
 // The gait's keys, and frames spread over each clip. Scenes with the same frames give the same
-// moments.
+// moments. The mesh is skinned, and no clip moves vertices.
 Moments moments_of(Arena *arena, const Scene *scene);
 
 // Gives the scene clips and a gait of its own, and lists what they animate: the clips, then the
