@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "gait/build.h"
 #include "pack/pack.h"
-#include "read/mannequin.h"
-#include "scene/body.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body.h"
 #include "scene/motion.h"
 
 #include <limits.h>
@@ -22,13 +22,13 @@ static const char USAGE[] =
 static bool open_subject(Context *ctx, const char *path, Subject *subject) {
     subject->path = path;
     if (!file_read(ctx, ctx->arena, path, &subject->file))
-        return blame(ctx, path);
+        return fail_in(ctx, path);
     Bytes file = subject->file;
     lope_status status = lope_memory_needed(file.data, file.size, &subject->memory_size);
     if (status == LOPE_OK)
         status = lope_load(file.data, file.size, NEW(ctx->arena, char, subject->memory_size),
                            subject->memory_size, &subject->character);
-    return status == LOPE_OK || fail(ctx, "%s: %s", path, lope_message(status));
+    return status == LOPE_OK || fail(ctx, ERROR_MISMATCH, "%s: %s", path, lope_message(status));
 }
 
 static bool print_all(Context *ctx, const char *program, const char *path, const char *title) {
@@ -67,7 +67,8 @@ static bool print_mannequin(Context *ctx, const char *program) {
     char *path = arena_printf(ctx->arena, "%s/lope-bench-XXXXXX", folder ? folder : "/tmp");
     int descriptor = mkstemp(path);
     if (descriptor < 0)
-        return fail(ctx, "%s: cannot be written; set TMPDIR to a folder that can", path);
+        return fail(ctx, ERROR_MISMATCH, "%s: cannot be written; set TMPDIR to a folder that can",
+                    path);
     close(descriptor);
     bool printed = files_write(ctx, &(OutputFile){path, packed.bytes}, 1) &&
                    print_all(ctx, program, path, "the mannequin");
@@ -87,7 +88,8 @@ static bool do_work(Context *ctx, const Work *work, const char *path, int turns,
         return false;
     if (!work_units(work, subject.character)) {
         static const char *const needs[] = {"skeletal clip", "vertices", "gait"};
-        return fail(ctx, "%s: has no %s, which %s needs", path, needs[work->unit], work->name);
+        return fail(ctx, ERROR_MISMATCH, "%s: has no %s, which %s needs", path, needs[work->unit],
+                    work->name);
     }
     lope_use_simd(subject.character, simd);
     Stage stage = stage_new(ctx->arena, subject.character);
@@ -118,7 +120,7 @@ int main(int argc, char **argv) {
         return asked ? 0 : 2;
     }
     if (!done)
-        fprintf(stderr, "lope-bench: %s\n", ctx.error);
+        fprintf(stderr, "lope-bench: %s\n", ctx.error.cause);
     arena_free(&arena);
     return !done;
 }

@@ -1,9 +1,9 @@
 // Fuzzes the BVH reader, and the retargeting of whatever skeleton it gives onto the mannequin.
-#include "read/bvh.h"
-#include "read/mannequin.h"
+#include "read/bvh/bvh.h"
+#include "read/mannequin/mannequin.h"
 #include "reader.h"
-#include "scene/body.h"
-#include "scene/merge.h"
+#include "rigging/body.h"
+#include "rigging/merge.h"
 #include "scene/size.h"
 
 static bool survey(Context *ctx, Scene *scene) {

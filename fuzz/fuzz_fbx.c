@@ -1,5 +1,5 @@
 // Fuzzes the FBX reader, in its binary and its text form.
-#include "read/fbx.h"
+#include "read/fbx/fbx.h"
 #include "reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 // Fuzzes the GIF reader.
-#include "read/film.h"
+#include "read/gif/film.h"
 #include "reader.h"
 
 static bool read_frames(Context *ctx, const Source *source, Scene *unused) {

@@ -1,6 +1,7 @@
 // Fuzzes the readers of folders: OBJ frames with their materials, and fbx-extract text. An input is
 // several files, parted by "~".
 #include "base/file.h"
+#include "read/read.h"
 #include "reader.h"
 
 #include <stdio.h>

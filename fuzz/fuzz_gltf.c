@@ -1,5 +1,5 @@
 // Fuzzes the glTF reader, in its binary and its text form.
-#include "read/gltf.h"
+#include "read/gltf/gltf.h"
 #include "reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -40,7 +40,7 @@ static void play(const lope_character *character) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // Nearly every change would stop at the check, so a binary file's are put right.
     unsigned char *file = memcpy(malloc(size ? size : 1), data, size);
-    if (size > LOPE_TAG_SIZE && !memcmp(file, LOPE_BINARY_TAG, LOPE_TAG_SIZE))
+    if (size > LOPEI_TAG_SIZE && !memcmp(file, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE))
         reseal(file, size);
     size_t needed;
     if (lope_memory_needed(file, size, &needed) == LOPE_OK && needed <= MOST_MEMORY) {

@@ -1,5 +1,5 @@
 // Fuzzes the reader of one OBJ file.
-#include "read/obj.h"
+#include "read/obj/obj.h"
 #include "reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -43,7 +43,7 @@ static inline int fuzz_reader(bool (*read)(Context *, const Source *, Scene *), 
     if (read(&ctx, &source, &scene))
         check_scene(&arena, &scene);
     else
-        require(ctx.error[0]);
+        require(ctx.error.cause[0]);
     arena_free(&arena);
     return 0;
 }

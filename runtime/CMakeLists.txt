@@ -1,8 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(lope STATIC ${sources})
 add_library(lope::lope ALIAS lope)
 set_target_properties(lope PROPERTIES C_STANDARD 99 POSITION_INDEPENDENT_CODE ON)
-target_include_directories(lope PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_include_directories(lope PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 if(NOT MSVC)
   target_link_libraries(lope PUBLIC m)
   # Without fused multiply-adds, the plain path gives the same bits on any CPU.
@@ -11,7 +11,7 @@ endif()
 
 # dist/lope.h and dist/lope.c: the runtime as two files to copy into a game.
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
-  file(GLOB headers CONFIGURE_DEPENDS *.h)
+  file(GLOB headers CONFIGURE_DEPENDS */*.h)
   set(dist "${PROJECT_BINARY_DIR}/dist")
   add_custom_command(
     OUTPUT "${dist}/lope.h" "${dist}/lope.c"

@@ -1,5 +1,8 @@
 lope_layer()
 target_include_directories(lope_base PUBLIC "${PROJECT_SOURCE_DIR}/src")
+# The packer is the mirror of the runtime's reader, so the compiler sees its private headers too.
+target_include_directories(lope_base PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
+target_link_libraries(lope_base PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(lope_base SYSTEM PUBLIC "${LOPE_HEADERS}")
 target_compile_definitions(lope_base PUBLIC _POSIX_C_SOURCE=200809L)
 # cglm has no switch for its SIMD paths but these macros (see maths.h).

@@ -1,43 +1,85 @@
 // Errors, notes and progress.
 #include "base/context.h"
 
+#include "base/path.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 // Names come from strangers' files, and must neither break the line nor steer the terminal.
-PRINTF_LIKE(3, 0)
-static void format_line(char *line, size_t size, const char *format, va_list values) {
-    vsnprintf(line, size, format, values);
+static char *mask_control_characters(char *line) {
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\x7f')
             *c = '?';
+    return line;
 }
 
-void set_error(Context *ctx, const char *format, ...) {
-    char line[sizeof ctx->error]; // the old error may be one of the values
+void set_error(Context *ctx, ErrorKind kind, const char *format, ...) {
+    Error error = {.kind = kind}; // apart from the last one, whose cause may be among the values
     va_list values;
     va_start(values, format);
-    format_line(line, sizeof line, format, values);
+    vsnprintf(error.cause, sizeof error.cause, format, values);
     va_end(values);
-    memcpy(ctx->error, line, strlen(line) + 1);
+    mask_control_characters(error.cause);
+    ctx->error = error;
+}
+
+void set_error_file(Context *ctx, const char *path) {
+    if (ctx->error.file)
+        set_error(ctx, ctx->error.kind, "%s", error_line(ctx));
+    ctx->error.file = arena_string(ctx->arena, path, strlen(path));
+}
+
+static const char *prefixed_line(Arena *arena, const char *name, const char *text) {
+    return name ? mask_control_characters(arena_printf(arena, "%s: %s", name, text)) : text;
+}
+
+const char *error_line(const Context *ctx) {
+    return prefixed_line(ctx->arena, ctx->error.file, ctx->error.cause);
+}
+
+const char *error_kind_name(ErrorKind kind) {
+    static const char *const NAMES[] = {
+        [ERROR_NONE] = "none",
+        [ERROR_USAGE] = "usage",
+        [ERROR_FILE] = "file",
+        [ERROR_DAMAGED] = "damaged",
+        [ERROR_UNSUPPORTED] = "unsupported",
+        [ERROR_LIMIT] = "limit",
+        [ERROR_MISMATCH] = "mismatch",
+        [ERROR_UNAVAILABLE] = "unavailable",
+        [ERROR_INTERNAL] = "internal",
+    };
+    return NAMES[kind];
 }
 
 void note(Context *ctx, const char *format, ...) {
-    char line[sizeof ctx->error];
+    char text[MAX_MESSAGE];
     va_list values;
     va_start(values, format);
-    format_line(line, sizeof line, format, values);
+    vsnprintf(text, sizeof text, format, values);
     va_end(values);
+    mask_control_characters(text);
 
     enum { LOOK_BACK = 100 }; // keeps a file that earns a million notes from taking n^2 time
     for (int i = ctx->notes.count - 1; i >= 0 && i >= ctx->notes.count - LOOK_BACK; i--)
-        if (strcmp(ctx->notes.items[i], line) == 0)
+        if (!ctx->notes.items[i].file && strcmp(ctx->notes.items[i].text, text) == 0)
             return;
-    LIST_ADD(ctx->arena, ctx->notes, arena_string(ctx->arena, line, strlen(line)));
+    LIST_ADD(ctx->arena, ctx->notes, (Note){.text = arena_string(ctx->arena, text, strlen(text))});
+}
+
+void notes_set_file(Context *ctx, int first, const char *path) {
+    for (int i = first; i < ctx->notes.count; i++)
+        if (!ctx->notes.items[i].file)
+            ctx->notes.items[i].file = path;
+}
+
+const char *note_line(Arena *arena, Note note) {
+    return prefixed_line(arena, note.file ? path_name(note.file) : NULL, note.text);
 }
 
 void progress(const Context *ctx, const char *job, double done) {
     if (ctx->on_progress)
-        ctx->on_progress(job, done);
+        ctx->on_progress(ctx->user, job, done);
 }

@@ -1,58 +1,57 @@
-// Files, folders and their names, through POSIX.
+// Whole files and folders, with errors that a user can act on.
 #include "base/file.h"
 
+#include "base/system.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool fail_with_errno(Context *ctx, const char *action) {
-    return fail(ctx, "cannot %s it: %s", action, strerror(errno));
+    return fail(ctx, ERROR_FILE, "cannot %s it: %s", action, strerror(errno));
+}
+
+static bool fail_too_large(Context *ctx) {
+    return fail(ctx, ERROR_LIMIT, "is larger than the limit of 1 GiB a file");
 }
 
 // Reads to the end rather than trusting `expected`, so that pipes work.
 static bool read_stream(Context *ctx, Arena *arena, FILE *file, size_t expected, Bytes *bytes) {
     uint8_t *data = NULL;
     size_t size = 0;
-    for (size_t room = expected + 1; expected <= MAX_FILE_SIZE; room += room / 2 + 4096) {
-        data = arena_resize(arena, data, room, 1);
-        expected = size += fread(data + size, 1, room - size, file);
-        if (size < room && size <= MAX_FILE_SIZE) {
-            *bytes = (Bytes){data, size};
-            return !ferror(file) || fail_with_errno(ctx, "read");
-        }
+    for (size_t capacity = expected + 1;; capacity += capacity / 2 + 4096) {
+        data = arena_resize(arena, data, capacity, 1);
+        size += fread(data + size, 1, capacity - size, file);
+        if (size > MAX_FILE_SIZE)
+            return fail_too_large(ctx);
+        if (size < capacity)
+            break;
     }
-    return fail(ctx, "is larger than the limit of 1 GiB a file");
+    *bytes = (Bytes){data, size};
+    return !ferror(file) || fail_with_errno(ctx, "read");
 }
 
 bool file_read(Context *ctx, Arena *arena, const char *path, Bytes *bytes) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return errno == ENOENT ? fail(ctx, "no such file or folder") : fail_with_errno(ctx, "open");
-    if (S_ISDIR(status.st_mode))
-        return fail(ctx, "is a folder, not a file");
-    FILE *file = fopen(path, "rb");
+    FileStatus status;
+    if (!system_file_status(path, &status))
+        return errno == ENOENT ? fail(ctx, ERROR_FILE, "no such file or folder")
+                               : fail_with_errno(ctx, "open");
+    if (status.type == FILE_FOLDER)
+        return fail(ctx, ERROR_FILE, "is a folder, not a file");
+    if (status.size > MAX_FILE_SIZE)
+        return fail_too_large(ctx);
+    FILE *file = system_open_file(path);
     if (!file)
         return fail_with_errno(ctx, "open");
-    bool too_large = status.st_size > (off_t)MAX_FILE_SIZE;
-    size_t expected = too_large ? MAX_FILE_SIZE + 1 : (size_t)status.st_size;
-    bool ok = read_stream(ctx, arena, file, expected, bytes);
+    bool ok = read_stream(ctx, arena, file, (size_t)status.size, bytes);
     fclose(file);
     return ok;
 }
 
 bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool is_same_file(const char *a, const char *b) {
-    struct stat x, y;
-    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+    FileStatus status;
+    return system_file_status(path, &status) && status.type == FILE_FOLDER;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -60,28 +59,28 @@ static int compare_names(const void *a, const void *b) {
 }
 
 bool folder_list(Context *ctx, const char *path, const char ***names, int *count) {
-    DIR *folder = opendir(path);
-    if (!folder)
+    FileNames all = {0};
+    if (!system_list_folder(ctx->arena, path, &all))
         return fail_with_errno(ctx, "open");
-    LIST(const char *) found = {0};
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.')
-            LIST_ADD(ctx->arena, found, arena_printf(ctx->arena, "%s", entry->d_name));
-    closedir(folder);
-    if (found.count)
-        qsort(found.items, (size_t)found.count, sizeof *found.items, compare_names);
-    *names = found.items;
-    *count = found.count;
+    *names = all.items;
+    *count = 0;
+    for (int i = 0; i < all.count; i++)
+        if (all.items[i][0] != '.')
+            all.items[(*count)++] = all.items[i];
+    if (*count)
+        qsort(*names, (size_t)*count, sizeof **names, compare_names);
     return true;
 }
 
 bool file_check_writable(Context *ctx, const char *path) {
     const char *folder = path_folder(ctx->arena, path);
     if (is_folder(path))
-        return fail(ctx, "%s: is a folder, not a file", path);
-    if (!is_folder(folder))
-        return fail(ctx, "%s: the folder %s does not exist", path, folder);
-    return true;
+        set_error(ctx, ERROR_FILE, "is a folder, not a file");
+    else if (!is_folder(folder))
+        set_error(ctx, ERROR_FILE, "the folder %s does not exist", folder);
+    else
+        return true;
+    return fail_in(ctx, path);
 }
 
 // Writes beside the file, under a name that nothing else has, and returns that name or NULL.
@@ -92,7 +91,7 @@ static const char *write_draft(Context *ctx, const OutputFile *output) {
     errno = EEXIST;
     for (int i = 0; !file && errno == EEXIST && i < ATTEMPTS; i++) {
         draft = arena_printf(ctx->arena, "%s/.lope-%d.part", folder, i);
-        file = fopen(draft, "wbx");
+        file = system_create_file(draft);
     }
     if (!file)
         return NULL;
@@ -101,51 +100,23 @@ static const char *write_draft(Context *ctx, const OutputFile *output) {
     if (fclose(file) == 0 && written)
         return draft;
     int cause = errno;
-    remove(draft);
+    system_remove_file(draft);
     errno = cause;
     return NULL;
 }
 
 bool files_write(Context *ctx, const OutputFile *files, int count) {
     const char **drafts = NEW(ctx->arena, const char *, count);
-    int drafted = 0, renamed = 0;
+    int drafted = 0, replaced = 0;
     while (drafted < count && (drafts[drafted] = write_draft(ctx, &files[drafted])))
         drafted++;
-    while (drafted == count && renamed < count && !rename(drafts[renamed], files[renamed].path))
-        renamed++;
-    if (renamed == count)
+    while (drafted == count && replaced < count &&
+           system_replace_file(drafts[replaced], files[replaced].path))
+        replaced++;
+    if (replaced == count)
         return true;
     fail_with_errno(ctx, "write");
-    for (int i = renamed; i < drafted; i++)
-        remove(drafts[i]);
-    return blame(ctx, files[drafted < count ? drafted : renamed].path);
-}
-
-const char *path_name(const char *path) {
-    const char *name = path;
-    for (const char *c = path; *c; c++)
-        if (*c == '/' && c[1] && c[1] != '/')
-            name = c + 1;
-    return name;
-}
-
-const char *path_extension(const char *path) {
-    const char *name = path_name(path), *dot = strrchr(name, '.');
-    return dot && dot != name ? dot : name + strlen(name);
-}
-
-const char *path_stem(Arena *arena, const char *path) {
-    const char *name = path_name(path), *end = path_extension(path);
-    while (end > name && end[-1] == '/')
-        end--;
-    return text_decode(arena, (Bytes){(const uint8_t *)name, (size_t)(end - name)});
-}
-
-const char *path_folder(Arena *arena, const char *path) {
-    size_t length = (size_t)(path_name(path) - path);
-    return length ? arena_string(arena, path, length > 1 ? length - 1 : 1) : ".";
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    return text_equal_any_case(path_extension(path), extension);
+    for (int i = replaced; i < drafted; i++)
+        system_remove_file(drafts[i]);
+    return fail_in(ctx, files[drafted < count ? drafted : replaced].path);
 }

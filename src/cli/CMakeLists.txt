@@ -14,7 +14,6 @@ if(LOPE_WITH_SDL)
   # Only its headers are used here: window.c loads the library when it is wanted.
   find_package(SDL2 CONFIG REQUIRED)
   target_include_directories(lope_cli SYSTEM PRIVATE ${SDL2_INCLUDE_DIRS})
-  target_link_libraries(lope_cli PRIVATE ${CMAKE_DL_LIBS})
   set(library libSDL2-2.0.so.0)
   if(APPLE) # Homebrew's folder is not searched
     set(library "$<TARGET_FILE:SDL2::SDL2>")

@@ -15,7 +15,7 @@ static bool find_gait_clips(Context *ctx, const Options *options, const Scene *s
     if (options->walk || options->runs.count)
         clips->run_count = 0;
     if (options->runs.count > COUNT_OF(clips->runs))
-        return fail(ctx, "a gait takes at most %d runs", COUNT_OF(clips->runs));
+        return fail(ctx, ERROR_LIMIT, "a gait takes at most %d runs", COUNT_OF(clips->runs));
     for (int i = 0; i < options->runs.count; i++) {
         int *run = &clips->runs[clips->run_count++];
         if (!find_clip(ctx, scene, options->runs.items[i], run))
@@ -40,7 +40,7 @@ static bool choose_gait(Context *ctx, Character *character, bool *used) {
     Scene *scene = &character->scene;
     if (!allows_gait(options)) {
         if (scene->gait && !scene->clip_count)
-            return fail(ctx, "holds a gait and no clips%s",
+            return fail(ctx, ERROR_MISMATCH, "holds a gait and no clips%s",
                         options->command == COMMAND_DUMP ? "; play it with --speed or --drive"
                                                          : "");
         scene->gait = NULL;
@@ -49,7 +49,8 @@ static bool choose_gait(Context *ctx, Character *character, bool *used) {
     if (scene->gait && !options->idle && !options->walk && !options->runs.count) {
         if (options->keys || options->plain)
             return fail(
-                ctx, "its gait is packed already; give --keys and --plain with the source clips");
+                ctx, ERROR_MISMATCH,
+                "its gait is packed already; give --keys and --plain with the source clips");
         if (options->no_lock && scene->gait->plan.locks_feet) {
             Gait *unlocked = COPY(ctx->arena, scene->gait, 1);
             unlocked->plan.locks_feet = false;
@@ -68,7 +69,7 @@ static bool choose_gait(Context *ctx, Character *character, bool *used) {
     GaitOptions how = {options->keys, .plain = options->plain, .no_lock = options->no_lock};
     if (!gait_build(ctx, scene, &clips, how)) {
         if (!asked)
-            note(ctx, "no gait: %s", ctx->error);
+            note(ctx, "no gait: %s", error_line(ctx));
         return !asked;
     }
     for (int c = 0; c < scene->clip_count; c++)
@@ -167,7 +168,8 @@ static bool apply_options(Context *ctx, Character *character) {
     }
     if (options->height) {
         if (scene->gait)
-            return fail(ctx, "its gait is packed already; give --height with the source clips");
+            return fail(ctx, ERROR_MISMATCH,
+                        "its gait is packed already; give --height with the source clips");
         scene_scale(ctx->arena, scene, (float)options->height / scene->height);
     }
     if (options->command == COMMAND_MAKE)
@@ -198,7 +200,7 @@ bool open_character(Context *ctx, const Options *options, Character *character) 
     *character = (Character){options, inputs.path, inputs.scene, .packed = inputs.packed,
                              .form = inputs.form};
     if (!apply_options(ctx, character))
-        return blame(ctx, inputs.path);
+        return fail_in(ctx, inputs.path);
     if (!stays_packed(options, &inputs.scene, &character->scene))
         character->packed = (Bytes){0};
     return true;
@@ -226,5 +228,5 @@ bool choose_figure(Context *ctx, const Character *character, FigureKind usual, i
         ok = figure_stick(ctx, scene, options->keep.items, options->keep.count);
     if (ok && faces && scene->mesh.triangle_count > faces)
         ok = figure_simplify(ctx, scene, faces);
-    return ok || blame(ctx, character->path);
+    return ok || fail_in(ctx, character->path);
 }

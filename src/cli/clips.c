@@ -79,8 +79,10 @@ bool find_clip(Context *ctx, const Scene *scene, const char *name, int *index) {
     if (parts == 1)
         return true;
     if (parts > 1)
-        return fail(ctx, "\"%s\" could be any of %s", name, clip_names(ctx, scene, name));
+        return fail(ctx, ERROR_MISMATCH, "\"%s\" could be any of %s", name,
+                    clip_names(ctx, scene, name));
     if (!scene->clip_count)
-        return fail(ctx, "no clip is called \"%s\"; there are no clips", name);
-    return fail(ctx, "no clip is called \"%s\"; choose from %s", name, clip_names(ctx, scene, ""));
+        return fail(ctx, ERROR_MISMATCH, "no clip is called \"%s\"; there are no clips", name);
+    return fail(ctx, ERROR_MISMATCH, "no clip is called \"%s\"; choose from %s", name,
+                clip_names(ctx, scene, ""));
 }

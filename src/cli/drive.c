@@ -40,13 +40,14 @@ static bool read_orders(Context *ctx, char *text, Drive *drive) {
             continue;
         double values[3];
         if (!read_numbers(line, values))
-            return fail(ctx, "line %d should be three numbers, \"seconds x z\"%s", number,
-                        has_decimal_comma(line) ? "; write decimal commas as points" : "");
+            return fail(ctx, ERROR_DAMAGED, "line %d should be three numbers, \"seconds x z\"%s",
+                        number, has_decimal_comma(line) ? "; write decimal commas as points" : "");
         if (values[0] < (drive->count ? drive->items[drive->count - 1].time : 0))
-            return fail(ctx, "line %d goes back in time, to %g s", number, values[0]);
+            return fail(ctx, ERROR_DAMAGED, "line %d goes back in time, to %g s", number,
+                        values[0]);
         LIST_ADD(ctx->arena, *drive, (Order){values[0], {(float)values[1], 0, (float)values[2]}});
     }
-    return drive->count || fail(ctx, "holds no lines of \"seconds x z\"");
+    return drive->count || fail(ctx, ERROR_DAMAGED, "holds no lines of \"seconds x z\"");
 }
 
 bool read_drive(Context *ctx, const char *path, Drive *drive) {
@@ -54,7 +55,7 @@ bool read_drive(Context *ctx, const char *path, Drive *drive) {
     *drive = (Drive){0};
     return (file_read(ctx, ctx->arena, path, &bytes) &&
             read_orders(ctx, text_decode(ctx->arena, bytes), drive)) ||
-           blame(ctx, path);
+           fail_in(ctx, path);
 }
 
 void drive_walker(const Drive *drive, lope_walker *walker, double from, double to) {

@@ -80,7 +80,7 @@ static bool start_runtime(Context *ctx, const Character *character, Player *play
         !pack_character(ctx, character, &player->scene, FORM_BINARY, &packed))
         return false;
     if (!packed_load(ctx, packed, &player->character))
-        return blame(ctx, character->path);
+        return fail_in(ctx, character->path);
     lope_use_simd(player->character, true);
     size_t size = lope_pose_size(player->character);
     player->pose = lope_pose_init(player->character, arena_new(ctx->arena, size, 1), size);
@@ -93,11 +93,12 @@ static bool start_runtime(Context *ctx, const Character *character, Player *play
 static bool check_playable(Context *ctx, const Options *options, const Character *character) {
     const Scene *scene = &character->scene;
     if (options->joints && !scene->joint_count)
-        return fail(ctx, "has no joints; try --vertices");
+        return fail(ctx, ERROR_MISMATCH, "has no joints; try --vertices");
     if (!options->joints && options->figure == FIGURE_NONE && scene->joint_count)
-        return fail(ctx, "has no vertices with --figure none; try --joints");
+        return fail(ctx, ERROR_MISMATCH, "has no vertices with --figure none; try --joints");
     if (!dumps_gait(options) && scene->clip_count > 1)
-        return fail(ctx, "choose a clip with --clip, from %s", clip_names(ctx, scene, ""));
+        return fail(ctx, ERROR_MISMATCH, "choose a clip with --clip, from %s",
+                    clip_names(ctx, scene, ""));
     return true;
 }
 
@@ -105,7 +106,7 @@ static bool start(Context *ctx, const Character *character, Player *player) {
     const Options *options = character->options;
     *player = (Player){.options = options, .scene = character->scene};
     if (!check_playable(ctx, options, character))
-        return blame(ctx, character->path);
+        return fail_in(ctx, character->path);
     if (options->strokes) {
         if (!choose_scratch_figure(ctx, character, FIGURE_MESH, &player->scene))
             return false;

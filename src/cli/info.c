@@ -3,10 +3,10 @@
 #include "cli/character.h"
 #include "cli/commands.h"
 #include "cli/report.h"
-#include "scene/body.h"
+#include "rigging/body.h"
+#include "rigging/names.h"
 #include "scene/gait.h"
 #include "scene/motion.h"
-#include "scene/names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,7 +109,10 @@ static void print_json(Context *ctx, const Character *character, const Scene *sc
     if (scene->gait)
         json_gait(&out, scene->gait);
     json_roles(&out, scene);
-    json_names(&out, "notes", ctx->notes.items, ctx->notes.count);
+    Names notes = {0};
+    for (int i = 0; i < ctx->notes.count; i++)
+        LIST_ADD(ctx->arena, notes, note_line(ctx->arena, ctx->notes.items[i]));
+    json_names(&out, "notes", notes.items, notes.count);
     printf("%s\n}\n", buffer_string(&out));
 }
 
@@ -234,7 +237,7 @@ static void print_text(Context *ctx, const Character *character, const Scene *sc
         print_gait(scene->gait);
     print_roles(ctx->arena, scene);
     for (int i = 0; i < ctx->notes.count; i++)
-        printf("%-*s%s\n", MARGIN, i ? "" : "notes", ctx->notes.items[i]);
+        printf("%-*s%s\n", MARGIN, i ? "" : "notes", note_line(ctx->arena, ctx->notes.items[i]));
 }
 
 bool run_info(Context *ctx, const Options *options) {

@@ -6,10 +6,10 @@
 #include "cli/clips.h"
 #include "pack/delta.h"
 #include "pack/pack.h"
-#include "read/mannequin.h"
-#include "read/source.h"
-#include "scene/body.h"
-#include "scene/merge.h"
+#include "read/mannequin/mannequin.h"
+#include "read/read.h"
+#include "rigging/body.h"
+#include "rigging/merge.h"
 #include "scene/motion.h"
 #include "scene/size.h"
 
@@ -57,7 +57,7 @@ static bool read_bytes(Context *ctx, Source source, Inputs *input) {
 static bool read_input(Context *ctx, Inputs *input) {
     if (text_starts_any_case(input->path, BUILTIN)) {
         if (!text_equal_any_case(input->path + strlen(BUILTIN), "mannequin"))
-            return fail(ctx, "the only built-in character is builtin:mannequin");
+            return fail(ctx, ERROR_MISMATCH, "the only built-in character is builtin:mannequin");
         read_mannequin(ctx, &input->scene);
         return true;
     }
@@ -73,7 +73,7 @@ static bool read_input(Context *ctx, Inputs *input) {
 static bool measure(Context *ctx, const Options *options, Scene *scene) {
     scene->height = scene_height(scene);
     if (!(scene->height > 1e-12f && scene->height < 1e12f))
-        return fail(ctx, "is damaged: its height is %g", scene->height);
+        return fail(ctx, ERROR_DAMAGED, "is damaged: its height is %g", scene->height);
     if (options->keep_height || (scene->height >= SHORTEST && scene->height <= TALLEST))
         return true;
     if (!options->height)
@@ -89,7 +89,7 @@ static bool open_input(Context *ctx, const Options *options, Inputs *input) {
     if (!read_input(ctx, input))
         return false;
     if (!scene->joint_count && !scene->mesh.vertex_count)
-        return fail(ctx, "holds neither a skeleton nor a mesh");
+        return fail(ctx, ERROR_MISMATCH, "holds neither a skeleton nor a mesh");
     // What lope packed has its height, its clips' names and their looping settled already.
     bool is_source = !input->packed.size;
     if (is_source && !measure(ctx, options, scene))
@@ -108,22 +108,14 @@ static bool open_input(Context *ctx, const Options *options, Inputs *input) {
     return true;
 }
 
-// Puts the file's name on the notes made since the first `old` ones.
-static void sign_notes(Context *ctx, int old, const char *path) {
-    int count = ctx->notes.count;
-    const char **notes = COPY(ctx->arena, ctx->notes.items, count);
-    ctx->notes.count = old;
-    for (int i = old; i < count; i++)
-        note(ctx, "%s: %s", path_name(path), notes[i]);
-}
-
 static bool merge(Context *ctx, const Options *options, Scene *scenes, Inputs *inputs) {
     int count = options->inputs.count;
     *inputs = (Inputs){.path = inputs->path};
     if (!scene_merge(ctx, scenes, options->inputs.items, count, &inputs->scene))
         return false;
     if (inputs->scene.clip_count > MAX_CLIPS)
-        return fail(ctx, "%s: the inputs pass the limit of %d clips", inputs->path, MAX_CLIPS);
+        return fail(ctx, ERROR_LIMIT, "%s: the inputs pass the limit of %d clips", inputs->path,
+                    MAX_CLIPS);
     // On another body, a clip covers other ground.
     for (int c = 0; c < inputs->scene.clip_count; c++)
         clip_survey(&inputs->scene, &inputs->scene.clips[c]);
@@ -137,8 +129,8 @@ bool open_inputs(Context *ctx, const Options *options, Inputs *inputs) {
         Inputs input = {.path = options->inputs.items[i]};
         int old_notes = ctx->notes.count;
         if (!open_input(ctx, options, &input))
-            return blame(ctx, input.path);
-        sign_notes(ctx, old_notes, input.path);
+            return fail_in(ctx, input.path);
+        notes_set_file(ctx, old_notes, input.path);
         scenes[i] = input.scene;
         if (i == 0 || (input.scene.mesh.vertex_count && !scenes[character].mesh.vertex_count)) {
             character = i;
@@ -147,7 +139,7 @@ bool open_inputs(Context *ctx, const Options *options, Inputs *inputs) {
     }
     if (options->roles.count &&
         !body_find(ctx, &scenes[character], options->roles.items, options->roles.count))
-        return blame(ctx, inputs->path);
+        return fail_in(ctx, inputs->path);
     inputs->scene = scenes[character];
     if (count > 1 && !merge(ctx, options, scenes, inputs))
         return false;

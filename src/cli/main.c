@@ -23,13 +23,14 @@ static bool run_command(Context *ctx, const Options *options) {
         printf("lope %s\n", lope_version());
     else if (!commands[options->command](ctx, options))
         return false;
-    return (fflush(stdout) == 0 && !ferror(stdout)) || fail(ctx, "cannot write standard output");
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(ctx, ERROR_FILE, "cannot write standard output");
 }
 
 static int run(Context *ctx, int count, char **words) {
     Options options;
     if (!parse_options(ctx, count, words, &options) || !check_outputs(ctx, &options)) {
-        set_error(ctx, "%s (see lope --help)", ctx->error);
+        set_error(ctx, ERROR_USAGE, "%s (see lope --help)", error_line(ctx));
         report_error(ctx);
         return EXIT_WRONG_CALL;
     }

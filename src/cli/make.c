@@ -1,5 +1,6 @@
 // lope make: builds every output in memory, and only then writes them all.
 #include "base/file.h"
+#include "base/system.h"
 #include "cli/clips.h"
 #include "cli/commands.h"
 #include "cli/packing.h"
@@ -45,7 +46,7 @@ bool check_outputs(Context *ctx, const Options *options) {
     for (int i = 0; i < options->outputs.count; i++)
         if (kind_of(options->outputs.items[i]) == KIND_COUNT)
             return fail(
-                ctx,
+                ctx, ERROR_MISMATCH,
                 "%s: an output ends in .sb3, .sprite3, .txt, .lope, .h, .html, .glb, .gif or .png",
                 options->outputs.items[i]);
     return true;
@@ -131,7 +132,7 @@ static bool make_output(Context *ctx, Workshop *shop, OutputFile *file) {
         return false;
     Buffer out = {.arena = ctx->arena};
     if (!write_output(ctx, file->path, scene, form, material->packed[form], &out))
-        return blame(ctx, file->path);
+        return fail_in(ctx, file->path);
     file->bytes = buffer_bytes(&out);
     return true;
 }
@@ -163,13 +164,14 @@ static bool make_film(Context *ctx, const Options *options, OutputFile *files) {
     const char *path = options->inputs.items[0];
     for (int i = 0; i < options->outputs.count; i++)
         if (kind_of(files[i].path) != SB3)
-            return fail(ctx, "%s: a GIF is no character, and goes only to an .sb3", path);
+            return fail(ctx, ERROR_MISMATCH, "%s: a GIF is no character, and goes only to an .sb3",
+                        path);
     Bytes gif;
     Film film;
     Buffer project = {.arena = ctx->arena};
     if (!file_read(ctx, ctx->arena, path, &gif) || !read_film(ctx, gif, &film) ||
         !scratch_film(ctx, &film, &project))
-        return blame(ctx, path);
+        return fail_in(ctx, path);
     for (int i = 0; i < options->outputs.count; i++)
         files[i].bytes = buffer_bytes(&project);
     return true;
@@ -183,9 +185,9 @@ bool run_make(Context *ctx, const Options *options) {
         if (!file_check_writable(ctx, files[i].path))
             return false;
         for (int input = 0; input < options->inputs.count; input++)
-            if (is_same_file(options->inputs.items[input], files[i].path))
-                return fail(ctx, "%s: is an input too; give the output another name",
-                            files[i].path);
+            if (system_is_same_file(options->inputs.items[input], files[i].path))
+                return fail(ctx, ERROR_MISMATCH,
+                            "%s: is an input too; give the output another name", files[i].path);
     }
     bool is_film =
         options->inputs.count == 1 && path_has_extension(options->inputs.items[0], ".gif");

@@ -30,14 +30,14 @@ static int index_of(const char *word, const char *const *choices, int count) {
 static bool parse_count(Context *ctx, const char *text, int low, int high, int *count) {
     double number;
     if (!is_number_between(text, low, high, &number) || number != floor(number))
-        return fail(ctx, "a whole number from %d to %d", low, high);
+        return fail(ctx, ERROR_USAGE, "a whole number from %d to %d", low, high);
     *count = (int)number;
     return true;
 }
 
 static bool parse_real(Context *ctx, const char *text, double low, double high, double *number) {
     return is_number_between(text, low, high, number) ||
-           fail(ctx, "a number from %g to %g", low, high);
+           fail(ctx, ERROR_USAGE, "a number from %g to %g", low, high);
 }
 
 // The metres in a unit, or 0 for a word that is none.
@@ -52,7 +52,8 @@ static bool parse_error(Context *ctx, const char *text, Length *error) {
     double number;
     const char *unit = read_number(text, &number);
     if (!unit || number < 0 || (strcmp(unit, "%") != 0 && !metres_in(unit)))
-        return fail(ctx, "a length such as 2mm, or a share of the height such as 0.1%%");
+        return fail(ctx, ERROR_USAGE,
+                    "a length such as 2mm, or a share of the height such as 0.1%%");
     *error = *unit == '%' ? (Length){.share = number / 100}
                           : (Length){.metres = number * metres_in(unit)};
     return true;
@@ -65,7 +66,7 @@ static bool parse_size(Context *ctx, const char *text, int *size) {
     const char *unit = read_number(text, &number);
     int found = unit ? index_of(unit, names, COUNT_OF(names)) : -1;
     if (found < 0 || number * bytes[found] < 1 || number * bytes[found] > 1e9)
-        return fail(ctx, "a number of bytes, such as 1500 or 5kB");
+        return fail(ctx, ERROR_USAGE, "a number of bytes, such as 1500 or 5kB");
     *size = (int)(number * bytes[found]);
     return true;
 }
@@ -78,7 +79,7 @@ static bool parse_height(Context *ctx, const char *text, Options *options) {
     const char *unit = read_number(text, &options->height);
     options->height *= !unit ? 0 : *unit ? metres_in(unit) : 1;
     return (options->height >= 1e-3 && options->height <= 1e3) ||
-           fail(ctx, "metres from 0.001 to 1000, or keep");
+           fail(ctx, ERROR_USAGE, "metres from 0.001 to 1000, or keep");
 }
 
 static bool parse_times(Context *ctx, const char *text, Options *options) {
@@ -86,7 +87,7 @@ static bool parse_times(Context *ctx, const char *text, Options *options) {
         double time;
         text = read_number(text, &time);
         if (!text || (*text && *text != ','))
-            return fail(ctx, "seconds with commas between, such as 0,0.5,1");
+            return fail(ctx, ERROR_USAGE, "seconds with commas between, such as 0,0.5,1");
         LIST_ADD(ctx->arena, options->at, time);
         if (!*text)
             return true;
@@ -96,13 +97,13 @@ static bool parse_times(Context *ctx, const char *text, Options *options) {
 static bool parse_figure(Context *ctx, const char *text, FigureKind *figure) {
     static const char *const names[] = {"stick", "mesh", "none"};
     *figure = (FigureKind)(FIGURE_STICK + index_of(text, names, COUNT_OF(names)));
-    return *figure != FIGURE_DEFAULT || fail(ctx, "stick, mesh or none");
+    return *figure != FIGURE_DEFAULT || fail(ctx, ERROR_USAGE, "stick, mesh or none");
 }
 
 static bool parse_codec(Context *ctx, const char *text, Codec *codec) {
     *codec = text_equal_any_case(text, "delta") ? CODEC_DELTA : CODEC_TIGHT;
     return *codec == CODEC_DELTA || text_equal_any_case(text, "tight") ||
-           fail(ctx, "tight or delta");
+           fail(ctx, ERROR_USAGE, "tight or delta");
 }
 
 typedef enum Kind {
@@ -186,7 +187,7 @@ static bool store(Context *ctx, const struct Option *option, const char *value, 
         LIST_ADD(ctx->arena, *(Words *)field, value);
         return true;
     case KEYS:
-        return parse_count(ctx, value, LOPE_MIN_KEYS, LOPE_MAX_KEYS, field);
+        return parse_count(ctx, value, LOPEI_MIN_KEYS, LOPEI_MAX_KEYS, field);
     case FACES:
         return parse_count(ctx, value, 4, MAX_FACES, field);
     case FPS:
@@ -222,62 +223,65 @@ static bool parse_option(Context *ctx, int count, char **words, int *at, Options
            (strncmp(option->name, word, (size_t)length) != 0 || option->name[length]))
         option++;
     if (option == end)
-        return fail(ctx, "there is no option %.*s", length, word);
+        return fail(ctx, ERROR_USAGE, "there is no option %.*s", length, word);
     if (option->command != ANY_COMMAND && option->command != (int)options->command)
-        return fail(ctx, "%s goes with lope %s", option->name, command_names[option->command]);
+        return fail(ctx, ERROR_USAGE, "%s goes with lope %s", option->name,
+                    command_names[option->command]);
 
     const char *value = word[length] ? word + length + 1 : NULL;
     if (option->kind == FLAG && value)
-        return fail(ctx, "%s takes no value", option->name);
+        return fail(ctx, ERROR_USAGE, "%s takes no value", option->name);
     if (option->kind != FLAG && !value) {
         if (++*at == count || strncmp(words[*at], "--", 2) == 0)
-            return fail(ctx, "%s needs a value", option->name);
+            return fail(ctx, ERROR_USAGE, "%s needs a value", option->name);
         value = words[*at];
     }
     return store(ctx, option, value, options) ||
-           fail(ctx, "%s wants %s, not \"%s\"", option->name, ctx->error, value);
+           fail(ctx, ERROR_USAGE, "%s wants %s, not \"%s\"", option->name, error_line(ctx), value);
 }
 
 static bool check_dump(Context *ctx, const Options *options) {
     if (options->joints + options->vertices + options->strokes != 1)
-        return fail(ctx, "dump needs one of --joints, --vertices and --strokes");
+        return fail(ctx, ERROR_USAGE, "dump needs one of --joints, --vertices and --strokes");
     if (options->has_speed + (options->drive != NULL) + (options->at.count > 0) > 1)
-        return fail(ctx, "give only one of --speed, --drive and --at");
+        return fail(ctx, ERROR_USAGE, "give only one of --speed, --drive and --at");
     if (options->at.count && options->fps)
-        return fail(ctx, "give --at or --fps, not both");
+        return fail(ctx, ERROR_USAGE, "give --at or --fps, not both");
     if (dumps_gait(options) != (options->seconds > 0))
-        return fail(ctx, "--seconds goes with --speed or --drive, and they need it");
+        return fail(ctx, ERROR_USAGE, "--seconds goes with --speed or --drive, and they need it");
     if (dumps_gait(options) && options->no_gait)
-        return fail(ctx, "--speed and --drive play the gait, so they cannot go with --no-gait");
+        return fail(ctx, ERROR_USAGE,
+                    "--speed and --drive play the gait, so they cannot go with --no-gait");
     if (!dumps_gait(options) && options->clips.count > 1)
-        return fail(ctx, "dump plays one clip at a time");
+        return fail(ctx, ERROR_USAGE, "dump plays one clip at a time");
     return true;
 }
 
 static bool check_together(Context *ctx, const Options *options) {
     if (!options->inputs.count)
-        return fail(ctx, "name an input, such as walking.fbx or builtin:mannequin");
+        return fail(ctx, ERROR_USAGE, "name an input, such as walking.fbx or builtin:mannequin");
     if (options->command == COMMAND_MAKE && !options->outputs.count)
-        return fail(ctx, "name an output, such as -o hero.sb3");
+        return fail(ctx, ERROR_USAGE, "name an output, such as -o hero.sb3");
     if (options->no_gait && names_gait(options))
-        return fail(ctx, "--no-gait cannot go with --gait, --idle, --walk or --run");
+        return fail(ctx, ERROR_USAGE, "--no-gait cannot go with --gait, --idle, --walk or --run");
     if (options->codec == CODEC_DELTA && (names_gait(options) || dumps_gait(options)))
         return fail(
-            ctx,
+            ctx, ERROR_USAGE,
             "a delta string holds no gait; leave out --codec delta, or choose clips with --clip");
     if (options->size && options->has_error)
-        return fail(ctx, "give --error or --size, not both");
+        return fail(ctx, ERROR_USAGE, "give --error or --size, not both");
     return options->command != COMMAND_DUMP || check_dump(ctx, options);
 }
 
 bool parse_options(Context *ctx, int count, char **words, Options *options) {
     *options = (Options){.error.share = 0.001};
     if (count == 0)
-        return fail(ctx, "name a command: make, play, info or dump");
+        return fail(ctx, ERROR_USAGE, "name a command: make, play, info or dump");
     int command = index_of(words[0], command_names, COUNT_OF(command_names));
     options->help = strcmp(words[0], "help") == 0;
     if (command < 0 && words[0][0] != '-' && !options->help)
-        return fail(ctx, "\"%s\" is no command: start with make, play, info or dump", words[0]);
+        return fail(ctx, ERROR_USAGE, "\"%s\" is no command: start with make, play, info or dump",
+                    words[0]);
     options->command = command < 0 ? COMMAND_MAKE : (Command)command;
 
     bool only_inputs = false;
@@ -292,6 +296,6 @@ bool parse_options(Context *ctx, int count, char **words, Options *options) {
     if (options->help || options->version)
         return true;
     if (command < 0)
-        return fail(ctx, "start with a command: make, play, info or dump");
+        return fail(ctx, ERROR_USAGE, "start with a command: make, play, info or dump");
     return check_together(ctx, options);
 }

@@ -26,7 +26,7 @@ static bool adapt_figure(Context *ctx, const Character *character, FigureKind us
     // A mesh of its own is no longer as it was packed, and so is packed again.
     if (how.is_packed && character->form == FORM_TIGHT && has_room_for_scales(character->packed))
         scene->mesh.positions = COPY(ctx->arena, scene->mesh.positions, scene->mesh.vertex_count);
-    return scratch_adapt(ctx, scene, how, faces) || blame(ctx, character->path);
+    return scratch_adapt(ctx, scene, how, faces) || fail_in(ctx, character->path);
 }
 
 bool choose_scratch_figure(Context *ctx, const Character *character, FigureKind usual,
@@ -51,7 +51,7 @@ bool choose_scratch_figure(Context *ctx, const Character *character, FigureKind 
 static bool pack_delta(Context *ctx, const Scene *scene, PackOptions how, Packed *packed) {
     DeltaString string;
     if (scene->gait)
-        return fail(ctx, "a delta string holds no gait");
+        return fail(ctx, ERROR_MISMATCH, "a delta string holds no gait");
     if (!(how.size ? delta_write_within(ctx, scene, how.size, &string)
                    : delta_write(ctx, scene, how.error, &string)))
         return false;
@@ -77,7 +77,7 @@ bool pack_character(Context *ctx, const Character *character, const Scene *scene
     };
     Packed packed;
     if (!(form == FORM_DELTA ? pack_delta : pack_scene)(ctx, scene, how, &packed))
-        return blame(ctx, character->path);
+        return fail_in(ctx, character->path);
     *bytes = packed.bytes;
     note(ctx, "%s: %s vertices in %s bytes; the largest error is %.3g mm, %.2g%% of the height",
          names[form], with_commas(ctx->arena, (size_t)scene->mesh.vertex_count),

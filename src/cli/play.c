@@ -31,9 +31,9 @@ static bool make_version(Context *ctx, Play *play, int version) {
             figure_kind(&character, FIGURE_MESH) == FIGURE_MESH ? FIGURE_STICK : FIGURE_MESH;
     if (version & OTHER_METHOD) {
         if (!character.scene.gait)
-            return fail(ctx, "--plain is for a gait, and there is none");
+            return fail(ctx, ERROR_MISMATCH, "--plain is for a gait, and there is none");
         if (character.packed.size)
-            return fail(ctx, "switching --plain needs the source clips");
+            return fail(ctx, ERROR_MISMATCH, "switching --plain needs the source clips");
         options.plain = !options.plain;
         if (!open_character(ctx, &options, &character))
             return false;
@@ -66,7 +66,7 @@ static void flip(Context *ctx, Play *play, int which) {
         viewer_take_over(&play->versions[version], &play->versions[play->shown]);
         play->shown = version;
     } else {
-        play->message = arena_printf(ctx->arena, "%s", ctx->error);
+        play->message = arena_printf(ctx->arena, "%s", error_line(ctx));
         play->message_age = 0;
     }
     ctx->notes.count = 0; // they would repeat the first version's

@@ -1,12 +1,14 @@
 // The report on standard error.
 #include "cli/report.h"
 
+#include "base/system.h"
+
 #include <stdio.h>
-#include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
 
-static void show_progress(const char *job, double done) {
+static void show_progress(void *user, const char *job, double done) {
+    (void)user;
     static int shown = -1;
     int percent = (int)(100 * done);
     if (percent != shown)
@@ -20,20 +22,20 @@ static void erase_progress(const Context *ctx) {
 }
 
 void report_progress(Context *ctx) {
-    if (isatty(STDERR_FILENO))
+    if (system_is_terminal(stderr))
         ctx->on_progress = show_progress;
 }
 
 void report_notes(Context *ctx) {
     erase_progress(ctx);
     for (int i = 0; i < ctx->notes.count; i++)
-        fprintf(stderr, "%s\n", ctx->notes.items[i]);
+        fprintf(stderr, "%s\n", note_line(ctx->arena, ctx->notes.items[i]));
     ctx->notes.count = 0;
 }
 
 void report_error(const Context *ctx) {
     erase_progress(ctx);
-    fprintf(stderr, "lope: %s\n", ctx->error);
+    fprintf(stderr, "lope: %s\n", error_line(ctx));
 }
 
 const char *with_commas(Arena *arena, size_t number) {

@@ -8,9 +8,10 @@
 
 #ifdef LOPE_WITH_SDL
 
+#include "base/system.h"
+
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,15 +66,9 @@ static const struct {
     {ACTION_HELP, SDLK_h, SDL_CONTROLLER_BUTTON_BACK},
 };
 
-static bool find_function(void *library, const char *name, void *function) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static bool load_sdl(Sdl *sdl) {
-    void *library = dlopen(LOPE_SDL_LIBRARY, RTLD_NOW);
-#define FIND(name) &&find_function(library, "SDL_" #name, &sdl->name)
+    void *library = system_load_library(LOPE_SDL_LIBRARY);
+#define FIND(name) &&system_find_function(library, "SDL_" #name, &sdl->name)
     return library SDL_FUNCTIONS(FIND);
 }
 
@@ -108,7 +103,8 @@ static bool window_open(Context *ctx, Window *window, const char *title) {
     if (window->frame)
         window->renderer = sdl->CreateRenderer(window->frame, -1, SDL_RENDERER_PRESENTVSYNC);
     if (!window->renderer)
-        return fail(ctx, "the window cannot be opened (%s); " INSTEAD, sdl->GetError());
+        return fail(ctx, ERROR_MISMATCH, "the window cannot be opened (%s); " INSTEAD,
+                    sdl->GetError());
     sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // the keys still work if this fails
     window->canvas.pixels = NEW(ctx->arena, uint32_t, MOST_PIXELS);
     window->time = now(sdl);
@@ -237,14 +233,15 @@ static void window_show(Window *window, const Canvas *canvas) {
 bool window_run(Context *ctx, const Show *show) {
     Window window = {.pace = PUSH_WALK};
     if (!may_have_display())
-        return fail(ctx, "there is no display for a window; " INSTEAD);
+        return fail(ctx, ERROR_UNAVAILABLE, "there is no display for a window; " INSTEAD);
     if (!load_sdl(&window.sdl))
-        return fail(ctx, "the window needs SDL2: install libsdl2-2.0-0, or " INSTEAD);
+        return fail(ctx, ERROR_UNAVAILABLE,
+                    "the window needs SDL2: install libsdl2-2.0-0, or " INSTEAD);
     // Ctrl-C then ends the command at once, even while it is packing.
     window.sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    bool ok =
-        (reach_display(&window.sdl) || fail(ctx, "the display cannot be reached; " INSTEAD)) &&
-        show->prepare(ctx, show->user) && window_open(ctx, &window, show->title);
+    bool ok = (reach_display(&window.sdl) ||
+               fail(ctx, ERROR_UNAVAILABLE, "the display cannot be reached; " INSTEAD)) &&
+              show->prepare(ctx, show->user) && window_open(ctx, &window, show->title);
     while (ok && !window.closed) {
         WindowInput input = window_input(&window);
         Canvas canvas = window_canvas(&window);
@@ -260,7 +257,7 @@ bool window_run(Context *ctx, const Show *show) {
 bool window_run(Context *ctx, const Show *show) {
     (void)show;
     return fail(
-        ctx,
+        ctx, ERROR_UNAVAILABLE,
         "this build has no window: install SDL2 (libsdl2-dev) and build again in a new folder, or " INSTEAD);
 }
 

@@ -57,10 +57,11 @@ static bool refuse_pattern(Context *ctx, const Mesh *mesh, const char *option,
         }
     }
     if (!count)
-        return fail(ctx, "%s \"%s\" picks nothing: there are no named meshes or materials", option,
+        return fail(ctx, ERROR_MISMATCH,
+                    "%s \"%s\" picks nothing: there are no named meshes or materials", option,
                     pattern);
-    return fail(ctx, "%s \"%s\" picks nothing; the meshes and materials are %s%s", option, pattern,
-                buffer_string(&names), count == NAMES_LISTED ? ", ..." : "");
+    return fail(ctx, ERROR_MISMATCH, "%s \"%s\" picks nothing; the meshes and materials are %s%s",
+                option, pattern, buffer_string(&names), count == NAMES_LISTED ? ", ..." : "");
 }
 
 bool pick_triangles(Context *ctx, const Mesh *mesh, const char *option, const char *const *patterns,
@@ -219,7 +220,7 @@ bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pa
         kept[t] = !kept[t];
     }
     if (dropped == mesh->triangle_count && !mesh->line_count && !mesh->quad_count)
-        return fail(ctx, "--drop leaves nothing to draw; give a narrower pattern");
+        return fail(ctx, ERROR_MISMATCH, "--drop leaves nothing to draw; give a narrower pattern");
     note(ctx, "dropped %d of %d faces", dropped, mesh->triangle_count);
     keep_triangles(ctx->arena, mesh, kept);
     drop_unused_vertices(ctx->arena, scene);

@@ -211,7 +211,8 @@ static bool simplify(Job *job, Mesh *mesh) {
         return false;
     const Draft *better = wrapped.misfit < direct.misfit ? &wrapped : &direct;
     if (!better->faces.count)
-        return fail(job->ctx, "nothing is left of the mesh at --faces %d; ask for more", job->most);
+        return fail(job->ctx, ERROR_MISMATCH,
+                    "nothing is left of the mesh at --faces %d; ask for more", job->most);
     note(job->ctx, "simplified %d faces to %d", mesh->triangle_count, better->faces.count);
     adopt(job, better, mesh);
     return true;
@@ -224,7 +225,7 @@ bool figure_simplify(Context *ctx, Scene *scene, int most_faces) {
     Job job = {ctx, &scratch, scene, most_faces, box_round(&scene->mesh), {0}};
     bool ok = isfinite(job.box.size)
                   ? simplify(&job, &scene->mesh)
-                  : fail(ctx, "the mesh is too large to simplify; check its units");
+                  : fail(ctx, ERROR_LIMIT, "the mesh is too large to simplify; check its units");
     if (ok)
         drop_unused_vertices(ctx->arena, scene);
     arena_free(&scratch);

@@ -3,7 +3,7 @@
 
 #include "figure/select.h"
 #include "figure/stick/sketch.h"
-#include "scene/body.h"
+#include "rigging/body.h"
 
 int sketch_pin(Sketch *sketch, int joint, vec3s place) {
     LIST_ADD(sketch->arena, sketch->pins, (Pin){joint, place});

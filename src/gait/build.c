@@ -44,7 +44,8 @@ static void outrun(Context *ctx, const Loop *walk, Loop *runs, int count) {
 // As loop_cut, with an error that names the clip.
 static bool cut_loop(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
     return loop_cut(ctx, rig, clip, loop) ||
-           fail(ctx, "\"%s\" holds no cycle of a walk or a run: %s", clip->name, ctx->error);
+           fail(ctx, ctx->error.kind, "\"%s\" holds no cycle of a walk or a run: %s", clip->name,
+                error_line(ctx));
 }
 
 // Why a clip holds no cycle, or NULL if it does.
@@ -52,7 +53,7 @@ static const char *fault_of(Context *ctx, const Rig *rig, const Clip *clip) {
     Context quiet = {.arena = rig->arena};
     if (cut_loop(&quiet, rig, clip, NEW(rig->arena, Loop, 1)))
         return NULL;
-    return arena_printf(ctx->arena, "%s", quiet.error);
+    return arena_printf(ctx->arena, "%s", quiet.error.cause);
 }
 
 // Why there is no walk, or no run, although a clip is named as one. NULL if none is at fault.
@@ -70,7 +71,8 @@ static bool report_missing(Context *ctx, const Rig *rig, const GaitClips *clips)
     const char *walk = clips->walk == NO_CLIP ? explain_missing(ctx, rig, true) : NULL;
     const char *run = clips->run_count ? NULL : explain_missing(ctx, rig, false);
     if (clips->walk == NO_CLIP && !clips->run_count)
-        return fail(ctx, "a gait needs a walk or a run, and %s; name one with --walk",
+        return fail(ctx, ERROR_MISMATCH,
+                    "a gait needs a walk or a run, and %s; name one with --walk",
                     walk  ? walk
                     : run ? run
                           : "no clip was recognised as either");
@@ -82,7 +84,7 @@ static bool report_missing(Context *ctx, const Rig *rig, const GaitClips *clips)
 // Cuts a loop from each of the moving clips, slowest first.
 static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop *loops,
                       int *count) {
-    Loop *cut = NEW(rig->arena, Loop, LOPE_MAX_CYCLES), *end = cut;
+    Loop *cut = NEW(rig->arena, Loop, LOPEI_MAX_CYCLES), *end = cut;
     for (int i = -1; i < clips->run_count; i++) {
         int index = i < 0 ? clips->walk : clips->runs[i];
         if (index != NO_CLIP && !cut_loop(ctx, rig, &rig->scene->clips[index], end++))
@@ -98,14 +100,14 @@ static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop
 
 static Gait *gait_new(Arena *arena, const Rig *rig, int cycle_count, GaitOptions options) {
     Gait *gait = NEW(arena, Gait, 1);
-    gait->plan = (lope_gait){
+    gait->plan = (lopei_gait){
         .cycle_count = cycle_count,
         .key_count = options.key_count ? options.key_count : DEFAULT_KEYS,
         .foot_count = rig->foot_count,
         .plain = options.plain,
         .locks_feet = !options.plain && !options.no_lock,
     };
-    int frames = lope_gait_pose_count(&gait->plan);
+    int frames = lopei_gait_pose_count(&gait->plan);
     gait->keys = (Clip){.name = "keys", .frame_count = frames, .fps = 1};
     gait->keys.poses = NEW(arena, Transform, frames * rig->scene->joint_count);
     return gait;
@@ -125,7 +127,7 @@ static void add_idle(Context *ctx, const Rig *rig, const Sole *soles, int clip, 
 
 static void add_cycle(Context *ctx, const Rig *rig, const Sole *soles, Loop *loop, Gait *gait,
                       int index) {
-    lope_cycle *cycle = &gait->plan.cycles[index];
+    lopei_cycle *cycle = &gait->plan.cycles[index];
     cycle->name = loop->clip->name;
     float speed = loop->speed;
     stances_find(rig, soles, loop, cycle->stances);
@@ -150,9 +152,9 @@ static void add_cycle(Context *ctx, const Rig *rig, const Sole *soles, Loop *loo
 static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOptions options,
                   const Gait **built) {
     if (clips->idle != NO_CLIP && !rig->scene->clips[clips->idle].poses)
-        return fail(ctx, "\"%s\" cannot be the idle: it does not pose the skeleton",
+        return fail(ctx, ERROR_MISMATCH, "\"%s\" cannot be the idle: it does not pose the skeleton",
                     rig->scene->clips[clips->idle].name);
-    Loop *loops = NEW(rig->arena, Loop, LOPE_MAX_CYCLES);
+    Loop *loops = NEW(rig->arena, Loop, LOPEI_MAX_CYCLES);
     int count;
     if (!report_missing(ctx, rig, clips) || !cut_loops(ctx, rig, clips, loops, &count))
         return false;
@@ -173,8 +175,9 @@ static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOpti
 
 bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions options) {
     if (options.key_count &&
-        (options.key_count < LOPE_MIN_KEYS || options.key_count > LOPE_MAX_KEYS))
-        return fail(ctx, "a cycle takes from %d to %d keys", LOPE_MIN_KEYS, LOPE_MAX_KEYS);
+        (options.key_count < LOPEI_MIN_KEYS || options.key_count > LOPEI_MAX_KEYS))
+        return fail(ctx, ERROR_MISMATCH, "a cycle takes from %d to %d keys", LOPEI_MIN_KEYS,
+                    LOPEI_MAX_KEYS);
     Arena arena = {0};
     Rig rig;
     bool built = rig_open(ctx, &arena, scene, &rig);

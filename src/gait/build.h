@@ -8,15 +8,15 @@ enum { DEFAULT_KEYS = 4 };
 
 // Which of a scene's clips make the gait.
 typedef struct GaitClips {
-    int idle, walk;                // a clip each, or NO_CLIP
-    int runs[LOPE_MAX_CYCLES - 1]; // any further cycles, in any order
+    int idle, walk;                 // a clip each, or NO_CLIP
+    int runs[LOPEI_MAX_CYCLES - 1]; // any further cycles, in any order
     int run_count;
 } GaitClips;
 
 enum { NO_CLIP = -1 };
 
 typedef struct GaitOptions {
-    int key_count; // in each cycle, from LOPE_MIN_KEYS to LOPE_MAX_KEYS; 0 means DEFAULT_KEYS
+    int key_count; // in each cycle, from LOPEI_MIN_KEYS to LOPEI_MAX_KEYS; 0 means DEFAULT_KEYS
     bool plain, no_lock;
 } GaitOptions;
 

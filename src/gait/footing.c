@@ -134,19 +134,19 @@ static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
 }
 
 // Where the walker has the ankle, `progress` of the way through a stance.
-static vec3s planted_ankle(const Sole *sole, const lope_stance *stance, float stride,
+static vec3s planted_ankle(const Sole *sole, const lopei_stance *stance, float stride,
                            float progress) {
     vec3s ankle = v3(stance->x, sole->leg.ankle_height,
                      stance->z + stride * stance->share * (0.5f - progress));
     vec3s pivot = sole->to_ball;
-    float pitch = fmaxf(0, lope_stance_pitch(stance, progress));
+    float pitch = fmaxf(0, lopei_stance_pitch(stance, progress));
     return glms_vec3_add(ankle, glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0))));
 }
 
-static lope_stance find_stance(const Sole *sole, const Loop *loop, int foot) {
+static lopei_stance find_stance(const Sole *sole, const Loop *loop, int foot) {
     const FootPath *path = &loop->feet[foot];
     float least = loop->walks ? OVERLAPPING : BRIEFEST;
-    lope_stance stance = {
+    lopei_stance stance = {
         .middle = mid_stance(path),
         .share = glm_clamp((float)path->down / SAMPLES, least, LONGEST),
     };
@@ -175,7 +175,7 @@ static float ball_height(const FootPath *path) {
 }
 
 // The metres that a hip must sink for its foot to be planted at this phase; negative if none.
-static float sinking_at(const Sole *sole, const lope_stance *stance, float stride, float phase,
+static float sinking_at(const Sole *sole, const lopei_stance *stance, float stride, float phase,
                         vec3s hip) {
     float away = phase - stance->middle;
     away -= roundf(away);
@@ -188,7 +188,7 @@ static float sinking_at(const Sole *sole, const lope_stance *stance, float strid
 }
 
 // The most of that in a loop, in leg lengths.
-static float deepest_sinking(const Sole *sole, const Loop *loop, int foot, lope_stance stance) {
+static float deepest_sinking(const Sole *sole, const Loop *loop, int foot, lopei_stance stance) {
     float most = 0;
     for (int sample = 0; sample < SAMPLES; sample++)
         most = fmaxf(most, sinking_at(sole, &stance, loop->speed * loop->period,
@@ -197,8 +197,8 @@ static float deepest_sinking(const Sole *sole, const Loop *loop, int foot, lope_
 }
 
 // Slides a stance along the ground until the foot is within reach, and says whether it is.
-static bool bring_within_reach(const Sole *sole, const Loop *loop, int foot, lope_stance *stance) {
-    lope_stance tried = *stance;
+static bool bring_within_reach(const Sole *sole, const Loop *loop, int foot, lopei_stance *stance) {
+    lopei_stance tried = *stance;
     float z = stance->z, least = INFINITY;
     for (int i = 0; i <= 2 * MOST_SHIFTS && least > DEEPEST_SINKING; i++) {
         int steps = i % 2 ? (i + 1) / 2 : -i / 2; // 0, 1, -1, 2, -2 ...
@@ -214,7 +214,7 @@ static bool bring_within_reach(const Sole *sole, const Loop *loop, int foot, lop
 
 // A clip made by eye may swing its feet further than they could go along the ground. Where its
 // speed was a guess, that gives way; otherwise the feet are down for less of the time.
-static void shorten_to_reach(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances) {
+static void shorten_to_reach(const Rig *rig, const Sole *soles, Loop *loop, lopei_stance *stances) {
     for (int i = 0; i < MOST_SHORTENINGS; i++) {
         bool all_reach = true;
         for (int foot = 0; foot < rig->foot_count; foot++)
@@ -229,7 +229,7 @@ static void shorten_to_reach(const Rig *rig, const Sole *soles, Loop *loop, lope
     }
 }
 
-void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances) {
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lopei_stance *stances) {
     float shortfall = 0;
     for (int foot = 0; foot < rig->foot_count; foot++)
         shortfall += sole_shortfall(&soles[foot], ball_height(&loop->feet[foot]));
@@ -239,7 +239,7 @@ void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *st
     shorten_to_reach(rig, soles, loop, stances);
 }
 
-static float sinking_needed(const Rig *rig, const Sole *soles, const lope_cycle *cycle,
+static float sinking_needed(const Rig *rig, const Sole *soles, const lopei_cycle *cycle,
                             const Poser *poser, float phase) {
     float most = -INFINITY;
     for (int foot = 0; foot < rig->foot_count; foot++)
@@ -251,17 +251,17 @@ static float sinking_needed(const Rig *rig, const Sole *soles, const lope_cycle 
 void keys_reach_ground(const Rig *rig, const Sole *soles, Gait *gait, int cycle) {
     Scene scene = *rig->scene;
     scene.gait = gait;
-    const lope_cycle *plan = &gait->plan.cycles[cycle];
+    const lopei_cycle *plan = &gait->plan.cycles[cycle];
     Poser poser = poser_new(rig->arena, &scene);
     Transform *pose = NEW(rig->arena, Transform, scene.joint_count);
     int count = gait->plan.key_count;
-    float needed[SAMPLES], weights[SAMPLES][LOPE_MAX_KEYS], sunk[LOPE_MAX_KEYS] = {0};
+    float needed[SAMPLES], weights[SAMPLES][LOPEI_MAX_KEYS], sunk[LOPEI_MAX_KEYS] = {0};
     for (int sample = 0; sample < SAMPLES; sample++) {
         float phase = (float)sample / SAMPLES;
         gait_pose(&scene, plan->speed, phase, pose);
         poser_set(&poser, pose);
         needed[sample] = sinking_needed(rig, soles, plan, &poser, phase);
-        lope_key_weights(&gait->plan, cycle, phase, weights[sample]);
+        lopei_key_weights(&gait->plan, cycle, phase, weights[sample]);
     }
 
     // A sample that has been out of reach once stays in the problem, so that the rounds settle.

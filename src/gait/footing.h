@@ -7,7 +7,7 @@
 // A foot as it lies flat on y = 0.
 typedef struct Sole {
     int sample; // of the slowest loop, at which it does
-    lope_leg leg;
+    lopei_leg leg;
     versors flat;
     vec3s to_ball;  // from the ankle
     float steepest; // radians that its heel can lift
@@ -22,7 +22,7 @@ void soles_measure_legs(const Rig *rig, const Transform *idle, Sole *soles);
 float sole_shortfall(const Sole *sole, float ball_height);
 
 // Puts a loop on y = 0, and finds a stance for each foot. A guessed speed may come down.
-void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lope_stance *stances);
+void stances_find(const Rig *rig, const Sole *soles, Loop *loop, lopei_stance *stances);
 
 // Lowers the hips in a cycle's keys, as little as will let each planted foot reach its place.
 void keys_reach_ground(const Rig *rig, const Sole *soles, Gait *gait, int cycle);

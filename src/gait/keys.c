@@ -26,7 +26,7 @@ typedef struct Fit {
     Gait *gait;
     int cycle, joint_count, key_count;
     Transform *keys;
-    float weights[SAMPLES][LOPE_MAX_KEYS];
+    float weights[SAMPLES][LOPEI_MAX_KEYS];
     // In world space, SAMPLES x joint_count: the loop, and the blend of the keys.
     Transform *wanted, *played;
     float *importance; // a joint each
@@ -100,8 +100,8 @@ static Fit fit_new(const Rig *rig, const Loop *loop, Gait *gait, int cycle) {
 static void start(Fit *fit, float first_key, const float *phases) {
     fit->gait->plan.cycles[fit->cycle].first_key = first_key;
     for (int sample = 0; sample < SAMPLES; sample++)
-        lope_key_weights(&fit->gait->plan, fit->cycle, (float)sample / SAMPLES,
-                         fit->weights[sample]);
+        lopei_key_weights(&fit->gait->plan, fit->cycle, (float)sample / SAMPLES,
+                          fit->weights[sample]);
     for (int key = 0; key < fit->key_count; key++) {
         float phase = phases ? phases[key] : first_key + (float)key / (float)fit->key_count;
         loop_sample(fit->rig, fit->loop, phase, fit->keys + key * fit->joint_count);
@@ -202,7 +202,7 @@ static void improve(Fit *fit, int joint, bool turning) {
     Equations *equations = &fit->equations;
     equations_clear(equations);
     for (int sample = 0; sample < SAMPLES; sample++) {
-        vec3s effects[3 * LOPE_MAX_KEYS];
+        vec3s effects[3 * LOPEI_MAX_KEYS];
         find_effects(fit, joint, sample, turning, effects);
         for (int i = 0; i < 3 * fit->key_count; i++) {
             vec3s resisted = glms_mat3_mulv(pulls[sample].stiffness, effects[i]);

@@ -160,7 +160,7 @@ static bool search(const Track *track, float fps, Lap *lap) {
 
 bool lap_find(Context *ctx, const Rig *rig, const Clip *clip, Lap *lap) {
     if (!clip->poses)
-        return fail(ctx, "it does not move the skeleton");
+        return fail(ctx, ERROR_MISMATCH, "it does not move the skeleton");
     Arena arena = {0};
     Track track = track_clip(&arena, rig, clip);
     int padding = trim_padding(&track), swings = count_swings(&track);
@@ -170,8 +170,9 @@ bool lap_find(Context *ctx, const Rig *rig, const Clip *clip, Lap *lap) {
     lap->first += found ? padding : 0;
     arena_free(&arena);
     if (!steps)
-        return fail(ctx, "its feet take no steps forward");
-    return found || fail(ctx, "no pose comes round again after a step with each foot");
+        return fail(ctx, ERROR_MISMATCH, "its feet take no steps forward");
+    return found ||
+           fail(ctx, ERROR_MISMATCH, "no pose comes round again after a step with each foot");
 }
 
 static int nearest_to_mean(const Track *track) {

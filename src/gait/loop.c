@@ -130,10 +130,10 @@ bool loop_cut(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
     vec3s stride = loop->travels ? by_hips : by_feet;
     float drift = atan2f(stride.x, stride.z);
     if (!(glms_vec3_norm(stride) > LEAST_STRIDE * rig->leg_length))
-        return fail(ctx, "its steps cover no ground");
+        return fail(ctx, ERROR_MISMATCH, "its steps cover no ground");
     loop->backward = fabsf(drift) > PI - WIDEST_DRIFT;
     if (fabsf(drift) > WIDEST_DRIFT)
-        return fail(ctx, "it goes %s", loop->backward ? "backward" : "sideways");
+        return fail(ctx, ERROR_MISMATCH, "it goes %s", loop->backward ? "backward" : "sideways");
     loop->speed = glms_vec3_norm(stride) / loop->period;
     course.heading += drift;
     loop->heading = wrap_angle(course.heading);

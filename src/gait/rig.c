@@ -77,11 +77,13 @@ bool rig_open(Context *ctx, Arena *arena, const Scene *scene, Rig *rig) {
     for (int j = 0; j < scene->joint_count; j++)
         roots += scene->joints[j].parent == NO_JOINT;
     if (roots == scene->joint_count)
-        return fail(ctx, roots ? "a gait needs a hierarchy, and here every bone is a root"
-                               : "a gait needs a skeleton, and this character has none");
+        return fail(ctx, ERROR_MISMATCH,
+                    roots ? "a gait needs a hierarchy, and here every bone is a root"
+                          : "a gait needs a skeleton, and this character has none");
     if (!body->found || !is_whole(scene, body->legs[LEFT]) || !is_whole(scene, body->legs[RIGHT]))
-        return fail(ctx, "a gait needs two legs, each with a hip, a knee and an ankle, and these "
-                         "were not found; `lope info` lists the body's roles");
+        return fail(ctx, ERROR_MISMATCH,
+                    "a gait needs two legs, each with a hip, a knee and an ankle, and these "
+                    "were not found; `lope info` lists the body's roles");
 
     bool forelegs = body->four_legged && is_whole(scene, body->arms[LEFT]) &&
                     is_whole(scene, body->arms[RIGHT]);
@@ -95,7 +97,7 @@ bool rig_open(Context *ctx, Arena *arena, const Scene *scene, Rig *rig) {
     };
     rig->leg_length = leg_length(&poser, rig->legs[LEFT]);
     if (!(rig->leg_length > 0.01f * scene->height))
-        return fail(ctx, "a gait needs legs, and this character's have no length");
+        return fail(ctx, ERROR_MISMATCH, "a gait needs legs, and this character's have no length");
     for (int foot = 0; foot < rig->foot_count; foot++)
         adopt_loose_foot(scene, rig->rest, rig->leg_length, &rig->legs[foot]);
     find_carriers(rig);

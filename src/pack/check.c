@@ -4,7 +4,7 @@
 #include "scene/gait.h"
 #include "scene/poser.h"
 
-#include <character.h>
+#include "core/character.h"
 
 typedef struct Comparison {
     const lope_character *character;
@@ -45,10 +45,11 @@ double packed_error(const Scene *scene, const lope_character *character) {
     compare_poses(&both);
 
     for (int key = 0; scene->gait && key < scene->gait->keys.frame_count; key++) {
-        const float *channels = character->gait->keys + (size_t)key * lope_channel_count(character);
+        const float *channels =
+            character->gait->keys + (size_t)key * lopei_channel_count(character);
         const float whole = 1;
         poser_seek(&both.poser, &scene->gait->keys, key);
-        lope_sum_keys(both.pose, &channels, &whole, 1);
+        lopei_sum_keys(both.pose, &channels, &whole, 1);
         compare_poses(&both);
     }
     for (int i = 0; i < scene->clip_count; i++)

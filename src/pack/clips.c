@@ -81,31 +81,31 @@ ClipPlan clip_plan(const Scene *scene, const Clip *clip, ClipFacts facts, double
 }
 
 static int contents_of(const Track *joints, const Track *vertices) {
-    return (joints->count ? LOPE_HAS_POSES : 0) + (joints->width > 6 ? LOPE_HAS_SCALES : 0) +
-           (vertices->count ? LOPE_HAS_POSITIONS : 0);
+    return (joints->count ? LOPEI_HAS_POSES : 0) + (joints->width > 6 ? LOPEI_HAS_SCALES : 0) +
+           (vertices->count ? LOPEI_HAS_POSITIONS : 0);
 }
 
 // Writes the tables and the frames, and ends the section and any that follow it.
 static void write_tracks(Arena *arena, Writer *writer, const Fit *fit, const Track tracks[2],
                          int kind) {
-    lope_channel *states[2];
+    lopei_channel *states[2];
     for (int i = 0; i < 2; i++) {
         write_table(writer, &tracks[i]);
-        states[i] = NEW(arena, lope_channel, tracks[i].count);
+        states[i] = NEW(arena, lopei_channel, tracks[i].count);
     }
     for (int frame = 0; frame < fit->frame_count; frame++) {
         for (int i = 0; i < 2; i++)
             if (tracks[i].count)
                 write_frame(writer, &tracks[i], frame, states[i]);
         if ((frame + 1) % fit->restart == 0 || frame + 1 == fit->frame_count)
-            end_section(writer, frame < fit->restart ? kind : LOPE_SECTION_FRAMES);
+            end_section(writer, frame < fit->restart ? kind : LOPEI_SECTION_FRAMES);
     }
 }
 
 bool write_clip(Writer *writer, Fit fit, const Clip *clip, ClipPlan plan) {
     fit.clip = clip;
     fit.frame_count = clip->frame_count - plan.exact_loop;
-    fit.restart = LOPE_RESTART_UNIT;
+    fit.restart = LOPEI_RESTART_UNIT;
     fit.error -= plan.neglected;
     Arena arena = {0};
     Track tracks[2] = {{0}, {0}};
@@ -115,15 +115,15 @@ bool write_clip(Writer *writer, Fit fit, const Clip *clip, ClipPlan plan) {
         if (plan.has_positions)
             tracks[1] = fit_vertices(&arena, &fit);
         write_name(writer, clip->name);
-        write_number(writer, LOPE_FIELD_GENERAL, fit.frame_count - 1);
-        write_number(writer, LOPE_FIELD_GENERAL, 0); // doublings of the restart unit
-        write_number(writer, LOPE_FIELD_GENERAL,
-                     plan.exact_loop ? LOPE_LOOP_EXACT : (int)clip->looping);
-        write_number(writer, LOPE_FIELD_GENERAL, contents_of(&tracks[0], &tracks[1]));
+        write_number(writer, LOPEI_FIELD_GENERAL, fit.frame_count - 1);
+        write_number(writer, LOPEI_FIELD_GENERAL, 0); // doublings of the restart unit
+        write_number(writer, LOPEI_FIELD_GENERAL,
+                     plan.exact_loop ? LOPEI_LOOP_EXACT : (int)clip->looping);
+        write_number(writer, LOPEI_FIELD_GENERAL, contents_of(&tracks[0], &tracks[1]));
         write_real(writer, clip->fps, FPS_BITS);
         for (int axis = 0; axis < 3; axis++)
             write_real(writer, clip->travel.raw[axis], TRAVEL_BITS);
-        write_tracks(&arena, writer, &fit, tracks, LOPE_SECTION_CLIP);
+        write_tracks(&arena, writer, &fit, tracks, LOPEI_SECTION_CLIP);
     }
     arena_free(&arena);
     return fitted;
@@ -138,7 +138,7 @@ bool write_gait_section(Writer *writer, Fit fit) {
     Track tracks[2] = {{0}, {0}};
     bool fitted = fit_joints(&arena, &fit, true, &tracks[0]);
     if (fitted) {
-        lope_gait plan = gait_renumbered(gait, rig->packed_joint);
+        lopei_gait plan = gait_renumbered(gait, rig->packed_joint);
         for (int foot = 0; plan.locks_feet && foot < plan.foot_count; foot++) {
             lope_quat *flat = &plan.legs[foot].flat;
             versors turned = glms_quat_mul((versors){{flat->x, flat->y, flat->z, flat->w}},
@@ -146,8 +146,8 @@ bool write_gait_section(Writer *writer, Fit fit) {
             *flat = (lope_quat){turned.x, turned.y, turned.z, turned.w};
         }
         write_gait_plan(writer, &plan, rig->rounded.height);
-        write_number(writer, LOPE_FIELD_GENERAL, contents_of(&tracks[0], &tracks[1]));
-        write_tracks(&arena, writer, &fit, tracks, LOPE_SECTION_GAIT);
+        write_number(writer, LOPEI_FIELD_GENERAL, contents_of(&tracks[0], &tracks[1]));
+        write_tracks(&arena, writer, &fit, tracks, LOPEI_SECTION_GAIT);
     }
     arena_free(&arena);
     return fitted;

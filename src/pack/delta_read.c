@@ -116,15 +116,17 @@ bool is_delta_string(const char *text) {
 
 bool delta_read(Context *ctx, const char *text, Scene *scene) {
     if (!is_delta_string(text))
-        return fail(ctx, "is not a delta string");
+        return fail(ctx, ERROR_DAMAGED, "is not a delta string");
     // Editors and mail wrap long lines. The string itself holds no space, so all of it can go.
     text = text_without_space(ctx->arena, text);
     Reader reader = {ctx->arena, text + strlen(DELTA_TAG), .end = text + strlen(text) - 1};
     int version = read_between(&reader, 1, INT32_MAX);
     if (version > DELTA_VERSION)
-        return fail(ctx, "is a delta string of version %d; get a newer lope to read it", version);
+        return fail(ctx, ERROR_UNSUPPORTED,
+                    "is a delta string of version %d; get a newer lope to read it", version);
     if (*reader.end != DELTA_END)
-        return fail(ctx, "the string was cut short: it should end in \"%c\"; copy all of it again",
+        return fail(ctx, ERROR_DAMAGED,
+                    "the string was cut short: it should end in \"%c\"; copy all of it again",
                     DELTA_END);
 
     reader.step = read_between(&reader, 1, INT32_MAX) * DELTA_STEP_UNIT;
@@ -137,7 +139,7 @@ bool delta_read(Context *ctx, const char *text, Scene *scene) {
     for (int c = 0; c < scene->clip_count; c++)
         read_frames(&reader, &scene->clips[c]);
     if (reader.damaged || reader.at != reader.end)
-        return fail(ctx,
+        return fail(ctx, ERROR_DAMAGED,
                     "the string is damaged: a part is missing or changed; copy all of it again");
     scene->mesh.positions = scene->clips[0].positions;
     return true;

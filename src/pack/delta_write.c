@@ -124,12 +124,13 @@ static bool bake(Context *ctx, Arena *arena, const Scene *scene, Baked *baked) {
     const Clip *clips = scene->clip_count ? scene->clips : &still;
     int count = scene->mesh.vertex_count, clip_count = max_int(1, scene->clip_count);
     if (!count)
-        return fail(ctx, "a delta string holds a figure's vertices, and there is no figure");
+        return fail(ctx, ERROR_MISMATCH,
+                    "a delta string holds a figure's vertices, and there is no figure");
     double coordinates = 0;
     for (int c = 0; c < clip_count; c++)
         coordinates += 3.0 * count * clips[c].frame_count;
     if (coordinates > MAX_COORDINATES)
-        return fail(ctx,
+        return fail(ctx, ERROR_LIMIT,
                     "a delta string holds at most %.0f coordinates, and this has %.0f; "
                     "try --figure stick, --faces or --clip",
                     MAX_COORDINATES, coordinates);
@@ -170,7 +171,8 @@ static bool finish(Context *ctx, Arena *arena, const Baked *baked, int32_t step,
     Context reading = {.arena = arena};
     Scene played;
     if (!delta_read(&reading, buffer_string(&text), &played))
-        return fail(ctx, "the delta string does not read back: %s", reading.error);
+        return fail(ctx, ERROR_INTERNAL, "the delta string does not read back: %s",
+                    reading.error.cause);
     *string = (DeltaString){.text = arena_string(ctx->arena, buffer_string(&text), text.size)};
     for (int c = 0; c < played.clip_count; c++) {
         const vec3s *want = baked->scene.clips[c].positions, *got = played.clips[c].positions;
@@ -183,9 +185,11 @@ static bool finish(Context *ctx, Arena *arena, const Baked *baked, int32_t step,
 static bool step_for_error(Context *ctx, const Baked *baked, double error, int32_t *step) {
     double least = least_step(baked) * ERROR_PER_STEP + float_error(baked);
     if (least_step(baked) > LARGEST_STEP)
-        return fail(ctx, "the figure is too far from the origin for a delta string");
+        return fail(ctx, ERROR_MISMATCH,
+                    "the figure is too far from the origin for a delta string");
     if (error < least)
-        return fail(ctx, "an error of %.3gmm cannot be reached; the least is %.3gmm", error * 1000,
+        return fail(ctx, ERROR_MISMATCH,
+                    "an error of %.3gmm cannot be reached; the least is %.3gmm", error * 1000,
                     least * 1000 * 1.01); // so that the figure printed is enough
     *step = whole_step((error - float_error(baked)) / ERROR_PER_STEP);
     return true;
@@ -201,10 +205,11 @@ static size_t file_size(const Baked *baked, double step) {
 static bool step_for_size(Context *ctx, const Baked *baked, size_t size, int32_t *step) {
     double low = least_step(baked), high = fmin(fmax(low, baked->scene.height / 10), LARGEST_STEP);
     if (low > LARGEST_STEP)
-        return fail(ctx, "the figure is too far from the origin for a delta string");
+        return fail(ctx, ERROR_MISMATCH,
+                    "the figure is too far from the origin for a delta string");
     size_t least = file_size(baked, high);
     if (least > size)
-        return fail(ctx,
+        return fail(ctx, ERROR_MISMATCH,
                     "%zu bytes cannot be reached; the least for a delta string is %zu "
                     "(the tight codec needs fewer)",
                     size, least);

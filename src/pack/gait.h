@@ -6,6 +6,6 @@
 #include "scene/gait.h"
 
 // The plan's joints are numbered as in the packed skeleton. `height` is as the reader will get it.
-void write_gait_plan(Writer *writer, const lope_gait *plan, float height);
+void write_gait_plan(Writer *writer, const lopei_gait *plan, float height);
 
 #endif

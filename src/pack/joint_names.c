@@ -1,14 +1,14 @@
 // Matches joints to the format's list of usual names.
 #include "pack/joint_names.h"
 
-#include "scene/names.h"
+#include "rigging/names.h"
 
+#include "format/reader.h"
 #include <string.h>
-#include <unpack.h>
 
 static int word_of(const char *name) {
-    for (int word = 1; word <= LOPE_JOINT_WORDS; word++)
-        if (!strcmp(name, lope_joint_word(word)))
+    for (int word = 1; word <= LOPEI_JOINT_WORDS; word++)
+        if (!strcmp(name, lopei_joint_word(word)))
             return word;
     return 0;
 }
@@ -43,7 +43,7 @@ static void claim_roles(Arena *arena, const Body *body, JointName *names, bool *
 
 const JointName *joint_names(Arena *arena, const Scene *scene, bool text) {
     JointName *names = NEW(arena, JointName, scene->joint_count);
-    bool taken[LOPE_JOINT_WORDS + 1] = {false}, by_role = text && scene->body.found;
+    bool taken[LOPEI_JOINT_WORDS + 1] = {false}, by_role = text && scene->body.found;
     if (by_role)
         claim_roles(arena, &scene->body, names, taken);
     for (int j = 0; j < scene->joint_count; j++) {

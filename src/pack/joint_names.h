@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 typedef struct JointName {
-    int word;            // see lope_joint_word; 0 if it is spelled
+    int word;            // see lopei_joint_word; 0 if it is spelled
     const char *spelled; // may be ""
 } JointName;
 

@@ -79,7 +79,7 @@ static bool write_scene(Arena *arena, const Packer *packer, double error, int ca
 
     Writer *writer = writer_new(arena, packer->text);
     Rig rig = write_rig(arena, writer, scene, choose_grain(packer, error - neglected, caution));
-    end_section(writer, LOPE_SECTION_CHARACTER);
+    end_section(writer, LOPEI_SECTION_CHARACTER);
     Fit fit = {.rig = &rig, .error = (float)error, .sweeps = SWEEPS, .progress = &progress};
     bool written = !scene->gait || write_gait_section(writer, fit);
     for (int i = 0; written && i < scene->clip_count; i++) {
@@ -100,8 +100,8 @@ static bool pack_within(Packer *packer, double error, Packed *packed) {
         if (write_scene(&work, packer, error, caution, &bytes)) {
             if (!packed_load(&loading, bytes, &character)) {
                 packer->refused = true;
-                set_error(packer->ctx, "cannot be packed so that the runtime takes it: %s",
-                          loading.error);
+                set_error(packer->ctx, ERROR_MISMATCH,
+                          "cannot be packed so that the runtime takes it: %s", loading.error.cause);
             }
             double measured = packer->refused ? INFINITY : packed_error(packer->scene, character);
             // The runtime's SIMD path rounds otherwise than the plain one that was measured.
@@ -133,11 +133,11 @@ static bool pack_to_error(Context *ctx, Packer *packer, double error, Packed *pa
     while (least < packer->extent && !pack_within(packer, least, packed))
         least = round_up(2 * least);
     if (least < packer->extent)
-        return fail(ctx,
+        return fail(ctx, ERROR_MISMATCH,
                     "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
                     error * 1000, least * 1000);
     return !packer->refused &&
-           fail(ctx, "cannot be packed at any error: its numbers are too large");
+           fail(ctx, ERROR_LIMIT, "cannot be packed at any error: its numbers are too large");
 }
 
 // Bytes fall about as the logarithm of the error rises, so the search interpolates in those terms
@@ -174,7 +174,7 @@ static bool pack_to_size(Context *ctx, Packer *packer, size_t size, Packed *pack
         return false;
     if (isinf(high))
         return fail(
-            ctx,
+            ctx, ERROR_MISMATCH,
             "does not fit in %zu bytes: it takes %.0f even at an error of a quarter of its height; keep fewer clips or faces",
             size, low_size);
     return true;
@@ -192,12 +192,12 @@ static bool check_size(Context *ctx, const Packer *packer, double error) {
     }
     if (bytes > MAX_UNPACKED)
         return fail(
-            ctx,
+            ctx, ERROR_LIMIT,
             "its clips would unpack to %.0f MB, and the limit is %d MB; use --clip, --fps or --faces",
             bytes / (1 << 20), MAX_UNPACKED >> 20);
     if (!(packer->extent < FURTHEST && scene->height > 1 / FURTHEST))
         return fail(
-            ctx,
+            ctx, ERROR_MISMATCH,
             "cannot be packed: it is %g m tall and goes %g m from the origin; use --height or --in-place",
             scene->height, packer->extent);
     return true;

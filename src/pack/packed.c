@@ -4,20 +4,20 @@
 #include "base/text.h"
 #include "scene/gait.h"
 
+#include "format/reader.h"
 #include <string.h>
-#include <unpack.h>
 
 enum { SNIFFED = 64 }; // bytes
 
 static bool is_binary(Bytes file) {
-    return file.size >= LOPE_TAG_SIZE && !memcmp(file.data, LOPE_BINARY_TAG, LOPE_TAG_SIZE);
+    return file.size >= LOPEI_TAG_SIZE && !memcmp(file.data, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE);
 }
 
 bool is_packed_string(Bytes file) {
     Arena arena = {0};
     const char *start =
         text_decode(&arena, (Bytes){file.data, file.size < SNIFFED ? file.size : SNIFFED});
-    bool is_text = !strncmp(start + strspn(start, " \t\n"), LOPE_TEXT_TAG, LOPE_TAG_SIZE);
+    bool is_text = !strncmp(start + strspn(start, " \t\n"), LOPEI_TEXT_TAG, LOPEI_TAG_SIZE);
     arena_free(&arena);
     return is_text;
 }
@@ -29,14 +29,14 @@ bool is_packed(Bytes file) {
 // Only such a string gives its joints axes of their own, which is to say a rotation step.
 bool has_room_for_scales(Bytes string) {
     enum { COUNTS = 8 };
-    lope_reader reader = {0};
-    lope_open_file(&reader, string.data, string.size);
-    lope_open_section(&reader, LOPE_SECTION_CHARACTER);
+    lopei_reader reader = {0};
+    lopei_open_file(&reader, string.data, string.size);
+    lopei_open_section(&reader, LOPEI_SECTION_CHARACTER);
     for (int i = 0; i < COUNTS; i++)
-        lope_read_number(&reader, LOPE_FIELD_GENERAL, LOPE_MAX_NUMBER);
-    lope_read_real(&reader); // the height
-    lope_read_real(&reader); // the unit
-    return lope_read_real(&reader) > 0;
+        lopei_read_number(&reader, LOPEI_FIELD_GENERAL, LOPEI_MAX_NUMBER);
+    lopei_read_real(&reader); // the height
+    lopei_read_real(&reader); // the unit
+    return lopei_read_real(&reader) > 0;
 }
 
 // The format's limits are wider than a scene's.
@@ -54,8 +54,8 @@ static bool check_limits(Context *ctx, const lope_character *character) {
                   {frames, MAX_FRAMES, "frames in a clip"}};
     for (int i = 0; i < COUNT_OF(counts); i++)
         if (counts[i].count > counts[i].limit)
-            return fail(ctx, "has %d %s; the limit is %d", counts[i].count, counts[i].what,
-                        counts[i].limit);
+            return fail(ctx, ERROR_LIMIT, "has %d %s; the limit is %d", counts[i].count,
+                        counts[i].what, counts[i].limit);
     return true;
 }
 
@@ -65,12 +65,12 @@ bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     size_t size;
     lope_status status = lope_memory_needed(file.data, file.size, &size);
     if (size > MAX_UNPACKED)
-        return fail(ctx, "would unpack to %zu MB; the limit is %d MB", size >> 20,
+        return fail(ctx, ERROR_LIMIT, "would unpack to %zu MB; the limit is %d MB", size >> 20,
                     MAX_UNPACKED >> 20);
     if (status == LOPE_OK)
         status = lope_load(file.data, file.size, arena_new(ctx->arena, size, 1), size, character);
     if (status != LOPE_OK)
-        return fail(ctx, "%s", lope_message(status));
+        return fail(ctx, ERROR_MISMATCH, "%s", lope_message(status));
     lope_use_simd(*character, false);
     return check_limits(ctx, *character);
 }
@@ -119,7 +119,7 @@ static Mesh mesh_of(Arena *arena, const lope_character *character) {
     return mesh;
 }
 
-static Clip clip_of(Arena *arena, const lope_character *character, const lope_clip *packed) {
+static Clip clip_of(Arena *arena, const lope_character *character, const lopei_clip *packed) {
     Clip clip = {
         .name = copy_name(arena, packed->name),
         .frame_count = packed->frame_count,
@@ -137,8 +137,8 @@ static Clip clip_of(Arena *arena, const lope_character *character, const lope_cl
         for (int frame = 0; frame < clip.frame_count; frame++)
             for (int j = 0; j < character->joint_count; j++)
                 *pose++ = transform_of(packed->has_poses
-                                           ? lope_get_key(character, packed, frame, j)
-                                           : lope_get_channels(character, character->rest, j));
+                                           ? lopei_get_key(character, packed, frame, j)
+                                           : lopei_get_channels(character, character->rest, j));
     }
     return clip;
 }
@@ -148,13 +148,13 @@ static const Gait *gait_of(Arena *arena, const lope_character *character) {
     gait->plan = *character->gait;
     for (int i = 0; i < gait->plan.cycle_count; i++)
         gait->plan.cycles[i].name = copy_name(arena, gait->plan.cycles[i].name);
-    int count = lope_gait_pose_count(&gait->plan);
+    int count = lopei_gait_pose_count(&gait->plan);
     Transform *pose = NEW(arena, Transform, count * character->joint_count);
     gait->keys = (Clip){.name = "keys", .frame_count = count, .fps = 1, .poses = pose};
     for (int key = 0; key < count; key++) {
-        const float *channels = gait->plan.keys + (size_t)key * lope_channel_count(character);
+        const float *channels = gait->plan.keys + (size_t)key * lopei_channel_count(character);
         for (int j = 0; j < character->joint_count; j++)
-            *pose++ = transform_of(lope_get_channels(character, channels, j));
+            *pose++ = transform_of(lopei_get_channels(character, channels, j));
     }
     return gait;
 }
@@ -174,7 +174,7 @@ void packed_to_scene(Context *ctx, const lope_character *character, Scene *scene
         scene->joints[j] = (Joint){
             .name = *name ? name : arena_printf(arena, "joint%d", j),
             .parent = character->parents[j],
-            .rest = transform_of(lope_get_channels(character, character->rest, j)),
+            .rest = transform_of(lopei_get_channels(character, character->rest, j)),
         };
     }
     scene->clips = NEW(arena, Clip, scene->clip_count);

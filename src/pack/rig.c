@@ -73,12 +73,12 @@ static void write_joints(Arena *arena, Writer *writer, Rig *rig, const Poser *bi
     for (int j = 0; j < count; j++) {
         int from = rig->source_joint[j];
         const Joint *source = &rig->source->joints[from];
-        write_signed(writer, LOPE_FIELD_WORD, names[from].word - word - 1);
+        write_signed(writer, LOPEI_FIELD_WORD, names[from].word - word - 1);
         word = names[from].word;
         if (!word)
             write_name(writer, names[from].spelled);
         int parent = source->parent == NO_JOINT ? NO_JOINT : rig->packed_joint[source->parent];
-        write_number(writer, LOPE_FIELD_PARENT, j - 1 - parent);
+        write_number(writer, LOPEI_FIELD_PARENT, j - 1 - parent);
 
         mat4s above = parent == NO_JOINT ? glms_mat4_identity() : rig->rest[parent];
         vec3s offset = matrix_point(glms_mat4_inv(above), poser_joint(bind, from));
@@ -89,9 +89,9 @@ static void write_joints(Arena *arena, Writer *writer, Rig *rig, const Poser *bi
 
         Transform rest = TRANSFORM_IDENTITY;
         rest.translation =
-            write_steps(writer, LOPE_FIELD_REST_TRANSLATION, offset, rig->grain.unit);
-        numbers = write_steps(writer, LOPE_FIELD_REST_ROTATION, numbers, rig->grain.rotation_step);
-        lope_quat rotation = lope_rotation_of((lope_vec3){numbers.x, numbers.y, numbers.z});
+            write_steps(writer, LOPEI_FIELD_REST_TRANSLATION, offset, rig->grain.unit);
+        numbers = write_steps(writer, LOPEI_FIELD_REST_ROTATION, numbers, rig->grain.rotation_step);
+        lope_quat rotation = lopei_rotation_of((lope_vec3){numbers.x, numbers.y, numbers.z});
         rest.rotation = (versors){{rotation.x, rotation.y, rotation.z, rotation.w}};
         joints[j] = (Joint){.name = source->name, .parent = parent, .rest = rest};
         rig->rest[j] = glms_mat4_mul(above, transform_matrix(rest));
@@ -124,15 +124,15 @@ static void round_influences(Arena *arena, Rig *rig) {
 // Writes a vertex's whole weights, makes them sum to 1, and gives its anchor.
 static int write_influences(Writer *writer, Mesh *mesh, int vertex, int anchor) {
     int count = mesh->first_influence[vertex + 1] - mesh->first_influence[vertex];
-    write_number(writer, LOPE_FIELD_INFLUENCES, count);
+    write_number(writer, LOPEI_FIELD_INFLUENCES, count);
     if (!count)
         return NO_JOINT;
     Influence *influences = mesh->influences + mesh->first_influence[vertex];
-    write_signed(writer, LOPE_FIELD_ANCHOR, influences[0].joint - anchor);
+    write_signed(writer, LOPEI_FIELD_ANCHOR, influences[0].joint - anchor);
     float sum = influences[0].weight;
     for (int i = 1; i < count; i++) {
-        write_signed(writer, LOPE_FIELD_OTHER_JOINT, influences[i].joint - influences[0].joint);
-        write_number(writer, LOPE_FIELD_WEIGHT, (int)influences[i].weight);
+        write_signed(writer, LOPEI_FIELD_OTHER_JOINT, influences[i].joint - influences[0].joint);
+        write_number(writer, LOPEI_FIELD_WEIGHT, (int)influences[i].weight);
         sum += influences[i].weight;
     }
     for (int i = 0; i < count; i++)
@@ -159,9 +159,9 @@ static void write_vertices(Arena *arena, Writer *writer, Rig *rig, const Poser *
         for (int axis = 0; axis < 3; axis++) {
             int steps = round_steps(((double)exact.raw[axis] - base.raw[axis]) / unit);
             if (anchor == previous)
-                write_signed(writer, LOPE_FIELD_FROM_VERTEX, steps - offset[axis]);
+                write_signed(writer, LOPEI_FIELD_FROM_VERTEX, steps - offset[axis]);
             else
-                write_signed(writer, LOPE_FIELD_FROM_ANCHOR, steps);
+                write_signed(writer, LOPEI_FIELD_FROM_ANCHOR, steps);
             offset[axis] = steps;
             mesh->positions[v].raw[axis] = (float)steps * unit + base.raw[axis];
         }
@@ -170,7 +170,7 @@ static void write_vertices(Arena *arena, Writer *writer, Rig *rig, const Poser *
 
 static void write_corners(Writer *writer, const uint32_t *corners, int count, int64_t *last) {
     for (int i = 0; i < count; i++) {
-        write_signed(writer, i ? LOPE_FIELD_NEXT_CORNER : LOPE_FIELD_FIRST_CORNER,
+        write_signed(writer, i ? LOPEI_FIELD_NEXT_CORNER : LOPEI_FIELD_FIRST_CORNER,
                      corners[i] - *last);
         *last = corners[i];
     }
@@ -180,10 +180,10 @@ static void write_corners(Writer *writer, const uint32_t *corners, int count, in
 static void write_colour(Writer *writer, const uint32_t *colour, int earlier, size_t stride) {
     for (int back = 1; back <= min_int(earlier, COLOUR_MEMORY); back++)
         if (!memcmp(colour, (const char *)colour - (size_t)back * stride, sizeof *colour)) {
-            write_number(writer, LOPE_FIELD_COLOUR, back);
+            write_number(writer, LOPEI_FIELD_COLOUR, back);
             return;
         }
-    write_number(writer, LOPE_FIELD_COLOUR, 0);
+    write_number(writer, LOPEI_FIELD_COLOUR, 0);
     write_uniform(writer, *colour & 0xFFFFFF, 1u << 24);
 }
 
@@ -193,8 +193,8 @@ static void write_figure(Writer *writer, const Mesh *mesh, float height) {
         const lope_line *line = &mesh->lines[i];
         write_corners(writer, line->ends, 2, &corner);
         write_colour(writer, &line->colour, i, sizeof *line);
-        write_number(writer, LOPE_FIELD_WIDTH,
-                     round_steps(line->width / height * LOPE_WIDTHS_A_HEIGHT));
+        write_number(writer, LOPEI_FIELD_WIDTH,
+                     round_steps(line->width / height * LOPEI_WIDTHS_A_HEIGHT));
     }
     for (int i = 0; i < mesh->quad_count; i++) {
         write_corners(writer, mesh->quads[i].corners, 4, &corner);
@@ -225,11 +225,11 @@ Rig write_rig(Arena *arena, Writer *writer, const Scene *scene, Grain grain) {
         mesh->triangle_count,
     };
     for (int i = 0; i < COUNT_OF(counts); i++)
-        write_number(writer, LOPE_FIELD_GENERAL, counts[i]);
+        write_number(writer, LOPEI_FIELD_GENERAL, counts[i]);
     write_real(writer, scene->height, HEIGHT_BITS);
     write_real(writer, grain.unit, GRAIN_BITS);
     write_real(writer, grain.rotation_step, GRAIN_BITS);
-    write_number(writer, LOPE_FIELD_GENERAL, grain.weight_bits);
+    write_number(writer, LOPEI_FIELD_GENERAL, grain.weight_bits);
 
     Poser bind = poser_new(arena, scene);
     write_joints(arena, writer, &rig, &bind);
@@ -250,7 +250,7 @@ void rig_channels(const Rig *rig, int joint, const Transform *pose, float channe
         rotation = glms_quat_mul(back, rotation);
     }
     rotation = unit_product(glms_quat_conjugate(rounded->rest.rotation), rotation);
-    lope_quat before = lope_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
+    lope_quat before = lopei_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
     float sign =
         glms_quat_dot(rotation, (versors){{before.x, before.y, before.z, before.w}}) < 0 ? -1 : 1;
     if (sign * rotation.w < LEAST_W)

@@ -51,7 +51,7 @@ float channel_bits(const Track *track, const Channel *channel) {
             bits += 1.3f * rough_log2(1 + (float)llabs(residual));
         }
     }
-    int unusual = abs(channel->slopes[0] - LOPE_USUAL_SLOPE) + 1;
+    int unusual = abs(channel->slopes[0] - LOPEI_USUAL_SLOPE) + 1;
     return bits + rough_log2((float)(unusual * (abs(channel->slopes[1]) + 1)));
 }
 
@@ -66,7 +66,7 @@ static void fit_slopes(const Track *track, Channel *channel) {
             Channel trial = *channel;
             for (int k = 0; k < 2; k++)
                 trial.slopes[k] = clamp_int(first ? starts[i][k] : channel->slopes[k] + moves[i][k],
-                                            -LOPE_MAX_SLOPE, LOPE_MAX_SLOPE);
+                                            -LOPEI_MAX_SLOPE, LOPEI_MAX_SLOPE);
             float bits = channel_bits(track, &trial);
             if (bits < least) {
                 least = bits;
@@ -99,7 +99,7 @@ void channel_settle(const Track *track, Channel *channel) {
     for (int frame = 1; frame < track->frame_count; frame++)
         if (channel->values[frame] != channel->values[0])
             return;
-    channel->mode = channel->values[0] ? LOPE_CHANNEL_CONSTANT : LOPE_CHANNEL_ZERO;
+    channel->mode = channel->values[0] ? LOPEI_CHANNEL_CONSTANT : LOPEI_CHANNEL_ZERO;
 }
 
 Price price_of(const Track *track, const Channel *channel, int frame) {
@@ -131,37 +131,37 @@ float price_at(const Price *price, int move) {
 
 void write_table(Writer *writer, const Track *track) {
     for (int v = 0; track->leaders && v < track->count / track->width; v++)
-        write_number(writer, LOPE_FIELD_LEADER, track->leaders[v]);
-    int mode = LOPE_CHANNEL_ZERO, exponent = 0;
+        write_number(writer, LOPEI_FIELD_LEADER, track->leaders[v]);
+    int mode = LOPEI_CHANNEL_ZERO, exponent = 0;
     for (int c = 0; c < track->count; c++) {
         const Channel *channel = &track->channels[c];
-        write_number(writer, lope_mode_field(c % track->width, mode), channel->mode);
+        write_number(writer, lopei_mode_field(c % track->width, mode), channel->mode);
         mode = channel->mode;
-        if (mode == LOPE_CHANNEL_ZERO)
+        if (mode == LOPEI_CHANNEL_ZERO)
             continue;
-        write_signed(writer, LOPE_FIELD_STEP, channel->exponent - exponent);
+        write_signed(writer, LOPEI_FIELD_STEP, channel->exponent - exponent);
         exponent = channel->exponent;
-        if (mode == LOPE_CHANNEL_CONSTANT) {
-            write_signed(writer, LOPE_FIELD_FIRST_VALUE, channel->values[0]);
+        if (mode == LOPEI_CHANNEL_CONSTANT) {
+            write_signed(writer, LOPEI_FIELD_FIRST_VALUE, channel->values[0]);
         } else {
-            write_signed(writer, LOPE_FIELD_SLOPE, channel->slopes[0] - LOPE_USUAL_SLOPE);
-            write_signed(writer, LOPE_FIELD_SLOPE + 1, channel->slopes[1]);
+            write_signed(writer, LOPEI_FIELD_SLOPE, channel->slopes[0] - LOPEI_USUAL_SLOPE);
+            write_signed(writer, LOPEI_FIELD_SLOPE + 1, channel->slopes[1]);
         }
     }
 }
 
-void write_frame(Writer *writer, const Track *track, int frame, lope_channel *states) {
+void write_frame(Writer *writer, const Track *track, int frame, lopei_channel *states) {
     int age = frame % track->restart;
     for (int c = 0; c < track->count && !writer->overflowed; c++) {
         const Channel *channel = &track->channels[c];
-        if (channel->mode != LOPE_CHANNEL_MOVING)
+        if (channel->mode != LOPEI_CHANNEL_MOVING)
             continue;
         if (age == 0)
             states[c] =
-                (lope_channel){.slopes = {(int8_t)channel->slopes[0], (int8_t)channel->slopes[1]}};
-        int64_t residual = (int64_t)channel->values[frame] - lope_expected_value(&states[c]);
-        write_signed(writer, lope_residual_field(&states[c], age), residual);
+                (lopei_channel){.slopes = {(int8_t)channel->slopes[0], (int8_t)channel->slopes[1]}};
+        int64_t residual = (int64_t)channel->values[frame] - lopei_expected_value(&states[c]);
+        write_signed(writer, lopei_residual_field(&states[c], age), residual);
         if (!writer->overflowed)
-            lope_advance_channel(&states[c], (int32_t)residual, age);
+            lopei_advance_channel(&states[c], (int32_t)residual, age);
     }
 }

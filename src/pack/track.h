@@ -9,7 +9,7 @@
 enum { RESIDUAL_REACH = 4 };
 
 typedef struct Channel {
-    int mode;     // LOPE_CHANNEL_ZERO, _CONSTANT or _MOVING
+    int mode;     // LOPEI_CHANNEL_ZERO, _CONSTANT or _MOVING
     int exponent; // of the step, in half octaves
     float step;
     int slopes[2];
@@ -50,6 +50,6 @@ float price_at(const Price *price, int move);
 
 void write_table(Writer *writer, const Track *track);
 // `states` follows the reader's model from frame to frame: a zeroed item for each channel.
-void write_frame(Writer *writer, const Track *track, int frame, lope_channel *states);
+void write_frame(Writer *writer, const Track *track, int frame, lopei_channel *states);
 
 #endif

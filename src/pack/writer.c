@@ -6,11 +6,11 @@
 #include <string.h>
 
 static void add_digit(Writer *writer, uint32_t digit) {
-    buffer_byte(&writer->file, is_text(writer) ? (unsigned)LOPE_ALPHABET[digit] : digit);
+    buffer_byte(&writer->file, is_text(writer) ? (unsigned)LOPEI_ALPHABET[digit] : digit);
 }
 
 static void add_checked_digit(Writer *writer, uint32_t digit) {
-    writer->check = lope_check_digit(writer->check, digit);
+    writer->check = lopei_check_digit(writer->check, digit);
     add_digit(writer, digit);
 }
 
@@ -24,9 +24,9 @@ static void open_section(Writer *writer) {
 Writer *writer_new(Arena *arena, bool text) {
     Writer *writer = NEW(arena, Writer, 1);
     writer->file.arena = writer->digits.arena = arena;
-    writer->radix = text ? LOPE_TEXT_RADIX : LOPE_BINARY_RADIX;
-    buffer_text(&writer->file, text ? LOPE_TEXT_TAG : LOPE_BINARY_TAG);
-    add_digit(writer, LOPE_FORMAT_VERSION);
+    writer->radix = text ? LOPEI_TEXT_RADIX : LOPEI_BINARY_RADIX;
+    buffer_text(&writer->file, text ? LOPEI_TEXT_TAG : LOPEI_BINARY_TAG);
+    add_digit(writer, LOPEI_FORMAT_VERSION);
     open_section(writer);
     return writer;
 }
@@ -62,7 +62,7 @@ void end_section(Writer *writer, int kind) {
     trim_digits(writer);
     add_checked_digit(writer, (uint32_t)kind);
     uint64_t length = writer->digits.size, place = 1;
-    uint64_t half = is_text(writer) ? LOPE_TEXT_RADIX / 2 : LOPE_BINARY_RADIX / 2;
+    uint64_t half = is_text(writer) ? LOPEI_TEXT_RADIX / 2 : LOPEI_BINARY_RADIX / 2;
     while (place * half <= length)
         place *= half;
     for (; place; place /= half)
@@ -70,7 +70,7 @@ void end_section(Writer *writer, int kind) {
     for (size_t i = 0; i < length; i++)
         add_checked_digit(writer, writer->digits.data[i]);
     place = 1;
-    for (int i = 1; i < LOPE_CHECK_DIGITS; i++)
+    for (int i = 1; i < LOPEI_CHECK_DIGITS; i++)
         place *= writer->radix;
     for (; place; place /= writer->radix)
         add_digit(writer, (uint32_t)(writer->check / place % writer->radix));
@@ -78,7 +78,7 @@ void end_section(Writer *writer, int kind) {
 }
 
 static uint64_t share_of_range(Writer *writer, uint64_t count) {
-    for (; writer->range < LOPE_LEAST_RANGE; writer->range *= writer->radix)
+    for (; writer->range < LOPEI_LEAST_RANGE; writer->range *= writer->radix)
         buffer_byte(&writer->digits, 0);
     return writer->range / count;
 }
@@ -97,7 +97,7 @@ static void write_past(Writer *writer, uint32_t tally[2], bool past) {
 }
 
 void write_number(Writer *writer, int field, int64_t number) {
-    if (number < 0 || number > LOPE_MAX_NUMBER) {
+    if (number < 0 || number > LOPEI_MAX_NUMBER) {
         writer->overflowed = true;
         return;
     }
@@ -121,7 +121,7 @@ typedef struct Real {
 static Real split_real(double value, int bits) {
     int exponent;
     frexp(value, &exponent);
-    Real real = {.halvings = clamp_int(bits - exponent, 0, LOPE_MAX_EXPONENT / 2)};
+    Real real = {.halvings = clamp_int(bits - exponent, 0, LOPEI_MAX_EXPONENT / 2)};
     real.mantissa = (int64_t)fmax(-1e9, fmin(ldexp(value, real.halvings), 1e9));
     for (; real.halvings && real.mantissa % 2 == 0; real.halvings--)
         real.mantissa /= 2;
@@ -135,20 +135,20 @@ float real_of(double value, int bits) {
 
 void write_real(Writer *writer, double value, int bits) {
     Real real = split_real(value, bits);
-    write_signed(writer, LOPE_FIELD_GENERAL, real.mantissa);
-    write_number(writer, LOPE_FIELD_GENERAL, real.halvings);
+    write_signed(writer, LOPEI_FIELD_GENERAL, real.mantissa);
+    write_number(writer, LOPEI_FIELD_GENERAL, real.halvings);
 }
 
 void write_name(Writer *writer, const char *name) {
     size_t length = strlen(name), kept = 0;
     // A name past the limit is cut between two characters.
-    while (length > LOPE_MAX_NAME || (length && (name[length] & 0xC0) == 0x80))
+    while (length > LOPEI_MAX_NAME || (length && (name[length] & 0xC0) == 0x80))
         length--;
     while (kept < length && name[kept] == writer->last_name[kept])
         kept++;
-    write_number(writer, LOPE_FIELD_NAME_LENGTH, (int64_t)kept);
-    write_number(writer, LOPE_FIELD_NAME_LENGTH, (int64_t)(length - kept));
+    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)kept);
+    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)(length - kept));
     for (size_t i = kept; i < length; i++)
-        write_signed(writer, LOPE_FIELD_LETTER, (unsigned char)name[i] - LOPE_MIDDLE_LETTER);
+        write_signed(writer, LOPEI_FIELD_LETTER, (unsigned char)name[i] - LOPEI_MIDDLE_LETTER);
     writer->last_name = arena_string(writer->file.arena, name, length);
 }

@@ -1,10 +1,10 @@
-// Writes the packed format's sections and the numbers in them: the mirror of lope_reader.
+// Writes the packed format's sections and the numbers in them: the mirror of lopei_reader.
 #ifndef LOPE_PACK_WRITER_H
 #define LOPE_PACK_WRITER_H
 
 #include "base/buffer.h"
 
-#include <unpack.h> // the runtime's
+#include "format/reader.h"
 
 typedef struct Writer {
     Buffer file;
@@ -14,12 +14,12 @@ typedef struct Writer {
     // The open section.
     Buffer digits; // the low end of the coder's range
     uint64_t range;
-    lope_tallies tallies;
+    lopei_tallies tallies;
     const char *last_name;
 } Writer;
 
 static inline bool is_text(const Writer *writer) {
-    return writer->radix == LOPE_TEXT_RADIX;
+    return writer->radix == LOPEI_TEXT_RADIX;
 }
 
 // Starts a .lope file or a string, with its first section open.

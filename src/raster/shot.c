@@ -1,8 +1,8 @@
 // Puts a picture together: floor, shadow, then pen strokes or a lit mesh.
 #include "raster/shot.h"
 
-#include "algebra.h"
 #include "base/portable.h"
+#include "core/algebra.h"
 #include "draw/strokes.h"
 
 #include <math.h>
@@ -98,13 +98,13 @@ typedef struct Lights {
 } Lights;
 
 static float light_on(const Lights *lights, lope_vec3 normal) {
-    float glint = between(lope_dot(normal, lights->sheen), 0, 1);
+    float glint = between(lopei_dot(normal, lights->sheen), 0, 1);
     for (int i = 0; i < 4; i++)
         glint *= glint;
-    float light = 0.42f + 0.1f * normal.y + 0.22f * greater(lope_dot(normal, SUN), 0) +
-                  0.46f * greater(lope_dot(normal, lights->lamp), 0);
+    float light = 0.42f + 0.1f * normal.y + 0.22f * greater(lopei_dot(normal, SUN), 0) +
+                  0.46f * greater(lopei_dot(normal, lights->lamp), 0);
     // The rim darkens, so that a white figure stands out from the sky.
-    float rim = 1 - between(lope_dot(normal, lights->eye), 0, 1);
+    float rim = 1 - between(lopei_dot(normal, lights->eye), 0, 1);
     return between(light * (1 - 0.42f * rim * rim) + 0.12f * glint, 0.1f, 1.9f);
 }
 
@@ -113,12 +113,12 @@ static void light_corners(const void *user, const lope_triangle *triangle, bool 
     const Lights *lights = user;
     const uint32_t *corners = triangle->corners;
     lope_vec3 first = lights->positions[corners[0]];
-    lope_vec3 normal = lope_cross(lope_sub(lights->positions[corners[1]], first),
-                                  lope_sub(lights->positions[corners[2]], first));
-    normal = lope_scale(normal, (back ? -1 : 1) / sqrtf(lope_dot(normal, normal) + 1e-36f));
+    lope_vec3 normal = lopei_cross(lopei_sub(lights->positions[corners[1]], first),
+                                   lopei_sub(lights->positions[corners[2]], first));
+    normal = lopei_scale(normal, (back ? -1 : 1) / sqrtf(lopei_dot(normal, normal) + 1e-36f));
     float flat = light_on(lights, normal);
     for (int i = 0; i < 3; i++) {
-        float agreement = lope_dot(normal, lights->studio->normals[corners[i]]);
+        float agreement = lopei_dot(normal, lights->studio->normals[corners[i]]);
         float smooth = between((agreement - CREASE) * (1 / (SMOOTH - CREASE)), 0, 1);
         light[i] = flat + (lights->studio->light[corners[i]] - flat) * smooth;
     }
@@ -155,10 +155,10 @@ static void draw_mesh(const Studio *studio, const Canvas *canvas, const Shot *sh
 
     Lights lights = {.studio = studio, .positions = shot->positions};
     lights.lamp =
-        lope_add(lope_add(lope_scale(view->forward, -0.75f), lope_scale(view->right, -0.5f)),
-                 lope_scale(view->up, 0.433f));
-    lights.eye = lope_scale(view->forward, -1);
-    lights.sheen = lope_unit(lope_add(lights.lamp, lights.eye));
+        lopei_add(lopei_add(lopei_scale(view->forward, -0.75f), lopei_scale(view->right, -0.5f)),
+                  lopei_scale(view->up, 0.433f));
+    lights.eye = lopei_scale(view->forward, -1);
+    lights.sheen = lopei_unit(lopei_add(lights.lamp, lights.eye));
     lope_compute_normals(&shot->figure, shot->positions, studio->normals);
     for (int i = 0; i < shot->figure.vertex_count; i++) {
         Dot *dot = &studio->dots[i];

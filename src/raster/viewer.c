@@ -1,7 +1,7 @@
 // Steers or plays a character, follows it with the camera, and draws it.
 #include "raster/viewer.h"
 
-#include "algebra.h"
+#include "core/algebra.h"
 
 #include <math.h>
 
@@ -38,7 +38,7 @@ size_t viewer_size(const lope_character *character, int samples) {
 }
 
 static lope_vec3 joint_position(const Viewer *viewer, uint32_t joint) {
-    return lope_column(&viewer->model[joint], 3);
+    return lopei_column(&viewer->model[joint], 3);
 }
 
 // Works out where the pose puts the joints and the points.
@@ -146,15 +146,15 @@ float viewer_speed(const Viewer *viewer, float push) {
 
 static void steer(Viewer *viewer, Controls controls, float seconds) {
     View level = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
-    lope_vec3 wanted =
-        lope_add(lope_scale(level.right, controls.right), lope_scale(level.forward, controls.away));
-    float push = sqrtf(lope_dot(wanted, wanted));
+    lope_vec3 wanted = lopei_add(lopei_scale(level.right, controls.right),
+                                 lopei_scale(level.forward, controls.away));
+    float push = sqrtf(lopei_dot(wanted, wanted));
     lope_walker_steer(&viewer->walker,
-                      lope_scale(wanted, push > 0 ? viewer_speed(viewer, push) / push : 0),
+                      lopei_scale(wanted, push > 0 ? viewer_speed(viewer, push) / push : 0),
                       seconds);
-    lope_vec3 behind = lope_sub(viewer->walker.position, viewer->followed);
+    lope_vec3 behind = lopei_sub(viewer->walker.position, viewer->followed);
     viewer->followed =
-        lope_add(viewer->followed, lope_scale(behind, seconds / (seconds + CAMERA_LAG)));
+        lopei_add(viewer->followed, lopei_scale(behind, seconds / (seconds + CAMERA_LAG)));
 }
 
 void viewer_update(Viewer *viewer, Controls controls, float seconds) {
@@ -175,7 +175,7 @@ static Orbit pose_walker(Viewer *viewer) {
     lope_walker_to_world(&viewer->walker, viewer->pose);
     place_points(viewer);
     Orbit orbit = opening_orbit(&viewer->framing, &viewer->framing.mean, 1);
-    orbit.target = lope_add(viewer->followed, (lope_vec3){0, orbit.target.y, 0});
+    orbit.target = lopei_add(viewer->followed, (lope_vec3){0, orbit.target.y, 0});
     orbit.distance *= GAIT_DISTANCE;
     return orbit;
 }

@@ -1,5 +1,15 @@
 lope_layer()
-include(film.cmake)
+# One option serves the reader here and the writer in src/write.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(GIF 5.1 QUIET)
+endif()
+option(LOPE_WITH_GIF "Read and write .gif, with giflib" ${GIF_FOUND})
+if(LOPE_WITH_GIF)
+  find_package(GIF 5.1 REQUIRED)
+  target_link_libraries(lope_read PRIVATE GIF::GIF)
+  set_source_files_properties(gif/film.c PROPERTIES COMPILE_DEFINITIONS LOPE_WITH_GIF)
+endif()
+
 include(CMakeDependentOption)
 
 # The WebAssembly build imports the decoder from its host.
@@ -23,8 +33,7 @@ endif()
 if(LOPE_WITH_ASSIMP)
   file(REAL_PATH "${ASSIMP_LIBRARY}" library)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" library "${library}")
-  set_source_files_properties(assimp.c PROPERTIES COMPILE_DEFINITIONS "ASSIMP_LIBRARY=\"${library}\"")
+  set_source_files_properties(assimp/assimp.c PROPERTIES COMPILE_DEFINITIONS "ASSIMP_LIBRARY=\"${library}\"")
   target_compile_definitions(lope_read PUBLIC LOPE_WITH_ASSIMP)
   target_include_directories(lope_read SYSTEM PRIVATE "${ASSIMP_HEADERS}")
-  target_link_libraries(lope_read PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -119,13 +119,15 @@ const char *scan_name(Scanner *in, Arena *arena, const char *stops) {
 bool scan_expected(const Scanner *in, const char *wanted) {
     enum { SHOWN = 24 }; // characters
     if (!*in->at)
-        return scan_fail(in, "the file ends before %s; it seems to be cut short", wanted);
+        return scan_fail(in, ERROR_DAMAGED, "the file ends before %s; it seems to be cut short",
+                         wanted);
     if (!scan_more(in))
-        return scan_fail(in, "the line ends before %s", wanted);
+        return scan_fail(in, ERROR_DAMAGED, "the line ends before %s", wanted);
     const char *end = in->at;
     for (int i = 0; i < SHOWN && !ends_word(end); i++)
         text_next(&end);
-    return scan_fail(in, "expected %s, but found \"%.*s\"", wanted, (int)(end - in->at), in->at);
+    return scan_fail(in, ERROR_DAMAGED, "expected %s, but found \"%.*s\"", wanted,
+                     (int)(end - in->at), in->at);
 }
 
 // Reads a signed whole number, which stops growing past the limit. Returns its end, or NULL.

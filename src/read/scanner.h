@@ -22,9 +22,9 @@ typedef struct Scanner {
 } Scanner;
 
 // Fails with the line's number in front of the message.
-#define scan_fail(in, ...)                                                                         \
-    (set_error((in)->ctx, __VA_ARGS__),                                                            \
-     fail((in)->ctx, "line %d: %s", (in)->line, (in)->ctx->error))
+#define scan_fail(in, kind, ...)                                                                   \
+    (set_error((in)->ctx, kind, __VA_ARGS__),                                                      \
+     fail((in)->ctx, kind, "line %d: %s", (in)->line, (in)->ctx->error.cause))
 
 // `text` comes from text_decode().
 Scanner scanner_new(Context *ctx, const char *text);

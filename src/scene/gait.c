@@ -36,12 +36,12 @@ Transform gait_sum(const Transform *keys, int step, const float *weights, int co
 
 void gait_pose(const Scene *scene, float speed, float phase, Transform *local) {
     const Gait *gait = scene->gait;
-    int frames[LOPE_MAX_BLENDED];
-    float weights[LOPE_MAX_BLENDED];
-    lope_pace pace = lope_gait_pace(&gait->plan, speed);
-    int count = lope_gait_weights(&gait->plan, &pace, phase, frames, weights);
+    int frames[LOPEI_MAX_BLENDED];
+    float weights[LOPEI_MAX_BLENDED];
+    lopei_pace pace = lopei_gait_pace(&gait->plan, speed);
+    int count = lopei_gait_weights(&gait->plan, &pace, phase, frames, weights);
     for (int j = 0; j < scene->joint_count; j++) {
-        Transform keys[LOPE_MAX_BLENDED];
+        Transform keys[LOPEI_MAX_BLENDED];
         for (int i = 0; i < count; i++)
             keys[i] = gait->keys.poses[frames[i] * scene->joint_count + j];
         gait_align(keys, count, &gait->keys.poses[j], 1);
@@ -52,17 +52,17 @@ void gait_pose(const Scene *scene, float speed, float phase, Transform *local) {
 
 void gait_mark_joints(const Gait *gait, bool *needed) {
     for (int i = 0; gait->plan.locks_feet && i < gait->plan.foot_count; i++) {
-        const lope_leg *leg = &gait->plan.legs[i];
+        const lopei_leg *leg = &gait->plan.legs[i];
         needed[leg->hip] = needed[leg->knee] = needed[leg->ankle] = true;
         if (leg->ball != LOPE_NONE)
             needed[leg->ball] = true;
     }
 }
 
-lope_gait gait_renumbered(const Gait *gait, const int *new_joint) {
-    lope_gait plan = gait->plan;
+lopei_gait gait_renumbered(const Gait *gait, const int *new_joint) {
+    lopei_gait plan = gait->plan;
     for (int i = 0; plan.locks_feet && i < plan.foot_count; i++) {
-        lope_leg *leg = &plan.legs[i];
+        lopei_leg *leg = &plan.legs[i];
         leg->hip = new_joint[leg->hip];
         leg->knee = new_joint[leg->knee];
         leg->ankle = new_joint[leg->ankle];

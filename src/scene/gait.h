@@ -4,12 +4,12 @@
 
 #include "scene/scene.h"
 
-#include <gait.h> // the runtime's
+#include "walker/gait.h"
 
 typedef struct Gait {
     // Cycles (name, speed, stride), stances and legs, just as the runtime holds them. Its `keys`
     // and derived fields are not used here.
-    lope_gait plan;
+    lopei_gait plan;
     // The key poses, as the frames of a clip: the idle, then each cycle's `plan.key_count` in turn.
     // They are in place, on y = 0 and facing +Z.
     Clip keys;
@@ -35,6 +35,6 @@ void gait_pose(const Scene *scene, float speed, float phase, Transform *local);
 // Sets `needed[joint]` for each joint that the walker must find in a packed skeleton.
 void gait_mark_joints(const Gait *gait, bool *needed);
 // A copy of the plan for a skeleton in which each joint has become `new_joint[joint]`.
-lope_gait gait_renumbered(const Gait *gait, const int *new_joint);
+lopei_gait gait_renumbered(const Gait *gait, const int *new_joint);
 
 #endif

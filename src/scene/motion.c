@@ -259,8 +259,8 @@ bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
         return true;
     double steps = fmax(clip->looping != LOOP_NONE, round(clip_period(clip) * fps));
     if (steps >= MAX_FRAMES)
-        return fail(ctx, "at %g fps \"%s\" would pass the limit of %d frames", fps, clip->name,
-                    MAX_FRAMES);
+        return fail(ctx, ERROR_LIMIT, "at %g fps \"%s\" would pass the limit of %d frames", fps,
+                    clip->name, MAX_FRAMES);
     Arena arena = {0};
     Clip source = clip->looping == LOOP_OPEN ? close_loop(&arena, scene, clip) : *clip;
     double stride = source.looping ? (source.frame_count - 1) / steps : source.fps / fps;

@@ -20,33 +20,36 @@ enum {
 bool budget_allows(Context *ctx, const Scene *scene) {
     const Mesh *mesh = &scene->mesh;
     if (!scene->gait && scene->clip_count == 0) {
-        return fail(ctx, "has no clip for Scratch to play; add an animation file");
+        return fail(ctx, ERROR_MISMATCH, "has no clip for Scratch to play; add an animation file");
     }
     if (mesh->line_count + mesh->quad_count + mesh->triangle_count == 0) {
-        return fail(ctx, "has nothing for Scratch to draw; use --figure stick or --figure mesh");
+        return fail(ctx, ERROR_MISMATCH,
+                    "has nothing for Scratch to draw; use --figure stick or --figure mesh");
     }
     int influences = mesh->first_influence ? mesh->first_influence[mesh->vertex_count] : 0;
     if (mesh->vertex_count + influences > MOST_POINTS ||
         mesh->line_count + mesh->quad_count + mesh->triangle_count > MOST_SHAPES) {
-        return fail(ctx, "%d vertices and %d faces are too many for Scratch; use --faces 200",
+        return fail(ctx, ERROR_LIMIT,
+                    "%d vertices and %d faces are too many for Scratch; use --faces 200",
                     mesh->vertex_count, mesh->triangle_count);
     }
     int movers = scene->clip_count && scene->clips[0].positions ? mesh->vertex_count
                                                                 : 2 * scene->joint_count;
     if (scene->clip_count > MOST_CLIPS || scene->clip_count * movers > MOST_CLIP_POINTS) {
-        return fail(ctx, "%d clips are too many for Scratch's lists; choose some with --clip",
+        return fail(ctx, ERROR_LIMIT,
+                    "%d clips are too many for Scratch's lists; choose some with --clip",
                     scene->clip_count);
     }
     for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
         bool others_have_positions = !scene->gait && scene->clips[0].positions;
         if ((clip->positions != NULL) != others_have_positions) {
-            return fail(ctx,
+            return fail(ctx, ERROR_MISMATCH,
                         "clip \"%s\" mixes joint and vertex animation with the rest, which "
                         "Scratch cannot play; leave it out with --skip",
                         clip->name);
         }
         if (clip_scales(scene, clip)) {
-            return fail(ctx,
+            return fail(ctx, ERROR_MISMATCH,
                         "clip \"%s\" resizes joints, which Scratch plays only with --codec delta",
                         clip->name);
         }
@@ -67,12 +70,13 @@ bool budget_report(Context *ctx, const char *string, const Scene *scene, const c
         // Leaves room for the lists that a project saves once it has run.
         size_t fits = (MAX_PROJECT_JSON - (json_size - string_size)) / 1000000 * 1000000 - 1000000;
         if (is_delta_string(string)) {
-            return fail(ctx,
+            return fail(ctx, ERROR_MISMATCH,
                         "%s would be %zu bytes, and Scratch saves %zu; use --codec tight, or "
                         "keep fewer clips with --clip",
                         json_name, json_size, MAX_PROJECT_JSON);
         }
-        return fail(ctx, "%s would be %zu bytes, and Scratch saves %zu; use --size %zu", json_name,
+        return fail(ctx, ERROR_MISMATCH,
+                    "%s would be %zu bytes, and Scratch saves %zu; use --size %zu", json_name,
                     json_size, MAX_PROJECT_JSON, fits);
     }
     note(ctx, "Scratch: string %zu bytes, %s %zu bytes of %zu, up to %d pen lines a frame",

@@ -2,7 +2,7 @@
 #ifndef LOPE_SCRATCH_FILM_H
 #define LOPE_SCRATCH_FILM_H
 
-#include "read/film.h"
+#include "read/gif/film.h"
 
 // Writes an .sb3, and notes its budget. A film with more detail than Scratch can draw or save is
 // scanned at every second or third pixel, with a note.

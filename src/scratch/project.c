@@ -5,8 +5,8 @@
 #include "scratch/budget.h"
 #include "scratch/letters.h"
 
+#include "format/reader.h"
 #include <string.h>
-#include <unpack.h> // the runtime's
 
 #define BACKDROP 0xF4F1EAu
 
@@ -101,11 +101,11 @@ static void choose_constants(Arena *arena, Purpose purpose, Abilities can, Sprit
         {"BAKES", .number = can.skeleton && can.triangles},
         {"FADES", .number = purpose != PLAYER},
         {"IN_PLACE", .number = purpose != PLAYER},
-        {"RADIX", .number = LOPE_TEXT_RADIX},
-        {"LEVELS", .number = LOPE_LEVELS},
-        {"FIELDS", .number = LOPE_FIELD_COUNT},
-        {"CHECK_DIGITS", .number = LOPE_CHECK_DIGITS},
-        {"CHECK_MODULUS", .number = LOPE_CHECK_MODULUS},
+        {"RADIX", .number = LOPEI_TEXT_RADIX},
+        {"LEVELS", .number = LOPEI_LEVELS},
+        {"FIELDS", .number = LOPEI_FIELD_COUNT},
+        {"CHECK_DIGITS", .number = LOPEI_CHECK_DIGITS},
+        {"CHECK_MODULUS", .number = LOPEI_CHECK_MODULUS},
         {"ASCII", .text = buffer_string(&printable)},
     };
     sprite->constants = COPY(arena, constants, COUNT_OF(constants));
@@ -113,18 +113,18 @@ static void choose_constants(Arena *arena, Purpose purpose, Abilities can, Sprit
 }
 
 static void fill_lists(Arena *arena, const char *string, Sprite *sprite) {
-    const char **digits = NEW(arena, const char *, LOPE_TEXT_RADIX);
-    for (int i = 0; i < LOPE_TEXT_RADIX; i++) {
-        digits[i] = arena_string(arena, &LOPE_ALPHABET[i], 1);
+    const char **digits = NEW(arena, const char *, LOPEI_TEXT_RADIX);
+    for (int i = 0; i < LOPEI_TEXT_RADIX; i++) {
+        digits[i] = arena_string(arena, &LOPEI_ALPHABET[i], 1);
     }
-    const char **words = NEW(arena, const char *, LOPE_JOINT_WORDS);
-    for (int i = 0; i < LOPE_JOINT_WORDS; i++) {
-        words[i] = lope_joint_word(i + 1);
+    const char **words = NEW(arena, const char *, LOPEI_JOINT_WORDS);
+    for (int i = 0; i < LOPEI_JOINT_WORDS; i++) {
+        words[i] = lopei_joint_word(i + 1);
     }
     const ListItems lists[] = {
         {"character", COPY(arena, &string, 1), 1},
-        {"digits", digits, LOPE_TEXT_RADIX},
-        {"joint_words", words, LOPE_JOINT_WORDS},
+        {"digits", digits, LOPEI_TEXT_RADIX},
+        {"joint_words", words, LOPEI_JOINT_WORDS},
     };
     sprite->lists = COPY(arena, lists, COUNT_OF(lists));
     sprite->list_count = COUNT_OF(lists);

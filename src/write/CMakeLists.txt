@@ -1,6 +1,6 @@
 lope_layer()
 
-# The option is src/read/film.cmake's, which reads GIFs.
+# The option is src/read's, which reads GIFs.
 if(LOPE_WITH_GIF)
   find_package(GIF 5.1 REQUIRED)
   target_link_libraries(lope_write PRIVATE GIF::GIF)

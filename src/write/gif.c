@@ -97,13 +97,13 @@ bool gif_encode(Context *ctx, const Reel *reel, Buffer *out) {
     encoder.row = NEW(reel->arena, uint8_t, reel->width);
     encoder.file = EGifOpen(out, add_bytes, &error);
     if (!encoder.file)
-        return fail(ctx, "giflib: %s", GifErrorString(error));
+        return fail(ctx, ERROR_MISMATCH, "giflib: %s", GifErrorString(error));
     bool ok = put_header(&encoder);
     for (int frame = 0; ok && frame < reel->frame_count; frame++)
         ok = put_frame(&encoder);
     int cause = encoder.file->Error;
     if (!EGifCloseFile(encoder.file, &error) || !ok)
-        return fail(ctx, "giflib: %s", GifErrorString(ok ? error : cause));
+        return fail(ctx, ERROR_MISMATCH, "giflib: %s", GifErrorString(ok ? error : cause));
     return true;
 }
 
@@ -111,7 +111,7 @@ bool gif_encode(Context *ctx, const Reel *reel, Buffer *out) {
 
 bool gif_available(Context *ctx) {
     return fail(
-        ctx,
+        ctx, ERROR_UNAVAILABLE,
         "this build cannot write GIF: install giflib (libgif-dev) and build again in a new folder, or make a .png");
 }
 

@@ -71,10 +71,10 @@ static bool write_document(Context *ctx, Arena *arena, const char *name, const S
 
 bool write_glb(Context *ctx, const char *name, const Scene *scene, Bytes packed, Buffer *out) {
     if (!scene->joint_count && !glb_has_mesh(scene))
-        return fail(ctx, "there are neither joints nor faces to write");
+        return fail(ctx, ERROR_MISMATCH, "there are neither joints nor faces to write");
     int targets = glb_targets_before(scene, scene->clip_count);
     if (targets > MOST_TARGETS)
-        return fail(ctx,
+        return fail(ctx, ERROR_LIMIT,
                     "would need %d morph targets, one a frame, and engines take at most %d; keep "
                     "fewer frames with --fps or --clip",
                     targets, MOST_TARGETS);

@@ -3,6 +3,8 @@
 
 #ifdef LOPE_WITH_HTML
 
+#include "base/base64.h"
+
 #include <string.h>
 
 extern const Bytes PLAYER_PAGE, PLAYER_SCRIPT, PLAYER_MODULE;
@@ -13,18 +15,6 @@ static void add_escaped(Buffer *out, const char *text) {
             buffer_printf(out, "&#%d;", *text);
         else
             buffer_byte(out, (unsigned char)*text);
-    }
-}
-
-static void add_base64(Buffer *out, Bytes bytes) {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < bytes.size ? bytes.data[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            buffer_byte(out,
-                        at + i <= bytes.size ? (unsigned)DIGITS[group >> (18 - 6 * i) & 63] : '=');
     }
 }
 
@@ -43,7 +33,7 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
         else if (is_field(field, "{{script}}"))
             buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
         else
-            add_base64(out, is_field(field, "{{module}}") ? PLAYER_MODULE : packed);
+            base64_encode(out, is_field(field, "{{module}}") ? PLAYER_MODULE : packed);
     }
     buffer_text(out, page);
 
@@ -55,7 +45,7 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
 bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
     (void)title, (void)packed, (void)out;
     return fail(
-        ctx,
+        ctx, ERROR_UNAVAILABLE,
         "this build cannot write .html: install clang, lld, wasi-libc and libclang-rt-dev-wasm32, and build again in a new folder");
 }
 

@@ -254,5 +254,5 @@ bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
     bool ok =
         stbi_write_png_to_func(stb_add_to_buffer, out, SHEET_WIDTH, sheet.canvas.height, 3, rgb, 0);
     arena_free(&arena);
-    return ok || fail(ctx, "there is not enough memory for the picture");
+    return ok || fail(ctx, ERROR_MISMATCH, "there is not enough memory for the picture");
 }

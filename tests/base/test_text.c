@@ -54,8 +54,8 @@ static void json_strings_are_safe_inside_a_script(void **state) {
 
 static void an_error_stays_on_one_line(void **state) {
     Context *ctx = *state;
-    set_error(ctx, "no joint %s", "a\nb");
-    assert_refused(ctx, blame(ctx, "x.fbx"), "x.fbx: no joint a?b");
+    set_error(ctx, ERROR_MISMATCH, "no joint %s", "a\nb");
+    assert_refused(ctx, fail_in(ctx, "x.fbx"), "x.fbx: no joint a?b");
 }
 
 int main(void) {

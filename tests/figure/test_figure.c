@@ -1,9 +1,9 @@
 // Stick figures, dropped parts and simplified meshes.
 #include "figure/figure.h"
-#include "read/mannequin.h"
-#include "scene/body.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body.h"
+#include "rigging/rigs.h"
 #include "scene/poser.h"
-#include "scene/rigs.h"
 #include "support/support.h"
 
 enum { SHIRT = 0xE8553E, TROUSERS = 0x34568B, SKIN = 0xEDB384 };

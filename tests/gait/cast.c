@@ -2,7 +2,7 @@
 #include "gait/cast.h"
 
 #include "gait/rig.h"
-#include "scene/body.h"
+#include "rigging/body.h"
 #include "scene/motion.h"
 
 enum { MOST_CLIPS = 16 };

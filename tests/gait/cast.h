@@ -3,7 +3,7 @@
 #define LOPE_TESTS_GAIT_CAST_H
 
 #include "gait/build.h"
-#include "read/mannequin.h"
+#include "read/mannequin/mannequin.h"
 #include "support/support.h"
 
 #define ALL_THREE ((GaitClips){MANNEQUIN_IDLE, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1})

@@ -19,7 +19,7 @@ static void finds_true_speeds_strides_and_contacts(void **state) {
     assert_int_equal(gait->keys.frame_count, 9);
     for (int i = 0; i < 2; i++) {
         const MannequinClip *truth = &MANNEQUIN_CLIPS[MANNEQUIN_WALK + i];
-        const lope_cycle *cycle = &gait->plan.cycles[i];
+        const lopei_cycle *cycle = &gait->plan.cycles[i];
         assert_string_equal(cycle->name, truth->name);
         assert_near(cycle->speed, truth->speed, 0.01);
         assert_near(cycle->stride, mannequin_stride(truth), 0.01);
@@ -160,7 +160,7 @@ static void a_run_in_place_is_made_to_outrun_the_walk(void **state) {
     GaitClips clips = ALL_THREE;
     clips.runs[0] =
         cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.tempo = 0.3f, .in_place = true});
-    const lope_cycle *cycles = build(ctx, &scene, clips, (GaitOptions){0})->plan.cycles;
+    const lopei_cycle *cycles = build(ctx, &scene, clips, (GaitOptions){0})->plan.cycles;
     assert_noted(ctx, "outrun");
     assert_string_equal(cycles[1].name, "run");
     assert_true(cycles[1].speed > 1.5f * cycles[0].speed);
@@ -185,7 +185,7 @@ static void a_loose_foot_with_no_role_is_found_by_its_place(void **state) {
     Scene scene = cast_mannequin(*state);
     Body truth = scene.body;
     cast_hide_feet(*state, &scene);
-    const lope_leg *legs = build(*state, &scene, ALL_THREE, (GaitOptions){0})->plan.legs;
+    const lopei_leg *legs = build(*state, &scene, ALL_THREE, (GaitOptions){0})->plan.legs;
     assert_int_equal(legs[LEFT].ankle, truth.legs[LEFT].end);
     assert_int_equal(legs[RIGHT].ankle, truth.legs[RIGHT].end);
 }

@@ -179,7 +179,7 @@ static void an_uneven_walk_does_not_limp_in_a_stroll(void **state) {
 
 static void a_bounding_run_slows_without_overstriding(void **state) {
     Scene scene = cast_mannequin(*state);
-    lope_cycle *run =
+    lopei_cycle *run =
         rough_gait(*state, &scene, (GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_RUN})
             ->plan.cycles;
     run->stride *= 3;

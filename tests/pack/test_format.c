@@ -37,29 +37,29 @@ static lope_status status_of(const uint8_t *data, size_t size) {
 
 static void numbers_read_back_in_either_radix(void **state) {
     Context *ctx = *state;
-    lope_reader *reader = NEW(ctx->arena, lope_reader, 1);
+    lopei_reader *reader = NEW(ctx->arena, lopei_reader, 1);
     for (int count = 0; count < 400; count++) {
         Writer *writer = writer_new(ctx->arena, count % 2);
         int numbers[400];
         uint64_t seed = (uint64_t)count + 1;
         for (int i = 0; i < count; i++) {
-            int bits = (int)(random_bits(&seed) % LOPE_LEVELS);
-            numbers[i] = i == 7 ? LOPE_MAX_NUMBER / 2 : (int)(random_bits(&seed) % (1u << bits));
+            int bits = (int)(random_bits(&seed) % LOPEI_LEVELS);
+            numbers[i] = i == 7 ? LOPEI_MAX_NUMBER / 2 : (int)(random_bits(&seed) % (1u << bits));
             write_signed(writer, i % 3, i % 2 ? -numbers[i] : numbers[i]);
             write_uniform(writer, (uint32_t)numbers[i], (uint32_t)numbers[i] + 1);
         }
         write_real(writer, -0.1 * count, 12);
-        end_section(writer, LOPE_SECTION_CLIP);
+        end_section(writer, LOPEI_SECTION_CLIP);
 
-        *reader = (lope_reader){0};
-        lope_open_file(reader, writer->file.data, writer->file.size);
-        assert_true(lope_open_section(reader, LOPE_SECTION_CLIP));
+        *reader = (lopei_reader){0};
+        lopei_open_file(reader, writer->file.data, writer->file.size);
+        assert_true(lopei_open_section(reader, LOPEI_SECTION_CLIP));
         for (int i = 0; i < count; i++) {
-            assert_int_equal(lope_read_signed(reader, i % 3), i % 2 ? -numbers[i] : numbers[i]);
-            assert_int_equal(lope_read_uniform(reader, (uint32_t)numbers[i] + 1), numbers[i]);
+            assert_int_equal(lopei_read_signed(reader, i % 3), i % 2 ? -numbers[i] : numbers[i]);
+            assert_int_equal(lopei_read_uniform(reader, (uint32_t)numbers[i] + 1), numbers[i]);
         }
-        assert_true(lope_read_real(reader) == real_of(-0.1 * count, 12));
-        assert_true(lope_open_section(reader, 0));
+        assert_true(lopei_read_real(reader) == real_of(-0.1 * count, 12));
+        assert_true(lopei_open_section(reader, 0));
     }
 }
 
@@ -99,8 +99,8 @@ static void a_frozen_gait_still_walks(void **state) {
 
 static void a_string_is_safe_in_scratch_and_survives_editors(void **state) {
     Context *ctx = *state;
-    assert_int_equal(strlen(LOPE_ALPHABET), LOPE_TEXT_RADIX);
-    assert_null(strpbrk(LOPE_ALPHABET, " \"\\,;|ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
+    assert_int_equal(strlen(LOPEI_ALPHABET), LOPEI_TEXT_RADIX);
+    assert_null(strpbrk(LOPEI_ALPHABET, " \"\\,;|ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
     Bytes text = frozen(ctx, "worm.txt");
     Buffer saved = {.arena = ctx->arena};
     buffer_printf(&saved, "\xEF\xBB\xBF %.*s\r\n", (int)text.size, (const char *)text.data);
@@ -122,12 +122,12 @@ static void every_cut_and_every_altered_digit_is_refused(void **state) {
         assert_int_equal(status_of(copy, file.size), LOPE_OK);
         for (size_t at = 0; at < file.size; at++) {
             assert_int_equal(status_of(copy, at),
-                             at < LOPE_TAG_SIZE ? LOPE_ERROR_NOT_LOPE : LOPE_ERROR_CUT);
+                             at < LOPEI_TAG_SIZE ? LOPE_ERROR_NOT_LOPE : LOPE_ERROR_CUT);
             copy[at] = file.data[at] == '7' ? '8' : '7';
             assert_int_not_equal(status_of(copy, file.size), LOPE_OK);
             copy[at] = file.data[at];
         }
-        copy[LOPE_TAG_SIZE]++;
+        copy[LOPEI_TAG_SIZE]++;
         assert_int_equal(status_of(copy, file.size), LOPE_ERROR_VERSION);
     }
 }
@@ -152,9 +152,9 @@ static void sections_of_unknown_kinds_are_skipped(void **state) {
     static const uint8_t unknown[] = {40, 3, 'n', 'e', 'w', 0, 0, 0, 0};
     Bytes file = frozen(ctx, "worm.lope");
     Buffer longer = {.arena = ctx->arena};
-    buffer_add(&longer, file.data, LOPE_TAG_SIZE + 1);
+    buffer_add(&longer, file.data, LOPEI_TAG_SIZE + 1);
     buffer_add(&longer, unknown, sizeof unknown);
-    buffer_add(&longer, file.data + LOPE_TAG_SIZE + 1, file.size - LOPE_TAG_SIZE - 1);
+    buffer_add(&longer, file.data + LOPEI_TAG_SIZE + 1, file.size - LOPEI_TAG_SIZE - 1);
     buffer_add(&longer, unknown, sizeof unknown);
     assert_int_equal(status_of(longer.data, longer.size), LOPE_ERROR_DAMAGED);
     reseal(longer.data, longer.size);

@@ -2,8 +2,8 @@
 #include "figure/figure.h"
 #include "pack/pack.h"
 #include "pack/worm.h"
-#include "read/mannequin.h"
-#include "scene/body.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body.h"
 #include "scene/poser.h"
 #include "support/support.h"
 
@@ -239,7 +239,7 @@ static void an_error_out_of_reach_names_one_within_it(void **state) {
     Packed packed;
     assert_refused(ctx, pack_scene(ctx, &worm, (PackOptions){.error = 1e-4}, &packed),
                    "out of reach");
-    double least = strtod(strstr(ctx->error, "--error ") + strlen("--error "), NULL) / 1000;
+    double least = strtod(strstr(error_line(ctx), "--error ") + strlen("--error "), NULL) / 1000;
     assert_ok(ctx, pack_scene(ctx, &worm, (PackOptions){.error = least}, &packed));
     assert_refused(ctx, pack_scene(ctx, &worm, (PackOptions){.error = 0.9 * least}, &packed),
                    "out of reach");
@@ -247,7 +247,8 @@ static void an_error_out_of_reach_names_one_within_it(void **state) {
 
 static double last_progress;
 
-static void hear_progress(const char *job, double done) {
+static void hear_progress(void *user, const char *job, double done) {
+    (void)user;
     assert_string_equal(job, "packing");
     assert_true(done >= last_progress && done - last_progress < 0.1);
     last_progress = done;

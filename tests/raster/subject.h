@@ -5,8 +5,8 @@
 #include "figure/figure.h"
 #include "gait/build.h"
 #include "pack/pack.h"
-#include "read/mannequin.h"
-#include "scene/body.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body.h"
 #include "scene/motion.h"
 #include "support/support.h"
 

@@ -1,11 +1,12 @@
 // Makes small FBX and glTF files from short text, in each of their forms.
 #include "read/sample_files.h"
 
+#include "base/base64.h"
+#include "base/endian.h"
 #include "base/file.h"
 #include "base/stb.h"
 #include "read/fbx/records.h"
-#include "read/rig/linked.h"
-#include "read/rig/little.h"
+#include "read/read.h"
 
 #include <stdlib.h>
 
@@ -96,7 +97,7 @@ static void put_string(Context *ctx, Buffer *out, const char *name, Bytes bytes)
     const char *colons = strstr(text, "::");
     Buffer string = {.arena = ctx->arena};
     if (!strcmp(name, "Content"))
-        assert_true(linked_base64(bytes, &string));
+        assert_true(base64_decode(&string, bytes));
     else if (colons)
         buffer_printf(&string, "%s%c\1%.*s", colons + 2, 0, (int)(colons - text), text);
     else
@@ -137,7 +138,7 @@ static void put_records(Context *ctx, Buffer *out, const FbxRecord *record, size
 }
 
 Bytes fbx_binary(Context *ctx, const char *text, int version) {
-    Rig rig = {.ctx = ctx, .arena = ctx->arena};
+    Import rig = {.ctx = ctx, .arena = ctx->arena};
     FbxTree tree;
     assert_ok(ctx, fbx_parse_text(&rig, string_bytes(text), &tree));
     Buffer out = {.arena = ctx->arena};

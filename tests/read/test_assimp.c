@@ -88,7 +88,7 @@ static void what_assimp_cannot_read_gets_one_line(void **state) {
     // This one makes Assimp 5.2 read far outside an array.
     const char *wild = replaced(ctx, COLLADA, "<v>0 0", "<v>0 2000000000");
     assert_refused(ctx, read_sample(ctx, "a.dae", string_bytes(wild), &scene), "export it");
-    assert_null(strchr(ctx->error, '\n'));
+    assert_null(strchr(error_line(ctx), '\n'));
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 // BVH motion capture.
-#include "read/bvh.h"
+#include "read/bvh/bvh.h"
 #include "scene/poser.h"
 #include "support/support.h"
 

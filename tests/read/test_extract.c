@@ -1,5 +1,5 @@
 // Folders of fbx-extract text.
-#include "read/extract.h"
+#include "read/extract/extract.h"
 #include "scene/poser.h"
 #include "support/support.h"
 
@@ -95,7 +95,7 @@ static void a_damaged_file_is_named(void **state) {
         write_hierarchy(ctx);
         write_text(ctx, cases[i][0], cases[i][1]);
         assert_refused(ctx, read_all(ctx, &scene), cases[i][2]);
-        assert_non_null(strstr(ctx->error, cases[i][0]));
+        assert_non_null(strstr(error_line(ctx), cases[i][0]));
     }
 }
 

@@ -1,6 +1,6 @@
 // The mannequin is what its header says, since other tests stand on that, and moves like a person.
-#include "read/mannequin.h"
-#include "scene/body.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body.h"
 #include "scene/poser.h"
 #include "scene/size.h"
 #include "support/support.h"

@@ -1,6 +1,6 @@
 // OBJ files, and folders of them as frames.
 #include "base/stb.h"
-#include "read/obj.h"
+#include "read/obj/obj.h"
 #include "support/support.h"
 
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"

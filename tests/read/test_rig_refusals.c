@@ -1,4 +1,5 @@
 // FBX and glTF files that are unsupported, damaged or too large get one clear line, at once.
+#include "read/read.h"
 #include "read/sample_files.h"
 
 #include <dlfcn.h>
@@ -7,7 +8,7 @@
 static void refused(Context *ctx, const char *name, Bytes bytes, const char *words) {
     Scene scene;
     assert_refused(ctx, read_sample(ctx, name, bytes, &scene), words);
-    assert_null(strchr(ctx->error, '\n'));
+    assert_null(strchr(error_line(ctx), '\n'));
 }
 
 static void fbx_refused(Context *ctx, const char *from, const char *to, const char *words) {
@@ -160,7 +161,7 @@ static bool try_reading(const char *name, Bytes bytes) {
     bool read = read_source(&ctx, &source, &scene);
     for (int v = 0; read && v < scene.mesh.vertex_count; v++)
         assert_false(isnan(vertex_at(&ctx, &scene, v, 0.5).x));
-    assert_true(read || ctx.error[0]);
+    assert_true(read || ctx.error.cause[0]);
     arena_free(&arena);
     return read;
 }

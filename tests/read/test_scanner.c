@@ -41,7 +41,7 @@ static void what_is_no_number_is_quoted_with_its_line(void **state) {
         Scanner in = first_line(ctx, arena_printf(ctx->arena, "\n# title\n  %s\n", words[i]));
         float value;
         assert_refused(ctx, scan_floats(&in, &value, 1), "line 3: expected a number");
-        assert_non_null(strstr(ctx->error, words[i]));
+        assert_non_null(strstr(error_line(ctx), words[i]));
     }
 }
 

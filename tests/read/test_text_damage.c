@@ -2,9 +2,10 @@
 // refusal or a sound scene.
 #include "base/file.h"
 #include "base/text.h"
-#include "read/bvh.h"
-#include "read/film.h"
-#include "read/obj.h"
+#include "read/bvh/bvh.h"
+#include "read/gif/film.h"
+#include "read/obj/obj.h"
+#include "read/read.h"
 #include "scene/poser.h"
 #include "support/support.h"
 
@@ -105,7 +106,7 @@ static void assert_damage_is_survived(Context *ctx, Reader *read, const char *na
         if (read(&own, &(Source){path, {bytes, size}}, &scene))
             assert_null(strstr(describe(&arena, &scene), "nan "));
         else
-            refusals += own.error[0] != 0;
+            refusals += own.error.cause[0] != 0;
         arena_free(&arena);
     }
     assert_in_range(refusals, trials / 10, trials - 1);
@@ -145,7 +146,7 @@ static bool read_gif(Context *ctx, const Source *source, Scene *unused) {
 static void a_damaged_gif_is_survived(void **state) {
     Context *ctx = *state;
     if (!read_gif(ctx, &(Source){.bytes = seed(ctx, "film/three.gif")}, NULL) &&
-        strstr(ctx->error, "giflib"))
+        strstr(error_line(ctx), "giflib"))
         skip();
     assert_damage_is_survived(ctx, read_gif, "film/three.gif");
 }

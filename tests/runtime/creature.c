@@ -1,7 +1,7 @@
 // Makes the random characters, and compares the SIMD loops with their plain twins on them.
 #include "creature.h"
 
-#include "algebra.h"
+#include "core/algebra.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,31 +20,31 @@ static int roll_below(uint32_t *seed, int count) {
 
 static lope_vec3 roll_vec3(uint32_t *seed, float size) {
     float x = roll(seed), y = roll(seed), z = roll(seed);
-    return lope_scale(lope_v3(x, y, z), size);
+    return lopei_scale(lopei_v3(x, y, z), size);
 }
 
 static lope_transform roll_transform(uint32_t *seed, float stretch) {
     lope_vec3 axis = roll_vec3(seed, 1), translation = roll_vec3(seed, 0.2f);
-    lope_vec3 scale = lope_add(lope_v3(1, 1, 1), roll_vec3(seed, stretch));
-    lope_quat rotation = lope_quat_unit((lope_quat){axis.x, axis.y, axis.z, roll(seed)});
+    lope_vec3 scale = lopei_add(lopei_v3(1, 1, 1), roll_vec3(seed, stretch));
+    lope_quat rotation = lopei_quat_unit((lope_quat){axis.x, axis.y, axis.z, roll(seed)});
     return (lope_transform){rotation, translation, scale};
 }
 
-static lope_character *place(lope_room *room, lope_character *plan) {
-    lope_character *creature = lope_place_character(room, plan);
+static lope_character *place(lopei_room *room, lope_character *plan) {
+    lope_character *creature = lopei_place_character(room, plan);
     for (int i = 0; i < CREATURE_CLIPS; i++) {
         static const char *const names[] = {"Rig|Walk", "walk", "jump", "flag", "splash"};
-        static const lope_looping loopings[] = {LOPE_LOOP_OPEN, LOPE_LOOP_CLOSED, LOPE_LOOP_NONE,
-                                                LOPE_LOOP_OPEN, LOPE_LOOP_NONE};
-        lope_clip clip = {.frame_count = CREATURE_FRAMES,
-                          .has_poses = i < VERTEX_LOOP && plan->joint_count,
-                          .has_positions = i >= VERTEX_LOOP,
-                          .first_rigid_joint = i == ONE_SHOT ? plan->joint_count : 3,
-                          .name = names[i],
-                          .fps = CREATURE_FPS,
-                          .looping = loopings[i],
-                          .travel = CREATURE_TRAVEL};
-        lope_place_clip(room, creature, i, &clip);
+        static const lopei_looping loopings[] = {LOPEI_LOOP_OPEN, LOPEI_LOOP_CLOSED,
+                                                 LOPEI_LOOP_NONE, LOPEI_LOOP_OPEN, LOPEI_LOOP_NONE};
+        lopei_clip clip = {.frame_count = CREATURE_FRAMES,
+                           .has_poses = i < VERTEX_LOOP && plan->joint_count,
+                           .has_positions = i >= VERTEX_LOOP,
+                           .first_rigid_joint = i == ONE_SHOT ? plan->joint_count : 3,
+                           .name = names[i],
+                           .fps = CREATURE_FPS,
+                           .looping = loopings[i],
+                           .travel = CREATURE_TRAVEL};
+        lopei_place_clip(room, creature, i, &clip);
     }
     return creature;
 }
@@ -68,23 +68,23 @@ static void roll_mesh(lope_character *creature, uint32_t *seed) {
             creature->triangles[i].corners[c] = (uint32_t)(i + c * 5) % (CREATURE_VERTICES - 1);
 }
 
-static void roll_frame(lope_character *creature, lope_clip *clip, int frame, uint32_t *seed) {
+static void roll_frame(lope_character *creature, lopei_clip *clip, int frame, uint32_t *seed) {
     // The one that does not loop gathers speed.
-    float progress = (float)frame / (float)lope_step_count(clip);
-    lope_vec3 along = lope_scale(clip->travel, clip->looping ? progress : progress * progress);
+    float progress = (float)frame / (float)lopei_step_count(clip);
+    lope_vec3 along = lopei_scale(clip->travel, clip->looping ? progress : progress * progress);
     for (int j = 0; clip->has_poses && j < creature->joint_count; j++) {
         lope_transform local = roll_transform(seed, 0.1f);
         if (j >= clip->first_rigid_joint && frame) {
-            lope_transform first = lope_get_key(creature, clip, 0, j);
+            lope_transform first = lopei_get_key(creature, clip, 0, j);
             local = (lope_transform){local.rotation, first.translation, first.scale};
         }
         if (creature->parents[j] == LOPE_NONE)
-            local.translation = lope_add(lope_v3((float)j, 1, 0), along);
-        lope_set_key(creature, clip, frame, j, local);
+            local.translation = lopei_add(lopei_v3((float)j, 1, 0), along);
+        lopei_set_key(creature, clip, frame, j, local);
     }
     for (int v = 0; clip->has_positions && v < CREATURE_VERTICES; v++)
         clip->positions[frame * CREATURE_VERTICES + v] =
-            lope_add(lope_add(creature->positions[v], along), roll_vec3(seed, 0.1f));
+            lopei_add(lopei_add(creature->positions[v], along), roll_vec3(seed, 0.1f));
 }
 
 lope_character *creature_new(int joint_count, void **memory) {
@@ -94,22 +94,22 @@ lope_character *creature_new(int joint_count, void **memory) {
                            .influence_count = CREATURE_VERTICES * MOST_INFLUENCES,
                            .triangle_count = TRIANGLES,
                            .height = 2};
-    lope_room room = lope_room_in(NULL);
+    lopei_room room = lopei_room_in(NULL);
     place(&room, &plan);
     *memory = malloc((size_t)room.used);
-    room = lope_room_in(*memory);
+    room = lopei_room_in(*memory);
     lope_character *creature = place(&room, &plan);
 
     uint32_t seed = (uint32_t)joint_count;
     for (int j = 0; j < joint_count; j++) {
         creature->parents[j] = j == 0 || j == 2 ? LOPE_NONE : j - 1 - roll_below(&seed, j / 2);
-        lope_set_channels(creature, creature->rest, j, roll_transform(&seed, 0));
+        lopei_set_channels(creature, creature->rest, j, roll_transform(&seed, 0));
     }
     roll_mesh(creature, &seed);
     for (int i = 0; i < CREATURE_CLIPS; i++)
         for (int frame = 0; frame < CREATURE_FRAMES; frame++)
             roll_frame(creature, &creature->clips[i], frame, &seed);
-    return lope_finish(creature) ? creature : NULL;
+    return lopei_finish(creature) ? creature : NULL;
 }
 
 void creature_play(const lope_pose *pose, Played *played) {
@@ -127,9 +127,9 @@ static void exercise(const lope_character *creature, uint32_t seed, Played *play
     lope_sample(pose, OPEN_LOOP, roll(&seed), LOPE_LOOP);
     lope_fade(pose, ONE_SHOT, roll(&seed) / 4 + 0.25, LOPE_IN_PLACE, 0.3f);
     lope_sample(other, CLOSED_LOOP, roll(&seed), LOPE_LOOP);
-    lope_align_channels(creature, other->channels, pose->channels);
+    lopei_align_channels(creature, other->channels, pose->channels);
     const float *keys[] = {pose->channels, other->channels, creature->rest};
-    lope_sum_keys(other, keys, (const float[]){0.4f, 0.7f, -0.1f}, 3);
+    lopei_sum_keys(other, keys, (const float[]){0.4f, 0.7f, -0.1f}, 3);
     lope_blend(pose, other, 0.6f);
     creature_play(pose, played);
     free(memory);
@@ -152,14 +152,14 @@ static void tally(Twins *twins, const Played *plain, const Played *simd) {
 Twins compare_twins(int lanes) {
     static const int joint_counts[] = {0, 1, 3, 4, 5, 7, 8, 9, 24, 67, 97, MAX_CREATURE_JOINTS};
     static Played plain, simd;
-    Twins twins = {.name = lope_simd_kernels(lanes).name};
+    Twins twins = {.name = lopei_simd_kernels(lanes).name};
     for (size_t i = 0; i < sizeof joint_counts / sizeof *joint_counts; i++) {
         void *memory;
         lope_character *creature = creature_new(joint_counts[i], &memory);
         for (uint32_t round = 0; round < 10; round++) {
             lope_use_simd(creature, false);
             exercise(creature, round * 2654435761U, &plain);
-            creature->kernels = lope_simd_kernels(lanes);
+            creature->kernels = lopei_simd_kernels(lanes);
             exercise(creature, round * 2654435761U, &simd);
             tally(&twins, &plain, &simd);
         }

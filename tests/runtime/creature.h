@@ -3,7 +3,7 @@
 #ifndef LOPE_TESTS_CREATURE_H
 #define LOPE_TESTS_CREATURE_H
 
-#include "character.h"
+#include "core/character.h"
 
 // Every creature has these clips. Each is CREATURE_FRAMES long, and travels by CREATURE_TRAVEL.
 enum { OPEN_LOOP, CLOSED_LOOP, ONE_SHOT, VERTEX_LOOP, VERTEX_SHOT, CREATURE_CLIPS };

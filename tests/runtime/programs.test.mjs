@@ -63,7 +63,7 @@ test('the joined runtime is C99, with no allocation, I/O or globals', needs('nm'
   for (const line of run('nm', '-P', object).trim().split('\n')) {
     const [name, kind] = line.split(' ');
     if (kind === 'U') assert.match(name, allowed);
-    else if (kind === 'T') assert.match(name, /^_?lope_/);
+    else if (kind === 'T') assert.match(name, /^_?lopei?_/);
     else assert.match(kind, /[tr]/, `${name} is data`);
   }
 });

@@ -7,15 +7,14 @@ import {file, folder, root} from '../support/lope.mjs';
 import {needs, run} from './tools.mjs';
 
 // Playing needs neither the decoder nor the walker, and one file builds sooner than many.
-const playing = fs.readdirSync(path.join(root, 'runtime'))
-  .filter(name => name.endsWith('.c') && !/^(unpack|gait|walker)/.test(name));
+const playing = fs.readdirSync(path.join(root, 'runtime/core')).filter(name => name.endsWith('.c')).map(name => `core/${name}`);
 const source = file('twins.c', [...playing, '../tests/runtime/creature.c', '../tests/runtime/programs/twins.c']
   .map(name => `#include "${name}"\n`).join(''));
 
 function compile(compiler, ...flags) {
   const program = path.join(folder(), 'twins');
   run(compiler, '-std=c99', '-O1', '-Wall', '-Wextra', '-Werror', '-ffp-contract=off', ...flags,
-    '-I', path.join(root, 'runtime'), source, '-lm', '-o', program);
+    '-I', path.join(root, 'runtime/include'), '-I', path.join(root, 'runtime'), source, '-lm', '-o', program);
   return program;
 }
 

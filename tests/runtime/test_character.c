@@ -1,4 +1,4 @@
-// What a loaded character answers, the memory it takes, and what lope_finish refuses.
+// What a loaded character answers, the memory it takes, and what lopei_finish refuses.
 #include "creature.h"
 #include "support/support.h"
 
@@ -41,7 +41,7 @@ static void a_missing_joint_or_clip_is_harmless(void **state) {
         lope_set_joint(pose, missing[i], (lope_transform){.scale = {9, 9, 9}});
         lope_blend_branch(pose, pose, missing[i], 0.5f);
         assert_memory_equal(pose->channels, creature->rest,
-                            lope_channel_count(creature) * sizeof(float));
+                            lopei_channel_count(creature) * sizeof(float));
         assert_near(lope_get_joint(pose, missing[i]).rotation.w, 1, 0);
         assert_near(lope_joint_matrix(pose, missing[i]).m[0], 1, 0);
         assert_near(lope_root_motion(creature, missing[i], 0, 1, LOPE_LOOP).z, 0, 0);
@@ -84,12 +84,12 @@ static void an_instance_of_67_joints_fits_8_kilobytes(void **state) {
 
 static void a_size_past_counting_saturates(void **state) {
     (void)state;
-    lope_room room = lope_room_in(NULL);
+    lopei_room room = lopei_room_in(NULL);
     for (int i = 0; i < 40; i++)
-        lope_take(&room, UINT64_MAX / 16, 2);
+        lopei_take(&room, UINT64_MAX / 16, 2);
     assert_true(room.used == UINT64_MAX);
-    room = lope_room_in(NULL);
-    lope_take(&room, UINT64_MAX / 2 + 1, 2);
+    room = lopei_room_in(NULL);
+    lopei_take(&room, UINT64_MAX / 2 + 1, 2);
     assert_true(room.used == UINT64_MAX);
 }
 
@@ -98,9 +98,9 @@ static void a_size_past_counting_saturates(void **state) {
     do {                                                                                           \
         double before = (field);                                                                   \
         (field) = (value);                                                                         \
-        assert_false(lope_finish(creature));                                                       \
+        assert_false(lopei_finish(creature));                                                      \
         (field) = (int)before;                                                                     \
-        assert_true(lope_finish(creature));                                                        \
+        assert_true(lopei_finish(creature));                                                       \
     } while (0)
 
 static void a_stray_index_is_refused(void **state) {

@@ -1,5 +1,5 @@
 // Sampling, blending, root motion and skinning, against the scene's evaluator and by their laws.
-#include "algebra.h"
+#include "core/algebra.h"
 #include "creature.h"
 #include "pack/pack.h"
 #include "scene/poser.h"
@@ -47,21 +47,21 @@ static void assert_shifted(Context *ctx, const lope_pose *a, const lope_pose *b,
     const uint32_t *first = a->character->first_influence;
     bool by_vertex = b->layers[0].weight > 0;
     for (int j = 0; j < a->character->joint_count && !by_vertex; j++)
-        assert_near_point(point(lope_column(&got->model[j], 3)),
-                          point(lope_add(lope_column(&want->model[j], 3), shift)), CLOSE);
+        assert_near_point(point(lopei_column(&got->model[j], 3)),
+                          point(lopei_add(lopei_column(&want->model[j], 3), shift)), CLOSE);
     for (int v = 0; v < CREATURE_VERTICES; v++)
         if (by_vertex || first[v] < first[v + 1])
-            assert_near_point(point(got->positions[v]), point(lope_add(want->positions[v], shift)),
+            assert_near_point(point(got->positions[v]), point(lopei_add(want->positions[v], shift)),
                               CLOSE);
 }
 
 static void assert_same(Context *ctx, const lope_pose *a, const lope_pose *b) {
-    assert_shifted(ctx, a, b, lope_v3(0, 0, 0));
+    assert_shifted(ctx, a, b, lopei_v3(0, 0, 0));
 }
 
 static void simd_agrees_with_its_plain_twin(void **state) {
     (void)state;
-    for (int lanes = 4; lanes <= LOPE_BLOCK; lanes *= 2) {
+    for (int lanes = 4; lanes <= LOPEI_BLOCK; lanes *= 2) {
         Twins twins = compare_twins(lanes);
         assert_that(twins.difference < CLOSE, "%s is off by %g", twins.name, twins.difference);
     }
@@ -141,7 +141,7 @@ static void root_motion_is_what_playing_in_place_takes_out(void **state) {
             assert_shifted(ctx, f.pose, f.other,
                            lope_root_motion(f.creature, clip, 0, time, LOPE_LOOP));
             lope_vec3 back = lope_root_motion(f.creature, clip, time, time - 3 * lap, LOPE_LOOP);
-            assert_near_point(point(back), point(lope_scale(CREATURE_TRAVEL, -3)), CLOSE);
+            assert_near_point(point(back), point(lopei_scale(CREATURE_TRAVEL, -3)), CLOSE);
         }
     }
     // A loop keeps an even pace. The others are a quarter of the way at half time, and then stop.
@@ -205,7 +205,7 @@ static void a_branch_blends_alone(void **state) {
         blended += above == branch;
         lope_transform want = lope_get_joint(above == branch ? whole : rest, j);
         lope_transform got = lope_get_joint(f.pose, j);
-        assert_near(lope_quat_dot(got.rotation, want.rotation), 1, 1e-6);
+        assert_near(lopei_quat_dot(got.rotation, want.rotation), 1, 1e-6);
         assert_near_point(point(got.translation), point(want.translation), 1e-6);
     }
     assert_in_range(blended, 3, 38);
@@ -231,9 +231,9 @@ static void vertex_clips_blend_with_each_other_and_the_skeleton(void **state) {
     const Played *two = play(ctx, f.other);
     for (int v = 0; v < CREATURE_VERTICES; v++) {
         lope_vec3 loop = alone[1]->positions[v], shot = alone[2]->positions[v];
-        lope_vec3 want = lope_lerp(lope_lerp(alone[0]->positions[v], loop, 0.5f), shot, 0.2f);
+        lope_vec3 want = lopei_lerp(lopei_lerp(alone[0]->positions[v], loop, 0.5f), shot, 0.2f);
         assert_near_point(point(three->positions[v]), point(want), CLOSE);
-        assert_near_point(point(two->positions[v]), point(lope_lerp(loop, shot, 0.5f)), CLOSE);
+        assert_near_point(point(two->positions[v]), point(lopei_lerp(loop, shot, 0.5f)), CLOSE);
     }
     lope_sample(f.pose, ONE_SHOT, 0.3, LOPE_HOLD); // and none lingers
     assert_memory_equal(play(ctx, f.pose), alone[0], sizeof(Played));
@@ -248,9 +248,10 @@ static void normals_turn_with_the_surface(void **state) {
     const Played *played = play(ctx, f.pose);
     lope_mesh bind = lope_get_mesh(f.creature);
     for (int v = 0; v < CREATURE_VERTICES - 1; v++) {
-        lope_vec3 turned = lope_scale(lope_move_direction(played->skinning, bind.normals[v]), 0.5f);
+        lope_vec3 turned =
+            lopei_scale(lopei_move_direction(played->skinning, bind.normals[v]), 0.5f);
         bool moves = bind.first_influence[v] < bind.first_influence[v + 1];
-        assert_near(lope_dot(played->normals[v], moves ? turned : bind.normals[v]), 1, 1e-5);
+        assert_near(lopei_dot(played->normals[v], moves ? turned : bind.normals[v]), 1, 1e-5);
     }
     assert_near_point(point(played->normals[CREATURE_VERTICES - 1]), v3(0, 0, 0), 0);
 

@@ -1,7 +1,7 @@
 // The notation, what the builder keeps of it, and the budget.
-#include "read/mannequin.h"
+#include "base/md5.h"
+#include "read/mannequin/mannequin.h"
 #include "scratch/budget.h"
-#include "scratch/builder/archive.h"
 #include "scratch/builder/layout.h"
 #include "scratch/builder/serialise.h"
 #include "support/support.h"
@@ -101,10 +101,9 @@ static void mistakes_name_their_line(void **state) {
 static void md5_matches_the_standard(void **state) {
     Arena *arena = ((Context *)*state)->arena;
     const char *digits = "1234567890123456789012345678901234567890";
-    assert_string_equal(archive_md5(arena, string_bytes("")), "d41d8cd98f00b204e9800998ecf8427e");
-    assert_string_equal(
-        archive_md5(arena, string_bytes(arena_printf(arena, "%s%s", digits, digits))),
-        "57edf4a22be3c955ac49da2e2107b67a");
+    assert_string_equal(md5_hex(arena, string_bytes("")), "d41d8cd98f00b204e9800998ecf8427e");
+    assert_string_equal(md5_hex(arena, string_bytes(arena_printf(arena, "%s%s", digits, digits))),
+                        "57edf4a22be3c955ac49da2e2107b67a");
 }
 
 static void what_scratch_cannot_save_or_play_is_refused(void **state) {

@@ -64,7 +64,7 @@ void check_near_point(vec3s got, vec3s want, double within, const char *file, in
 
 bool has_note(const Context *ctx, const char *words) {
     for (int i = 0; i < ctx->notes.count; i++)
-        if (strstr(ctx->notes.items[i], words))
+        if (strstr(note_line(ctx->arena, ctx->notes.items[i]), words))
             return true;
     return false;
 }

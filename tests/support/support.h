@@ -33,11 +33,11 @@ _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRIN
 // Fails the test with a printf message unless the condition holds.
 #define assert_that(condition, ...)                                                                \
     ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, __VA_ARGS__))
-#define assert_ok(ctx, call) assert_that(call, "%s", (ctx)->error)
+#define assert_ok(ctx, call) assert_that(call, "%s", error_line(ctx))
 // The call fails, and its error holds `words`.
 #define assert_refused(ctx, call, words)                                                           \
     (assert_that(!(call), "it was not refused"),                                                   \
-     assert_that(strstr((ctx)->error, words), "\"%s\" lacks \"%s\"", (ctx)->error, words))
+     assert_that(strstr(error_line(ctx), words), "\"%s\" lacks \"%s\"", error_line(ctx), words))
 #define assert_noted(ctx, words) assert_that(has_note(ctx, words), "no note holds \"%s\"", words)
 #define assert_near(got, want, within) check_near(got, want, within, __FILE__, __LINE__)
 #define assert_near_point(got, want, within) check_near_point(got, want, within, __FILE__, __LINE__)

@@ -19,16 +19,16 @@ endfunction()
 # Compiles the page, its script and its module into TARGET.
 function(lope_embed_player target)
   set(root "${PROJECT_SOURCE_DIR}")
-  file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*.c" "${root}/src/draw/*.c"
+  file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*/*.c" "${root}/src/draw/*.c"
        "${root}/src/raster/*.c" "${root}/src/base/portable.c" "${LOPE_PLAYER_DIR}/*.c")
   list(FILTER sources EXCLUDE REGEX "/(font|gauge)\\.c$") # the page does its own lettering
-  file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*.h" "${root}/src/draw/*.h"
+  file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*/*.h" "${root}/src/draw/*.h"
        "${root}/src/raster/*.h")
   set(module "${CMAKE_CURRENT_BINARY_DIR}/player.wasm")
   add_custom_command(
     OUTPUT "${module}.gz"
     COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
-            "-I${root}/runtime" "-I${root}/src" ${sources} -o "${module}"
+            "-I${root}/runtime/include" "-I${root}/runtime" "-I${root}/src" ${sources} -o "${module}"
     COMMAND gzip -9nf "${module}"
     DEPENDS ${sources} ${headers}
     VERBATIM)

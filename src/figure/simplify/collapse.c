@@ -25,7 +25,7 @@ bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, Face
     (void)positions;
     (void)vertex_count;
     return fail(
-        ctx,
+        ctx, ERROR_UNAVAILABLE,
         "going from %d faces to %d needs meshoptimizer: install libmeshoptimizer-dev and build again",
         faces->count, most);
 #endif

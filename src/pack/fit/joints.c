@@ -116,7 +116,7 @@ static float *measure_levers(Arena *arena, Planner *planner, bool answered) {
         add_levers(&solver, answered, levers);
     }
     for (int c = 0; c < track->count; c++)
-        if (track->channels[c].mode == LOPE_CHANNEL_MOVING)
+        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
             levers[c] =
                 sqrtf(levers[c] / (float)frames) * planner->fit->error / track->channels[c].step;
     return levers;
@@ -138,8 +138,9 @@ static void add_scale_levers(Arena *arena, Planner *planner) {
 
 static void set_step(Channel *channel, float unit, double step) {
     double half_octaves = 2 * portable_log(step / unit) / portable_log(2);
-    channel->exponent = clamp_int(round_steps(half_octaves), -LOPE_MAX_EXPONENT, LOPE_MAX_EXPONENT);
-    channel->step = lope_channel_step(unit, channel->exponent);
+    channel->exponent =
+        clamp_int(round_steps(half_octaves), -LOPEI_MAX_EXPONENT, LOPEI_MAX_EXPONENT);
+    channel->step = lopei_channel_step(unit, channel->exponent);
 }
 
 // Chooses a channel's mode and step, and says whether they changed.
@@ -153,14 +154,14 @@ static bool plan_channel(Planner *planner, int c) {
         tolerance * planner->fit->error / fmaxf(survey->lever, 1e-3f * planner->fit->error);
     if ((survey->high - survey->low) / 2 > LEAST_MOTION * room) {
         float step = MOVING_STEP * room / survey->rigid;
-        channel->mode = LOPE_CHANNEL_MOVING;
+        channel->mode = LOPEI_CHANNEL_MOVING;
         set_step(channel, unit,
                  c % track->width < 3 ? step : fminf(step, LONGEST_TURN * tolerance));
     } else {
         set_step(channel, unit, CONSTANT_STEP * room);
         int32_t value = round_steps((survey->high + survey->low) / 2 / channel->step);
-        channel->mode = value ? LOPE_CHANNEL_CONSTANT : LOPE_CHANNEL_ZERO;
-        if (!value && before.mode == LOPE_CHANNEL_ZERO)
+        channel->mode = value ? LOPEI_CHANNEL_CONSTANT : LOPEI_CHANNEL_ZERO;
+        if (!value && before.mode == LOPEI_CHANNEL_ZERO)
             return false;
         for (int frame = 0; frame < track->frame_count; frame++)
             channel->values[frame] = value;
@@ -180,7 +181,7 @@ static void survey_levers(Planner *planner) {
     Arena arena = {0};
     for (int c = 0; c < track->count; c++) {
         bool unused = planner->surveys[c].low == 0 && planner->surveys[c].high == 0;
-        track->channels[c].mode = unused ? LOPE_CHANNEL_ZERO : LOPE_CHANNEL_MOVING;
+        track->channels[c].mode = unused ? LOPEI_CHANNEL_ZERO : LOPEI_CHANNEL_MOVING;
         track->channels[c].step = planner->fit->error;
     }
     const float *levers = measure_levers(&arena, planner, false);
@@ -229,7 +230,7 @@ static bool frame_is_tied(const Planner *planner, int frame) {
     const Track *track = planner->track;
     const bool *held = planner->exact.held + (size_t)frame * (size_t)(track->count / track->width);
     for (int c = 0; c < track->count; c++)
-        if (track->channels[c].mode == LOPE_CHANNEL_MOVING && held[c / track->width])
+        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING && held[c / track->width])
             return true;
     return false;
 }
@@ -261,14 +262,14 @@ static bool solve_frames(Planner *planner, double work) {
 
 static void fit_channels(Track *track) {
     for (int c = 0; c < track->count; c++)
-        if (track->channels[c].mode == LOPE_CHANNEL_MOVING)
+        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
             channel_fit(track, &track->channels[c]);
 }
 
 static void sweep_frames(Arena *arena, Planner *planner, double work) {
     Track *track = planner->track;
     for (int c = 0; c < track->count; c++)
-        if (track->channels[c].mode == LOPE_CHANNEL_MOVING)
+        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
             track->channels[c].spreads = NEW(arena, float, track->frame_count);
     Solver solver = solver_new(arena, &planner->points, track, planner->exact, planner->fit->error);
     fit_channels(track);

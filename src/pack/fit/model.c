@@ -24,7 +24,7 @@ Model model_new(Arena *arena, Points *points, const Track *track, float error) {
         int parent = points->rig->rounded.joints[j].parent;
         int above = parent == NO_JOINT ? -1 : model.last_unknown[parent];
         for (int c = j * track->width; c < (j + 1) * track->width; c++) {
-            if (track->channels[c].mode != LOPE_CHANNEL_MOVING)
+            if (track->channels[c].mode != LOPEI_CHANNEL_MOVING)
                 continue;
             if (above >= 0 && model.unknowns[above].depth + 1 >= MAX_DEPTH)
                 above = -1;

@@ -172,7 +172,7 @@ void points_pose(Points *points, const float *channels, int width, mat4s *world)
     const Scene *rounded = &points->rig->rounded;
     for (int j = 0; j < rounded->joint_count; j++, channels += width) {
         Transform local = rounded->joints[j].rest;
-        lope_quat turn = lope_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
+        lope_quat turn = lopei_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
         local.translation =
             glms_vec3_add(local.translation, v3(channels[0], channels[1], channels[2]));
         local.rotation = glms_quat_mul(local.rotation, (versors){{turn.x, turn.y, turn.z, turn.w}});

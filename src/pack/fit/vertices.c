@@ -174,7 +174,7 @@ static void fit_vertex(const Lattice *lattice, int vertex, int32_t *all_nodes, f
 
     Channel *channels = track->channels + 3 * vertex;
     for (int axis = 0; axis < 3; axis++) {
-        channels[axis].mode = LOPE_CHANNEL_MOVING;
+        channels[axis].mode = LOPEI_CHANNEL_MOVING;
         channels[axis].exponent = lattice->exponent;
         channels[axis].spreads = spreads + axis * frames;
         for (int frame = 0, i = axis; frame < frames; frame++, i += 3) {
@@ -205,10 +205,10 @@ Track fit_vertices(Arena *arena, const Fit *fit) {
     Lattice lattice = {.fit = fit, .track = &track, .frames = frames, .vertices = vertices};
     // The longest step at which the middle of a cell is still within the error of its corners.
     float unit = fit->rig->grain.unit;
-    lattice.exponent = LOPE_MAX_EXPONENT / 2;
-    while (lope_channel_step(unit, lattice.exponent) * sqrtf(3) / 2 > fit->error)
+    lattice.exponent = LOPEI_MAX_EXPONENT / 2;
+    while (lopei_channel_step(unit, lattice.exponent) * sqrtf(3) / 2 > fit->error)
         lattice.exponent--;
-    lattice.step = lope_channel_step(unit, lattice.exponent);
+    lattice.step = lopei_channel_step(unit, lattice.exponent);
 
     Arena work = {0};
     take_movements(&work, &lattice);

@@ -13,7 +13,7 @@
 static const char SPACE[] = " \t\n", WORD_ENDS[] = " \t\n,:;{}\"";
 
 typedef struct Parser {
-    Rig *rig;
+    Import *rig;
     const char *text, *at;
     LIST(FbxValue) values; // of the record in hand
     FbxTree *tree;
@@ -21,13 +21,15 @@ typedef struct Parser {
 
 static bool unexpected(const Parser *parser) {
     if (!*parser->at)
-        return fail(parser->rig->ctx, "is cut short; download or export it again");
+        return fail(parser->rig->ctx, ERROR_DAMAGED, "is cut short; download or export it again");
     int line = 1;
     for (const char *c = parser->text; c < parser->at; c++)
         line += *c == '\n';
     if (!parser->tree->version)
-        return fail(parser->rig->ctx, "is not an FBX file (line %d); export it again", line);
-    return fail(parser->rig->ctx, "is damaged at line %d; download or export it again", line);
+        return fail(parser->rig->ctx, ERROR_DAMAGED,
+                    "is not an FBX file (line %d); export it again", line);
+    return fail(parser->rig->ctx, ERROR_DAMAGED,
+                "is damaged at line %d; download or export it again", line);
 }
 
 // Steps over space and comments, and gives the character after them.
@@ -72,13 +74,13 @@ bool fbx_parse_text_array(Context *ctx, const FbxValue *array, double *items) {
         parser.at += strspn(parser.at, between);
     }
     if (count > array->count && !memchr(array->bytes.data, '.', array->bytes.size))
-        return fail(ctx,
+        return fail(ctx, ERROR_DAMAGED,
                     "has %u numbers in an array of %u, as if it were written with decimal "
                     "commas; export it as binary FBX",
                     count, array->count);
     return count == array->count ||
-           fail(ctx, "is damaged: an array of %u has %u numbers; export it again", array->count,
-                count);
+           fail(ctx, ERROR_DAMAGED, "is damaged: an array of %u has %u numbers; export it again",
+                array->count, count);
 }
 
 static bool parse_array(Parser *parser, FbxValue *value) {
@@ -122,7 +124,7 @@ static bool parse_values(Parser *parser) {
         if (!parse_value(parser, &value))
             return unexpected(parser);
         if (parser->values.count == parser->values.capacity &&
-            !rig_allow_bytes(parser->rig, (size_t)parser->values.count, 2 * sizeof value))
+            !import_allow_bytes(parser->rig, (size_t)parser->values.count, 2 * sizeof value))
             return false;
         LIST_ADD(parser->rig->arena, parser->values, value);
     } while (accept(parser, ','));
@@ -160,11 +162,11 @@ static bool parse_children(Parser *parser, FbxRecord *parent, int depth) {
     return true;
 }
 
-bool fbx_parse_text(Rig *rig, Bytes bytes, FbxTree *tree) {
+bool fbx_parse_text(Import *rig, Bytes bytes, FbxTree *tree) {
     const char *text = text_decode(rig->arena, bytes);
     Parser parser = {.rig = rig, .text = text, .at = text, .tree = tree};
     *tree = (FbxTree){.root = NEW(rig->arena, FbxRecord, 1), .is_text = true};
     return parse_children(&parser, tree->root, 0) &&
-           (tree->version ||
-            fail(rig->ctx, "is not an FBX file: it has no version; export it again"));
+           (tree->version || fail(rig->ctx, ERROR_UNSUPPORTED,
+                                  "is not an FBX file: it has no version; export it again"));
 }

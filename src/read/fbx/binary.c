@@ -1,13 +1,13 @@
 // Parses binary FBX into records.
 #include "read/fbx/records.h"
 
-#include "read/rig/little.h"
+#include "base/endian.h"
 
 static const char MAGIC[] = "Kaydara FBX Binary  ";
 enum { ORDER_AT = 22, VERSION_AT = 23, HEADER_SIZE = 27, WIDE_OFFSETS_FROM = 7500 };
 
 typedef struct Parser {
-    Rig *rig;
+    Import *rig;
     Bytes file;
     size_t at;
     size_t word; // bytes in an offset or a count
@@ -18,7 +18,7 @@ bool fbx_is_binary(Bytes bytes) {
 }
 
 static bool cut_short(const Parser *parser) {
-    return fail(parser->rig->ctx,
+    return fail(parser->rig->ctx, ERROR_DAMAGED,
                 "is cut short or damaged at byte %zu; download or export it again", parser->at);
 }
 
@@ -117,12 +117,13 @@ static bool parse_children(Parser *parser, FbxRecord *parent, size_t end, int de
     return true;
 }
 
-bool fbx_parse_binary(Rig *rig, Bytes bytes, FbxTree *tree) {
+bool fbx_parse_binary(Import *rig, Bytes bytes, FbxTree *tree) {
     Parser parser = {.rig = rig, .file = bytes};
     if (!take(&parser, HEADER_SIZE, bytes.size))
         return cut_short(&parser);
     if (bytes.data[ORDER_AT])
-        return fail(rig->ctx, "is a big-endian FBX; export it again from a current program");
+        return fail(rig->ctx, ERROR_DAMAGED,
+                    "is a big-endian FBX; export it again from a current program");
     *tree = (FbxTree){.version = little_u16(bytes.data + VERSION_AT)};
     tree->root = NEW(rig->arena, FbxRecord, 1);
     parser.word = tree->version >= WIDE_OFFSETS_FROM ? 8 : 4;

@@ -1,7 +1,7 @@
 // FBX's animation curves: their keys, the slopes that files leave to be worked out, and sampling.
 #include "read/fbx/curves.h"
 
-#include "read/rig/little.h"
+#include "base/endian.h"
 
 // A key's flags. Most are about the segment that follows it.
 enum {
@@ -116,7 +116,7 @@ static bool read_shapes(Fbx *fbx, const FbxRecord *record, FbxCurve *curve) {
     if (!fbx_array(fbx->rig, record, "KeyAttrFlags", &flags) ||
         !fbx_array(fbx->rig, record, "KeyAttrDataFloat", &data) ||
         !fbx_array(fbx->rig, record, "KeyAttrRefCount", &runs) ||
-        !rig_allow_bytes(fbx->rig, (size_t)curve->keys.count, sizeof(FbxKey)))
+        !import_allow_bytes(fbx->rig, (size_t)curve->keys.count, sizeof(FbxKey)))
         return false;
     curve->shapes = NEW(fbx->rig->arena, FbxKey, curve->keys.count + 1);
     bool as_bits = fbx->tree.is_text && fbx->tree.version >= 7200;
@@ -149,7 +149,7 @@ bool fbx_read_curve(Fbx *fbx, FbxObject *object) {
         !fbx_array(fbx->rig, object->record, "KeyValueFloat", &values))
         return false;
     if (times.count != values.count)
-        return fail(fbx->rig->ctx,
+        return fail(fbx->rig->ctx, ERROR_DAMAGED,
                     "is damaged: a curve has %d times and %d values; export it again", times.count,
                     values.count);
     if (!times.count)
@@ -157,7 +157,7 @@ bool fbx_read_curve(Fbx *fbx, FbxObject *object) {
     for (int k = 0; k < times.count; k++)
         times.items[k] /= fbx->ticks;
     FbxCurve curve = {.keys = {times.items, times.count, false}, .values = values.items};
-    if (!rig_check_times(fbx->rig, curve.keys) || !read_shapes(fbx, object->record, &curve))
+    if (!import_check_times(fbx->rig, curve.keys) || !read_shapes(fbx, object->record, &curve))
         return false;
     for (int k = 1; k < times.count; k++)
         curve.keys.moves |= values.items[k] != values.items[0] ||
@@ -175,7 +175,7 @@ static double bezier(double a, double b, double c, double d, double t) {
 
 static double between_keys(const FbxCurve *curve, double time) {
     double t;
-    int k = rig_find_key(curve->keys, time, &t);
+    int k = import_find_key(curve->keys, time, &t);
     if (t == 0)
         return curve->values[k];
     const FbxKey *key = &curve->shapes[k];

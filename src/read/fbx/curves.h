@@ -11,7 +11,7 @@ typedef struct FbxBeyond {
 } FbxBeyond;
 
 typedef struct FbxCurve {
-    RigKeys keys;
+    ImportKeys keys;
     const double *values;
     struct FbxKey *shapes; // a key each
     FbxBeyond before, after;

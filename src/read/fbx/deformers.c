@@ -14,8 +14,8 @@ static bool read_matrix(Fbx *fbx, const FbxObject *cluster, const char *name, Af
 
 // A cluster is one bone's share of a skin. Its Transform leads from the mesh to the bone, and its
 // TransformLink from the bone to the world, both as they were at binding.
-static bool read_cluster(Fbx *fbx, const FbxObject *cluster, RigMesh *mesh) {
-    Rig *rig = fbx->rig;
+static bool read_cluster(Fbx *fbx, const FbxObject *cluster, ImportMesh *mesh) {
+    Import *rig = fbx->rig;
     const FbxObject *bone = fbx_part(cluster, "Model", NULL);
     if (!bone || !fbx_child(cluster->record, "Transform")) {
         if (fbx_array_length(cluster->record, "Weights"))
@@ -35,16 +35,16 @@ static bool read_cluster(Fbx *fbx, const FbxObject *cluster, RigMesh *mesh) {
     }
     for (int i = 0; i < min_int(vertices.count, weights.count); i++) {
         // Deleting vertices leaves their weights behind in some tools.
-        int vertex = rig_index(vertices.items[i], mesh->vertex_count);
+        int vertex = import_index(vertices.items[i], mesh->vertex_count);
         if (vertex >= 0)
             LIST_ADD(rig->arena, mesh->weights,
-                     (RigWeight){vertex, mesh->binds.count, (float)weights.items[i]});
+                     (ImportWeight){vertex, mesh->binds.count, (float)weights.items[i]});
     }
-    LIST_ADD(rig->arena, mesh->binds, (RigBind){bone->model->node, to_bone});
-    return rig_allow_bytes(rig, 2, sizeof(RigBind));
+    LIST_ADD(rig->arena, mesh->binds, (ImportBind){bone->model->node, to_bone});
+    return import_allow_bytes(rig, 2, sizeof(ImportBind));
 }
 
-static bool read_skin(Fbx *fbx, const FbxObject *skin, RigMesh *mesh) {
+static bool read_skin(Fbx *fbx, const FbxObject *skin, ImportMesh *mesh) {
     const FbxRecord *type = fbx_child(skin->record, "SkinningType");
     if (fbx_string_is(type, 0, "DualQuaternion") || fbx_string_is(type, 0, "Blend"))
         note(fbx->rig->ctx, "its dual-quaternion skin is blended linearly");
@@ -76,7 +76,8 @@ static int by_percent(const void *a, const void *b) {
 }
 
 // Gives an object a slider, with a dial for each shape. Without `percents` they are evenly spread.
-static void add_channel(Rig *rig, FbxObject *object, FbxChannel channel, const double *percents) {
+static void add_channel(Import *rig, FbxObject *object, FbxChannel channel,
+                        const double *percents) {
     int count = channel.shape_count;
     channel.stops = NEW(rig->arena, FbxStop, count + 1);
     channel.stops[count].shape = -1;
@@ -91,18 +92,18 @@ static void add_channel(Rig *rig, FbxObject *object, FbxChannel channel, const d
     float *weights = NEW(rig->arena, float, count);
     fbx_channel_weights(&channel, weights);
     for (int s = 0; s < count; s++)
-        LIST_ADD(rig->arena, rig->dials, (RigDial){.weight = weights[s]});
+        LIST_ADD(rig->arena, rig->dials, (ImportMorphChannel){.weight = weights[s]});
     object->channel = COPY(rig->arena, &channel, 1);
 }
 
 // Where a shape goes.
 typedef struct Target {
-    RigMesh *mesh;
+    ImportMesh *mesh;
     Affine geometric;
 } Target;
 
 // `mask` scales the offsets, in percent, if it has a number for each.
-static bool read_shape(Rig *rig, const FbxRecord *record, FbxNumbers mask, int dial,
+static bool read_shape(Import *rig, const FbxRecord *record, FbxNumbers mask, int dial,
                        Target target) {
     FbxNumbers vertices, offsets;
     if (!fbx_array(rig, record, "Indexes", &vertices) ||
@@ -113,13 +114,13 @@ static bool read_shape(Rig *rig, const FbxRecord *record, FbxNumbers mask, int d
     shape.offsets = NEW(rig->arena, vec3s, count);
     for (int i = 0; i < count; i++) {
         vec3s offset = affine_vector(target.geometric, fbx_vector(offsets, i));
-        shape.vertices[shape.count] = rig_index(vertices.items[i], target.mesh->vertex_count);
+        shape.vertices[shape.count] = import_index(vertices.items[i], target.mesh->vertex_count);
         shape.offsets[shape.count] =
             glms_vec3_scale(offset, mask.count == count ? (float)mask.items[i] / 100 : 1);
         shape.count += shape.vertices[shape.count] >= 0;
     }
-    LIST_ADD(rig->arena, target.mesh->morphs, (RigMorph){shape, dial});
-    return rig_allow_bytes(rig, 4, sizeof(RigMorph));
+    LIST_ADD(rig->arena, target.mesh->morphs, (ImportMorph){shape, dial});
+    return import_allow_bytes(rig, 4, sizeof(ImportMorph));
 }
 
 // FullWeights has the percent of each shape, except from Blender, which puts a mask there.
@@ -147,13 +148,13 @@ static bool read_channel(Fbx *fbx, FbxObject *object, Target target) {
 }
 
 // FBX 7.1 keeps shapes inside the mesh, with their sliders as properties of the same names.
-static bool read_inner_shapes(Rig *rig, FbxObject *geometry, Target target) {
+static bool read_inner_shapes(Import *rig, FbxObject *geometry, Target target) {
     for (const FbxRecord *record = geometry->record->child; record; record = record->next) {
         if (strcmp(record->name, "Shape") != 0)
             continue;
         Bytes name = fbx_bytes(record, 0);
         FbxChannel channel = {.shape_count = 1};
-        if (!rig_allow_bytes(rig, name.size + sizeof channel, 1))
+        if (!import_allow_bytes(rig, name.size + sizeof channel, 1))
             return false;
         channel.property = arena_string(rig->arena, (const char *)name.data, name.size);
         add_channel(rig, geometry, channel, NULL);
@@ -163,7 +164,7 @@ static bool read_inner_shapes(Rig *rig, FbxObject *geometry, Target target) {
     return true;
 }
 
-bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, RigMesh *mesh) {
+bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, ImportMesh *mesh) {
     Target target = {mesh, geometric};
     const FbxObject *skin = fbx_part(geometry, "Deformer", "Skin");
     if (skin && (!fbx_allow_visit(fbx, skin) || !read_skin(fbx, skin, mesh)))

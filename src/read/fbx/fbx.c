@@ -1,5 +1,5 @@
 // Reads FBX 7.x: the file's axes, unit and clock, and then its objects into a rig.
-#include "read/fbx.h"
+#include "read/fbx/fbx.h"
 
 #include "read/fbx/parts.h"
 
@@ -18,7 +18,7 @@ static double frame_rate(const FbxObject *settings) {
     static const double rates[] = {30,         120,        100,        60, 50,   48,         30, 30,
                                    30 / 1.001, 30 / 1.001, 25,         24, 1000, 24 / 1.001, 24, 96,
                                    72,         60 / 1.001, 120 / 1.001};
-    int mode = max_int(rig_index(fbx_get(settings, "TimeMode", 0), COUNT_OF(rates)), 0);
+    int mode = max_int(import_index(fbx_get(settings, "TimeMode", 0), COUNT_OF(rates)), 0);
     double custom = fbx_get(settings, "CustomFrameRate", 0);
     return mode == CUSTOM && custom >= 0.01 && custom <= 1000 ? custom : rates[mode];
 }
@@ -31,13 +31,13 @@ static Affine to_world(const FbxObject *settings) {
     metres = metres > 1e-9 && metres < 1e9 ? metres : 0.01;
     Affine axes = {0};
     for (int row = 0; row < 3; row++) {
-        int axis = max_int(rig_index(fbx_get(settings, names[row][0], row), 3), 0);
+        int axis = max_int(import_index(fbx_get(settings, names[row][0], row), 3), 0);
         axes.m[row][axis] = fbx_get(settings, names[row][1], 1) < 0 ? -metres : metres;
     }
     return affine_is_flat(axes) ? affine_scaling(metres, metres, metres) : axes;
 }
 
-static bool describe(Rig *rig, const Source *source) {
+static bool describe(Import *rig, const Source *source) {
     Fbx fbx = {.rig = rig, .source = source};
     bool parsed = fbx_is_binary(source->bytes) ? fbx_parse_binary(rig, source->bytes, &fbx.tree)
                                                : fbx_parse_text(rig, source->bytes, &fbx.tree);
@@ -54,5 +54,5 @@ static bool describe(Rig *rig, const Source *source) {
 }
 
 bool read_fbx(Context *ctx, const Source *source, Scene *scene) {
-    return rig_read(ctx, source, describe, scene);
+    return import_read(ctx, source, describe, scene);
 }

@@ -1,8 +1,9 @@
 // FBX's materials: a diffuse colour, or a texture that is embedded or lies beside the file.
+#include "base/base64.h"
 #include "read/fbx/parts.h"
 
 #include "base/text.h"
-#include "read/rig/linked.h"
+#include "read/import/linked.h"
 
 // What the programs' own materials call their main colour, and then FBX's name for it.
 static const char *const COLOUR_NAMES[] = {
@@ -31,7 +32,7 @@ static Bytes embedded_image(const Fbx *fbx, const FbxObject *video) {
         return fbx_bytes(content, 0);
     Buffer image = {.arena = fbx->rig->arena};
     for (int i = 0; i < content->value_count; i++)
-        if (!linked_base64(fbx_bytes(content, i), &image))
+        if (!base64_decode(&image, fbx_bytes(content, i)))
             return (Bytes){0};
     return buffer_bytes(&image);
 }

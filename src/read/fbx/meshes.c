@@ -14,7 +14,7 @@ typedef struct Layer {
 
 typedef struct Builder {
     Fbx *fbx;
-    RigMesh *mesh;
+    ImportMesh *mesh;
     const Paint **paints; // one for each of the mesh's materials
     Layer materials, uvs, colours;
     bool mirrored;
@@ -45,7 +45,8 @@ static const double *value_at(const Builder *builder, const Layer *layer, int co
                     [ALL_SAME] = 0};
     int place = places[layer->mapping], count = layer->values.count / layer->width;
     if (layer->indices.count)
-        place = place < layer->indices.count ? rig_index(layer->indices.items[place], count) : -1;
+        place =
+            place < layer->indices.count ? import_index(layer->indices.items[place], count) : -1;
     return place >= 0 && place < count ? layer->values.items + place * layer->width : NULL;
 }
 
@@ -103,18 +104,18 @@ static uint32_t face_colour(const Builder *builder, const Paint *paint, const in
     }
     if (paint->texture && mapped == 3)
         return paint_face(paint, uvs, NULL);
-    return coloured ? pack_colour(glms_vec3_divs(sum, coloured)) : paint->flat;
+    return coloured ? colour_pack(glms_vec3_divs(sum, coloured)) : paint->flat;
 }
 
 static bool add_polygon(Builder *builder) {
-    Rig *rig = builder->fbx->rig;
-    RigMesh *mesh = builder->mesh;
+    Import *rig = builder->fbx->rig;
+    ImportMesh *mesh = builder->mesh;
     const uint32_t *vertices = builder->vertices.items;
     int count = builder->vertices.count;
     const double *slot = value_at(builder, &builder->materials, 0);
-    int material = slot ? max_int(rig_index(*slot, mesh->materials.count), 0) : 0;
+    int material = slot ? max_int(import_index(*slot, mesh->materials.count), 0) : 0;
     const Paint *paint = builder->paints[material];
-    if (!rig_allow_faces(rig, (size_t)max_int(count - 2, 1)))
+    if (!import_allow_faces(rig, (size_t)max_int(count - 2, 1)))
         return false;
     if (count == 2)
         LIST_ADD(rig->arena, mesh->lines, (lope_line){{vertices[0], vertices[1]}, 0, paint->flat});
@@ -133,17 +134,17 @@ static bool add_polygon(Builder *builder) {
 
 // The last corner of each polygon is stored as -1 - vertex.
 static bool read_polygons(Builder *builder, const FbxRecord *geometry) {
-    Rig *rig = builder->fbx->rig;
+    Import *rig = builder->fbx->rig;
     size_t length = fbx_array_length(geometry, "PolygonVertexIndex");
     FbxNumbers corners;
-    if ((length / 3 > MAX_FACES && !rig_allow_faces(rig, length / 3)) ||
+    if ((length / 3 > MAX_FACES && !import_allow_faces(rig, length / 3)) ||
         !fbx_array(rig, geometry, "PolygonVertexIndex", &corners))
         return false;
     for (int i = 0; i < corners.count; i++) {
         double stored = corners.items[i];
-        int vertex = rig_index(stored < 0 ? -1 - stored : stored, builder->mesh->vertex_count);
+        int vertex = import_index(stored < 0 ? -1 - stored : stored, builder->mesh->vertex_count);
         if (vertex < 0)
-            return fail(rig->ctx,
+            return fail(rig->ctx, ERROR_DAMAGED,
                         "is damaged: a face of \"%s\" uses a vertex that is not there; "
                         "export it again",
                         builder->mesh->name);
@@ -164,9 +165,10 @@ static bool read_polygons(Builder *builder, const FbxRecord *geometry) {
 }
 
 bool fbx_read_mesh(Fbx *fbx, const FbxObject *model) {
-    Rig *rig = fbx->rig;
+    Import *rig = fbx->rig;
     FbxObject *geometry = fbx_part(model, "Geometry", "Mesh");
-    RigMesh mesh = {.name = rig->nodes.items[model->model->node].name, .node = model->model->node};
+    ImportMesh mesh = {.name = rig->nodes.items[model->model->node].name,
+                       .node = model->model->node};
     if (!geometry) {
         if (fbx_part(model, "Geometry", "NurbsSurface"))
             note(rig->ctx, "skipped NURBS surfaces; convert them to polygons");
@@ -174,7 +176,7 @@ bool fbx_read_mesh(Fbx *fbx, const FbxObject *model) {
     }
     FbxNumbers points;
     if (!fbx_allow_visit(fbx, geometry) ||
-        !rig_allow_vertices(rig, fbx_array_length(geometry->record, "Vertices") / 3) ||
+        !import_allow_vertices(rig, fbx_array_length(geometry->record, "Vertices") / 3) ||
         !fbx_array(rig, geometry->record, "Vertices", &points))
         return false;
     if (points.count < 3)

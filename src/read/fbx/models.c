@@ -72,10 +72,10 @@ static FbxModel new_model(const FbxObject *object, int node) {
     for (int m = 0; m < FBX_MOTION_COUNT; m++)
         fbx_get_vector(object, FBX_MOTION_NAMES[m], m == FBX_SCALING, model.still.values[m]);
     model.now = model.still;
-    int inherit = rig_index(fbx_get(object, "InheritType", -1), FBX_INHERIT_NONE + 1);
+    int inherit = import_index(fbx_get(object, "InheritType", -1), FBX_INHERIT_NONE + 1);
     model.inherit = inherit < 0 ? FBX_INHERIT_MATRIX : (FbxInherit)inherit;
     if (fbx_get(object, "RotationActive", 1) && !fbx_get(object, "RotationSpaceForLimitOnly", 0)) {
-        int order = rig_index(fbx_get(object, "RotationOrder", 0), COUNT_OF(ORDERS));
+        int order = import_index(fbx_get(object, "RotationOrder", 0), COUNT_OF(ORDERS));
         model.rotation_order = max_int(order, 0);
         model.before = euler_property(object, "PreRotation");
         model.after = affine_inverse(euler_property(object, "PostRotation"));
@@ -83,7 +83,7 @@ static FbxModel new_model(const FbxObject *object, int node) {
     return model;
 }
 
-static void find_parent(FbxModel *model, RigNode *node) {
+static void find_parent(FbxModel *model, ImportNode *node) {
     const FbxLink *link = fbx_find(model->object->owners.first, "Model", NULL);
     while (link && !fbx_string_is(link->record, 0, "OO")) // the others aim it, or drive a property
         link = fbx_find(link->next, "Model", NULL);
@@ -92,7 +92,7 @@ static void find_parent(FbxModel *model, RigNode *node) {
 }
 
 bool fbx_read_models(Fbx *fbx, FbxModels *models) {
-    Rig *rig = fbx->rig;
+    Import *rig = fbx->rig;
     LIST(FbxModel *) all = {0};
     for (int i = 0; i < fbx->object_count; i++) {
         FbxObject *object = &fbx->objects[i];
@@ -103,12 +103,12 @@ bool fbx_read_models(Fbx *fbx, FbxModels *models) {
         LIST_ADD(rig->arena, all, object->model);
         bool bone = fbx_is(object, "Model", "LimbNode") || fbx_is(object, "Model", "Limb") ||
                     fbx_is(object, "Model", "Root");
-        if (!rig_add_node(rig, (RigNode){.name = fbx_name(fbx, object), .bone = bone}))
+        if (!import_add_node(rig, (ImportNode){.name = fbx_name(fbx, object), .bone = bone}))
             return false;
     }
     for (int n = 0; n < all.count; n++)
         find_parent(all.items[n], &rig->nodes.items[n]);
-    const int *order = rig_order(rig);
+    const int *order = import_order(rig);
     if (!order)
         return false;
     *models = (FbxModels){all.count, NEW(rig->arena, FbxModel *, all.count)};

@@ -61,12 +61,13 @@ bool fbx_link_objects(Fbx *fbx) {
     const FbxRecord *connections = fbx_child(fbx->tree.root, "Connections");
     const FbxRecord *definitions = fbx_child(fbx->tree.root, "Definitions");
     if (!objects || !connections)
-        return fail(fbx->rig->ctx, "is cut short or empty: it lists no %s; export it again",
+        return fail(fbx->rig->ctx, ERROR_DAMAGED,
+                    "is cut short or empty: it lists no %s; export it again",
                     objects ? "connections" : "objects");
     size_t most = 0;
     for (const FbxRecord *record = objects->child; record; record = record->next)
         most++;
-    if (!rig_allow_bytes(fbx->rig, most, sizeof(FbxObject)))
+    if (!import_allow_bytes(fbx->rig, most, sizeof(FbxObject)))
         return false;
     fbx->objects = NEW(arena, FbxObject, most);
     Entry *entries = NEW(arena, Entry, most);
@@ -118,7 +119,7 @@ bool fbx_link_is(const FbxLink *link, const char *property) {
 }
 
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object) {
-    return rig_allow_bytes(fbx->rig, (size_t)object->size + 1, sizeof(FbxLink));
+    return import_allow_bytes(fbx->rig, (size_t)object->size + 1, sizeof(FbxLink));
 }
 
 // ASCII files say "Model::Hips" and write a quote as &quot;. Binary ones say "Hips\0\1Model".

@@ -3,7 +3,7 @@
 #define LOPE_READ_FBX_OBJECTS_H
 
 #include "read/fbx/records.h"
-#include "read/rig/paint.h"
+#include "read/import/paint.h"
 #include "read/source.h"
 
 // One end of a connection, such as "this curve drives that object's d|X".
@@ -33,7 +33,7 @@ typedef struct FbxObject {
 } FbxObject;
 
 typedef struct Fbx {
-    Rig *rig;
+    Import *rig;
     const Source *source;
     FbxTree tree;
     double ticks; // in a second

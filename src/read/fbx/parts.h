@@ -74,7 +74,7 @@ Affine fbx_geometric_transform(const FbxObject *model);
 
 // Adds the mesh of a model that has one.
 bool fbx_read_mesh(Fbx *fbx, const FbxObject *model);
-bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, RigMesh *mesh);
+bool fbx_read_deformers(Fbx *fbx, FbxObject *geometry, Affine geometric, ImportMesh *mesh);
 // The weights of a channel's shapes at `now`.
 void fbx_channel_weights(const FbxChannel *channel, float *weights);
 const Paint *fbx_read_material(Fbx *fbx, FbxObject *material);

@@ -1,16 +1,16 @@
 // Looking things up in the tree of records, and unpacking its arrays.
 #include "read/fbx/records.h"
 
+#include "base/endian.h"
 #include "base/stb.h"
-#include "read/rig/little.h"
 
 enum {
     BEST_DEFLATE_RATIO = 1032,
     MOST_CHILDREN = 1000, // searched by name, which keeps look-ups cheap in any file
 };
 
-FbxRecord *fbx_new_record(Rig *rig, Bytes name, size_t value_count) {
-    if (!rig_allow_bytes(rig, value_count + 2, sizeof(FbxValue)))
+FbxRecord *fbx_new_record(Import *rig, Bytes name, size_t value_count) {
+    if (!import_allow_bytes(rig, value_count + 2, sizeof(FbxValue)))
         return NULL;
     size_t size = sizeof(FbxRecord) + value_count * sizeof(FbxValue);
     FbxRecord *record = arena_new(rig->arena, size + name.size + 1, 1);
@@ -22,13 +22,14 @@ FbxRecord *fbx_new_record(Rig *rig, Bytes name, size_t value_count) {
 bool fbx_check_version(Context *ctx, int version) {
     if (version >= 7000)
         return true;
-    return fail(ctx,
+    return fail(ctx, ERROR_UNSUPPORTED,
                 "is FBX %d.%d, which is too old; export it as FBX 7 (2011 or later), or as GLB",
                 version / 1000, version / 100 % 10);
 }
 
 bool fbx_too_deep(Context *ctx) {
-    return fail(ctx, "is damaged: its records nest deeper than the limit of %d", FBX_MAX_DEPTH);
+    return fail(ctx, ERROR_LIMIT, "is damaged: its records nest deeper than the limit of %d",
+                FBX_MAX_DEPTH);
 }
 
 const FbxRecord *fbx_child(const FbxRecord *record, const char *name) {
@@ -95,19 +96,20 @@ static bool unpack_binary(const FbxValue *array, double *items) {
     return true;
 }
 
-bool fbx_array(Rig *rig, const FbxRecord *record, const char *name, FbxNumbers *numbers) {
+bool fbx_array(Import *rig, const FbxRecord *record, const char *name, FbxNumbers *numbers) {
     const FbxValue *array = value_at(fbx_child(record, name), 0);
     *numbers = (FbxNumbers){0};
     if (!array->count)
         return true;
     if (array->count / (array->deflated ? BEST_DEFLATE_RATIO : 1) > array->bytes.size)
-        return fail(rig->ctx,
+        return fail(rig->ctx, ERROR_DAMAGED,
                     "is damaged: its %s has a count larger than the file; export it again", name);
-    if (!rig_allow_bytes(rig, array->count, sizeof(double)))
+    if (!import_allow_bytes(rig, array->count, sizeof(double)))
         return false;
     *numbers = (FbxNumbers){NEW(rig->arena, double, array->count), (int)array->count};
     if (array->kind == FBX_TEXT_ARRAY)
         return fbx_parse_text_array(rig->ctx, array, numbers->items);
     return unpack_binary(array, numbers->items) ||
-           fail(rig->ctx, "is damaged: its %s do not unpack; download or export it again", name);
+           fail(rig->ctx, ERROR_DAMAGED,
+                "is damaged: its %s do not unpack; download or export it again", name);
 }

@@ -5,7 +5,7 @@
 #define LOPE_READ_FBX_RECORDS_H
 
 #include "base/buffer.h"
-#include "read/rig/rig.h"
+#include "read/import/import.h"
 
 enum { FBX_MAX_DEPTH = 32 }; // real files nest about six deep
 
@@ -41,11 +41,11 @@ typedef struct FbxNumbers {
 
 // The tree points into the bytes.
 bool fbx_is_binary(Bytes bytes);
-bool fbx_parse_binary(Rig *rig, Bytes bytes, FbxTree *tree);
-bool fbx_parse_text(Rig *rig, Bytes bytes, FbxTree *tree);
+bool fbx_parse_binary(Import *rig, Bytes bytes, FbxTree *tree);
+bool fbx_parse_text(Import *rig, Bytes bytes, FbxTree *tree);
 
 // For the two parsers. A new record is NULL, with an error, past the limit on memory.
-FbxRecord *fbx_new_record(Rig *rig, Bytes name, size_t value_count);
+FbxRecord *fbx_new_record(Import *rig, Bytes name, size_t value_count);
 bool fbx_check_version(Context *ctx, int version);
 bool fbx_too_deep(Context *ctx);
 bool fbx_parse_text_array(Context *ctx, const FbxValue *array, double *items);
@@ -57,6 +57,6 @@ Bytes fbx_bytes(const FbxRecord *record, int index);
 bool fbx_string_is(const FbxRecord *record, int index, const char *text);
 // The length of the array in a record's child, and its items.
 size_t fbx_array_length(const FbxRecord *record, const char *name);
-bool fbx_array(Rig *rig, const FbxRecord *record, const char *name, FbxNumbers *numbers);
+bool fbx_array(Import *rig, const FbxRecord *record, const char *name, FbxNumbers *numbers);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct Track {
 
 typedef struct Take {
     FbxModels models;
-    const Rig *rig;
+    const Import *rig;
     LIST(Track) tracks; // from the lowest layer up
 } Take;
 
@@ -106,7 +106,7 @@ static void pose_take(void *curves, double time, Affine *locals, float *weights)
 
 // Reads the curves of a curve node for `count` values, which start as the property's own.
 static bool read_driver(Fbx *fbx, const FbxObject *node, const char *const *names, int count,
-                        Driver *driver, RigTake *take) {
+                        Driver *driver, ImportTake *take) {
     for (int i = 0; i < count; i++)
         driver->values[i] = fbx_get(node, names[i], driver->values[i]);
     FOR_EACH_PART(link, node, "AnimationCurve", NULL) {
@@ -118,7 +118,7 @@ static bool read_driver(Fbx *fbx, const FbxObject *node, const char *const *name
         if (!link->object->curve && !fbx_read_curve(fbx, link->object))
             return false;
         const FbxCurve *curve = driver->curves[i] = link->object->curve;
-        if (curve && !rig_add_keys(fbx->rig, take, curve->keys))
+        if (curve && !import_add_keys(fbx->rig, take, curve->keys))
             return false;
     }
     return true;
@@ -134,13 +134,13 @@ static bool changes(const Track *track, const double *still, int count) {
     return changed;
 }
 
-static bool add_track(Rig *rig, RigTake *take, Track track) {
+static bool add_track(Import *rig, ImportTake *take, Track track) {
     LIST_ADD(rig->arena, ((Take *)take->curves)->tracks, track);
     take->cost += track.channel ? track.channel->shape_count : 1;
-    return rig_allow_bytes(rig, 2, sizeof track);
+    return import_allow_bytes(rig, 2, sizeof track);
 }
 
-static bool read_motion(Fbx *fbx, const FbxObject *node, Track track, RigTake *take) {
+static bool read_motion(Fbx *fbx, const FbxObject *node, Track track, ImportTake *take) {
     static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
     const double *still = track.model->still.values[track.motion];
     for (int i = 0; i < 3; i++)
@@ -151,7 +151,7 @@ static bool read_motion(Fbx *fbx, const FbxObject *node, Track track, RigTake *t
     return add_track(fbx->rig, take, track);
 }
 
-static bool read_slider(Fbx *fbx, const FbxObject *node, Track track, RigTake *take) {
+static bool read_slider(Fbx *fbx, const FbxObject *node, Track track, ImportTake *take) {
     const FbxChannel *channel = track.channel;
     const char *name = arena_printf(fbx->rig->arena, "d|%s", channel->property);
     track.driver.values[0] = channel->still;
@@ -165,7 +165,7 @@ static bool read_slider(Fbx *fbx, const FbxObject *node, Track track, RigTake *t
 
 // Adds the track of a curve node, if it is linked to something that shows.
 static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target, const Layer *layer,
-                       RigTake *take) {
+                       ImportTake *take) {
     Track track = {.layer = layer, .model = target->object->model};
     for (; track.model && track.motion < FBX_MOTION_COUNT; track.motion++)
         if (fbx_link_is(target, FBX_MOTION_NAMES[track.motion]))
@@ -179,10 +179,10 @@ static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target, c
     return true;
 }
 
-static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, RigTake *take) {
+static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, ImportTake *take) {
     static const char *const weight[] = {"d|Weight"};
     Layer *layer = NEW(fbx->rig->arena, Layer, 1);
-    int blend = rig_index(fbx_get(object, "BlendMode", BLEND_ADD), BLEND_MIX + 1);
+    int blend = import_index(fbx_get(object, "BlendMode", BLEND_ADD), BLEND_MIX + 1);
     layer->blend = lowest || blend < 0 ? BLEND_REPLACE : (Blend)blend;
     layer->weight.values[0] = fbx_get(object, "Weight", 100);
     layer->multiplies_turns = !fbx_get(object, "RotationAccumulationMode", 0);
@@ -202,7 +202,7 @@ static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, RigTake *
 
 static bool read_take(Fbx *fbx, const FbxObject *stack, FbxModels models, double fps) {
     Take curves = {.models = models, .rig = fbx->rig};
-    RigTake take = {.name = fbx_name(fbx, stack), .fps = fps, .pose = pose_take};
+    ImportTake take = {.name = fbx_name(fbx, stack), .fps = fps, .pose = pose_take};
     take.curves = COPY(fbx->rig->arena, &curves, 1);
     take.start = fbx_get(stack, "LocalStart", 0) / fbx->ticks;
     take.end = fbx_get(stack, "LocalStop", 0) / fbx->ticks;
@@ -216,7 +216,7 @@ static bool read_take(Fbx *fbx, const FbxObject *stack, FbxModels models, double
             return false;
         lowest = false;
     }
-    return rig_add_take(fbx->rig, take);
+    return import_add_take(fbx->rig, take);
 }
 
 bool fbx_read_takes(Fbx *fbx, FbxModels models, double fps) {
@@ -225,7 +225,7 @@ bool fbx_read_takes(Fbx *fbx, FbxModels models, double fps) {
             !read_take(fbx, &fbx->objects[i], models, fps))
             return false;
     // A model that undoes its parent's scale changes whenever that does.
-    RigNode *nodes = fbx->rig->nodes.items;
+    ImportNode *nodes = fbx->rig->nodes.items;
     for (int i = 0; i < models.count; i++) {
         const FbxModel *model = models.items[i];
         if (model->parent && model->inherit != FBX_INHERIT_MATRIX)

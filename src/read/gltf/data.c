@@ -1,10 +1,11 @@
 // glTF's binary data: buffers, the views into them, and the accessors that give those a type.
+#include "base/base64.h"
 #include "read/gltf/parts.h"
 
+#include "base/endian.h"
 #include "base/text.h"
 #include "read/gltf/meshopt.h"
-#include "read/rig/linked.h"
-#include "read/rig/little.h"
+#include "read/import/linked.h"
 
 #include <stdlib.h>
 
@@ -30,12 +31,12 @@ static const char *undo_percents(Arena *arena, const char *uri) {
 }
 
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes) {
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     if (!text_starts_any_case(uri, "data:"))
         return linked_file(rig, gltf->source, undo_percents(rig->arena, uri), bytes);
     const char *base64 = strstr(uri, ";base64,");
     Buffer data = {.arena = rig->arena};
-    if (!base64 || !linked_base64(string_bytes(base64 + strlen(";base64,")), &data))
+    if (!base64 || !base64_decode(&data, string_bytes(base64 + strlen(";base64,"))))
         return gltf_damaged(gltf, "a data URI is not base64");
     *bytes = buffer_bytes(&data);
     return true;
@@ -55,8 +56,9 @@ static bool read_range(Gltf *gltf, const Json *range, Bytes *bytes) {
     int offset = json_whole(json_get(range, "byteOffset"), 0);
     int length = json_whole(json_get(range, "byteLength"), -1);
     if (offset < 0 || length <= 0 || (size_t)offset + (size_t)length > whole->size)
-        return fail(gltf->rig->ctx, "is cut short or damaged: a view runs past the end of its "
-                                    "buffer; download or export it again");
+        return fail(gltf->rig->ctx, ERROR_DAMAGED,
+                    "is cut short or damaged: a view runs past the end of its "
+                    "buffer; download or export it again");
     *bytes = (Bytes){whole->data + offset, (size_t)length};
     return true;
 }
@@ -69,7 +71,7 @@ static bool read_compressed(Gltf *gltf, const Json *range, Bytes *bytes) {
         return false;
     if (count <= 0 || stride <= 0)
         return gltf_damaged(gltf, "a compressed view has no size");
-    if (!rig_allow_bytes(gltf->rig, (size_t)count, (size_t)stride))
+    if (!import_allow_bytes(gltf->rig, (size_t)count, (size_t)stride))
         return false;
     MeshoptStream stream = {packed, (size_t)count, (size_t)stride,
                             json_string(json_get(range, "mode")),
@@ -139,7 +141,8 @@ static bool read_elements(Gltf *gltf, const Json *place, Layout layout, float **
     if (index->kind && layout.count &&
         (uint64_t)offset + (uint64_t)stride * (uint64_t)(layout.count - 1) + element > bytes.size)
         return gltf_damaged(gltf, "an accessor has a count larger than its data");
-    if (!rig_allow_bytes(gltf->rig, (size_t)layout.count + 4, (size_t)layout.width * sizeof(float)))
+    if (!import_allow_bytes(gltf->rig, (size_t)layout.count + 4,
+                            (size_t)layout.width * sizeof(float)))
         return false;
     float *out = *numbers = NEW(gltf->rig->arena, float, layout.count *layout.width);
     for (size_t e = 0; bytes.data && e < (size_t)layout.count; e++)
@@ -158,7 +161,7 @@ static bool apply_sparse(Gltf *gltf, const Json *sparse, Layout layout, float *n
         !read_elements(gltf, json_get(sparse, "values"), layout, &values))
         return false;
     for (int i = 0; i < count; i++) {
-        int place = rig_index(places[i], all);
+        int place = import_index(places[i], all);
         if (place < 0)
             return gltf_damaged(gltf, "a sparse accessor sets an element that is not there");
         memcpy(numbers + place * layout.width, values + i * layout.width,

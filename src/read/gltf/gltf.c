@@ -1,10 +1,10 @@
 // Reads glTF 2.0: the container, the extensions it asks for, its nodes and its animations.
-#include "read/gltf.h"
+#include "read/gltf/gltf.h"
 
+#include "base/endian.h"
 #include "base/text.h"
 #include "read/gltf/parts.h"
-#include "read/rig/little.h"
-#include "read/rig/tracks.h"
+#include "read/import/tracks.h"
 
 // A GLB is a header, then chunks that each start with their length and type: JSON, then binary.
 static bool open_container(Gltf *gltf, Bytes *json) {
@@ -14,9 +14,10 @@ static bool open_container(Gltf *gltf, Bytes *json) {
     if (file.size < 4 || memcmp(file.data, "glTF", 4) != 0)
         return true;
     if (file.size >= HEADER && little_u32(file.data + 4) != 2)
-        return fail(ctx, "is GLB version %u; export it as glTF 2.0", little_u32(file.data + 4));
+        return fail(ctx, ERROR_UNSUPPORTED, "is GLB version %u; export it as glTF 2.0",
+                    little_u32(file.data + 4));
     if (file.size < HEADER + CHUNK_HEADER || little_u32(file.data + 8) > file.size)
-        return fail(ctx, "is cut short; download or export it again");
+        return fail(ctx, ERROR_DAMAGED, "is cut short; download or export it again");
     size_t end = little_u32(file.data + 8);
     *json = (Bytes){0};
     for (size_t at = HEADER; at + CHUNK_HEADER <= end;) {
@@ -51,18 +52,20 @@ static bool check_needs(const Gltf *gltf) {
     const Json *version = json_get(json_get(gltf->root, "asset"), "version");
     const Json *required = json_get(gltf->root, "extensionsRequired");
     if (!version->kind)
-        return fail(ctx, "is JSON but not glTF: it has no asset version; export it as glTF 2.0");
+        return fail(ctx, ERROR_UNSUPPORTED,
+                    "is JSON but not glTF: it has no asset version; export it as glTF 2.0");
     if (strncmp(json_string(version), "2.", 2) != 0)
-        return fail(ctx, "is glTF %.8s; export it as glTF 2.0", json_string(version));
+        return fail(ctx, ERROR_UNSUPPORTED, "is glTF %.8s; export it as glTF 2.0",
+                    json_string(version));
     for (int i = 0; i < required->count; i++) {
         const char *name = json_string(json_at(required, i));
         if (!strcmp(name, "KHR_draco_mesh_compression"))
-            return fail(ctx,
+            return fail(ctx, ERROR_UNSUPPORTED,
                         "is compressed with Draco (%s), which is not supported; export it "
                         "without compression",
                         name);
         if (!is_known_extension(name))
-            return fail(ctx,
+            return fail(ctx, ERROR_DAMAGED,
                         "requires the extension %.80s, which is not supported; export it without",
                         name);
     }
@@ -70,21 +73,21 @@ static bool check_needs(const Gltf *gltf) {
 }
 
 static bool add_dials(Gltf *gltf, int n, const Json *node) {
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     const Json *mesh = gltf_item(gltf, "meshes", json_get(node, "mesh"));
     const Json *weights = json_get(json_get(node, "weights")->kind ? node : mesh, "weights");
     int count = json_get(json_at(json_get(mesh, "primitives"), 0), "targets")->count;
-    if (!rig_allow_bytes(rig, (size_t)count, 8 * sizeof(RigDial)))
+    if (!import_allow_bytes(rig, (size_t)count, 8 * sizeof(ImportMorphChannel)))
         return false;
     gltf->dials[n] = (Dials){rig->dials.count, count};
     for (int d = 0; d < count; d++)
         LIST_ADD(rig->arena, rig->dials,
-                 (RigDial){.weight = (float)json_number(json_at(weights, d), 0)});
+                 (ImportMorphChannel){.weight = (float)json_number(json_at(weights, d), 0)});
     return true;
 }
 
 static bool add_node(Gltf *gltf, const Json *json, NodeParts *parts) {
-    RigNode node = {.name = json_string(json_get(json, "name")), .parent = NO_NODE};
+    ImportNode node = {.name = json_string(json_get(json, "name")), .parent = NO_NODE};
     *parts = NODE_PARTS_IDENTITY;
     json_numbers(json_get(json, "translation"), parts->values[TRACK_TRANSLATION], 3);
     json_numbers(json_get(json, "rotation"), parts->values[TRACK_ROTATION], 4);
@@ -96,15 +99,15 @@ static bool add_node(Gltf *gltf, const Json *json, NodeParts *parts) {
         node.local = affine_from_columns(columns);
         *parts = node_parts_from(node.local);
     }
-    return add_dials(gltf, gltf->rig->nodes.count, json) && rig_add_node(gltf->rig, node);
+    return add_dials(gltf, gltf->rig->nodes.count, json) && import_add_node(gltf->rig, node);
 }
 
 static bool link_nodes(Gltf *gltf, const Json *nodes) {
-    RigNode *all = gltf->rig->nodes.items;
+    ImportNode *all = gltf->rig->nodes.items;
     for (int n = 0; n < nodes->count; n++) {
         const Json *children = json_get(json_at(nodes, n), "children");
         for (int c = 0; c < children->count; c++) {
-            int child = rig_index(json_whole(json_at(children, c), -1), nodes->count);
+            int child = import_index(json_whole(json_at(children, c), -1), nodes->count);
             if (child < 0)
                 return gltf_damaged(gltf, "a node's child is not there");
             if (all[child].parent != NO_NODE && all[child].parent != n)
@@ -116,7 +119,7 @@ static bool link_nodes(Gltf *gltf, const Json *nodes) {
     for (int s = 0; s < skins->count; s++) {
         const Json *joints = json_get(json_at(skins, s), "joints");
         for (int j = 0; j < joints->count; j++) {
-            int joint = rig_index(json_whole(json_at(joints, j), -1), nodes->count);
+            int joint = import_index(json_whole(json_at(joints, j), -1), nodes->count);
             if (joint < 0)
                 return gltf_damaged(gltf, "a skin's joint is not there");
             all[joint].bone = true;
@@ -133,14 +136,14 @@ static int find_name(const char *name, const char *const *names, int count) {
     return -1;
 }
 
-static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, RigTake *take) {
+static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, ImportTake *take) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     const Json *target = json_get(channel, "target");
     const Json *sampler = json_pick(samplers, json_get(channel, "sampler"));
     int kind = find_name(json_string(json_get(target, "path")), paths, COUNT_OF(paths));
-    int node = rig_index(json_whole(json_get(target, "node"), -1), rig->nodes.count);
+    int node = import_index(json_whole(json_get(target, "node"), -1), rig->nodes.count);
     if (kind < 0 || !json_get(target, "node")->kind)
         return true; // it belongs to an extension
     if (node < 0 || !sampler->kind)
@@ -156,7 +159,7 @@ static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, 
     if (!gltf_read_accessor(gltf, json_get(sampler, "input"), 1, &times) ||
         !gltf_read_accessor(gltf, json_get(sampler, "output"), weights ? 1 : track.width,
                             &values) ||
-        !rig_allow_bytes(rig, (size_t)times.count, sizeof(double)))
+        !import_allow_bytes(rig, (size_t)times.count, sizeof(double)))
         return false;
     int64_t needed = (int64_t)times.count * track.width * (interpolation == KEYS_CUBIC ? 3 : 1);
     if (values.count * values.width < needed)
@@ -164,7 +167,7 @@ static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, 
     double *seconds = NEW(rig->arena, double, times.count);
     for (int k = 0; k < times.count; k++)
         seconds[k] = times.numbers[k];
-    track.keys = (RigKeys){.times = seconds, .count = times.count};
+    track.keys = (ImportKeys){.times = seconds, .count = times.count};
     track.values = values.numbers;
     return tracks_add(rig, take, track);
 }
@@ -173,11 +176,11 @@ static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
     const Json *animations = json_get(gltf->root, "animations");
     for (int a = 0; a < animations->count; a++) {
         const Json *animation = json_at(animations, a), *channels = json_get(animation, "channels");
-        RigTake take = tracks_start(gltf->rig, json_string(json_get(animation, "name")), nodes);
+        ImportTake take = tracks_start(gltf->rig, json_string(json_get(animation, "name")), nodes);
         for (int c = 0; c < channels->count; c++)
             if (!read_channel(gltf, json_at(channels, c), json_get(animation, "samplers"), &take))
                 return false;
-        if (!rig_add_take(gltf->rig, take))
+        if (!import_add_take(gltf->rig, take))
             return false;
     }
     return true;
@@ -185,11 +188,11 @@ static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
 
 // Reads the meshes of the scene that the file opens with, or all where it has no scene.
 static bool read_meshes(Gltf *gltf, const Json *nodes) {
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     const Json *scenes = json_get(gltf->root, "scenes");
     const Json *roots =
         json_get(json_at(scenes, json_whole(json_get(gltf->root, "scene"), 0)), "nodes");
-    const int *order = rig_order(rig);
+    const int *order = import_order(rig);
     if (!order)
         return false;
     bool *shown = NEW(rig->arena, bool, nodes->count);
@@ -211,7 +214,7 @@ static bool read_meshes(Gltf *gltf, const Json *nodes) {
     return true;
 }
 
-static bool describe(Rig *rig, const Source *source) {
+static bool describe(Import *rig, const Source *source) {
     Gltf gltf = {.rig = rig, .source = source};
     Bytes json;
     if (!open_container(&gltf, &json) || !json_parse(rig->ctx, rig->arena, json, &gltf.root) ||
@@ -233,5 +236,5 @@ static bool describe(Rig *rig, const Source *source) {
 }
 
 bool read_gltf(Context *ctx, const Source *source, Scene *scene) {
-    return rig_read(ctx, source, describe, scene);
+    return import_read(ctx, source, describe, scene);
 }

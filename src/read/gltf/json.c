@@ -37,11 +37,11 @@ static bool survey(Context *ctx, const char *text, size_t *most_tokens) {
         depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
         *most_tokens += *c == ',' || *c == ':' || *c == '[' || *c == '{';
         if (depth > JSON_MAX_DEPTH)
-            return fail(ctx, "is damaged: its JSON nests deeper than the limit of %d",
+            return fail(ctx, ERROR_LIMIT, "is damaged: its JSON nests deeper than the limit of %d",
                         JSON_MAX_DEPTH);
     }
     return *most_tokens <= JSON_MAX_VALUES ||
-           fail(ctx, "has more than the limit of %d JSON values; export less at once",
+           fail(ctx, ERROR_LIMIT, "has more than the limit of %d JSON values; export less at once",
                 JSON_MAX_VALUES);
 }
 
@@ -151,8 +151,8 @@ bool json_parse(Context *ctx, Arena *arena, Bytes bytes, const Json **root) {
     }
     arena_free(&scratch);
     if (count == JSMN_ERROR_PART || !count)
-        return fail(ctx, "is cut short; download or export it again");
-    return parsed || fail(ctx,
+        return fail(ctx, ERROR_DAMAGED, "is cut short; download or export it again");
+    return parsed || fail(ctx, ERROR_DAMAGED,
                           "has broken JSON near byte %u, such as a NaN or a decimal comma; "
                           "export it again",
                           parser.pos);

@@ -2,7 +2,7 @@
 #include "read/gltf/parts.h"
 
 #include "base/text.h"
-#include "read/rig/linked.h"
+#include "read/import/linked.h"
 
 enum { CLAMP_TO_EDGE = 33071 };
 
@@ -13,7 +13,7 @@ static const Texture *read_image(Gltf *gltf, const Json *index) {
     GltfImage *image = &gltf->images[json_whole(index, 0)];
     if (image->read || !texture_allow(gltf->rig))
         return image->texture;
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     const char *uri = json_string(json_get(json, "uri")),
                *name = json_string(json_get(json, "name"));
     if (*uri && !text_starts_any_case(uri, "data:"))
@@ -25,7 +25,7 @@ static const Texture *read_image(Gltf *gltf, const Json *index) {
              : gltf_read_view(gltf, json_get(json, "bufferView"), &bytes))
         image->texture = texture_decode(rig, bytes, name);
     else
-        note(rig->ctx, "skipped the texture %s: the model %s", name, rig->ctx->error);
+        note(rig->ctx, "skipped the texture %s: the model %s", name, error_line(rig->ctx));
     image->read = true;
     return image->texture;
 }

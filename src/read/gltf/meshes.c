@@ -8,7 +8,7 @@ enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE
 typedef struct Primitive {
     Gltf *gltf;
     const Json *json;
-    RigMesh *mesh;
+    ImportMesh *mesh;
     int first_vertex, vertex_count; // in the mesh
     Elements indices, uvs, colours;
     Paint paint;
@@ -71,8 +71,8 @@ static int corner_place(int mode, int face, int corner, int places) {
 
 static bool read_faces(Primitive *primitive) {
     Gltf *gltf = primitive->gltf;
-    Rig *rig = gltf->rig;
-    RigMesh *mesh = primitive->mesh;
+    Import *rig = gltf->rig;
+    ImportMesh *mesh = primitive->mesh;
     const Json *indices = json_get(primitive->json, "indices");
     int mode = json_whole(json_get(primitive->json, "mode"), TRIANGLES);
     if (mode <= POINTS || mode > TRIANGLE_FAN)
@@ -82,7 +82,7 @@ static bool read_faces(Primitive *primitive) {
     GltfMaterial material = gltf_read_material(gltf, json_get(primitive->json, "material"));
     primitive->paint = material.paint;
     primitive->uvs.count = 0;
-    if (!rig_allow_faces(rig, (size_t)faces) ||
+    if (!import_allow_faces(rig, (size_t)faces) ||
         !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||
         !read_attribute(primitive, "COLOR", 0, 3, &primitive->colours) ||
         (material.paint.texture &&
@@ -94,8 +94,8 @@ static bool read_faces(Primitive *primitive) {
         for (int i = 0; i < 3; i++) {
             int place = corner_place(mode, face, i, places);
             vertices[i] = !indices->kind ? place
-                                         : rig_index(primitive->indices.numbers[place],
-                                                     primitive->vertex_count);
+                                         : import_index(primitive->indices.numbers[place],
+                                                        primitive->vertex_count);
             if (vertices[i] < 0)
                 return gltf_damaged(gltf, "a face uses a vertex that is not there");
             triangle.corners[i] = (uint32_t)(primitive->first_vertex + vertices[i]);
@@ -114,8 +114,8 @@ static bool read_faces(Primitive *primitive) {
 }
 
 static bool read_weights(const Primitive *primitive) {
-    Rig *rig = primitive->gltf->rig;
-    RigMesh *mesh = primitive->mesh;
+    Import *rig = primitive->gltf->rig;
+    ImportMesh *mesh = primitive->mesh;
     for (int set = 0; mesh->binds.count; set++) {
         Elements joints, weights;
         if (!read_attribute(primitive, "JOINTS", set, 4, &joints) ||
@@ -124,9 +124,9 @@ static bool read_weights(const Primitive *primitive) {
         if (!joints.count || !weights.count)
             break;
         for (int i = 0; i < 4 * primitive->vertex_count; i++) {
-            RigWeight weight = {primitive->first_vertex + i / 4,
-                                rig_index(joints.numbers[i], mesh->binds.count),
-                                weights.numbers[i]};
+            ImportWeight weight = {primitive->first_vertex + i / 4,
+                                   import_index(joints.numbers[i], mesh->binds.count),
+                                   weights.numbers[i]};
             if (weight.weight == 0)
                 continue;
             if (weight.bind < 0)
@@ -144,7 +144,7 @@ static bool read_targets(const Primitive *primitive) {
     const Json *targets = json_get(primitive->json, "targets");
     for (int t = 0; t < min_int(targets->count, dials.count); t++) {
         // A face has dozens of targets, and most files never use them.
-        RigDial dial = gltf->rig->dials.items[dials.first + t];
+        ImportMorphChannel dial = gltf->rig->dials.items[dials.first + t];
         const Json *index = json_get(json_at(targets, t), "POSITION");
         Elements offsets = {0};
         if ((dial.animated || dial.weight != 0) && !gltf_read_accessor(gltf, index, 3, &offsets))
@@ -160,21 +160,21 @@ static bool read_targets(const Primitive *primitive) {
             shape.offsets[i] = vector_at(offsets, shape.vertices[i]);
             shape.vertices[i] += primitive->first_vertex;
         }
-        LIST_ADD(arena, primitive->mesh->morphs, (RigMorph){shape, dials.first + t});
+        LIST_ADD(arena, primitive->mesh->morphs, (ImportMorph){shape, dials.first + t});
     }
-    return rig_allow_bytes(gltf->rig, (size_t)targets->count, sizeof(RigMorph));
+    return import_allow_bytes(gltf->rig, (size_t)targets->count, sizeof(ImportMorph));
 }
 
-static bool read_skin(Gltf *gltf, const Json *index, RigMesh *mesh) {
+static bool read_skin(Gltf *gltf, const Json *index, ImportMesh *mesh) {
     const Json *skin = gltf_item(gltf, "skins", index), *joints = json_get(skin, "joints");
     Elements inverses;
     if (!gltf_read_accessor(gltf, json_get(skin, "inverseBindMatrices"), 16, &inverses) ||
-        !rig_allow_bytes(gltf->rig, (size_t)joints->count, 2 * sizeof(RigBind)))
+        !import_allow_bytes(gltf->rig, (size_t)joints->count, 2 * sizeof(ImportBind)))
         return false;
     if ((index->kind && !skin->kind) || (inverses.count && inverses.count < joints->count))
         return gltf_damaged(gltf, "a skin or its bind matrices are not there");
     for (int j = 0; j < joints->count; j++) {
-        RigBind bind = {json_whole(json_at(joints, j), -1), AFFINE_IDENTITY};
+        ImportBind bind = {json_whole(json_at(joints, j), -1), AFFINE_IDENTITY};
         for (int i = 0; inverses.count && i < 12; i++)
             bind.inverse.m[i % 3][i / 3] = inverses.numbers[16 * j + i / 3 * 4 + i % 3];
         LIST_ADD(gltf->rig->arena, mesh->binds, bind);
@@ -198,7 +198,7 @@ static bool shares_vertices(const Json *primitives, int p) {
 }
 
 static bool read_vertices(Primitive *primitive) {
-    RigMesh *mesh = primitive->mesh;
+    ImportMesh *mesh = primitive->mesh;
     Elements positions;
     if (!gltf_read_accessor(primitive->gltf, positions_of(primitive->json), 3, &positions))
         return false;
@@ -210,20 +210,20 @@ static bool read_vertices(Primitive *primitive) {
 }
 
 bool gltf_read_mesh(Gltf *gltf, int node) {
-    Rig *rig = gltf->rig;
+    Import *rig = gltf->rig;
     const Json *holder = json_at(json_get(gltf->root, "nodes"), node);
     const Json *json = gltf_item(gltf, "meshes", json_get(holder, "mesh"));
     const Json *primitives = json_get(json, "primitives");
     if (!json->kind)
         return gltf_damaged(gltf, "a node's mesh is not there");
-    RigMesh mesh = {.name = rig->nodes.items[node].name, .node = node};
+    ImportMesh mesh = {.name = rig->nodes.items[node].name, .node = node};
     mesh.name = *mesh.name ? mesh.name : json_string(json_get(json, "name"));
     size_t before = rig->vertex_count;
-    if (!rig_allow_bytes(rig, (size_t)primitives->count + 1, sizeof mesh))
+    if (!import_allow_bytes(rig, (size_t)primitives->count + 1, sizeof mesh))
         return false;
     for (int p = 0; p < primitives->count; p++)
         if (!shares_vertices(primitives, p) &&
-            !rig_allow_vertices(rig, gltf_count(gltf, positions_of(json_at(primitives, p)))))
+            !import_allow_vertices(rig, gltf_count(gltf, positions_of(json_at(primitives, p)))))
             return false;
     mesh.positions = NEW(rig->arena, vec3s, rig->vertex_count - before);
     if (!read_skin(gltf, json_get(holder, "skin"), &mesh))

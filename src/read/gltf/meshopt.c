@@ -1,8 +1,8 @@
 // Unpacks the buffer views of EXT_meshopt_compression, with meshoptimizer.
 #include "read/gltf/meshopt.h"
 
+#include "base/endian.h"
 #include "base/maths.h"
-#include "read/rig/little.h"
 
 #if defined(__wasm__) || defined(LOPE_WITH_MESHOPT)
 
@@ -79,7 +79,8 @@ bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
     Mode mode = mode_of(stream);
     if (mode == UNKNOWN_MODE ||
         decode(out, stream->count, stream->stride, stream->packed.data, stream->packed.size, mode))
-        return fail(ctx, "is damaged: its meshopt data do not unpack; export it again");
+        return fail(ctx, ERROR_DAMAGED,
+                    "is damaged: its meshopt data do not unpack; export it again");
     unfilter(stream, out);
     return true;
 }
@@ -88,8 +89,9 @@ bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
 
 bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
     (void)stream, (void)out;
-    return fail(ctx, "is compressed with meshopt; install libmeshoptimizer-dev and build lope "
-                     "again, or export it without compression");
+    return fail(ctx, ERROR_UNAVAILABLE,
+                "is compressed with meshopt; install libmeshoptimizer-dev and build lope "
+                "again, or export it without compression");
 }
 
 #endif

@@ -3,7 +3,7 @@
 #define LOPE_READ_GLTF_PARTS_H
 
 #include "read/gltf/json.h"
-#include "read/rig/paint.h"
+#include "read/import/paint.h"
 
 typedef struct GltfMaterial {
     bool read;
@@ -22,7 +22,7 @@ typedef struct Dials {
 } Dials;
 
 typedef struct Gltf {
-    Rig *rig;
+    Import *rig;
     const Source *source;
     const Json *root;
     Bytes chunk; // a GLB's binary part
@@ -44,7 +44,8 @@ const Json *gltf_item(const Gltf *gltf, const char *list, const Json *index);
 // An object's extension.
 const Json *gltf_extension(const Json *object, const char *name);
 // Says that the file is damaged, and how.
-#define gltf_damaged(gltf, how) fail((gltf)->rig->ctx, "is damaged: %s; export it again", how)
+#define gltf_damaged(gltf, how)                                                                    \
+    fail((gltf)->rig->ctx, ERROR_DAMAGED, "is damaged: %s; export it again", how)
 
 // The bytes behind a URI or a buffer view.
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes);

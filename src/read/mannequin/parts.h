@@ -2,7 +2,7 @@
 #ifndef LOPE_READ_MANNEQUIN_PARTS_H
 #define LOPE_READ_MANNEQUIN_PARTS_H
 
-#include "read/mannequin.h"
+#include "read/mannequin/mannequin.h"
 
 // The trunk's joints, then those of the left side, then the same again for the right.
 enum { HIPS, SPINE, RIBS, CHEST, NECK, HEAD, HEAD_TOP, TRUNK_JOINTS };

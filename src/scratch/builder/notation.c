@@ -22,7 +22,7 @@ typedef struct Reader {
 } Reader;
 
 bool notation_mistake(Context *ctx, const Node *where, const char *problem, const char *subject) {
-    return fail(ctx, "%s:%d: %s '%s'", where->file, where->line, problem, subject);
+    return fail(ctx, ERROR_INTERNAL, "%s:%d: %s '%s'", where->file, where->line, problem, subject);
 }
 
 static Node *new_node(const Reader *reader, NodeKind kind, const char *text) {

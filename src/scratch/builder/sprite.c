@@ -1,7 +1,8 @@
 // Puts a sprite's blocks, data and costumes together as an .sb3 or a .sprite3.
 #include "scratch/builder/sprite.h"
 
-#include "scratch/builder/archive.h"
+#include "base/md5.h"
+#include "base/zip.h"
 #include "scratch/builder/serialise.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static void add_costumes(Bundle *bundle, const Costume *costumes, int count) {
     Buffer *json = &bundle->json;
     buffer_text(json, ",\"currentCostume\":0,\"sounds\":[],\"volume\":100,\"costumes\":[");
     for (int i = 0; i < count; i++) {
-        const char *svg = costumes[i].svg, *sum = archive_md5(json->arena, string_bytes(svg));
+        const char *svg = costumes[i].svg, *sum = md5_hex(json->arena, string_bytes(svg));
         OutputFile file = {arena_printf(json->arena, "%s.svg", sum), string_bytes(svg)};
         bool known = false;
         for (int other = 0; other < bundle->files.count; other++) {
@@ -96,11 +97,11 @@ static bool write_bundle(Context *ctx, const Sprite *sprite, const uint32_t *bac
         }
         OutputFile json = {backdrop ? "project.json" : "sprite.json", buffer_bytes(&bundle.json)};
         LIST_ADD(&temporary, bundle.files, json);
-        archive_write(out, bundle.files.items, bundle.files.count);
+        zip_write(out, bundle.files.items, bundle.files.count);
         *json_size = json.bytes.size;
     }
     arena_free(&temporary);
-    return built || fail(ctx, "%s", inner.error);
+    return built || fail(ctx, ERROR_INTERNAL, "%s", inner.error.cause);
 }
 
 bool sprite_as_project(Context *ctx, const Sprite *sprite, uint32_t backdrop, Buffer *out,

@@ -132,7 +132,7 @@ bool document_finish(Context *ctx, Document *document, Buffer *out) {
     pad(json, ' ');
     uint64_t size = (uint64_t)json->size + document->binary.size + FILE_HEADER + 2 * CHUNK_HEADER;
     if (size > UINT32_MAX)
-        return fail(ctx,
+        return fail(ctx, ERROR_LIMIT,
                     "would pass glTF's limit of 4 GiB; keep less with --clip, --fps or --faces");
     buffer_text(out, "glTF");
     buffer_u32(out, GLB_VERSION);

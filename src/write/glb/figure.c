@@ -1,4 +1,5 @@
 // Writes the mesh with its colours, weights and morph targets, and the skin.
+#include "base/colour.h"
 #include "scene/poser.h"
 #include "write/glb/parts.h"
 #include "write/glb/surface.h"
@@ -18,13 +19,6 @@ static void add_attribute(Document *document, const char *name, Array array) {
     buffer_printf(&document->json, "\"%s\":%d", name, document_add(document, array));
 }
 
-// glTF's vertex colours are linear.
-static uint16_t linear_from_srgb(uint32_t byte) {
-    float value = (float)(byte & 0xFF) / 255;
-    value = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-    return (uint16_t)roundf(value * UINT16_MAX);
-}
-
 static void add_shape(Document *document, const Surface *surface, bool with_normals) {
     int count = surface->vertices.count;
     vec3s *positions = NEW(document->arena, vec3s, count),
@@ -34,8 +28,9 @@ static void add_shape(Document *document, const Surface *surface, bool with_norm
         const SurfaceVertex *vertex = &surface->vertices.items[v];
         positions[v] = vertex->position;
         normals[v] = vertex->normal;
+        vec3s linear = linear_from_srgb(colour_unpack(vertex->colour)); // as glTF has them
         for (int c = 0; c < 3; c++)
-            colours[4 * v + c] = linear_from_srgb(vertex->colour >> (16 - 8 * c));
+            colours[4 * v + c] = (uint16_t)roundf(linear.raw[c] * UINT16_MAX);
         colours[4 * v + 3] = UINT16_MAX;
     }
     add_attribute(document, "POSITION", (Array){positions, count, 3, GLTF_FLOAT, .bounded = true});

@@ -53,12 +53,13 @@ bool glb_gait_loops(Context *ctx, Arena *arena, const Scene *scene, Bytes packed
     if (status == LOPE_OK)
         status = lope_load(packed.data, packed.size, arena_new(arena, size, 1), size, &character);
     if (status != LOPE_OK)
-        return fail(ctx, "cannot play the packed gait: %s", lope_message(status));
+        return fail(ctx, ERROR_MISMATCH, "cannot play the packed gait: %s", lope_message(status));
     lope_use_simd(character, false);
     Recorder recorder = {.arena = arena, .scene = scene};
     if (!lope_walker_init(&recorder.walker, character) ||
         lope_joint_count(character) != scene->joint_count)
-        return fail(ctx, "the packed character lacks its gait or some of its joints");
+        return fail(ctx, ERROR_MISMATCH,
+                    "the packed character lacks its gait or some of its joints");
     size = lope_pose_size(character);
     recorder.pose = lope_pose_init(character, arena_new(arena, size, 1), size);
 

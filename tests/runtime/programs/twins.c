@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 int main(void) {
-    Twins twins = compare_twins(LOPE_BLOCK);
+    Twins twins = compare_twins(LOPEI_BLOCK);
     printf("%s %g %08x\n", twins.name, twins.difference, (unsigned)twins.plain_hash);
     return 0;
 }

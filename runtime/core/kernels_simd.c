@@ -1,0 +1,67 @@
+/* Compiles the SIMD loops for each instruction set of this target, and picks one for this CPU.
+ *
+ * They are written with the vector types of GCC and Clang. Other compilers, other CPUs, and builds
+ * that define LOPE_NO_SIMD get the plain twin. */
+#include "core/character.h"
+
+#include <string.h>
+
+#if defined(LOPE_NO_SIMD) || !defined(__GNUC__)
+#elif defined(__SSE2__)
+#include <immintrin.h>
+#define NARROW_NAME "sse2"
+#define NARROW_SQRT(v) _mm_sqrt_ps(v)
+#define NARROW_MUL_ADD(a, b, c) ((a) * (b) + (c))
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define NARROW_NAME "neon"
+#define NARROW_SQRT(v) vsqrtq_f32(v)
+#define NARROW_MUL_ADD(a, b, c) ((lopei_four)vfmaq_f32(c, a, b))
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define NARROW_NAME "wasm"
+#define NARROW_SQRT(v) ((lopei_four)wasm_f32x4_sqrt((v128_t)(v)))
+#define NARROW_MUL_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+#ifdef NARROW_NAME
+/* Four floats at any float's address: a matrix's column, or a point. */
+typedef float lopei_four __attribute__((vector_size(16), aligned(4), may_alias));
+
+#define LANES 4
+#define KERNEL(name) narrow_##name
+#define KERNEL_NAME NARROW_NAME
+#define KERNEL_TARGET
+#define SQRT(v) NARROW_SQRT(v)
+#define MUL_ADD(a, b, c) NARROW_MUL_ADD(a, b, c)
+#define MUL_ADD_FOUR(a, b, c) NARROW_MUL_ADD(a, b, c)
+#include "core/simd_loops.h"
+#endif
+
+/* Only these functions use AVX2, so the same build still runs on a CPU without it. A build for size
+ * makes do with one set. clang-cl has no library to ask the CPU with. */
+#if defined(NARROW_NAME) && defined(__SSE2__) && !defined(__OPTIMIZE_SIZE__) && !defined(_MSC_VER)
+#define HAS_WIDE_KERNELS
+#define LANES 8
+#define KERNEL(name) wide_##name
+#define KERNEL_NAME "avx2"
+#define KERNEL_TARGET __attribute__((target("avx2,fma")))
+#define SQRT(v) _mm256_sqrt_ps(v)
+#define MUL_ADD(a, b, c) _mm256_fmadd_ps(a, b, c)
+#define MUL_ADD_FOUR(a, b, c) ((lopei_four)_mm_fmadd_ps(a, b, c))
+#include "core/simd_loops.h"
+#endif
+
+lopei_kernels lopei_simd_kernels(int lanes) {
+#ifdef HAS_WIDE_KERNELS
+    __builtin_cpu_init(); /* in case a constructor loads a character */
+    if (lanes >= 8 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return wide_kernels();
+#endif
+#ifdef NARROW_NAME
+    if (lanes >= 4)
+        return narrow_kernels();
+#endif
+    (void)lanes;
+    return lopei_plain_kernels();
+}

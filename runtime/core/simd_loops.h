@@ -1,0 +1,361 @@
+/* The hot loops in SIMD. simd.c includes this once for each instruction set, having defined:
+ *
+ *     LANES                   the floats in a vector: 4 or 8
+ *     KERNEL(name)            a name that is unique to the set
+ *     KERNEL_NAME             what lope_simd_name says
+ *     KERNEL_TARGET           the attribute that lets a function use the set
+ *     SQRT, MUL_ADD           of vectors, fused where the set can
+ *     MUL_ADD_FOUR            the same for four floats
+ *
+ * Each loop does what its twin in plain.c does. */
+
+#define LOOP KERNEL_TARGET static
+#define STEP KERNEL_TARGET static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8")
+
+/* Whether the usual cases get loops of their own, with nothing in them to test. */
+#ifdef __OPTIMIZE_SIZE__
+#define FOR_SPEED 0
+#define UNROLLED_FOR_SPEED
+#else
+#define FOR_SPEED 1
+#define UNROLLED_FOR_SPEED UNROLLED
+#endif
+
+#define VECTOR KERNEL(vector)
+#define MASK KERNEL(mask)
+typedef float VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef int32_t MASK __attribute__((vector_size(4 * LANES)));
+
+/* Row `n` of a block, from this lane on. */
+#define ROW(floats, n) (*(const VECTOR *)((floats) + (n)*LOPEI_BLOCK))
+#define OUT_ROW(floats, n) (*(VECTOR *)((floats) + (n)*LOPEI_BLOCK))
+
+/* One number in every lane. */
+STEP lopei_four KERNEL(four_of)(float x) {
+    lopei_four all = {x, x, x, x};
+    return all;
+}
+
+STEP VECTOR KERNEL(all)(float x) {
+    VECTOR zero = {0};
+    return x - zero; /* unlike adding it, this changes no number, so it costs nothing */
+}
+
+#if LANES == 8
+/* Four floats in each half. */
+STEP VECTOR KERNEL(twice)(const void *four) {
+    return _mm256_broadcast_ps((const __m128 *)four);
+}
+#endif
+
+/* ---- Poses: a lane for each joint ----------------------------------------------------------- */
+
+STEP void KERNEL(read_rows)(VECTOR *rows, int count, const float *block) {
+    UNROLLED for (int n = 0; n < count; n++) rows[n] = ROW(block, n);
+}
+
+STEP void KERNEL(write_rows)(float *block, int count, const VECTOR *rows) {
+    UNROLLED for (int n = 0; n < count; n++) OUT_ROW(block, n) = rows[n];
+}
+
+/* Sums go in pairs, here and below: the loops wait on these chains, not on the work. */
+STEP void KERNEL(normalise)(VECTOR q[4]) {
+    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(all)(LOPEI_TINY))) +
+                     MUL_ADD(q[2], q[2], q[3] * q[3]);
+    VECTOR factor = 1 / SQRT(squared);
+    UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
+}
+
+/* Each moves `rows` to `t` of the way from a block's rows to themselves. Normalising undoes any
+ * common factor, so rotations need only the ratio of their shares. */
+STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
+    const float least_share = 1e-9f; /* keeps the ratio finite at t = 1, and its square too */
+    VECTOR dot = MUL_ADD(ROW(from, 0), rows[0], ROW(from, 1) * rows[1]) +
+                 MUL_ADD(ROW(from, 2), rows[2], ROW(from, 3) * rows[3]);
+    VECTOR ratio = KERNEL(all)(t / (1 - t + least_share));
+    ratio = (VECTOR)((MASK)ratio ^ ((MASK)(dot < 0) & INT32_MIN));
+    UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], ratio, ROW(from, n));
+    KERNEL(normalise)(rows);
+}
+
+STEP void KERNEL(mix_placements)(VECTOR rows[6], const float *from, float t) {
+    UNROLLED for (int n = 0; n < 6; n++) {
+        rows[n] = MUL_ADD(rows[n] - ROW(from, n), KERNEL(all)(t), ROW(from, n));
+    }
+}
+
+STEP void KERNEL(fade_blocks)(const lope_character *character, float *out, lopei_between_frames at,
+                              bool between, float weight, bool partly) {
+    const float *last = between ? at.after : at.before;
+    size_t block = 0, rotations = lopei_placement_at(character, 0);
+    size_t count = lopei_channel_count(character);
+    VECTOR rows[6];
+    for (; block < rotations; block += LOPEI_ROTATION_FLOATS) {
+        for (size_t i = block; i - block < LOPEI_BLOCK; i += LANES) {
+            KERNEL(read_rows)(rows, 4, last + i);
+            if (between)
+                KERNEL(mix_rotations)(rows, at.before + i, at.t);
+            if (partly)
+                KERNEL(mix_rotations)(rows, out + i, weight);
+            KERNEL(write_rows)(out + i, 4, rows);
+        }
+    }
+    for (; block < count; block += LOPEI_PLACEMENT_FLOATS) {
+        for (size_t i = block; i - block < LOPEI_BLOCK; i += LANES) {
+            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? last : at.still) + i);
+            if (between && block < at.frame_size)
+                KERNEL(mix_placements)(rows, at.before + i, at.t);
+            if (partly)
+                KERNEL(mix_placements)(rows, out + i, weight);
+            KERNEL(write_rows)(out + i, 6, rows);
+        }
+    }
+}
+
+LOOP void KERNEL(fade)(const lope_character *character, float *out,
+                       const lopei_between_frames *source, float weight) {
+    bool between = source->t > 0, partly = weight < 1;
+    if (FOR_SPEED && between && partly)
+        KERNEL(fade_blocks)(character, out, *source, true, weight, true);
+    else if (FOR_SPEED && between)
+        KERNEL(fade_blocks)(character, out, *source, true, weight, false);
+    else
+        KERNEL(fade_blocks)(character, out, *source, between, weight, partly);
+}
+
+/* Sums `rows` rows of the keys, from channel `i`. */
+STEP void KERNEL(sum_rows)(VECTOR *sum, int rows, size_t i, const float *const *keys,
+                           const float *weights, int key_count) {
+    UNROLLED for (int n = 0; n < rows; n++) sum[n] = ROW(keys[0] + i, n) * weights[0];
+    for (int k = 1; k < key_count; k++) {
+        UNROLLED for (int n = 0; n < rows; n++) {
+            sum[n] = MUL_ADD(ROW(keys[k] + i, n), KERNEL(all)(weights[k]), sum[n]);
+        }
+    }
+}
+
+LOOP void KERNEL(sum)(const lope_character *character, float *out, const float *const *keys,
+                      const float *weights, int key_count) {
+    for (int j = 0; j < character->joint_count; j += LANES) {
+        size_t rotation = lopei_rotation_at(j), placement = lopei_placement_at(character, j);
+        VECTOR sum[6];
+        KERNEL(sum_rows)(sum, 4, rotation, keys, weights, key_count);
+        KERNEL(normalise)(sum);
+        KERNEL(write_rows)(out + rotation, 4, sum);
+        KERNEL(sum_rows)(sum, 6, placement, keys, weights, key_count);
+        KERNEL(write_rows)(out + placement, 6, sum);
+    }
+}
+
+/* The matrices of LANES joints, as x, y and z of each of the four columns. */
+STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const float *placement) {
+    VECTOR x = ROW(rotation, 0), y = ROW(rotation, 1), z = ROW(rotation, 2), w = ROW(rotation, 3);
+    VECTOR x2 = x + x, y2 = y + y, z2 = z + z;
+    VECTOR xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, yz = y * z2, zx = z * x2;
+    VECTOR wx = w * x2, wy = w * y2, wz = w * z2;
+    VECTOR turn[3][3] = {{1 - yy - zz, xy + wz, zx - wy},
+                         {xy - wz, 1 - xx - zz, yz + wx},
+                         {zx + wy, yz - wx, 1 - xx - yy}};
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        UNROLLED for (int n = 0; n < 3; n++) {
+            locals[axis][n] = turn[axis][n] * ROW(placement, 3 + axis);
+        }
+        locals[3][axis] = ROW(placement, axis);
+    }
+}
+
+/* ---- Matrices: a column in four lanes ------------------------------------------------------- */
+
+/* out = a * b, where b's numbers are `across` apart between columns and `down` within one. */
+STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, int across,
+                           int down) {
+    const lopei_four *columns = (const lopei_four *)a->m;
+    lopei_four x = columns[0], y = columns[1], z = columns[2], origin = columns[3];
+    UNROLLED for (int n = 0; n < 4; n++, b += across) {
+        lopei_four sum = x * b[0];
+        if (n == 3)
+            sum = MUL_ADD_FOUR(x, KERNEL(four_of)(b[0]), origin);
+        sum = MUL_ADD_FOUR(y, KERNEL(four_of)(b[down]), sum);
+        ((lopei_four *)out->m)[n] = MUL_ADD_FOUR(z, KERNEL(four_of)(b[2 * down]), sum);
+    }
+}
+
+#if LANES == 8
+/* Two columns of the same product at once, less the origin. Each half of pair[n] holds one column's
+ * nth number for four joints, of which `lane` picks one. */
+STEP VECTOR KERNEL(two_columns)(const lope_mat4 *a, const VECTOR pair[3], int lane) {
+    __m256i pick = _mm256_set1_epi32(lane);
+    VECTOR sum = KERNEL(twice)(a->m) * _mm256_permutevar_ps(pair[0], pick);
+    sum = MUL_ADD(KERNEL(twice)(a->m + 4), _mm256_permutevar_ps(pair[1], pick), sum);
+    return MUL_ADD(KERNEL(twice)(a->m + 8), _mm256_permutevar_ps(pair[2], pick), sum);
+}
+#endif
+
+/* Multiplies the first `count` of LANES local matrices by their parents'. */
+STEP void KERNEL(chain)(VECTOR locals[4][3], int count, const int *parents, const lope_mat4 *model,
+                        lope_mat4 *out) {
+    static const lope_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+#if LANES == 8
+    VECTOR pairs[2][2][3], zero = {0}; /* joints 0 to 3, and 4 to 7; columns 0 and 1, 2 and 3 */
+    UNROLLED for (int n = 0; n < 6; n++) {
+        VECTOR left = locals[n / 3 * 2][n % 3], right = locals[n / 3 * 2 + 1][n % 3];
+        pairs[0][n / 3][n % 3] = _mm256_permute2f128_ps(left, right, 0x20);
+        pairs[1][n / 3][n % 3] = _mm256_permute2f128_ps(left, right, 0x31);
+    }
+    UNROLLED for (int j = 0; j < LANES; j++) {
+        if (j == count)
+            return;
+        const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
+        VECTOR first = KERNEL(two_columns)(parent, pairs[j / 4][0], j % 4);
+        OUT_ROW(out[j].m, 1) = KERNEL(two_columns)(parent, pairs[j / 4][1], j % 4) +
+                               _mm256_blend_ps(zero, ROW(parent->m, 1), 0xF0);
+        OUT_ROW(out[j].m, 0) = first;
+    }
+#else
+    /* Spreading a number from memory over a vector is one load, so nothing needs transposing. */
+    for (int j = 0; j < count && j < LANES; j++) {
+        const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
+        KERNEL(multiply)(&out[j], parent, (const float *)locals + j, 3 * LANES, LANES);
+    }
+#endif
+}
+
+LOOP void KERNEL(model)(const lope_character *character, const float *channels, lope_mat4 *model) {
+    const int *parents = character->parents, count = character->joint_count;
+    const float *rotation = channels, *placement = channels + lopei_placement_at(character, 0);
+    for (int first = 0; first < count; first += LOPEI_BLOCK) {
+        for (int lane = 0, j = first; lane < LOPEI_BLOCK; lane += LANES, j += LANES) {
+            VECTOR locals[4][3];
+            KERNEL(find_locals)(locals, rotation + lane, placement + lane);
+            KERNEL(chain)(locals, count - j, parents + j, model, model + j);
+        }
+        rotation += LOPEI_ROTATION_FLOATS;
+        placement += LOPEI_PLACEMENT_FLOATS;
+    }
+}
+
+LOOP void KERNEL(skinning)(const lope_character *character, const lope_mat4 *model,
+                           lope_mat4 *out) {
+    const lope_mat4 *inverse_bind = character->inverse_bind;
+    for (int j = 0, count = character->joint_count; j < count; j++)
+        KERNEL(multiply)(&out[j], &model[j], inverse_bind[j].m, 4, 1);
+}
+
+/* ---- Skin: a matrix in two vectors, or in four ---------------------------------------------- */
+
+/* The matrix times (v, w). It reads one float past v. */
+STEP lopei_four KERNEL(apply)(const VECTOR *matrix, const lope_vec3 *v, float w) {
+#if LANES == 8
+    VECTOR twice = KERNEL(twice)(v);
+    VECTOR xy = _mm256_permutevar_ps(twice, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1));
+    VECTOR zw = _mm256_blend_ps(KERNEL(all)(v->z), KERNEL(all)(w), 0xF0);
+    VECTOR halves = MUL_ADD(matrix[0], xy, matrix[1] * zw);
+    return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
+#else
+    VECTOR sum = MUL_ADD(matrix[0], KERNEL(all)(v->x), matrix[3] * w);
+    return MUL_ADD(matrix[2], KERNEL(all)(v->z), MUL_ADD(matrix[1], KERNEL(all)(v->y), sum));
+#endif
+}
+
+STEP void KERNEL(write_vec3)(lope_vec3 *out, lopei_four v) {
+    memcpy(out, &v, 2 * sizeof(float));
+    out->z = v[2];
+}
+
+/* out = the matrix times (v, w), for each of a run's vertices. */
+LOOP void KERNEL(move_run)(const lope_mat4 *matrix, float w, const lope_vec3 *v, lope_vec3 *out,
+                           lopei_run run) {
+    const lopei_four *columns = (const lopei_four *)matrix->m;
+    lopei_four x = columns[0], y = columns[1], z = columns[2], origin = columns[3] * w;
+    for (size_t i = run.first;; i++) {
+        lopei_four moved = MUL_ADD_FOUR(x, KERNEL(four_of)(v[i].x), origin);
+        moved = MUL_ADD_FOUR(y, KERNEL(four_of)(v[i].y), moved);
+        moved = MUL_ADD_FOUR(z, KERNEL(four_of)(v[i].z), moved);
+        if (i == run.end - 1) {
+            KERNEL(write_vec3)(&out[i], moved);
+            return;
+        }
+        *(lopei_four *)(void *)&out[i] = moved; /* the next vertex overwrites the fourth float */
+    }
+}
+
+/* Skins the vertices of one group, and gives the next group's shares. Where `group` is a constant,
+ * the loop over a vertex's shares unrolls. */
+STEP const lopei_share *KERNEL(skin_group)(const lope_character *character, uint32_t group,
+                                           const lopei_share *share, const lope_mat4 *skinning,
+                                           lope_vec3 *positions, lope_vec3 *normals) {
+    const uint32_t *first = character->first_influence;
+    const lope_vec3 *bind_positions = character->positions, *bind_normals = character->normals;
+    const uint32_t *vertex = character->grouped_vertices + character->group_ends[group - 1];
+    const uint32_t *end = character->grouped_vertices + character->group_ends[group];
+    for (; vertex < end; vertex++) {
+        size_t v = *vertex;
+        uint32_t count = group < LOPEI_GROUP_COUNT - 1 ? group : first[v + 1] - first[v];
+        VECTOR blended[16 / LANES];
+        const VECTOR *matrix = (const VECTOR *)((const float *)skinning + share->matrix);
+        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * share->weight;
+        UNROLLED_FOR_SPEED for (uint32_t i = 1; i < count; i++) {
+            matrix = (const VECTOR *)((const float *)skinning + share[i].matrix);
+            UNROLLED for (int n = 0; n < 16 / LANES; n++) {
+                blended[n] = MUL_ADD(matrix[n], KERNEL(all)(share[i].weight), blended[n]);
+            }
+        }
+        share += count;
+        KERNEL(write_vec3)(&positions[v], KERNEL(apply)(blended, &bind_positions[v], 1));
+        if (normals)
+            KERNEL(write_vec3)(&normals[v], KERNEL(apply)(blended, &bind_normals[v], 0));
+    }
+    return share;
+}
+
+STEP void KERNEL(skin_groups)(const lope_character *character, const lope_mat4 *skinning,
+                              lope_vec3 *positions, lope_vec3 *normals) {
+    const lopei_share *share = character->grouped_shares;
+    UNROLLED_FOR_SPEED for (uint32_t group = 1; group < LOPEI_GROUP_COUNT; group++) {
+        share = KERNEL(skin_group)(character, group, share, skinning, positions, normals);
+    }
+}
+
+LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinning,
+                       lope_vec3 *positions, lope_vec3 *normals) {
+    for (uint32_t i = 0; i < character->run_count; i++) {
+        lopei_run run = character->runs[i];
+        uint32_t joint = character->influences[character->first_influence[run.first]].joint;
+        KERNEL(move_run)(&skinning[joint], 1, character->positions, positions, run);
+        if (normals)
+            KERNEL(move_run)(&skinning[joint], 0, character->normals, normals, run);
+    }
+    if (FOR_SPEED && !normals)
+        KERNEL(skin_groups)(character, skinning, positions, NULL);
+    else
+        KERNEL(skin_groups)(character, skinning, positions, normals);
+}
+
+static lopei_kernels KERNEL(kernels)(void) {
+    lopei_kernels kernels;
+    kernels.name = KERNEL_NAME;
+    kernels.fade = KERNEL(fade);
+    kernels.sum = KERNEL(sum);
+    kernels.model = KERNEL(model);
+    kernels.skinning = KERNEL(skinning);
+    kernels.skin = KERNEL(skin);
+    return kernels;
+}
+
+#undef LANES
+#undef KERNEL
+#undef KERNEL_NAME
+#undef KERNEL_TARGET
+#undef SQRT
+#undef MUL_ADD
+#undef MUL_ADD_FOUR
+#undef LOOP
+#undef STEP
+#undef UNROLLED
+#undef FOR_SPEED
+#undef UNROLLED_FOR_SPEED
+#undef VECTOR
+#undef MASK
+#undef ROW
+#undef OUT_ROW

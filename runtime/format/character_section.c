@@ -1,0 +1,170 @@
+/* The character's section: skeleton, vertices and their weights, lines and faces. */
+#include "format/reader.h"
+
+#include "core/algebra.h"
+
+#include <string.h>
+
+const char *lopei_joint_word(int word) {
+    const char *name = "Hips\0Spine\0Spine1\0Spine2\0Neck\0Head\0HeadTop_End\0"
+                       "LeftShoulder\0LeftArm\0LeftForeArm\0LeftHand\0"
+                       "RightShoulder\0RightArm\0RightForeArm\0RightHand\0"
+                       "LeftUpLeg\0LeftLeg\0LeftFoot\0LeftToeBase\0LeftToe_End\0"
+                       "RightUpLeg\0RightLeg\0RightFoot\0RightToeBase\0RightToe_End\0"
+                       "LeftHandMiddle1\0LeftHandMiddle4\0RightHandMiddle1\0RightHandMiddle4";
+    while (--word)
+        name += strlen(name) + 1;
+    return name;
+}
+
+static lope_vec3 read_steps(lopei_reader *reader, int field, float step) {
+    float numbers[3];
+    for (int axis = 0; axis < 3; axis++)
+        numbers[axis] = (float)lopei_read_signed(reader, field) * step;
+    return lopei_v3(numbers[0], numbers[1], numbers[2]);
+}
+
+static void read_joints(lopei_reader *reader, float rotation_step) {
+    lope_character *character = reader->character;
+    int word = 0;
+    for (int j = 0; j < character->joint_count; j++) {
+        word += 1 + lopei_read_signed(reader, LOPEI_FIELD_WORD);
+        if (!lopei_require(reader, word >= 0 && word <= LOPEI_JOINT_WORDS))
+            return;
+        const char *name = word ? lopei_joint_word(word) : lopei_read_name(reader);
+        int parent = j - 1 - lopei_read_number(reader, LOPEI_FIELD_PARENT, j);
+        lope_transform rest;
+        rest.translation = read_steps(reader, LOPEI_FIELD_REST_TRANSLATION, reader->unit);
+        rest.rotation =
+            lopei_rotation_of(read_steps(reader, LOPEI_FIELD_REST_ROTATION, rotation_step));
+        rest.scale = lopei_v3(1, 1, 1);
+        if (parent == LOPE_NONE)
+            reader->root_reach = j + 1;
+        if (!reader->room.start)
+            continue;
+        character->joint_names[j] = name;
+        character->parents[j] = parent;
+        lopei_set_channels(character, character->rest, j, rest);
+    }
+}
+
+/* Reads a vertex's influences, and gives its anchor: the heaviest joint, or LOPE_NONE. */
+static int read_influences(lopei_reader *reader, int vertex, int anchor, float full_weight) {
+    lope_character *character = reader->character;
+    int first = (int)character->first_influence[vertex];
+    int count =
+        lopei_read_number(reader, LOPEI_FIELD_INFLUENCES, character->influence_count - first);
+    character->first_influence[vertex + 1] = (uint32_t)(first + count);
+    if (!count)
+        return LOPE_NONE;
+
+    lope_influence *influences = character->influences + first;
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        int joint =
+            anchor + lopei_read_signed(reader, i ? LOPEI_FIELD_OTHER_JOINT : LOPEI_FIELD_ANCHOR);
+        if (!lopei_require(reader, joint >= 0 && joint < character->joint_count))
+            return LOPE_NONE;
+        anchor = i ? anchor : joint;
+        influences[i].joint = (uint32_t)joint;
+        influences[i].weight =
+            i ? (float)lopei_read_number(reader, LOPEI_FIELD_WEIGHT, (int)full_weight)
+              : full_weight;
+        sum += influences[i].weight;
+    }
+    for (int i = 0; i < count; i++)
+        influences[i].weight /= sum;
+    return anchor;
+}
+
+static void read_vertices(lopei_reader *reader, float full_weight) {
+    lope_character *character = reader->character;
+    /* The rest pose in model space, in room that lopei_finish will fill afresh. */
+    lope_mat4 *rest = character->inverse_bind;
+    lopei_plain_kernels().model(character, character->rest, rest);
+    int anchor = LOPE_NONE;
+    int64_t offset[3] = {0, 0, 0}; /* units from the anchor */
+    for (int v = 0; v < character->vertex_count && reader->status == LOPE_OK; v++) {
+        int previous = anchor;
+        if (character->joint_count)
+            anchor = read_influences(reader, v, anchor, full_weight);
+        bool goes_on = anchor == previous;
+        float position[3];
+        for (int axis = 0; axis < 3; axis++) {
+            offset[axis] = (goes_on ? offset[axis] : 0) +
+                           lopei_read_signed(reader, goes_on ? LOPEI_FIELD_FROM_VERTEX
+                                                             : LOPEI_FIELD_FROM_ANCHOR);
+            position[axis] = (float)offset[axis] * reader->unit +
+                             (anchor == LOPE_NONE ? 0 : rest[anchor].m[12 + axis]);
+        }
+        memcpy(&character->positions[v], position, sizeof position);
+    }
+}
+
+/* Reads the corners of a line or face, each counted from the one before. */
+static void read_corners(lopei_reader *reader, uint32_t *corners, int count, uint32_t *last) {
+    for (int i = 0; i < count; i++) {
+        *last += (uint32_t)lopei_read_signed(reader, i ? LOPEI_FIELD_NEXT_CORNER
+                                                       : LOPEI_FIELD_FIRST_CORNER);
+        corners[i] = *last;
+    }
+}
+
+/* A colour is new, or that of one of the `earlier` items, which lie `stride` bytes apart. */
+static void read_colour(lopei_reader *reader, uint32_t *colour, int earlier, size_t stride) {
+    size_t back = (size_t)lopei_read_number(reader, LOPEI_FIELD_COLOUR, earlier);
+    if (back)
+        memcpy(colour, (const char *)colour - back * stride, sizeof *colour);
+    else
+        *colour = lopei_read_uniform(reader, 1u << 24);
+}
+
+static void read_figure(lopei_reader *reader) {
+    lope_character *character = reader->character;
+    uint32_t corner = 0;
+    for (int i = 0; i < character->line_count; i++) {
+        lope_line *line = &character->lines[i];
+        read_corners(reader, line->ends, 2, &corner);
+        read_colour(reader, &line->colour, i, sizeof *line);
+        line->width = (float)lopei_read_number(reader, LOPEI_FIELD_WIDTH, LOPEI_MAX_NUMBER) *
+                      character->height / (float)LOPEI_WIDTHS_A_HEIGHT;
+    }
+    for (int i = 0; i < character->quad_count; i++) {
+        read_corners(reader, character->quads[i].corners, 4, &corner);
+        read_colour(reader, &character->quads[i].colour, i, sizeof(lope_quad));
+    }
+    for (int i = 0; i < character->triangle_count; i++) {
+        read_corners(reader, character->triangles[i].corners, 3, &corner);
+        read_colour(reader, &character->triangles[i].colour, i, sizeof(lope_triangle));
+    }
+}
+
+static int read_count(lopei_reader *reader, int limit) {
+    return lopei_read_number(reader, LOPEI_FIELD_GENERAL, limit);
+}
+
+bool lopei_read_character(lopei_reader *reader, lope_character *plan) {
+    bool has_gait = read_count(reader, 1);
+    plan->clip_count = read_count(reader, LOPEI_MAX_NUMBER);
+    plan->joint_count = read_count(reader, LOPEI_MAX_JOINTS);
+    plan->vertex_count = read_count(reader, LOPEI_MAX_NUMBER);
+    plan->influence_count = read_count(reader, LOPEI_MAX_NUMBER);
+    plan->line_count = read_count(reader, LOPEI_MAX_NUMBER);
+    plan->quad_count = read_count(reader, LOPEI_MAX_NUMBER);
+    plan->triangle_count = read_count(reader, LOPEI_MAX_NUMBER);
+    reader->character = lopei_place_character(&reader->room, plan);
+    reader->character->height = lopei_read_real(reader);
+    reader->unit = lopei_read_real(reader);
+    float rotation_step = lopei_read_real(reader);
+    float full_weight = (float)(1 << read_count(reader, LOPEI_LEVELS - 1));
+    lopei_require(reader, reader->character->height > 0 && reader->unit > 0);
+
+    reader->joint_channels = (lopei_channel *)lopei_take(
+        &reader->room, 9 * (uint64_t)plan->joint_count, sizeof(lopei_channel));
+    read_joints(reader, rotation_step);
+    if (reader->room.start && reader->status == LOPE_OK) {
+        read_vertices(reader, full_weight);
+        read_figure(reader);
+    }
+    return has_gait;
+}

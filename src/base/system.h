@@ -1,0 +1,64 @@
+// All that the compiler asks of the operating system beyond standard C. Each system has one file
+// that answers: system_posix.c. A function that returns false or NULL sets errno, unless it says
+// otherwise.
+#ifndef LOPE_BASE_SYSTEM_H
+#define LOPE_BASE_SYSTEM_H
+
+#include "base/buffer.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// ---- Files ----
+
+typedef enum FileType { FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_OTHER } FileType;
+
+typedef struct FileStatus {
+    FileType type;
+    uint64_t size; // bytes
+} FileStatus;
+
+// Of what a path leads to, through any links.
+bool system_file_status(const char *path, FileStatus *status);
+// Of the path's last step itself, which may be a link.
+bool system_link_status(const char *path, FileStatus *status);
+// Whether both paths exist and lead to one file.
+bool system_is_same_file(const char *a, const char *b);
+
+typedef LIST(const char *) FileNames;
+
+// Adds every name in a folder, in no order.
+bool system_list_folder(Arena *arena, const char *path, FileNames *names);
+
+FILE *system_open_file(const char *path);
+// Fails with EEXIST where the path is taken.
+FILE *system_create_file(const char *path);
+// Puts `from` in the place of `to` in one step, whether or not that exists.
+bool system_replace_file(const char *from, const char *to);
+void system_remove_file(const char *path);
+
+bool system_is_terminal(FILE *stream);
+
+// ---- Libraries that are loaded only when they are wanted ----
+
+// NULL if it is missing. It stays loaded.
+void *system_load_library(const char *name);
+// Sets the function pointer at `function`. False if the library has none of that name.
+bool system_find_function(void *library, const char *name, void *function);
+
+// ---- Trying what may crash ----
+
+typedef struct Trial {
+    // Runs in a child process, so all that it changes is lost but the bytes at `result`.
+    void (*run)(void *user);
+    void *user;
+    void *result;
+    size_t result_size;
+    unsigned max_seconds;
+    uint64_t max_memory; // bytes
+} Trial;
+
+// False if the trial crashed or passed a limit. Where no process can be started it does not run.
+bool system_survives(const Trial *trial);
+
+#endif

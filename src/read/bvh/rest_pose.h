@@ -1,0 +1,11 @@
+// Works out what BVH leaves unsaid: which way is up, and which pose the skeleton was built in.
+#ifndef LOPE_READ_BVH_REST_POSE_H
+#define LOPE_READ_BVH_REST_POSE_H
+
+#include "scene/scene.h"
+
+// Takes a scene of at most one clip, whose joints rest at their offsets, unrotated. Turns it to
+// Y up, and sets the rest pose and `has_bind_pose`.
+void bvh_find_rest(Context *ctx, Scene *scene);
+
+#endif

@@ -1,0 +1,31 @@
+// builtin:mannequin, a character made by code, whose speeds and footfalls are known exactly.
+#ifndef LOPE_READ_MANNEQUIN_MANNEQUIN_H
+#define LOPE_READ_MANNEQUIN_MANNEQUIN_H
+
+#include "scene/scene.h"
+
+#define MANNEQUIN_HEIGHT 1.75f // metres
+#define MANNEQUIN_FPS 30
+
+// One lap of a clip. Phase runs from 0 to 1 over the lap. The left foot lands at phase 0 and the
+// right at 0.5; each then stays down for `stance`, during which its heel, ball or toe tip is still.
+typedef struct MannequinClip {
+    const char *name;
+    int steps;    // frames in a lap; the clip has one more, which repeats the first a stride ahead
+    float speed;  // metres a second along +Z
+    float stance; // the share of the lap for which each foot is down
+} MannequinClip;
+
+enum { MANNEQUIN_IDLE, MANNEQUIN_WALK, MANNEQUIN_RUN, MANNEQUIN_CLIP_COUNT };
+extern const MannequinClip MANNEQUIN_CLIPS[MANNEQUIN_CLIP_COUNT];
+
+// The metres covered in a lap.
+static inline float mannequin_stride(const MannequinClip *clip) {
+    return clip->speed * (float)clip->steps / MANNEQUIN_FPS;
+}
+
+// A skinned, coloured body in a T-pose on y = 0, facing +Z, with Mixamo's joint names less their
+// prefix ("Hips", "LeftUpLeg", "LeftToe_End"), and the clips "idle", "walk" and "run".
+void read_mannequin(Context *ctx, Scene *scene);
+
+#endif

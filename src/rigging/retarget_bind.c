@@ -1,0 +1,228 @@
+// Decides which joint of a clip's skeleton each joint of the character follows.
+#include "rigging/retarget.h"
+
+#include "base/text.h"
+#include "rigging/body.h"
+#include "rigging/names.h"
+
+#include <string.h>
+
+bool joint_hangs_from(const Scene *scene, int joint, int ancestor) {
+    return ancestor != NO_JOINT && joint != ancestor && joint_is_under(scene, joint, ancestor);
+}
+
+int retarget_bound_parent(const Retarget *retarget, int joint) {
+    do
+        joint = retarget->to->joints[joint].parent;
+    while (joint != NO_JOINT && retarget->sources[joint] == NO_JOINT);
+    return joint;
+}
+
+bool retarget_travels(const Retarget *retarget, int joint) {
+    const Body *body = &retarget->to->body;
+    int parent = retarget_bound_parent(retarget, joint);
+    return parent == NO_JOINT || (body->found && retarget->sources[body->hips] != NO_JOINT &&
+                                  joint_hangs_from(retarget->to, body->hips, parent));
+}
+
+static void add_if_loose(Arena *arena, Retarget *retarget, int joint, int carrier) {
+    const Scene *to = retarget->to;
+    if (joint == NO_JOINT || carrier == NO_JOINT || joint == carrier ||
+        joint_hangs_from(to, joint, carrier) || joint_hangs_from(to, carrier, joint))
+        return;
+    while (to->joints[joint].parent != NO_JOINT &&
+           !joint_hangs_from(to, carrier, to->joints[joint].parent))
+        joint = to->joints[joint].parent;
+    LIST_ADD(arena, retarget->loose, (Loose){joint, carrier});
+}
+
+static void find_loose_parts(Arena *arena, Retarget *retarget) {
+    const Body *body = &retarget->to->body;
+    int chest = body->chest == NO_JOINT ? body->hips : body->chest;
+    add_if_loose(arena, retarget, chest, body->hips);
+    add_if_loose(arena, retarget, body->head, chest);
+    for (int i = 0; i < LIMBS; i++) {
+        const Limb *limb = body_limb(body, i);
+        add_if_loose(arena, retarget, limb->upper, i < 2 ? chest : body->hips);
+        add_if_loose(arena, retarget, limb->lower, limb->upper);
+        add_if_loose(arena, retarget, limb->end, limb->lower);
+    }
+}
+
+static bool is_same_tree(const Scene *a, const Scene *b) {
+    bool same = a->joint_count == b->joint_count;
+    for (int j = 0; same && j < a->joint_count; j++)
+        same = a->joints[j].parent == b->joints[j].parent &&
+               strcmp(a->joints[j].name, b->joints[j].name) == 0;
+    return same;
+}
+
+static const char **bare_names(Arena *arena, const Scene *scene) {
+    const char **names = NEW(arena, const char *, scene->joint_count);
+    for (int j = 0; j < scene->joint_count; j++)
+        names[j] = bare_name(scene->joints[j].name);
+    // Beside the "head" that plays a role, a "HEAD" is an animator's handle, and no rival for it.
+    for (int role = 0; scene->body.found && role < ROLE_COUNT; role++) {
+        int joint = role_joint(&scene->body, role);
+        for (int j = 0; joint != NO_JOINT && j < scene->joint_count; j++)
+            if (text_equal_any_case(names[j], names[joint]) && strcmp(names[j], names[joint]) != 0)
+                names[j] = "";
+    }
+    return names;
+}
+
+static bool parents_match(const Retarget *retarget, int joint, int source) {
+    int parent = retarget->to->joints[joint].parent;
+    return parent != NO_JOINT && retarget->sources[parent] != NO_JOINT &&
+           retarget->sources[parent] == retarget->from->joints[source].parent;
+}
+
+// Among joints of one bare name, the right parent decides, and then the whole name.
+static int likeness(const Retarget *retarget, int joint, int source) {
+    return 1 + 2 * parents_match(retarget, joint, source) +
+           !strcmp(retarget->to->joints[joint].name, retarget->from->joints[source].name);
+}
+
+static bool ambiguous(Context *ctx, const char *one, const char *first, const char *second) {
+    return fail(ctx, ERROR_MISMATCH,
+                "the joint \"%s\" could be \"%s\" or \"%s\"; keep one skeleton in each file, "
+                "and give its joints different names",
+                one, first, second);
+}
+
+static bool bind_by_name(Context *ctx, Arena *arena, Retarget *retarget) {
+    const Scene *from = retarget->from, *to = retarget->to;
+    const char **offered = bare_names(arena, from), **wanted = bare_names(arena, to);
+    int *takers = NEW(arena, int, from->joint_count), *claims = NEW(arena, int, from->joint_count);
+    for (int j = 0; j < to->joint_count; j++) {
+        int best = NO_JOINT, rival = NO_JOINT, most = 0;
+        for (int s = 0; *wanted[j] && s < from->joint_count; s++) {
+            int score = text_equal_any_case(wanted[j], offered[s]) ? likeness(retarget, j, s) : -1;
+            if (score == most)
+                rival = s;
+            if (score > most)
+                best = s, most = score, rival = NO_JOINT;
+        }
+        if (rival != NO_JOINT)
+            return ambiguous(ctx, to->joints[j].name, from->joints[best].name,
+                             from->joints[rival].name);
+        if (best == NO_JOINT || most < claims[best])
+            continue;
+        if (most == claims[best])
+            return ambiguous(ctx, from->joints[best].name, to->joints[takers[best]].name,
+                             to->joints[j].name);
+        if (claims[best])
+            retarget->sources[takers[best]] = NO_JOINT;
+        retarget->sources[j] = best, takers[best] = j, claims[best] = most;
+    }
+    return true;
+}
+
+static int count_bound(const Retarget *retarget) {
+    int count = 0;
+    for (int j = 0; j < retarget->to->joint_count; j++)
+        count += retarget->sources[j] != NO_JOINT;
+    return count;
+}
+
+// Unrelated rigs share names by chance: CMU's "Spine" is Mixamo's "Spine1".
+static bool names_suffice(const Retarget *retarget) {
+    const Body *from = &retarget->from->body, *to = &retarget->to->body;
+    int fewer = min_int(retarget->from->joint_count, retarget->to->joint_count);
+    int knee = to->legs[LEFT].lower;
+    return 4 * count_bound(retarget) >= 3 * fewer && retarget->sources[to->hips] != NO_JOINT &&
+           (knee == NO_JOINT || retarget->sources[knee] == from->legs[LEFT].lower);
+}
+
+static void bind_joint(Retarget *retarget, int joint, int source) {
+    if (joint != NO_JOINT && source != NO_JOINT)
+        retarget->sources[joint] = source;
+}
+
+static int count_between(const Scene *scene, int joint, int ancestor) {
+    int count = 0;
+    while ((joint = scene->joints[joint].parent) != ancestor)
+        count++;
+    return count;
+}
+
+// Spreads the source's joints between two bound ones over the character's: spines differ in length.
+static void bind_between(Retarget *retarget, int top, int end) {
+    const Scene *from = retarget->from, *to = retarget->to;
+    if (!joint_hangs_from(to, end, top) ||
+        !joint_hangs_from(from, retarget->sources[end], retarget->sources[top]))
+        return;
+    int source = retarget->sources[end], wanted = count_between(to, end, top);
+    int offered = count_between(from, source, retarget->sources[top]);
+    for (int i = 1, taken = 0; offered && i <= wanted; i++) {
+        int steps = clamp_int((i * (offered + 1) + wanted / 2) / (wanted + 1), 1, offered);
+        for (; taken < steps; taken++)
+            source = from->joints[source].parent;
+        end = to->joints[end].parent;
+        if (retarget->sources[end] == NO_JOINT)
+            retarget->sources[end] = source;
+    }
+}
+
+static void bind_limb(Retarget *retarget, const Limb *to, const Limb *from) {
+    bind_joint(retarget, to->upper, from->upper);
+    bind_joint(retarget, to->lower, from->lower);
+    bind_joint(retarget, to->end, from->end);
+}
+
+static void bind_by_role(Arena *arena, Retarget *retarget) {
+    const Body *from = &retarget->from->body, *to = &retarget->to->body;
+    int count = retarget->to->joint_count, *named = COPY(arena, retarget->sources, count);
+    for (int j = 0; j < count; j++)
+        retarget->sources[j] = NO_JOINT;
+    bind_joint(retarget, to->head, from->head);
+    bind_joint(retarget, to->chest, from->chest);
+    bind_joint(retarget, to->hips, from->hips);
+    bind_between(retarget, to->hips, to->chest);
+    bind_between(retarget, to->chest, to->head);
+    for (int side = LEFT; side <= RIGHT; side++) {
+        bind_limb(retarget, &to->arms[side], &from->arms[side]);
+        bind_limb(retarget, &to->legs[side], &from->legs[side]);
+        bind_joint(retarget, to->legs[side].ball, from->legs[side].ball);
+        bind_between(retarget, to->chest, to->arms[side].upper);
+    }
+    for (int i = 0; i < retarget->loose.count; i++) {
+        Loose loose = retarget->loose.items[i];
+        if (retarget->sources[loose.joint] == NO_JOINT)
+            retarget->sources[loose.joint] = retarget->sources[loose.carrier];
+    }
+    // Fingers have no roles, but their names may still agree.
+    for (int j = 0; j < count; j++)
+        if (retarget->sources[j] == NO_JOINT && named[j] != NO_JOINT &&
+            parents_match(retarget, j, named[j]))
+            retarget->sources[j] = named[j];
+}
+
+// A node such as "Armature" or "root" may be all that two unrelated rigs share.
+static bool any_bound_joint_moves(const Retarget *retarget) {
+    for (int j = 0; j < retarget->to->joint_count; j++)
+        if (retarget->sources[j] != NO_JOINT && retarget->to->joints[j].parent != NO_JOINT)
+            return true;
+    return count_bound(retarget) == min_int(retarget->from->joint_count, retarget->to->joint_count);
+}
+
+bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
+    const Scene *from = retarget->from, *to = retarget->to;
+    bool same = is_same_tree(from, to);
+    retarget->sources = NEW(arena, int, to->joint_count);
+    for (int j = 0; j < to->joint_count; j++)
+        retarget->sources[j] = same ? j : NO_JOINT;
+    if (!same && !bind_by_name(ctx, arena, retarget))
+        return false;
+    retarget->by_name = same || !retarget_has_bodies(retarget) || names_suffice(retarget);
+    if (retarget_has_bodies(retarget))
+        find_loose_parts(arena, retarget);
+    if (!retarget->by_name)
+        bind_by_role(arena, retarget);
+    if (any_bound_joint_moves(retarget))
+        return true;
+    return fail(ctx, ERROR_MISMATCH,
+                "its joints (such as \"%s\") match none of the character's (such as \"%s\") by "
+                "name or by role; use a clip made for this skeleton",
+                from->joints[from->joint_count / 2].name, to->joints[to->joint_count / 2].name);
+}

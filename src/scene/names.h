@@ -1,9 +1,0 @@
-// Joint names without the prefixes that differ from one download to the next.
-#ifndef LOPE_SCENE_NAMES_H
-#define LOPE_SCENE_NAMES_H
-
-// The end of `name` after any namespace or path: "Hips" for "mixamorig:Hips", "mixamorig6:Hips",
-// "mixamorig_Hips", "mixamorigHips" and "Armature|Hips". A name that is all prefix gives "".
-const char *bare_name(const char *name);
-
-#endif
