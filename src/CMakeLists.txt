@@ -1,5 +1,5 @@
 # The compiler, as a stack of libraries. Each layer may use only those before it.
-set(layers base scene read rigging figure gait pack draw raster scratch write cli)
+set(layers base scene read rigging figure gait pack draw raster scratch write compile cli)
 
 # Debian's header-only libraries, gathered in a folder of their own so that the WebAssembly build
 # can use them without seeing the rest of the host's headers.
