@@ -1,16 +1,33 @@
-// Runs the compilers and emulators that the runtime's tests use.
-import assert from 'node:assert/strict';
-import {spawnSync} from 'node:child_process';
+// Builds C programs for the CPUs that the runtime supports, and runs them there.
+import path from 'node:path';
+import {file, folder, root} from '../support/lope.mjs';
+import {needs, run} from '../support/tools.mjs';
 
-/** Runs a program, which must succeed, and gives its standard output. */
-export function run(program, ...words) {
-  const {status, stdout, stderr, error} = spawnSync(program, words, {encoding: 'utf8'});
-  assert.equal(status, 0, error?.message ?? stderr);
-  return stdout;
+export {needs, run};
+
+/** Compiles and links strict C99, as a game that wants the same bits everywhere would. Gives the program's path. */
+export function compile(compiler, ...words) {
+  const program = path.join(folder(), 'program');
+  run(compiler, '-std=c99', '-O1', '-Wall', '-Wextra', '-Werror', '-ffp-contract=off', ...words, '-lm', '-o', program);
+  return program;
 }
 
-/** Options for a test that needs these programs: without one, it says that it was skipped. */
-export function needs(...programs) {
-  const missing = programs.find(program => spawnSync(program, ['--version']).error);
-  return {skip: missing !== undefined && `needs ${missing}`};
-}
+export const arm64 = {
+  needs: needs('clang', 'ld.lld', 'qemu-aarch64', '/usr/aarch64-linux-gnu/lib/libc.a'),
+  compile: (...words) => compile('clang', '--target=aarch64-linux-gnu', '-fuse-ld=lld', '-static', ...words),
+  run: (program, ...words) => run('qemu-aarch64', program, ...words),
+};
+
+const WASI_HOST = `
+  const [folder, ...args] = process.argv.slice(2);
+  const wasi = new (require('node:wasi').WASI)({version: 'preview1', args, preopens: {[folder]: folder}});
+  const code = new WebAssembly.Module(require('node:fs').readFileSync(args[0]));
+  process.exitCode = wasi.start(new WebAssembly.Instance(code, {wasi_snapshot_preview1: wasi.wasiImport}));`;
+
+/** Its programs can read the files in tests/. */
+export const wasm = {
+  needs: needs('clang', 'wasm-ld', '/usr/lib/wasm32-wasi/libc.a'),
+  compile: (...words) => compile('clang', '--target=wasm32-wasi', '-msimd128', ...words),
+  run: (program, ...words) => run(process.execPath, '--experimental-wasi-unstable-preview1',
+    file('host.cjs', WASI_HOST), path.join(root, 'tests'), program, ...words),
+};
