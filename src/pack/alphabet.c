@@ -3,11 +3,11 @@
 
 #include "base/text.h"
 
-// Runs of capitals, and how far on each one's small letter is. Latin letters take one byte; after
-// them come the Greek, Cyrillic and Armenian ones that have no decomposed form.
-static const struct Run {
-    uint32_t first, last, to_small;
-} runs[] = {
+// Ranges of capitals, and the offset from each to its lower case. Latin letters take one byte;
+// after them come the Greek, Cyrillic and Armenian ones that have no decomposed form.
+static const struct LetterRange {
+    uint32_t first, last, to_lower_case;
+} LETTER_RANGES[] = {
     {'A', 'Z', 32},     {0x391, 0x3A1, 32}, {0x3A3, 0x3A9, 32}, {0x410, 0x418, 32},
     {0x41A, 0x42F, 32}, {0x402, 0x402, 80}, {0x404, 0x406, 80}, {0x408, 0x40B, 80},
     {0x40F, 0x40F, 80}, {0x531, 0x556, 48},
@@ -20,10 +20,10 @@ void alphabet_write(Buffer *text, int32_t number) {
         buffer_printf(text, "(%ld)", (long)number);
     } else {
         uint32_t index = (uint32_t)(number < 0 ? -number : number) - 1;
-        const struct Run *run = runs;
-        for (; index > run->last - run->first; run++)
-            index -= run->last - run->first + 1;
-        buffer_utf8(text, run->first + index + (number < 0 ? run->to_small : 0));
+        const struct LetterRange *range = LETTER_RANGES;
+        for (; index > range->last - range->first; range++)
+            index -= range->last - range->first + 1;
+        buffer_utf8(text, range->first + index + (number < 0 ? range->to_lower_case : 0));
     }
 }
 
@@ -42,9 +42,10 @@ static bool read_brackets(const char **text, int32_t *number) {
 
 static bool find_letter(uint32_t letter, int32_t *number) {
     int32_t value = 1;
-    for (const struct Run *run = runs; run < runs + COUNT_OF(runs); run++) {
-        uint32_t length = run->last - run->first + 1;
-        uint32_t as_capital = letter - run->first, as_small = as_capital - run->to_small;
+    for (const struct LetterRange *range = LETTER_RANGES;
+         range < LETTER_RANGES + COUNT_OF(LETTER_RANGES); range++) {
+        uint32_t length = range->last - range->first + 1;
+        uint32_t as_capital = letter - range->first, as_small = as_capital - range->to_lower_case;
         if (as_capital < length || as_small < length) {
             *number =
                 as_capital < length ? value + (int32_t)as_capital : -value - (int32_t)as_small;

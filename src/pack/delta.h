@@ -1,5 +1,5 @@
 // The delta string: a figure's vertices, frame by frame, as one character for each change in each
-// coordinate. docs/delta-string.md is its specification.
+// coordinate. docs/reference/delta-string.md is its specification.
 #ifndef LOPE_PACK_DELTA_H
 #define LOPE_PACK_DELTA_H
 

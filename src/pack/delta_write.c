@@ -14,7 +14,7 @@
 // Coordinates in all. Far past anything that Scratch can play, and safe for memory.
 #define MAX_COORDINATES 1e8
 
-typedef LIST(uint32_t) Palette;
+typedef LIST(uint32_t) DeltaPalette;
 
 static void write_rounded(Buffer *text, double number) {
     alphabet_write(text, (int32_t)fmax(-INT32_MAX, fmin(round(number), INT32_MAX)));
@@ -22,7 +22,7 @@ static void write_rounded(Buffer *text, double number) {
 
 // A colour's number in the palette, from 1. A mesh with more colours than one character can count
 // is matched against its latest ones only, which keeps the search short.
-static int colour_number(Arena *arena, Palette *palette, uint32_t colour) {
+static int colour_number(Arena *arena, DeltaPalette *palette, uint32_t colour) {
     for (int i = palette->count; i > 0 && i > palette->count - ALPHABET_REACH; i--)
         if (palette->items[i - 1] == colour)
             return i;
@@ -30,36 +30,38 @@ static int colour_number(Arena *arena, Palette *palette, uint32_t colour) {
     return palette->count;
 }
 
-static void write_shape(Buffer *text, const uint32_t *vertices, int count, Palette *palette,
-                        uint32_t colour) {
+static void write_primitive(Buffer *text, const uint32_t *vertices, int count,
+                            DeltaPalette *palette, uint32_t colour) {
     for (int i = 0; i < count; i++)
         alphabet_write(text, (int32_t)vertices[i] + 1);
     alphabet_write(text, colour_number(text->arena, palette, colour));
 }
 
 static void write_figure(Buffer *text, const Mesh *mesh, double height) {
-    Buffer shapes = {.arena = text->arena};
-    Palette palette = {0};
-    alphabet_write(&shapes, mesh->line_count);
+    Buffer primitives = {.arena = text->arena};
+    DeltaPalette palette = {0};
+    alphabet_write(&primitives, mesh->line_count);
     for (int i = 0; i < mesh->line_count; i++) {
-        write_shape(&shapes, mesh->lines[i].ends, 2, &palette, mesh->lines[i].colour);
-        write_rounded(&shapes, mesh->lines[i].width / height / DELTA_WIDTH_UNIT);
+        write_primitive(&primitives, mesh->lines[i].ends, 2, &palette, mesh->lines[i].colour);
+        write_rounded(&primitives, mesh->lines[i].width / height / DELTA_WIDTH_UNIT);
     }
-    alphabet_write(&shapes, mesh->quad_count);
+    alphabet_write(&primitives, mesh->quad_count);
     for (int i = 0; i < mesh->quad_count; i++)
-        write_shape(&shapes, mesh->quads[i].corners, 4, &palette, mesh->quads[i].colour);
-    alphabet_write(&shapes, mesh->triangle_count);
+        write_primitive(&primitives, mesh->quads[i].corners, 4, &palette, mesh->quads[i].colour);
+    alphabet_write(&primitives, mesh->triangle_count);
     for (int i = 0; i < mesh->triangle_count; i++)
-        write_shape(&shapes, mesh->triangles[i].corners, 3, &palette, mesh->triangles[i].colour);
+        write_primitive(&primitives, mesh->triangles[i].corners, 3, &palette,
+                        mesh->triangles[i].colour);
 
     alphabet_write(text, mesh->vertex_count);
     alphabet_write(text, palette.count);
     for (int i = 0; i < palette.count; i++)
         alphabet_write(text, (int32_t)palette.items[i]);
-    buffer_add(text, shapes.data, shapes.size);
+    buffer_add(text, primitives.data, primitives.size);
 }
 
-// As in a URL, so that an everyday name stays readable and any name survives Scratch's list import.
+// Percent-encoded, so that an everyday name stays readable and any name survives Scratch's list
+// import.
 static void write_name(Buffer *text, const char *name) {
     Buffer safe = {.arena = text->arena};
     for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
@@ -113,13 +115,14 @@ static Buffer write_string(Arena *arena, const Scene *scene, int32_t step) {
     return text;
 }
 
-// The scene with every clip as vertex positions, and how far they reach from the origin.
-typedef struct Baked {
+// The scene with every clip as vertex positions, and their greatest distance from the origin in
+// metres.
+typedef struct BakedScene {
     Scene scene;
-    double reach;
-} Baked;
+    double extent;
+} BakedScene;
 
-static bool bake(Context *ctx, Arena *arena, const Scene *scene, Baked *baked) {
+static bool bake(Context *ctx, Arena *arena, const Scene *scene, BakedScene *baked) {
     static const Clip still = {.name = "still", .frame_count = 1, .fps = 30};
     const Clip *clips = scene->clip_count ? scene->clips : &still;
     int count = scene->mesh.vertex_count, clip_count = max_int(1, scene->clip_count);
@@ -135,7 +138,7 @@ static bool bake(Context *ctx, Arena *arena, const Scene *scene, Baked *baked) {
                     "try --figure stick, --faces or --clip",
                     MAX_COORDINATES, coordinates);
 
-    *baked = (Baked){.scene = *scene};
+    *baked = (BakedScene){.scene = *scene};
     baked->scene.clips = COPY(arena, clips, clip_count);
     baked->scene.clip_count = clip_count;
     Poser poser = poser_new(arena, scene);
@@ -143,30 +146,30 @@ static bool bake(Context *ctx, Arena *arena, const Scene *scene, Baked *baked) {
         const vec3s *positions = baked->scene.clips[c].positions =
             poser_bake(arena, &poser, &clips[c]);
         for (int i = 0; i < count * clips[c].frame_count; i++)
-            baked->reach = fmax(baked->reach, glms_vec3_norm(positions[i]));
+            baked->extent = fmax(baked->extent, glms_vec3_norm(positions[i]));
     }
     return true;
 }
 
 // What storing a position as a float may add to its error.
-static double float_error(const Baked *baked) {
-    return baked->reach * FLT_EPSILON;
+static double float_error(const BakedScene *baked) {
+    return baked->extent * FLT_EPSILON;
 }
 
-static double least_step(const Baked *baked) {
+static double min_step(const BakedScene *baked) {
     return fmax(4 * float_error(baked), 100 * DELTA_STEP_UNIT);
 }
 
 // Rounds down to three figures, so that an error of 0.867 mm gives steps of exactly 1 mm.
-static int32_t whole_step(double metres) {
+static int32_t step_in_units(double metres) {
     int32_t step = (int32_t)(fmin(metres, LARGEST_STEP) / DELTA_STEP_UNIT), unit = 1;
     while (step / unit >= 1000)
         unit *= 10;
     return step - step % unit;
 }
 
-static bool finish(Context *ctx, Arena *arena, const Baked *baked, int32_t step,
-                   DeltaString *string) {
+static bool write_and_measure(Context *ctx, Arena *arena, const BakedScene *baked, int32_t step,
+                              DeltaString *string) {
     Buffer text = write_string(arena, &baked->scene, step);
     Context reading = {.arena = arena};
     Scene played;
@@ -182,31 +185,30 @@ static bool finish(Context *ctx, Arena *arena, const Baked *baked, int32_t step,
     return true;
 }
 
-static bool step_for_error(Context *ctx, const Baked *baked, double error, int32_t *step) {
-    double least = least_step(baked) * ERROR_PER_STEP + float_error(baked);
-    if (least_step(baked) > LARGEST_STEP)
-        return fail(ctx, ERROR_MISMATCH,
-                    "the figure is too far from the origin for a delta string");
+static bool step_for_error(Context *ctx, const BakedScene *baked, double error, int32_t *step) {
+    double least = min_step(baked) * ERROR_PER_STEP + float_error(baked);
+    if (min_step(baked) > LARGEST_STEP)
+        return fail(ctx, ERROR_LIMIT, "the figure is too far from the origin for a delta string");
     if (error < least)
         return fail(ctx, ERROR_MISMATCH,
                     "an error of %.3gmm cannot be reached; the least is %.3gmm", error * 1000,
                     least * 1000 * 1.01); // so that the figure printed is enough
-    *step = whole_step((error - float_error(baked)) / ERROR_PER_STEP);
+    *step = step_in_units((error - float_error(baked)) / ERROR_PER_STEP);
     return true;
 }
 
-static size_t file_size(const Baked *baked, double step) {
+static size_t file_size(const BakedScene *baked, double step) {
     Arena arena = {0};
-    size_t size = DELTA_BOM_SIZE + write_string(&arena, &baked->scene, whole_step(step)).size;
+    size_t size = DELTA_BOM_SIZE + write_string(&arena, &baked->scene, step_in_units(step)).size;
     arena_free(&arena);
     return size;
 }
 
-static bool step_for_size(Context *ctx, const Baked *baked, size_t size, int32_t *step) {
-    double low = least_step(baked), high = fmin(fmax(low, baked->scene.height / 10), LARGEST_STEP);
+// Bisection on the logarithm of the step, to within half a percent.
+static bool step_for_size(Context *ctx, const BakedScene *baked, size_t size, int32_t *step) {
+    double low = min_step(baked), high = fmin(fmax(low, baked->scene.height / 10), LARGEST_STEP);
     if (low > LARGEST_STEP)
-        return fail(ctx, ERROR_MISMATCH,
-                    "the figure is too far from the origin for a delta string");
+        return fail(ctx, ERROR_LIMIT, "the figure is too far from the origin for a delta string");
     size_t least = file_size(baked, high);
     if (least > size)
         return fail(ctx, ERROR_MISMATCH,
@@ -215,28 +217,31 @@ static bool step_for_size(Context *ctx, const Baked *baked, size_t size, int32_t
                     size, least);
     while (high > low * 1.005) {
         double middle = sqrt(low * high);
-        *(file_size(baked, middle) <= size ? &high : &low) = middle;
+        if (file_size(baked, middle) <= size)
+            high = middle;
+        else
+            low = middle;
     }
-    *step = whole_step(high);
+    *step = step_in_units(high);
     return true;
 }
 
 bool delta_write(Context *ctx, const Scene *scene, double error, DeltaString *string) {
     Arena arena = {0};
-    Baked baked;
+    BakedScene baked;
     int32_t step;
     bool ok = bake(ctx, &arena, scene, &baked) && step_for_error(ctx, &baked, error, &step) &&
-              finish(ctx, &arena, &baked, step, string);
+              write_and_measure(ctx, &arena, &baked, step, string);
     arena_free(&arena);
     return ok;
 }
 
 bool delta_write_within(Context *ctx, const Scene *scene, size_t size, DeltaString *string) {
     Arena arena = {0};
-    Baked baked;
+    BakedScene baked;
     int32_t step;
     bool ok = bake(ctx, &arena, scene, &baked) && step_for_size(ctx, &baked, size, &step) &&
-              finish(ctx, &arena, &baked, step, string);
+              write_and_measure(ctx, &arena, &baked, step, string);
     arena_free(&arena);
     return ok;
 }

@@ -5,8 +5,8 @@
 #include "scene/scene.h"
 
 typedef struct JointName {
-    int word;            // see lopei_joint_word; 0 if it is spelled
-    const char *spelled; // may be ""
+    int word; // its index in the format's dictionary of joint names; 0 if it is not there
+    const char *literal; // written out when `word` is 0; may be ""
 } JointName;
 
 // A .lope file keeps every name. A string, where a name costs as much as its joint, calls a body's

@@ -1,5 +1,5 @@
 // The tight coder: a scene as a .lope file or as a string, within an error, and back again.
-// docs/format.md specifies both forms.
+// docs/reference/format.md specifies both forms.
 #ifndef LOPE_PACK_PACK_H
 #define LOPE_PACK_PACK_H
 
@@ -22,15 +22,16 @@ typedef struct Packed {
     double error;   // metres: the largest in any frame of any clip, as the runtime plays `bytes`
 } Packed;
 
-// Packs the skeleton, mesh, clips and gait of a scene that has a height and surveyed clips.
+// Packs a scene's skeleton, mesh, clips and gait. Its height, and its clips' looping and travel,
+// must have been measured.
 bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *packed);
 
 // Whether a file starts as either form does. A string may have a BOM and space around it.
 bool is_packed(Bytes file);
 bool is_packed_string(Bytes file);
-// Whether a string was packed for joint scales. Scratch refuses it even if all came out 1.
+// Whether a tight string was packed for joint scales. Scratch refuses it even if all came out 1.
 bool has_room_for_scales(Bytes string);
-// Loads either form into the runtime, on its plain path.
+// Loads either form into the runtime, with SIMD off so that every machine plays it alike.
 bool packed_load(Context *ctx, Bytes file, lope_character **character);
 // A loaded character as a scene, with its height and its clips' looping and travel.
 void packed_to_scene(Context *ctx, const lope_character *character, Scene *scene);

@@ -32,7 +32,7 @@ Writer *writer_new(Arena *arena, bool text) {
 }
 
 // Adds to the low end of the range, carrying as far as need be.
-static void raise_low_end(Writer *writer, uint64_t amount) {
+static void add_to_low(Writer *writer, uint64_t amount) {
     for (size_t i = writer->digits.size; amount && i--;) {
         amount += writer->digits.data[i];
         writer->digits.data[i] = (uint8_t)(amount % writer->radix);
@@ -40,10 +40,10 @@ static void raise_low_end(Writer *writer, uint64_t amount) {
     }
 }
 
-// Drops every digit that it can, such that whatever follows the rest still lies in the range.
+// Flushes the coder with the fewest digits that decode rightly whatever follows them.
 static void trim_digits(Writer *writer) {
     const uint8_t *end = writer->digits.data + writer->digits.size;
-    uint64_t tail = 0, span = 1, rise = 0;
+    uint64_t tail = 0, span = 1, round_up = 0;
     size_t dropped = 0;
     while (dropped < writer->digits.size) {
         tail += span * *(end - 1 - dropped);
@@ -51,49 +51,53 @@ static void trim_digits(Writer *writer) {
         uint64_t to_round = (span - tail) % span;
         if (to_round + span > writer->range)
             break;
-        rise = to_round;
+        round_up = to_round;
         dropped++;
     }
-    raise_low_end(writer, rise);
+    add_to_low(writer, round_up);
     writer->digits.size -= dropped;
 }
 
+// A section is its kind, its length as a variable-length number, its digits and a checksum.
 void end_section(Writer *writer, int kind) {
     trim_digits(writer);
     add_checked_digit(writer, (uint32_t)kind);
-    uint64_t length = writer->digits.size, place = 1;
+    uint64_t length = writer->digits.size, digit_value = 1;
     uint64_t half = is_text(writer) ? LOPEI_TEXT_RADIX / 2 : LOPEI_BINARY_RADIX / 2;
-    while (place * half <= length)
-        place *= half;
-    for (; place; place /= half)
-        add_checked_digit(writer, (uint32_t)(length / place % half + (place > 1 ? half : 0)));
+    while (digit_value * half <= length)
+        digit_value *= half;
+    for (; digit_value; digit_value /= half)
+        add_checked_digit(writer,
+                          (uint32_t)(length / digit_value % half + (digit_value > 1 ? half : 0)));
     for (size_t i = 0; i < length; i++)
         add_checked_digit(writer, writer->digits.data[i]);
-    place = 1;
+    digit_value = 1;
     for (int i = 1; i < LOPEI_CHECK_DIGITS; i++)
-        place *= writer->radix;
-    for (; place; place /= writer->radix)
-        add_digit(writer, (uint32_t)(writer->check / place % writer->radix));
+        digit_value *= writer->radix;
+    for (; digit_value; digit_value /= writer->radix)
+        add_digit(writer, (uint32_t)(writer->check / digit_value % writer->radix));
     open_section(writer);
 }
 
-static uint64_t share_of_range(Writer *writer, uint64_t count) {
+// Renormalises the range, and returns the width of one of `count` equal parts of it.
+static uint64_t divide_range(Writer *writer, uint64_t count) {
     for (; writer->range < LOPEI_LEAST_RANGE; writer->range *= writer->radix)
         buffer_byte(&writer->digits, 0);
     return writer->range / count;
 }
 
 void write_uniform(Writer *writer, uint32_t value, uint32_t count) {
-    writer->range = share_of_range(writer, count);
-    raise_low_end(writer, value * writer->range);
+    writer->range = divide_range(writer, count);
+    add_to_low(writer, value * writer->range);
 }
 
-static void write_past(Writer *writer, uint32_t tally[2], bool past) {
-    uint64_t stops = 2 * (uint64_t)tally[0] + 1, passes = 2 * (uint64_t)tally[1] + 1;
-    uint64_t bound = share_of_range(writer, stops + passes) * stops;
-    raise_low_end(writer, past ? bound : 0);
-    writer->range = past ? writer->range - bound : bound;
-    tally[past]++;
+// Its probability is the Krichevsky-Trofimov estimate from the bits seen so far in this context.
+static void write_adaptive_bit(Writer *writer, uint32_t counts[2], bool bit) {
+    uint64_t zeros = 2 * (uint64_t)counts[0] + 1, ones = 2 * (uint64_t)counts[1] + 1;
+    uint64_t bound = divide_range(writer, zeros + ones) * zeros;
+    add_to_low(writer, bit ? bound : 0);
+    writer->range = bit ? writer->range - bound : bound;
+    counts[bit]++;
 }
 
 void write_number(Writer *writer, int field, int64_t number) {
@@ -103,8 +107,8 @@ void write_number(Writer *writer, int field, int64_t number) {
     }
     int level = 0;
     for (; (number + 1) >> (level + 1); level++)
-        write_past(writer, writer->tallies[field][level], true);
-    write_past(writer, writer->tallies[field][level], false);
+        write_adaptive_bit(writer, writer->tallies[field][level], true);
+    write_adaptive_bit(writer, writer->tallies[field][level], false);
     write_uniform(writer, (uint32_t)(number + 1) - (1u << level), 1u << level);
 }
 
@@ -113,42 +117,42 @@ void write_signed(Writer *writer, int field, int64_t number) {
 }
 
 // A number as mantissa / 2^halvings, in lowest terms.
-typedef struct Real {
+typedef struct DyadicNumber {
     int64_t mantissa;
-    int halvings;
-} Real;
+    int shift;
+} DyadicNumber;
 
-static Real split_real(double value, int bits) {
+static DyadicNumber to_dyadic(double value, int bits) {
     int exponent;
     frexp(value, &exponent);
-    Real real = {.halvings = clamp_int(bits - exponent, 0, LOPEI_MAX_EXPONENT / 2)};
-    real.mantissa = (int64_t)fmax(-1e9, fmin(ldexp(value, real.halvings), 1e9));
-    for (; real.halvings && real.mantissa % 2 == 0; real.halvings--)
+    DyadicNumber real = {.shift = clamp_int(bits - exponent, 0, LOPEI_MAX_EXPONENT / 2)};
+    real.mantissa = (int64_t)fmax(-1e9, fmin(ldexp(value, real.shift), 1e9));
+    for (; real.shift && real.mantissa % 2 == 0; real.shift--)
         real.mantissa /= 2;
     return real;
 }
 
-float real_of(double value, int bits) {
-    Real real = split_real(value, bits);
-    return (float)ldexp((double)real.mantissa, -real.halvings);
+float quantize_real(double value, int bits) {
+    DyadicNumber real = to_dyadic(value, bits);
+    return (float)ldexp((double)real.mantissa, -real.shift);
 }
 
 void write_real(Writer *writer, double value, int bits) {
-    Real real = split_real(value, bits);
+    DyadicNumber real = to_dyadic(value, bits);
     write_signed(writer, LOPEI_FIELD_GENERAL, real.mantissa);
-    write_number(writer, LOPEI_FIELD_GENERAL, real.halvings);
+    write_number(writer, LOPEI_FIELD_GENERAL, real.shift);
 }
 
 void write_name(Writer *writer, const char *name) {
-    size_t length = strlen(name), kept = 0;
+    size_t length = strlen(name), prefix = 0;
     // A name past the limit is cut between two characters.
     while (length > LOPEI_MAX_NAME || (length && (name[length] & 0xC0) == 0x80))
         length--;
-    while (kept < length && name[kept] == writer->last_name[kept])
-        kept++;
-    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)kept);
-    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)(length - kept));
-    for (size_t i = kept; i < length; i++)
+    while (prefix < length && name[prefix] == writer->last_name[prefix])
+        prefix++;
+    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)prefix);
+    write_number(writer, LOPEI_FIELD_NAME_LENGTH, (int64_t)(length - prefix));
+    for (size_t i = prefix; i < length; i++)
         write_signed(writer, LOPEI_FIELD_LETTER, (unsigned char)name[i] - LOPEI_MIDDLE_LETTER);
     writer->last_name = arena_string(writer->file.arena, name, length);
 }

@@ -27,13 +27,16 @@ Writer *writer_new(Arena *arena, bool text);
 // Adds what has been written as a section of this kind, and opens the next.
 void end_section(Writer *writer, int kind);
 
+// A value below `count`, all being equally likely.
 void write_uniform(Writer *writer, uint32_t value, uint32_t count);
+// An Exp-Golomb code whose length bits adapt to the context `field`. Signed numbers are zigzagged.
 void write_number(Writer *writer, int field, int64_t number);
 void write_signed(Writer *writer, int field, int64_t number);
-// Keeps `bits` significant bits (23 at most), rounding toward zero. real_of says what the reader
-// will get.
+// Keeps `bits` significant bits (23 at most), rounding toward zero. quantize_real says what the
+// reader will get.
 void write_real(Writer *writer, double value, int bits);
-float real_of(double value, int bits);
+float quantize_real(double value, int bits);
+// Front coding: the prefix that it has in common with the last name is not repeated.
 void write_name(Writer *writer, const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-// Makes the checks of an altered .lope file right again, so that the damage reaches the decoder.
+// Recomputes the checksums of an altered .lope file, so that the damage reaches the decoder.
 #ifndef LOPE_TESTS_PACK_RESEAL_H
 #define LOPE_TESTS_PACK_RESEAL_H
 

@@ -7,7 +7,7 @@
 enum { VERTICES = 4 };
 
 // Four points on a random walk, with a line, a quad and a triangle between them.
-static Scene wanderer(Context *ctx, int frames, float stride) {
+static Scene random_walk(Context *ctx, int frames, float stride) {
     static lope_line line = {{0, 3}, 0.25f, 0x112233};
     static lope_quad quad = {{3, 2, 1, 0}, 0xFFEEDD};
     static lope_triangle triangle = {{0, 1, 2}, 0x112233};
@@ -48,7 +48,7 @@ static void every_number_reads_back(void **state) {
 
 static void a_long_clip_does_not_drift(void **state) {
     Context *ctx = *state;
-    Scene scene = wanderer(ctx, 5000, 0.2f), played;
+    Scene scene = random_walk(ctx, 5000, 0.2f), played;
     DeltaString string;
     assert_ok(ctx, delta_write(ctx, &scene, 0.002, &string));
     assert_ok(ctx, delta_read(ctx, string.text, &played));
@@ -85,7 +85,7 @@ static void a_frozen_string_reads(void **state) {
 
 static void a_cut_or_altered_string_is_refused_safely(void **state) {
     Context *ctx = *state;
-    Scene scene = wanderer(ctx, 3, 0.05f), played;
+    Scene scene = random_walk(ctx, 3, 0.05f), played;
     DeltaString string;
     assert_ok(ctx, delta_write(ctx, &scene, 0.001, &string));
     size_t length = strlen(string.text);
@@ -113,7 +113,7 @@ static void a_cut_or_altered_string_is_refused_safely(void **state) {
 
 static void a_size_is_met_with_little_to_spare(void **state) {
     Context *ctx = *state;
-    Scene scene = wanderer(ctx, 100, 0.05f);
+    Scene scene = random_walk(ctx, 100, 0.05f);
     DeltaString string;
     assert_ok(ctx, delta_write_within(ctx, &scene, 4000, &string));
     assert_in_range(3 + strlen(string.text), 3900, 4000);

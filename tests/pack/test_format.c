@@ -20,11 +20,11 @@ static Bytes frozen(Context *ctx, const char *name) {
 
 // Loads from and into blocks of exactly the right size, so that a sanitizer sees any stray access.
 static lope_status status_of(const uint8_t *data, size_t size) {
-    enum { MOST_MEMORY = 1 << 22 };
+    enum { MAX_MEMORY = 1 << 22 };
     void *file = memcpy(malloc(size ? size : 1), data, size);
     size_t needed;
     lope_status status = lope_memory_needed(file, size, &needed);
-    if (status == LOPE_OK && needed <= MOST_MEMORY) {
+    if (status == LOPE_OK && needed <= MAX_MEMORY) {
         void *memory = malloc(needed);
         lope_character *character;
         status = lope_load(file, size, memory, needed, &character);
@@ -58,7 +58,7 @@ static void numbers_read_back_in_either_radix(void **state) {
             assert_int_equal(lopei_read_signed(reader, i % 3), i % 2 ? -numbers[i] : numbers[i]);
             assert_int_equal(lopei_read_uniform(reader, (uint32_t)numbers[i] + 1), numbers[i]);
         }
-        assert_true(lopei_read_real(reader) == real_of(-0.1 * count, 12));
+        assert_true(lopei_read_real(reader) == quantize_real(-0.1 * count, 12));
         assert_true(lopei_open_section(reader, 0));
     }
 }
@@ -132,7 +132,7 @@ static void every_cut_and_every_altered_digit_is_refused(void **state) {
     }
 }
 
-static void damage_under_a_right_check_does_no_harm(void **state) {
+static void damage_under_a_valid_checksum_does_no_harm(void **state) {
     Context *ctx = *state;
     uint64_t seed = 3;
     int refused = 0;
@@ -181,6 +181,6 @@ int main(void) {
               TEST(a_frozen_gait_still_walks),
               TEST(a_string_is_safe_in_scratch_and_survives_editors),
               TEST(every_cut_and_every_altered_digit_is_refused),
-              TEST(damage_under_a_right_check_does_no_harm),
+              TEST(damage_under_a_valid_checksum_does_no_harm),
               TEST(sections_of_unknown_kinds_are_skipped), TEST(too_little_memory_is_refused));
 }

@@ -136,7 +136,7 @@ static void a_string_names_joints_by_role_and_drops_idle_ones(void **state) {
     assert_int_equal(copy.joints[elbow].parent, find_joint(&copy, "RightArm"));
 }
 
-static void joints_without_skin_are_kept_in_place_and_aimed(void **state) {
+static void joints_without_skin_keep_position_and_rotation(void **state) {
     Context *ctx = *state;
     Scene worm = worm_new(ctx->arena, 6, 9);
     worm_sway(ctx->arena, &worm, 10, 1);
@@ -157,7 +157,7 @@ static void still_vertices_stay_still(void **state) {
     int count = worm.mesh.vertex_count;
     for (int frame = PAUSE + 1; frame < RESUME; frame++) {
         sway->poses[frame * worm.joint_count] = sway->poses[PAUSE * worm.joint_count];
-        for (int v = 2; v < WORM_VERTICES_A_JOINT; v++)
+        for (int v = 2; v < WORM_VERTICES_PER_JOINT; v++)
             ripple->positions[frame * count + v] = ripple->positions[PAUSE * count + v];
     }
     Scene copy = within(ctx, &worm, 3e-3, false);
@@ -231,7 +231,7 @@ static void a_size_is_filled_but_never_passed(void **state) {
     assert_true(packed.error < 2e-5);
 }
 
-static void an_error_out_of_reach_names_one_within_it(void **state) {
+static void an_impossible_error_names_a_possible_one(void **state) {
     Context *ctx = *state;
     Scene worm = worm_new(ctx->arena, 6, 8);
     Clip *clip = worm_sway(ctx->arena, &worm, 10, 1);
@@ -247,19 +247,19 @@ static void an_error_out_of_reach_names_one_within_it(void **state) {
 
 static double last_progress;
 
-static void hear_progress(void *user, const char *job, double done) {
+static void check_progress(void *user, const char *job, double done) {
     (void)user;
     assert_string_equal(job, "packing");
     assert_true(done >= last_progress && done - last_progress < 0.1);
     last_progress = done;
 }
 
-static void packing_tells_its_progress_and_repeats_itself(void **state) {
+static void packing_reports_progress_and_is_deterministic(void **state) {
     Context *ctx = *state;
     Scene worm = frozen_worm(ctx->arena);
     Packed first, second;
     assert_ok(ctx, pack_scene(ctx, &worm, (PackOptions){.error = 0.01}, &first));
-    ctx->on_progress = hear_progress;
+    ctx->on_progress = check_progress;
     assert_ok(ctx, pack_scene(ctx, &worm, (PackOptions){.error = 0.01}, &second));
     assert_true(last_progress == 1);
     assert_int_equal(first.bytes.size, second.bytes.size);
@@ -271,8 +271,8 @@ int main(void) {
         TEST(every_kind_of_clip_keeps_the_error), TEST(a_joint_may_spin_mirror_and_vanish),
         TEST(long_clips_restart_and_long_chains_hold), TEST(a_file_keeps_names_figure_and_timing),
         TEST(a_string_names_joints_by_role_and_drops_idle_ones),
-        TEST(joints_without_skin_are_kept_in_place_and_aimed), TEST(still_vertices_stay_still),
+        TEST(joints_without_skin_keep_position_and_rotation), TEST(still_vertices_stay_still),
         TEST(seams_stay_shut), TEST(closed_loops_stay_closed), TEST(morphs_count_toward_the_error),
-        TEST(a_size_is_filled_but_never_passed), TEST(an_error_out_of_reach_names_one_within_it),
-        TEST(packing_tells_its_progress_and_repeats_itself));
+        TEST(a_size_is_filled_but_never_passed), TEST(an_impossible_error_names_a_possible_one),
+        TEST(packing_reports_progress_and_is_deterministic));
 }

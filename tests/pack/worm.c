@@ -3,30 +3,31 @@
 
 #include "scene/poser.h"
 
-enum { MOST_WEIGHTS = 6, MOST_CLIPS = 8 };
+enum { MAX_WORM_WEIGHTS = 6, MAX_WORM_CLIPS = 8 };
 
-static vec3s random_vector(uint64_t *seed, float reach) {
+static vec3s random_vector(uint64_t *seed, float range) {
     vec3s vector;
     for (int axis = 0; axis < 3; axis++)
-        vector.raw[axis] = random_between(seed, -reach, reach);
+        vector.raw[axis] = random_between(seed, -range, range);
     return vector;
 }
 
-static versors turn_by(vec3s turn) {
-    float angle = glms_vec3_norm(turn);
-    return angle > 0 ? glms_quatv(angle, turn) : glms_quat_identity();
+static versors rotation_from_vector(vec3s vector) {
+    float angle = glms_vec3_norm(vector);
+    return angle > 0 ? glms_quatv(angle, vector) : glms_quat_identity();
 }
 
 static void add_skin(Arena *arena, Scene *worm, uint64_t seed) {
     Mesh *mesh = &worm->mesh;
-    int count = mesh->vertex_count = WORM_VERTICES_A_JOINT * worm->joint_count + 1;
+    int count = mesh->vertex_count = WORM_VERTICES_PER_JOINT * worm->joint_count + 1;
     mesh->positions = NEW(arena, vec3s, count);
     mesh->first_influence = NEW(arena, int, count + 1);
-    mesh->influences = NEW(arena, Influence, MOST_WEIGHTS * count);
+    mesh->influences = NEW(arena, Influence, MAX_WORM_WEIGHTS * count);
     Poser bind = poser_new(arena, worm);
     for (int v = 0; v + 1 < count; v++) {
-        int joint = v / WORM_VERTICES_A_JOINT;
-        int weights = min_int(1 + v % MOST_WEIGHTS, joint + 1), first = mesh->first_influence[v];
+        int joint = v / WORM_VERTICES_PER_JOINT;
+        int weights = min_int(1 + v % MAX_WORM_WEIGHTS, joint + 1),
+            first = mesh->first_influence[v];
         mesh->positions[v] = glms_vec3_add(poser_joint(&bind, joint), random_vector(&seed, 0.1f));
         for (int i = 0; i < weights; i++)
             mesh->influences[first + i] =
@@ -41,7 +42,7 @@ Scene worm_new(Arena *arena, int joint_count, uint64_t seed) {
     static lope_triangle triangles[] = {{{0, 1, 2}, 0xC04000}, {{2, 1, 3}, 0xC04000}};
     Scene worm = {.joint_count = joint_count, .height = 1, .has_bind_pose = true};
     worm.mesh = (Mesh){.line_count = 1, 1, COUNT_OF(triangles), &line, &quad, triangles};
-    worm.clips = NEW(arena, Clip, MOST_CLIPS);
+    worm.clips = NEW(arena, Clip, MAX_WORM_CLIPS);
     worm.joints = NEW(arena, Joint, joint_count);
     for (int j = 0; j < joint_count; j++) {
         Joint *joint = &worm.joints[j];
@@ -49,7 +50,7 @@ Scene worm_new(Arena *arena, int joint_count, uint64_t seed) {
         joint->parent = j % 4 == 3 ? j - 3 : j - 1;
         joint->rest = TRANSFORM_IDENTITY;
         joint->rest.translation = random_vector(&seed, 0.15f);
-        joint->rest.rotation = turn_by(random_vector(&seed, 2));
+        joint->rest.rotation = rotation_from_vector(random_vector(&seed, 2));
     }
     add_skin(arena, &worm, seed);
     return worm;
@@ -77,8 +78,8 @@ Clip *worm_sway(Arena *arena, Scene *worm, int frames, float radians) {
     for (int frame = 0; frame < frames; frame++)
         for (int j = 0; j < worm->joint_count; j++, local++) {
             *local = worm->joints[j].rest;
-            local->rotation =
-                glms_quat_mul(local->rotation, turn_by(wave(frame, frames, j, radians)));
+            local->rotation = glms_quat_mul(local->rotation,
+                                            rotation_from_vector(wave(frame, frames, j, radians)));
             if (j == 0)
                 local->translation =
                     glms_vec3_add(local->translation, wave(frame, frames, 9, 0.05f));
@@ -111,11 +112,11 @@ Scene frozen_worm(Arena *arena) {
     Scene worm = worm_new(arena, 5, 7);
     // The last vertex must travel too, for the loop to close.
     worm.mesh.vertex_count--;
-    Clip *lap = worm_sway(arena, &worm, 9, 0.5f);
-    lap->looping = LOOP_CLOSED;
-    lap->travel = v3(0, 0, 0.75f);
-    for (int frame = 0; frame < lap->frame_count; frame++)
-        lap->poses[frame * worm.joint_count].translation.z += 0.75f * (float)frame / 8;
+    Clip *loop = worm_sway(arena, &worm, 9, 0.5f);
+    loop->looping = LOOP_CLOSED;
+    loop->travel = v3(0, 0, 0.75f);
+    for (int frame = 0; frame < loop->frame_count; frame++)
+        loop->poses[frame * worm.joint_count].translation.z += 0.75f * (float)frame / 8;
     worm_sway(arena, &worm, 270, 0.1f);
     worm_swell(arena, &worm, 6);
     worm_ripple(arena, &worm, 7);

@@ -5,7 +5,7 @@
 
 #include "scene/scene.h"
 
-enum { WORM_VERTICES_A_JOINT = 4 };
+enum { WORM_VERTICES_PER_JOINT = 4 };
 
 // A branching skeleton with skewed axes, under a metre tall, with vertices of one to six weights
 // and one of none, a line, a quad and two triangles. It has no clips yet.

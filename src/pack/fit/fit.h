@@ -1,37 +1,36 @@
-// Turns a clip into tracks of whole numbers that keep every vertex within an error.
+// Quantizes a clip into tracks that keep every vertex within a tolerance, in as few bits as it can.
 #ifndef LOPE_PACK_FIT_FIT_H
 #define LOPE_PACK_FIT_FIT_H
 
-#include "pack/rig.h"
+#include "pack/fit/points.h"
 #include "pack/track.h"
 
 // How far a whole job has come, counted in passes over a frame.
-typedef struct Progress {
+typedef struct FitProgress {
     const Context *ctx;
     const char *job;
     double done, total;
-} Progress;
+} FitProgress;
 
-typedef struct Fit {
-    const Rig *rig;
+typedef struct ClipFit {
+    const QuantizedRig *rig;
     const Clip *clip;
-    int frame_count;    // of the clip's first frames, to be stored
-    int restart;        // frames
-    float error;        // metres
-    int sweeps;         // of the search for cheaper values
-    Progress *progress; // each track adds `frame_count`
-} Fit;
+    int frame_count;       // of the clip's first frames, to be stored
+    int restart_interval;  // frames between restarts of prediction
+    float tolerance;       // metres
+    int sweeps;            // of rate optimisation: passes that look for values that take fewer bits
+    FitProgress *progress; // each track adds `frame_count`
+} ClipFit;
 
-static inline void advance(Progress *meter, double frames) {
+static inline void advance_progress(FitProgress *meter, double frames) {
     meter->done += frames;
     progress(meter->ctx, meter->job, fmin(meter->done / meter->total, 0.999));
 }
 
-// The joints' channels. Without `with_vertices`, only the joints themselves are judged. False means
-// that no steps are fine enough for the rig as it was rounded.
-bool fit_joints(Arena *arena, const Fit *fit, bool with_vertices, Track *track);
+// The joints' channels. False means that no steps are fine enough for the rig as it was quantized.
+bool fit_joints(Arena *arena, const ClipFit *fit, ErrorScope scope, Track *track);
 
 // The vertices' channels, whatever moves them in the source.
-Track fit_vertices(Arena *arena, const Fit *fit);
+Track fit_vertices(Arena *arena, const ClipFit *fit);
 
 #endif

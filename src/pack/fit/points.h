@@ -1,44 +1,51 @@
-// The points on which a clip's error is judged, as the source moves them and as the rounded rig
-// does: every vertex, and a few more that stand for joints.
+// The points at which a clip's error is measured, skinned both by the source and by the quantized
+// rig: every vertex, and virtual vertices that stand for joints.
 #ifndef LOPE_PACK_FIT_POINTS_H
 #define LOPE_PACK_FIT_POINTS_H
 
-#include "pack/rig.h"
+#include "pack/quantized_rig.h"
 #include "scene/poser.h"
 
-typedef struct Skin {
+// What must stay within the tolerance: the joints alone, or the vertices too.
+typedef enum ErrorScope { MEASURE_JOINTS, MEASURE_VERTICES } ErrorScope;
+
+// Points that are moved by linear blend skinning.
+typedef struct PointSkin {
     vec3s *positions; // in the bind pose
     int *first_influence;
     Influence *influences;
-    mat4s *matrices; // a joint each: the skinning matrices of the pose in hand
-} Skin;
+    mat4s *matrices; // per joint: the skinning matrices of the current pose
+} PointSkin;
 
-typedef struct Points {
+typedef struct ErrorPoints {
     int count;
-    Skin source, rounded;
-    // Checking every point at every try would be slow, so tries look at a few: first a well-spread
-    // set on each joint, then the last ones that those let slip.
-    int *probes;
-    int probe_count, spread_count, probe_capacity, next_slot;
+    PointSkin source, quantized;
+    // Checking every point at every try would be slow, so the solver works on a few, the markers
+    // (an active set): a fixed, well-spread set on each joint, then the latest that exceeded the
+    // tolerance.
+    int *markers;
+    int marker_count, fixed_marker_count, marker_capacity;
+    int next_slot; // of `markers`; those after the fixed ones are a ring buffer
 
-    const Rig *rig;
+    const QuantizedRig *rig;
     const Clip *clip;
     Poser poser;
     mat4s *inverse_rest;
-    float *worst_distances; // working space, a joint each
+    float *worst_distances; // working space, per joint
     int *worst_points;
-} Points;
+} ErrorPoints;
 
-// Without `with_vertices`, only joints are judged.
-Points points_new(Arena *arena, const Rig *rig, const Clip *clip, bool with_vertices);
+// Gathers the points, and chooses the fixed markers among them.
+ErrorPoints points_new(Arena *arena, const QuantizedRig *rig, const Clip *clip, ErrorScope scope);
 // Poses the source.
-void points_seek(Points *points, int frame);
-// Poses the rounded rig from its channels, `width` a joint, and gives its joints in model space.
-void points_pose(Points *points, const float *channels, int width, mat4s *world);
-// Whether every point is within `error`. If not, the worst on each joint become probes.
-bool points_hold(Points *points, float error);
+void points_seek(ErrorPoints *points, int frame);
+// Poses the quantized rig from its channels, `width` per joint, and gives its joints in model
+// space.
+void points_pose(ErrorPoints *points, const float *channels, int width, mat4s *world);
+// Whether every point is within `tolerance`. If not, the worst on each joint becomes a marker.
+bool points_within_tolerance(ErrorPoints *points, float tolerance);
 
-static inline vec3s skin_point(const Skin *skin, int point) {
+static inline vec3s skin_point(const PointSkin *skin, int point) {
     int first = skin->first_influence[point], end = skin->first_influence[point + 1];
     vec3s bind = skin->positions[point];
     if (first == end)
@@ -54,9 +61,9 @@ static inline vec3s skin_point(const Skin *skin, int point) {
     return v3(sum.x, sum.y, sum.z);
 }
 
-// The joint that moves a point of the rounded rig most, or NO_JOINT.
-static inline int point_joint(const Points *points, int point) {
-    const Skin *skin = &points->rounded;
+// The joint that moves a point of the quantized rig most, or NO_JOINT.
+static inline int point_joint(const ErrorPoints *points, int point) {
+    const PointSkin *skin = &points->quantized;
     int first = skin->first_influence[point];
     return first < skin->first_influence[point + 1] ? skin->influences[first].joint : NO_JOINT;
 }

@@ -1,37 +1,39 @@
-// Chooses the whole numbers of one frame of a skeletal clip: within the error, and cheap to write.
+// Quantizes one frame of a skeletal clip: within the tolerance, and in few bits.
 #ifndef LOPE_PACK_FIT_SOLVER_H
 #define LOPE_PACK_FIT_SOLVER_H
 
-#include "pack/fit/model.h"
+#include "pack/fit/linear_model.h"
 
-// A clip's channels before rounding.
-typedef struct Exact {
+// A clip's channels before quantization.
+typedef struct ExactChannels {
     float *channels; // frames x the track's channels
-    bool *held;      // frames x joints: it and all above it are as they were a frame ago
-} Exact;
+    bool *still;     // frames x joints: it and its ancestors have not moved since the frame before
+} ExactChannels;
 
-typedef struct Solver {
-    Model model;
+typedef struct FrameSolver {
+    LinearModel model;
     Track *track;
-    Exact exact;
+    ExactChannels exact;
     uint64_t random;
     int frame;
-    int culprit; // after a failure: the point that missed most
+    int worst_point; // after a failure: the point with the worst error
 
-    Price *prices; // an unknown each, like the next two
+    ValueCost *costs; // per unknown, like the moves, which are in whole steps
     float *moves, *best_moves;
-    float *weights; // a probe each, like the next
-    vec3s *misses;
-} Solver;
+    float *weights; // per marker, like the errors
+    vec3s *errors;
+} FrameSolver;
 
 // For the track's present modes.
-Solver solver_new(Arena *arena, Points *points, Track *track, Exact exact, float error);
+FrameSolver solver_new(Arena *arena, ErrorPoints *points, Track *track, ExactChannels exact,
+                       float tolerance);
 
-// Finds values for a frame that keep every point within the error. A held joint keeps those of the
-// frame before.
-bool solve_frame(Solver *solver, int frame);
+// Finds values for a frame that keep every point within the tolerance. A still joint keeps those of
+// the frame before.
+bool solve_frame(FrameSolver *solver, int frame);
 
-// Looks for cheaper values for a solved frame, given those around it; the channels are fitted.
-void improve_frame(Solver *solver, int frame);
+// Looks for values that take fewer bits for a solved frame, given the frames around it. The
+// channels' predictors must be fitted.
+void improve_frame(FrameSolver *solver, int frame);
 
 #endif

@@ -1,7 +1,8 @@
-// Rounds and writes the skeleton, the vertices and the figure.
-#include "pack/rig.h"
+// Quantizes and writes the skeleton, the vertices and the figure.
+#include "pack/quantized_rig.h"
 
 #include "pack/joint_names.h"
+#include "pack/track.h"
 #include "scene/gait.h"
 #include "scene/poser.h"
 
@@ -9,43 +10,47 @@
 
 enum {
     HEIGHT_BITS = 16,
-    GRAIN_BITS = 23,     // all of them: the caller has chosen short numbers
-    COLOUR_MEMORY = 128, // items; a colour from further back is spelled out again
+    STEP_BITS = 23,      // all of them: the caller has chosen short numbers
+    COLOUR_WINDOW = 128, // items; a colour from further back is written in full again
 };
-// Past this w, a rotation's three numbers change too fast, and its negation takes over.
-#define LEAST_W (-0.5f)
+// Modified Rodrigues parameters grow without bound as w nears -1. Below this, the negated
+// quaternion is used.
+#define MIN_QUATERNION_W (-0.5f)
 
 // A string keeps the joints that move a vertex or that the gait steers, and those above them.
-static void choose_joints(Arena *arena, Rig *rig) {
+static void choose_joints(Arena *arena, QuantizedRig *rig) {
     const Scene *scene = rig->source;
     const Mesh *mesh = &scene->mesh;
     int count = scene->joint_count;
-    bool *sought = NEW(arena, bool, count), *kept = NEW(arena, bool, count);
+    bool *queryable = NEW(arena, bool, count), *kept = NEW(arena, bool, count);
     if (scene->gait)
-        gait_mark_joints(scene->gait, sought);
+        gait_mark_joints(scene->gait, queryable);
     for (int i = 0; count && mesh->vertex_count && i < mesh->first_influence[mesh->vertex_count];
          i++)
         kept[mesh->influences[i].joint] = true;
     for (int j = count - 1; j >= 0; j--) {
-        sought[j] |= !rig->text || !mesh->vertex_count;
-        kept[j] |= sought[j];
+        queryable[j] |= !rig->text || !mesh->vertex_count;
+        kept[j] |= queryable[j];
         if (kept[j] && scene->joints[j].parent != NO_JOINT)
             kept[scene->joints[j].parent] = true;
     }
     rig->source_joint = NEW(arena, int, count);
     rig->packed_joint = NEW(arena, int, count);
-    rig->sought = NEW(arena, bool, count);
+    rig->queryable = NEW(arena, bool, count);
     for (int j = 0; j < count; j++) {
-        int packed = rig->packed_joint[j] = kept[j] ? rig->rounded.joint_count++ : NO_JOINT;
-        if (kept[j]) {
-            rig->source_joint[packed] = j;
-            rig->sought[packed] = sought[j];
-        }
+        rig->packed_joint[j] = NO_JOINT;
+        if (!kept[j])
+            continue;
+        int packed = rig->quantized.joint_count++;
+        rig->packed_joint[j] = packed;
+        rig->source_joint[packed] = j;
+        rig->queryable[packed] = queryable[j];
     }
 }
 
-// The three numbers of a rotation, or with `sign` -1 those of its negation, which turns alike.
-static vec3s numbers_of(versors rotation, float sign) {
+// A rotation's modified Rodrigues parameters (MRP), times 4 so that small ones are radians. With
+// `sign` -1, those of the negated quaternion, which is the same rotation.
+static vec3s mrp_from_rotation(versors rotation, float sign) {
     return glms_vec3_scale(v3(rotation.x, rotation.y, rotation.z), 4 / (sign + rotation.w));
 }
 
@@ -63,12 +68,13 @@ static vec3s write_steps(Writer *writer, int field, vec3s vector, float step) {
     return vector;
 }
 
-// Each joint is rounded under its rounded parent, so that errors do not add up along a limb.
-static void write_joints(Arena *arena, Writer *writer, Rig *rig, const Poser *bind) {
-    int count = rig->rounded.joint_count, word = 0;
-    Joint *joints = rig->rounded.joints = NEW(arena, Joint, count);
+// Each joint is quantized relative to its quantized parent, so that errors do not add up along a
+// limb.
+static void write_joints(Arena *arena, Writer *writer, QuantizedRig *rig, const Poser *bind) {
+    int count = rig->quantized.joint_count, word = 0;
+    Joint *joints = rig->quantized.joints = NEW(arena, Joint, count);
     rig->rest = NEW(arena, mat4s, count);
-    rig->turn = NEW(arena, versors, count);
+    rig->axis_change = NEW(arena, versors, count);
     const JointName *names = joint_names(arena, rig->source, rig->text);
     for (int j = 0; j < count; j++) {
         int from = rig->source_joint[j];
@@ -76,43 +82,43 @@ static void write_joints(Arena *arena, Writer *writer, Rig *rig, const Poser *bi
         write_signed(writer, LOPEI_FIELD_WORD, names[from].word - word - 1);
         word = names[from].word;
         if (!word)
-            write_name(writer, names[from].spelled);
+            write_name(writer, names[from].literal);
         int parent = source->parent == NO_JOINT ? NO_JOINT : rig->packed_joint[source->parent];
         write_number(writer, LOPEI_FIELD_PARENT, j - 1 - parent);
 
-        mat4s above = parent == NO_JOINT ? glms_mat4_identity() : rig->rest[parent];
-        vec3s offset = matrix_point(glms_mat4_inv(above), poser_joint(bind, from));
+        mat4s parent_rest = parent == NO_JOINT ? glms_mat4_identity() : rig->rest[parent];
+        vec3s offset = matrix_point(glms_mat4_inv(parent_rest), poser_joint(bind, from));
         versors exact = source->rest.rotation;
         if (parent != NO_JOINT)
-            exact = unit_product(glms_quat_conjugate(rig->turn[parent]), exact);
-        vec3s numbers = numbers_of(exact, exact.w < 0 ? -1 : 1);
+            exact = unit_product(glms_quat_conjugate(rig->axis_change[parent]), exact);
+        vec3s mrp = mrp_from_rotation(exact, exact.w < 0 ? -1 : 1);
 
         Transform rest = TRANSFORM_IDENTITY;
         rest.translation =
-            write_steps(writer, LOPEI_FIELD_REST_TRANSLATION, offset, rig->grain.unit);
-        numbers = write_steps(writer, LOPEI_FIELD_REST_ROTATION, numbers, rig->grain.rotation_step);
-        lope_quat rotation = lopei_rotation_of((lope_vec3){numbers.x, numbers.y, numbers.z});
+            write_steps(writer, LOPEI_FIELD_REST_TRANSLATION, offset, rig->quantization.unit);
+        mrp = write_steps(writer, LOPEI_FIELD_REST_ROTATION, mrp, rig->quantization.rotation_step);
+        lope_quat rotation = lopei_rotation_of((lope_vec3){mrp.x, mrp.y, mrp.z});
         rest.rotation = (versors){{rotation.x, rotation.y, rotation.z, rotation.w}};
         joints[j] = (Joint){.name = source->name, .parent = parent, .rest = rest};
-        rig->rest[j] = glms_mat4_mul(above, transform_matrix(rest));
-        rig->turn[j] = unit_product(glms_quat_conjugate(exact), rest.rotation);
+        rig->rest[j] = glms_mat4_mul(parent_rest, transform_matrix(rest));
+        rig->axis_change[j] = unit_product(glms_quat_conjugate(exact), rest.rotation);
     }
 }
 
-// Weights become whole numbers, the heaviest being 2^bits, and those that round to 0 go.
-static void round_influences(Arena *arena, Rig *rig) {
+// Weights become whole numbers, the largest being 2^bits. Those that round to 0 are dropped.
+static void quantize_influences(Arena *arena, QuantizedRig *rig) {
     const Mesh *source = &rig->source->mesh;
-    Mesh *mesh = &rig->rounded.mesh;
+    Mesh *mesh = &rig->quantized.mesh;
     mesh->first_influence = NEW(arena, int, mesh->vertex_count + 1);
-    if (!rig->rounded.joint_count || !mesh->vertex_count)
+    if (!rig->quantized.joint_count || !mesh->vertex_count)
         return;
     mesh->influences = NEW(arena, Influence, source->first_influence[mesh->vertex_count]);
     int count = 0;
     for (int v = 0; v < mesh->vertex_count; v++) {
         int first = source->first_influence[v];
         for (int i = first; i < source->first_influence[v + 1]; i++) {
-            float share = fminf(source->influences[i].weight / source->influences[first].weight, 1);
-            float weight = roundf(ldexpf(share, rig->grain.weight_bits));
+            float ratio = fminf(source->influences[i].weight / source->influences[first].weight, 1);
+            float weight = roundf(ldexpf(ratio, rig->quantization.weight_bits));
             if (weight > 0)
                 mesh->influences[count++] =
                     (Influence){rig->packed_joint[source->influences[i].joint], weight};
@@ -121,7 +127,8 @@ static void round_influences(Arena *arena, Rig *rig) {
     }
 }
 
-// Writes a vertex's whole weights, makes them sum to 1, and gives its anchor.
+// Writes a vertex's quantized weights and normalises them. Returns its anchor: the joint with the
+// largest weight, from which its position is coded.
 static int write_influences(Writer *writer, Mesh *mesh, int vertex, int anchor) {
     int count = mesh->first_influence[vertex + 1] - mesh->first_influence[vertex];
     write_number(writer, LOPEI_FIELD_INFLUENCES, count);
@@ -140,14 +147,14 @@ static int write_influences(Writer *writer, Mesh *mesh, int vertex, int anchor) 
     return influences[0].joint;
 }
 
-static void write_vertices(Arena *arena, Writer *writer, Rig *rig, const Poser *bind) {
-    Mesh *mesh = &rig->rounded.mesh;
+static void write_vertices(Arena *arena, Writer *writer, QuantizedRig *rig, const Poser *bind) {
+    Mesh *mesh = &rig->quantized.mesh;
     mesh->positions = NEW(arena, vec3s, mesh->vertex_count);
-    float unit = rig->grain.unit;
+    float unit = rig->quantization.unit;
     int anchor = NO_JOINT, offset[3] = {0, 0, 0};
     for (int v = 0; v < mesh->vertex_count; v++) {
         int previous = anchor;
-        if (rig->rounded.joint_count)
+        if (rig->quantized.joint_count)
             anchor = write_influences(writer, mesh, v, anchor);
         vec3s exact = rig->source->mesh.positions[v], base = v3(0, 0, 0);
         if (anchor != NO_JOINT) {
@@ -176,11 +183,12 @@ static void write_corners(Writer *writer, const uint32_t *corners, int count, in
     }
 }
 
-// The colours of the `earlier` items of its list lie `stride` bytes apart before this one.
+// Writes a colour as a reference back to an equal one, or in full. The colours of the `earlier`
+// items of its list lie `stride` bytes apart before this one.
 static void write_colour(Writer *writer, const uint32_t *colour, int earlier, size_t stride) {
-    for (int back = 1; back <= min_int(earlier, COLOUR_MEMORY); back++)
-        if (!memcmp(colour, (const char *)colour - (size_t)back * stride, sizeof *colour)) {
-            write_number(writer, LOPEI_FIELD_COLOUR, back);
+    for (int to_parent = 1; to_parent <= min_int(earlier, COLOUR_WINDOW); to_parent++)
+        if (!memcmp(colour, (const char *)colour - (size_t)to_parent * stride, sizeof *colour)) {
+            write_number(writer, LOPEI_FIELD_COLOUR, to_parent);
             return;
         }
     write_number(writer, LOPEI_FIELD_COLOUR, 0);
@@ -206,20 +214,21 @@ static void write_figure(Writer *writer, const Mesh *mesh, float height) {
     }
 }
 
-Rig write_rig(Arena *arena, Writer *writer, const Scene *scene, Grain grain) {
+QuantizedRig write_rig(Arena *arena, Writer *writer, const Scene *scene,
+                       RigQuantization quantization) {
     const Mesh *mesh = &scene->mesh;
-    Rig rig = {.source = scene, .text = is_text(writer), .grain = grain};
-    rig.rounded.mesh.vertex_count = mesh->vertex_count;
-    rig.rounded.height = real_of(scene->height, HEIGHT_BITS);
+    QuantizedRig rig = {.source = scene, .text = is_text(writer), .quantization = quantization};
+    rig.quantized.mesh.vertex_count = mesh->vertex_count;
+    rig.quantized.height = quantize_real(scene->height, HEIGHT_BITS);
     choose_joints(arena, &rig);
-    round_influences(arena, &rig);
+    quantize_influences(arena, &rig);
 
     const int counts[] = {
         scene->gait != NULL,
         scene->clip_count,
-        rig.rounded.joint_count,
+        rig.quantized.joint_count,
         mesh->vertex_count,
-        rig.rounded.mesh.first_influence[mesh->vertex_count],
+        rig.quantized.mesh.first_influence[mesh->vertex_count],
         mesh->line_count,
         mesh->quad_count,
         mesh->triangle_count,
@@ -227,9 +236,9 @@ Rig write_rig(Arena *arena, Writer *writer, const Scene *scene, Grain grain) {
     for (int i = 0; i < COUNT_OF(counts); i++)
         write_number(writer, LOPEI_FIELD_GENERAL, counts[i]);
     write_real(writer, scene->height, HEIGHT_BITS);
-    write_real(writer, grain.unit, GRAIN_BITS);
-    write_real(writer, grain.rotation_step, GRAIN_BITS);
-    write_number(writer, LOPEI_FIELD_GENERAL, grain.weight_bits);
+    write_real(writer, quantization.unit, STEP_BITS);
+    write_real(writer, quantization.rotation_step, STEP_BITS);
+    write_number(writer, LOPEI_FIELD_GENERAL, quantization.weight_bits);
 
     Poser bind = poser_new(arena, scene);
     write_joints(arena, writer, &rig, &bind);
@@ -238,27 +247,27 @@ Rig write_rig(Arena *arena, Writer *writer, const Scene *scene, Grain grain) {
     return rig;
 }
 
-void rig_channels(const Rig *rig, int joint, const Transform *pose, float channels[9]) {
-    const Joint *rounded = &rig->rounded.joints[joint];
+void rig_channels(const QuantizedRig *rig, int joint, const Transform *pose, float channels[9]) {
+    const Joint *quantized = &rig->quantized.joints[joint];
     Transform local = pose[rig->source_joint[joint]];
-    vec3s shift = glms_vec3_sub(local.translation,
-                                rig->source->joints[rig->source_joint[joint]].rest.translation);
-    versors rotation = glms_quat_mul(local.rotation, rig->turn[joint]);
-    if (rounded->parent != NO_JOINT) {
-        versors back = glms_quat_conjugate(rig->turn[rounded->parent]);
-        shift = glms_quat_rotatev(back, shift);
-        rotation = glms_quat_mul(back, rotation);
+    vec3s translation = glms_vec3_sub(
+        local.translation, rig->source->joints[rig->source_joint[joint]].rest.translation);
+    versors rotation = glms_quat_mul(local.rotation, rig->axis_change[joint]);
+    if (quantized->parent != NO_JOINT) {
+        versors to_parent = glms_quat_conjugate(rig->axis_change[quantized->parent]);
+        translation = glms_quat_rotatev(to_parent, translation);
+        rotation = glms_quat_mul(to_parent, rotation);
     }
-    rotation = unit_product(glms_quat_conjugate(rounded->rest.rotation), rotation);
+    rotation = unit_product(glms_quat_conjugate(quantized->rest.rotation), rotation);
     lope_quat before = lopei_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
     float sign =
         glms_quat_dot(rotation, (versors){{before.x, before.y, before.z, before.w}}) < 0 ? -1 : 1;
-    if (sign * rotation.w < LEAST_W)
+    if (sign * rotation.w < MIN_QUATERNION_W)
         sign = -sign;
-    vec3s numbers = numbers_of(rotation, sign);
+    vec3s mrp = mrp_from_rotation(rotation, sign);
     for (int axis = 0; axis < 3; axis++) {
-        channels[axis] = shift.raw[axis];
-        channels[3 + axis] = numbers.raw[axis];
-        channels[6 + axis] = local.scale.raw[axis] - 1;
+        channels[TRANSLATION_SLOT + axis] = translation.raw[axis];
+        channels[ROTATION_SLOT + axis] = mrp.raw[axis];
+        channels[SCALE_SLOT + axis] = local.scale.raw[axis] - 1;
     }
 }

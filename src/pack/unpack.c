@@ -7,7 +7,7 @@
 #include "format/reader.h"
 #include <string.h>
 
-enum { SNIFFED = 64 }; // bytes
+enum { SNIFF_SIZE = 64 }; // bytes
 
 static bool is_binary(Bytes file) {
     return file.size >= LOPEI_TAG_SIZE && !memcmp(file.data, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE);
@@ -16,7 +16,7 @@ static bool is_binary(Bytes file) {
 bool is_packed_string(Bytes file) {
     Arena arena = {0};
     const char *start =
-        text_decode(&arena, (Bytes){file.data, file.size < SNIFFED ? file.size : SNIFFED});
+        text_decode(&arena, (Bytes){file.data, file.size < SNIFF_SIZE ? file.size : SNIFF_SIZE});
     bool is_text = !strncmp(start + strspn(start, " \t\n"), LOPEI_TEXT_TAG, LOPEI_TAG_SIZE);
     arena_free(&arena);
     return is_text;
@@ -59,6 +59,14 @@ static bool check_limits(Context *ctx, const lope_character *character) {
     return true;
 }
 
+static ErrorKind error_kind_of(lope_status status) {
+    if (status == LOPE_ERROR_MEMORY)
+        return ERROR_LIMIT;
+    if (status == LOPE_ERROR_CUT || status == LOPE_ERROR_DAMAGED)
+        return ERROR_DAMAGED;
+    return ERROR_UNSUPPORTED;
+}
+
 bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     if (!is_binary(file))
         file = string_bytes(text_decode(ctx->arena, file)); // Notepad may have made it UTF-16
@@ -70,7 +78,7 @@ bool packed_load(Context *ctx, Bytes file, lope_character **character) {
     if (status == LOPE_OK)
         status = lope_load(file.data, file.size, arena_new(ctx->arena, size, 1), size, character);
     if (status != LOPE_OK)
-        return fail(ctx, ERROR_MISMATCH, "%s", lope_message(status));
+        return fail(ctx, error_kind_of(status), "%s", lope_message(status));
     lope_use_simd(*character, false);
     return check_limits(ctx, *character);
 }
