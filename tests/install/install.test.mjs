@@ -1,12 +1,12 @@
 // The three ways to get lope into a project, each tried away from the checkout.
 import assert from 'node:assert/strict';
-import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 import {pathToFileURL} from 'node:url';
 
 import {MANNEQUIN, build, folder, root} from '../support/lope.mjs';
+import {needs, runIn as run} from '../support/tools.mjs';
 
 // Valid as C and as C++. It walks the character for three seconds.
 const GAME = `
@@ -29,17 +29,6 @@ int main(void) {
     return 0;
 }
 `;
-
-function run(cwd, command, ...words) {
-  const {status, stdout, stderr, error} = spawnSync(command, words, {cwd, encoding: 'utf8'});
-  assert.equal(status, 0, `${command} ${words.join(' ')}\n${error ?? stdout + stderr}`);
-  return stdout;
-}
-
-const needs = (...tools) => {
-  const missing = tools.filter(tool => spawnSync(tool, ['--version']).error);
-  return {skip: missing.length > 0 && `needs ${missing.join(' and ')}`};
-};
 
 /** A new game's folder, with the outputs that this command makes there. */
 function newGame(command) {
@@ -93,7 +82,7 @@ test('the .deb depends on what the command links, recommends what it loads, and 
   buildWithPkgConfig(newGame(command), prefix, 'cc');
 });
 
-test('FetchContent builds the runtime and nothing else', needs('git'), () => {
+test('FetchContent builds the runtime and nothing else, and shows a game only the public headers', needs('git'), () => {
   const repository = folder();
   for (const name of ['CMakeLists.txt', 'cmake', 'runtime', 'src'])
     fs.cpSync(path.join(root, name), path.join(repository, name), {recursive: true});
@@ -105,4 +94,8 @@ test('FetchContent builds the runtime and nothing else', needs('git'), () => {
   buildWithCMake(game, `-DLOPE_URL=${pathToFileURL(repository)}`);
   assert.doesNotMatch(fs.readFileSync(path.join(game, 'out/CMakeCache.txt'), 'utf8'), /cglm|assimp|SDL2|CXX_COMPILER|CPACK_GENERATOR/i);
   assert.equal(run(game, 'find', 'out', '-name', '*.a').trim(), 'out/_deps/lope-build/runtime/liblope.a');
+  const includePath = fs.readFileSync(path.join(game, 'out/include_path.txt'), 'utf8').split(';');
+  const visible = includePath.flatMap(each => fs.readdirSync(each));
+  assert.deepEqual(visible, fs.readdirSync(path.join(root, 'runtime/include')));
+  assert.deepEqual(visible.filter(name => !/^lope(_\w+)?\.h$/.test(name)), []);
 });

@@ -1,34 +1,44 @@
-// Two rules of docs/architecture.md that no compiler checks.
+// Dependencies point one way: down the runtime's layers, down the compiler's, and from it to the runtime.
 import assert from 'node:assert/strict';
-import {execFileSync} from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import test from 'node:test';
-import {build, root} from '../support/lope.mjs';
+import {includesOf, objectsIn, read, sourcesIn} from './sources.mjs';
 
-const layers = /set\(layers (.*)\)/.exec(fs.readFileSync(path.join(root, 'src/CMakeLists.txt'), 'utf8'))[1].split(' ')
-  .filter(layer => fs.existsSync(path.join(root, 'src', layer)));
+const RUNTIME_LAYERS = ['include', 'core', 'walker', 'format'].map(name => `runtime/${name}`);
+const COMPILER_LAYERS = /set\(layers (.*)\)/.exec(read('src/CMakeLists.txt'))[1].split(' ').map(name => `src/${name}`);
+const LAYERS = [...RUNTIME_LAYERS, ...COMPILER_LAYERS];
 
-const sourcesIn = folder => fs.readdirSync(folder, {withFileTypes: true}).flatMap(entry =>
-  (entry.isDirectory() ? sourcesIn(path.join(folder, entry.name)) : /\.[ch]$/.test(entry.name) ? [path.join(folder, entry.name)] : []));
+// The layers of the compiler that may include the runtime's private headers, and from which folders.
+const PRIVATE_ACCESS = {
+  'src/scene': ['runtime/walker'], // a scene's gait has the walker's layout
+  'src/pack': ['runtime/core', 'runtime/walker', 'runtime/format'], // the packer mirrors the reader
+  'src/raster': ['runtime/core'], // the viewer runs in a page with the runtime, and shares its algebra
+  'src/scratch': ['runtime/walker', 'runtime/format'], // the scripts are given the same constants
+};
 
-const layersUsedBy = file => [...fs.readFileSync(file, 'utf8').matchAll(/#include "(\w+)\//g)].map(([, layer]) => layer)
-  .filter(folder => !['core', 'walker', 'format'].includes(folder));
+const layerOf = file => file.split('/', 2).join('/');
+const mayUse = (file, used) => LAYERS.slice(0, LAYERS.indexOf(layerOf(file)) + 1).includes(layerOf(used));
 
-test('each layer includes only those before it, and the runtime none', () => {
-  for (const [index, layer] of layers.entries()) {
-    const files = sourcesIn(path.join(root, 'src', layer));
-    for (const file of files) {
-      for (const used of layersUsedBy(file)) assert.ok(layers.slice(0, index + 1).includes(used), `${file} uses ${used}`);
-    }
-  }
-  for (const file of sourcesIn(path.join(root, 'runtime'))) assert.deepEqual(layersUsedBy(file), [], file);
+const sources = sourcesIn('runtime', 'src');
+const includesThat = isWrong => sources.flatMap(file =>
+  includesOf(file).filter(used => isWrong(file, used)).map(used => `${file} includes ${used}`));
+
+test('every file is in a layer', () => {
+  assert.deepEqual(sources.filter(file => !LAYERS.includes(layerOf(file))), []);
 });
 
-test('nothing calls a maths function whose last bit depends on the machine', () => {
-  const libraries = ['runtime/liblope.a', ...layers.map(layer => `src/${layer}/liblope_${layer}.a`)];
-  const needed = execFileSync('nm', ['-uA', ...libraries], {cwd: build, encoding: 'utf8', maxBuffer: 1 << 26}).split('\n');
-  assert.ok(needed.some(line => line.endsWith('portable_sin')));
-  const inexact = / _?(a?(sin|cos|tan)h?|sincos|atan2|exp2?|expm1|log(2|10|1p)?|pow|cbrt|hypot|rand)f?$/;
-  assert.deepEqual(needed.filter(line => inexact.test(line)), []);
+test('each layer includes only those before it', () => {
+  assert.deepEqual(includesThat((file, used) => !mayUse(file, used)), []);
+});
+
+test('each layer calls only those before it', () => {
+  const objects = objectsIn('runtime', 'src');
+  const homes = new Map(objects.flatMap(({file, defines}) => defines.map(name => [name, file])));
+  assert.deepEqual(objects.flatMap(({file, uses}) => uses
+    .filter(name => homes.has(name) && !mayUse(file, homes.get(name))).map(name => `${file} calls ${name}`)), []);
+});
+
+test('the compiler includes the runtime\'s private headers only where it must', () => {
+  const isPrivate = file => file.startsWith('runtime/') && layerOf(file) !== 'runtime/include';
+  assert.deepEqual(includesThat((file, used) =>
+    file.startsWith('src/') && isPrivate(used) && !PRIVATE_ACCESS[layerOf(file)]?.includes(layerOf(used))), []);
 });

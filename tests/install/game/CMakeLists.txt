@@ -12,3 +12,4 @@ endif()
 
 add_executable(game game.c)
 target_link_libraries(game PRIVATE lope::lope)
+file(GENERATE OUTPUT include_path.txt CONTENT "$<TARGET_PROPERTY:game,INCLUDE_DIRECTORIES>")
