@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
+import {NO_CORPUS} from './skips.mjs';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const build = path.resolve(process.env.LOPE_BUILD ?? path.join(root, 'build'));
@@ -64,7 +65,7 @@ export function dump(...words) {
 export const corpus = name => path.join(root, '../shared/corpus', name);
 
 /** Options for a test that reads the corpus: without it, the test says that it was skipped. */
-export const needsCorpus = {skip: !fs.existsSync(corpus('')) && 'needs the corpus in ../shared/corpus'};
+export const needsCorpus = {skip: !fs.existsSync(corpus('')) && NO_CORPUS};
 
 /** The most metres between matching rows of two dumps of the same shape. */
 export function largestGap(first, second) {

@@ -13,6 +13,24 @@ typedef struct Fixture {
     char *folder;
 } Fixture;
 
+enum { EXIT_SKIPPED = 77 }; // the status that ctest shows as skipped
+
+static size_t lacked_tool, lacked_corpus; // counts of tests
+
+int exit_status(int failed_count, size_t test_count) {
+    const char *ci = getenv("CI");
+    if (failed_count || (lacked_tool && ci && *ci))
+        return EXIT_FAILURE;
+    return lacked_tool || lacked_corpus == test_count ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+void skip_at(const char *file, int line) {
+    print_error("did not run: %s:%d lacks a tool or a library\n", file, line);
+    lacked_tool++;
+    _skip(file, line);
+    abort();
+}
+
 int context_setup(void **state) {
     Fixture *fixture = calloc(1, sizeof *fixture);
     if (!fixture)
@@ -91,7 +109,8 @@ const char *corpus_path(Context *ctx, const char *name) {
     static const char corpus[] = PROJECT_ROOT "/../shared/corpus";
     if (!is_folder(corpus)) {
         print_message("skipped: needs the corpus in ../shared/corpus\n");
-        skip();
+        lacked_corpus++;
+        _skip(__FILE__, __LINE__);
     }
     return arena_printf(ctx->arena, "%s/%s", corpus, name);
 }

@@ -26,7 +26,14 @@ int context_teardown(void **state);
 #define TEST(function) cmocka_unit_test_setup_teardown(function, context_setup, context_teardown)
 #define RUN_TESTS(...)                                                                             \
     const struct CMUnitTest tests[] = {__VA_ARGS__};                                               \
-    return cmocka_run_group_tests(tests, NULL, NULL)
+    return exit_status(cmocka_run_group_tests(tests, NULL, NULL), sizeof tests / sizeof *tests)
+// What ctest is told: failed, passed, or skipped if a test lacked a tool or if none ran.
+int exit_status(int failed_count, size_t test_count);
+
+// Ends a test that lacks a tool or a library. With CI set in the environment, the program fails.
+#undef skip
+#define skip() skip_at(__FILE__, __LINE__)
+_Noreturn void skip_at(const char *file, int line);
 
 _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
