@@ -1,8 +1,7 @@
 # Each fuzz_<name>.c is a libFuzzer target, with its seeds in seeds/<name>/.
 #
-#     cmake -B build-fuzz -DCMAKE_C_COMPILER=clang -DLOPE_FUZZ=ON -DLOPE_SANITIZE=ON
-#     cmake --build build-fuzz --target fuzz             # all of them, LOPE_FUZZ_SECONDS each
-#     cmake --build build-fuzz --target run_fuzz_gltf    # one
+#     scripts/fuzz 60                                       # all of them, a minute each
+#     cmake --build build-sanitize --target run_fuzz_gltf   # and then one of them again
 #
 # What a run learns stays in the build folder, in fuzz/<name>/, and so does any input that fails.
 option(LOPE_FUZZ "Build the libFuzzer targets; needs clang" OFF)
@@ -34,7 +33,7 @@ foreach(source IN LISTS sources)
   target_link_libraries(fuzz_${name} PRIVATE lope_pack)
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   # A small file may ask for as much as the documented limits allow.
-  add_custom_target(run_fuzz_${name} USES_TERMINAL
+  add_custom_target(run_fuzz_${name} COMMENT "Fuzzing ${name}"
     COMMAND fuzz_${name} -max_total_time=${LOPE_FUZZ_SECONDS} -seed=1 -timeout=120 -rss_limit_mb=4096
             -verbosity=0 -print_final_stats=1 ${name} "${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name}")
   add_dependencies(fuzz run_fuzz_${name})

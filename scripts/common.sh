@@ -5,14 +5,15 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Debian's names. COMMAND:PACKAGE is satisfied by any such command on the PATH.
-BUILD_PACKAGES=(cc:gcc c++:g++ make:make cmake:cmake pkg-config:pkg-config gzip:gzip libc6-dev
-    libcglm-dev libstb-dev libjsmn-dev libmeshoptimizer-dev libgif-dev libsdl2-dev libassimp-dev
-    clang:clang wasm-ld:lld wasi-libc libclang-rt-dev-wasm32)
+BUILD_PACKAGES=(cc:gcc c++:g++ make:make ninja:ninja-build cmake:cmake pkg-config:pkg-config
+    gzip:gzip libc6-dev libcglm-dev libstb-dev libjsmn-dev libmeshoptimizer-dev libgif-dev
+    libsdl2-dev libassimp-dev clang:clang wasm-ld:lld wasi-libc libclang-rt-dev-wasm32)
 NODE_PACKAGES=(node:nodejs npm:npm)
 TEST_PACKAGES=(libcmocka-dev libclang-rt-dev git:git file:file dpkg-shlibdeps:dpkg-dev
     chromium:chromium Xvfb:xvfb xdotool:xdotool qemu-aarch64:qemu-user libc6-dev-arm64-cross
     libgcc-12-dev-arm64-cross)
-LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
+LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck git:git
+    libcmocka-dev)
 
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
@@ -57,15 +58,23 @@ need_node_modules() {
     npm ci --ignore-scripts --loglevel=error
 }
 
-# configure FOLDER [CMAKE OPTION]...
+# configure FOLDER [CMAKE OPTION]...: a new folder gets Ninja, which compiles all the layers at once.
 configure() {
+    command -v ninja >/dev/null && local -x CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     cmake -S . -B "$@" --log-level=WARNING >/dev/null
+}
+
+# The tests and the fuzzers share one build, with sanitizers and assertions. It is run for about as
+# long as it is compiled, which makes -O1 quickest in all.
+configure_sanitized() {
+    configure build-sanitize -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_C_FLAGS_DEBUG="-O1 -gline-tables-only" -DLOPE_SANITIZE=ON -DLOPE_FUZZ=ON "$@"
 }
 
 # build FOLDER [CMAKE BUILD OPTION]...: quiet unless it fails.
 build() {
     echo "Building in $1/"
-    cmake --build "$@" --parallel "$JOBS" >"$1/build.log" 2>&1 || {
+    CMAKE_BUILD_PARALLEL_LEVEL=$JOBS cmake --build "$@" >"$1/build.log" 2>&1 || {
         grep -v '^\[' "$1/build.log" | tail -n 60
         return 1
     }
