@@ -16,8 +16,8 @@ bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pa
 // drawn; a scene without joints, or that is a stick figure already, is left alone.
 bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count);
 
-// Simplifies the mesh to at most `most_faces` triangles, keeping weights, colours and outline.
-bool figure_simplify(Context *ctx, Scene *scene, int most_faces);
+// Simplifies the mesh to at most `max_faces` triangles, keeping weights, colours and outline.
+bool figure_simplify(Context *ctx, Scene *scene, int max_faces);
 
 // Leaves only the skeleton. A scene without joints is left alone.
 void figure_none(Context *ctx, Scene *scene);

@@ -8,8 +8,8 @@
 
 enum { NAMES_LISTED = 24, UNUSED = -1 };
 
-// Whether all of `name` fits a pattern in which * is any run of characters and ? is any one.
-static bool fits_wildcards(const char *pattern, const char *name) {
+// Whether all of `name` matches a pattern in which * is any run of characters and ? is any one.
+static bool matches_wildcards(const char *pattern, const char *name) {
     const char *after_star = NULL, *retry = NULL;
     while (*name) {
         const char want[] = {*pattern, '\0'};
@@ -33,10 +33,10 @@ static bool fits_wildcards(const char *pattern, const char *name) {
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
-static bool fits(const char *pattern, const char *name) {
+static bool matches(const char *pattern, const char *name) {
     if (!*name || !*pattern)
         return false;
-    return strpbrk(pattern, "*?") ? fits_wildcards(pattern, name)
+    return strpbrk(pattern, "*?") ? matches_wildcards(pattern, name)
                                   : text_contains_any_case(name, pattern);
 }
 
@@ -70,9 +70,11 @@ bool pick_triangles(Context *ctx, const Mesh *mesh, const char *option, const ch
     for (int i = 0; i < pattern_count; i++) {
         bool any = false;
         for (int p = 0; p < mesh->part_count; p++)
-            if (fits(patterns[i], mesh->parts[p].mesh) ||
-                fits(patterns[i], mesh->parts[p].material))
-                any = parts[p] = true;
+            if (matches(patterns[i], mesh->parts[p].mesh) ||
+                matches(patterns[i], mesh->parts[p].material)) {
+                parts[p] = true;
+                any = true;
+            }
         if (!any)
             return refuse_pattern(ctx, mesh, option, patterns[i]);
     }
@@ -98,60 +100,63 @@ void keep_triangles(Arena *arena, Mesh *mesh, const bool *kept) {
     }
 }
 
-// Marks the vertices in use or, the second time round, gives corners their new numbers.
-static void visit(uint32_t *corners, int count, int *numbers, bool renumber) {
+// Remapping takes two passes over the corners, with the new numbers chosen between them.
+typedef enum RemapPass { MARK_USED, RENUMBER } RemapPass;
+
+static void visit(uint32_t *corners, int count, int *remap, RemapPass pass) {
     for (int i = 0; i < count; i++) {
-        if (renumber)
-            corners[i] = (uint32_t)numbers[corners[i]];
+        if (pass == RENUMBER)
+            corners[i] = (uint32_t)remap[corners[i]];
         else
-            numbers[corners[i]] = 0;
+            remap[corners[i]] = 0;
     }
 }
 
-static void visit_corners(Mesh *mesh, int *numbers, bool renumber) {
+static void visit_corners(Mesh *mesh, int *remap, RemapPass pass) {
     for (int i = 0; i < mesh->line_count; i++)
-        visit(mesh->lines[i].ends, 2, numbers, renumber);
+        visit(mesh->lines[i].ends, 2, remap, pass);
     for (int i = 0; i < mesh->quad_count; i++)
-        visit(mesh->quads[i].corners, 4, numbers, renumber);
+        visit(mesh->quads[i].corners, 4, remap, pass);
     for (int i = 0; i < mesh->triangle_count; i++)
-        visit(mesh->triangles[i].corners, 3, numbers, renumber);
+        visit(mesh->triangles[i].corners, 3, remap, pass);
 }
 
 static vec3s *kept_positions(Arena *arena, const vec3s *positions, int frames, int old_count,
-                             const int *numbers, int count) {
+                             const int *remap, int count) {
     vec3s *kept = NEW(arena, vec3s, (size_t)frames * (size_t)count), *next = kept;
     for (size_t frame = 0; frame < (size_t)frames; frame++)
         for (int v = 0; v < old_count; v++)
-            if (numbers[v] != UNUSED)
+            if (remap[v] != UNUSED)
                 *next++ = positions[frame * (size_t)old_count + (size_t)v];
     return kept;
 }
 
-static void keep_influences(Arena *arena, const Mesh *old, const int *numbers, Mesh *mesh) {
+static void keep_influences(Arena *arena, const Mesh *old, const int *remap, Mesh *mesh) {
     mesh->first_influence = NEW(arena, int, mesh->vertex_count + 1);
     mesh->influences = NEW(arena, Influence, old->first_influence[old->vertex_count]);
     int count = 0;
     for (int v = 0; v < old->vertex_count; v++) {
-        if (numbers[v] == UNUSED)
+        if (remap[v] == UNUSED)
             continue;
         for (int i = old->first_influence[v]; i < old->first_influence[v + 1]; i++)
             mesh->influences[count++] = old->influences[i];
-        mesh->first_influence[numbers[v] + 1] = count;
+        mesh->first_influence[remap[v] + 1] = count;
     }
 }
 
 // Morphs keep their numbers, which the clips' weights go by, unless none is left with any effect.
-static void keep_morphs(Arena *arena, const Mesh *old, const int *numbers, Mesh *mesh) {
+static void keep_morphs(Arena *arena, const Mesh *old, const int *remap, Mesh *mesh) {
     mesh->morphs = NEW(arena, Morph, old->morph_count);
     mesh->morph_count = 0;
     for (int m = 0; m < old->morph_count; m++) {
         const Morph *from = &old->morphs[m];
         Morph *to = &mesh->morphs[m];
-        *to = (Morph){0, NEW(arena, int, from->count), NEW(arena, vec3s, from->count)};
+        *to = (Morph){.vertices = NEW(arena, int, from->count),
+                      .offsets = NEW(arena, vec3s, from->count)};
         for (int i = 0; i < from->count; i++) {
-            if (numbers[from->vertices[i]] == UNUSED)
+            if (remap[from->vertices[i]] == UNUSED)
                 continue;
-            to->vertices[to->count] = numbers[from->vertices[i]];
+            to->vertices[to->count] = remap[from->vertices[i]];
             to->offsets[to->count++] = from->offsets[i];
             mesh->morph_count = old->morph_count;
         }
@@ -176,29 +181,29 @@ static void hold_still(Arena *arena, const Scene *scene, Clip *clip) {
 void drop_unused_vertices(Arena *arena, Scene *scene) {
     const Mesh old = scene->mesh;
     Mesh *mesh = &scene->mesh;
-    int *numbers = NEW(arena, int, old.vertex_count), count = 0;
+    int *remap = NEW(arena, int, old.vertex_count), count = 0;
     for (int v = 0; v < old.vertex_count; v++)
-        numbers[v] = UNUSED;
+        remap[v] = UNUSED;
     mesh->lines = COPY(arena, old.lines, old.line_count);
     mesh->quads = COPY(arena, old.quads, old.quad_count);
     mesh->triangles = COPY(arena, old.triangles, old.triangle_count);
-    visit_corners(mesh, numbers, false);
+    visit_corners(mesh, remap, MARK_USED);
     for (int v = 0; v < old.vertex_count; v++)
-        if (numbers[v] != UNUSED)
-            numbers[v] = count++;
-    visit_corners(mesh, numbers, true);
+        if (remap[v] != UNUSED)
+            remap[v] = count++;
+    visit_corners(mesh, remap, RENUMBER);
 
     mesh->vertex_count = count;
-    mesh->positions = kept_positions(arena, old.positions, 1, old.vertex_count, numbers, count);
+    mesh->positions = kept_positions(arena, old.positions, 1, old.vertex_count, remap, count);
     if (old.first_influence)
-        keep_influences(arena, &old, numbers, mesh);
-    keep_morphs(arena, &old, numbers, mesh);
+        keep_influences(arena, &old, remap, mesh);
+    keep_morphs(arena, &old, remap, mesh);
 
     scene->clips = COPY(arena, scene->clips, scene->clip_count);
     for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
         if (clip->positions)
             clip->positions = count ? kept_positions(arena, clip->positions, clip->frame_count,
-                                                     old.vertex_count, numbers, count)
+                                                     old.vertex_count, remap, count)
                                     : NULL;
         if (!mesh->morph_count)
             clip->morph_weights = NULL;

@@ -46,7 +46,7 @@ static lope_line bone(const Mesh *mesh, int from, int to) {
     return mesh->lines[i];
 }
 
-static void a_stick_figure_takes_after_its_mesh(void **state) {
+static void a_stick_figure_takes_widths_and_colours_from_its_mesh(void **state) {
     Scene source = mannequin(*state), figure = stick(*state, source);
     const Body *body = &figure.body;
     assert_has_a_face(&figure.mesh);
@@ -84,7 +84,7 @@ static void a_brim_does_not_colour_the_face(void **state) {
     assert_int_equal(bone(&figure.mesh, figure.body.head, figure.body.head).colour, SKIN);
 }
 
-static void diamonds_start_at_the_top_and_face_forward(void **state) {
+static void ellipses_start_at_the_top_and_face_forward(void **state) {
     Mesh mesh = stick(*state, mannequin(*state)).mesh;
     for (int q = 0; q < mesh.quad_count; q++) {
         const uint32_t *c = mesh.quads[q].corners;
@@ -119,7 +119,7 @@ static void a_rest_pose_in_mid_stride_makes_no_difference(void **state) {
         assert_near_point(poser_vertices(&got)[v], poser_vertices(&want)[v], 0.015);
 }
 
-static void a_beast_gets_a_tail(void **state) {
+static void a_quadruped_gets_a_tail(void **state) {
     Scene beast = stick(*state, rig_from_text(*state, BEAST_RIG, "Left", "Right"));
     assert_has_a_face(&beast.mesh);
     bone(&beast.mesh, beast.joint_count - 2, beast.joint_count - 1);
@@ -166,7 +166,7 @@ static void stick_figures_and_bare_meshes_are_left_alone(void **state) {
     assert_int_equal(once.mesh.vertex_count + once.mesh.line_count + once.mesh.quad_count, 0);
 }
 
-static void a_kept_face_replaces_the_diamonds_and_a_hat_does_not(void **state) {
+static void a_kept_face_replaces_the_drawn_one_and_a_hat_does_not(void **state) {
     Context *ctx = *state;
     Scene face = mannequin(ctx), hair = face;
     assert_ok(ctx, figure_stick(ctx, &face, (const char *[]){"eyes", "mouth"}, 2));
@@ -269,7 +269,7 @@ static void a_simple_mesh_keeps_its_colours_and_its_knees(void **state) {
     }
 }
 
-// Each triangle as a mesh of its own, shrunk by a share of its size.
+// Each triangle as a mesh of its own, shrunk by a fraction of its size.
 static Scene in_shards(Context *ctx, const Mesh *whole, float gap) {
     Scene shards = {
         .mesh = {.vertex_count = 3 * whole->triangle_count,
@@ -314,7 +314,7 @@ static void a_character_of_shards_comes_out_whole(void **state) {
     assert_near(area_in(&simple, TROUSERS) / area_in(&whole, TROUSERS), 1, 0.3);
 }
 
-// Joints in one place, limbs of no length, any joint in any role: whatever comes out can be drawn.
+// Coincident joints, limbs of no length, any joint in any role: whatever comes out can be drawn.
 static void mangled_rigs_give_finite_figures(void **state) {
     Context *ctx = *state;
     uint64_t seed = 7;
@@ -325,12 +325,12 @@ static void mangled_rigs_give_finite_figures(void **state) {
         scene.has_bind_pose = trial % 2;
         for (int j = 1; j < scene.joint_count; j++) {
             Joint *joint = &scene.joints[j];
-            uint32_t harm = random_bits(&seed) % (3 + trial / 10);
-            if (harm == 0)
+            uint32_t damage = random_bits(&seed) % (3 + trial / 10);
+            if (damage == 0)
                 joint->rest.translation = v3(0, 0, 0);
-            else if (harm == 1)
+            else if (damage == 1)
                 joint->parent = (int)(random_bits(&seed) % (uint32_t)(j + 1)) - 1;
-            else if (harm == 2)
+            else if (damage == 2)
                 joint->name = "";
         }
         const char *role = role_name((int)(random_bits(&seed) % ROLE_COUNT));
@@ -349,14 +349,15 @@ static void mangled_rigs_give_finite_figures(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(a_stick_figure_takes_after_its_mesh), TEST(a_brim_does_not_colour_the_face),
-              TEST(diamonds_start_at_the_top_and_face_forward),
-              TEST(a_rest_pose_in_mid_stride_makes_no_difference), TEST(a_beast_gets_a_tail),
+    RUN_TESTS(TEST(a_stick_figure_takes_widths_and_colours_from_its_mesh),
+              TEST(a_brim_does_not_colour_the_face),
+              TEST(ellipses_start_at_the_top_and_face_forward),
+              TEST(a_rest_pose_in_mid_stride_makes_no_difference), TEST(a_quadruped_gets_a_tail),
               TEST(a_body_without_arms_or_head_still_gets_a_face),
               TEST(any_other_rig_gets_its_bones_drawn),
               TEST(motion_shows_the_bones_of_a_rig_without_hierarchy),
               TEST(stick_figures_and_bare_meshes_are_left_alone),
-              TEST(a_kept_face_replaces_the_diamonds_and_a_hat_does_not),
+              TEST(a_kept_face_replaces_the_drawn_one_and_a_hat_does_not),
               TEST(patterns_pick_meshes_and_materials), TEST(what_is_not_dropped_moves_as_before),
               TEST(a_simple_mesh_keeps_its_colours_and_its_knees), TEST(seams_make_no_difference),
               TEST(any_count_is_reached), TEST(a_character_of_shards_comes_out_whole),

@@ -2,7 +2,7 @@
 #include "figure/simplify/steps.h"
 
 #if defined(__wasm__)
-// In the browser, the host lends the function from meshoptimizer's npm package.
+// In the browser, the host supplies the function from meshoptimizer's npm package.
 __attribute__((import_module("meshoptimizer"), import_name("meshopt_simplify"))) size_t
 meshopt_simplify(unsigned *destination, const unsigned *indices, size_t index_count,
                  const float *positions, size_t vertex_count, size_t stride,
@@ -11,13 +11,13 @@ meshopt_simplify(unsigned *destination, const unsigned *indices, size_t index_co
 #include <meshoptimizer.h>
 #endif
 
-bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, Faces *faces,
-                    int most) {
+bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, IndexedFaces *faces,
+                    int max_faces) {
 #if defined(__wasm__) || defined(LOPE_WITH_SIMPLIFIER)
-    const float any_error = 1; // as a share of the mesh's size
+    const float any_error = 1; // as a fraction of the mesh's size
     size_t corners = meshopt_simplify(faces->corners, faces->corners, 3 * (size_t)faces->count,
                                       (const float *)positions, (size_t)vertex_count, sizeof(vec3s),
-                                      3 * (size_t)most, any_error, 0, NULL);
+                                      3 * (size_t)max_faces, any_error, 0, NULL);
     faces->count = (int)(corners / 3);
     (void)ctx;
     return true;
@@ -27,6 +27,6 @@ bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, Face
     return fail(
         ctx, ERROR_UNAVAILABLE,
         "going from %d faces to %d needs meshoptimizer: install libmeshoptimizer-dev and build again",
-        faces->count, most);
+        faces->count, max_faces);
 #endif
 }

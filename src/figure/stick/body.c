@@ -1,24 +1,30 @@
 // A stick figure's trunk, limbs and tail.
-#include "figure/stick/sketch.h"
+#include "figure/stick/shapes.h"
+
+#include "figure/shades.h"
+#include "figure/stick/hierarchy.h"
 
 enum { POSES_SAMPLED = 64, TAIL_LINES = 4 };
 
-static int line_to(Sketch *sketch, int from, int to, Brush brush) {
-    sketch_line(sketch, from, to, brush);
+#define DEFAULT_FOOT_LENGTH 0.07f // of the height, from ankle to ball, where the rig has no ball
+
+static int line_to(StrokeSet *strokes, int from, int to, LineStyle line) {
+    strokes_add_line(strokes, from, to, line);
     return to;
 }
 
-static void add_hand(Sketch *sketch, const Look *look, int wrist, const Limb *arm) {
-    Brush brush = look->brushes[HAND];
-    vec3s place = bind_place(sketch, arm->end);
-    vec3s along = arm->ball == NO_JOINT ? glms_vec3_sub(place, bind_place(sketch, arm->lower))
-                                        : glms_vec3_sub(bind_place(sketch, arm->ball), place);
-    place = glms_vec3_muladds(glms_vec3_normalize(along), 0.8f * brush.width, place);
-    sketch_line(sketch, wrist, sketch_pin(sketch, arm->end, place), brush);
+static void add_hand(StrokeSet *strokes, const StickStyle *style, int wrist, const Limb *arm) {
+    LineStyle line = style->lines[HAND];
+    vec3s position = bind_position(strokes, arm->end);
+    vec3s along = arm->ball == NO_JOINT
+                      ? glms_vec3_sub(position, bind_position(strokes, arm->lower))
+                      : glms_vec3_sub(bind_position(strokes, arm->ball), position);
+    position = glms_vec3_muladds(glms_vec3_normalize(along), 0.8f * line.width, position);
+    strokes_add_line(strokes, wrist, strokes_add_vertex(strokes, arm->end, position), line);
 }
 
 // Finds a pose in which a foot stands flat: the bind pose, or else where its ankle is lowest.
-static void plant(Poser *poser, const Limb *leg) {
+static void seek_flat_foot(Poser *poser, const Limb *leg) {
     const Scene *scene = poser->scene;
     if (scene->has_bind_pose || !scene->clip_count)
         return;
@@ -39,164 +45,176 @@ static void plant(Poser *poser, const Limb *leg) {
 }
 
 // A shoe lies on the floor, from under the ankle to the ball of the foot.
-static void add_shoe(Sketch *sketch, const Look *look, const Limb *leg) {
-    const Scene *scene = sketch->scene;
-    Brush brush = look->brushes[FOOT];
-    Poser poser = poser_new(sketch->arena, scene);
-    plant(&poser, leg);
+static void add_shoe(StrokeSet *strokes, const StickStyle *style, const Limb *leg) {
+    const Scene *scene = strokes->scene;
+    LineStyle line = style->lines[FOOT];
+    Poser poser = poser_new(strokes->arena, scene);
+    seek_flat_foot(&poser, leg);
     vec3s heel = poser_joint(&poser, leg->end);
-    vec3s toe = leg->ball == NO_JOINT
-                    ? glms_vec3_muladds(scene->body.forward, 0.07f * scene->height, heel)
-                    : poser_joint(&poser, leg->ball);
-    float sole = scene->has_bind_pose ? look_furthest(look, FOOT, toe, v3(0, -1, 0)).y : toe.y;
-    toe.y = fminf(heel.y, sole + brush.width / 2);
-    heel.y = fmaxf(toe.y, heel.y - 0.7f * brush.width); // a high heel still meets the shin
+    vec3s toe = leg->ball == NO_JOINT ? glms_vec3_muladds(scene->body.forward,
+                                                          DEFAULT_FOOT_LENGTH * scene->height, heel)
+                                      : poser_joint(&poser, leg->ball);
+    float sole =
+        scene->has_bind_pose ? segment_extreme_point(style, FOOT, toe, v3(0, -1, 0)).y : toe.y;
+    toe.y = fminf(heel.y, sole + line.width / 2);
+    heel.y = fmaxf(toe.y, heel.y - 0.7f * line.width); // a high heel still meets the shin
 
     mat4s to_bind =
-        glms_mat4_mul(sketch->bind.world[leg->end], glms_mat4_inv(poser.world[leg->end]));
-    int back = sketch_pin(sketch, leg->end, matrix_point(to_bind, heel));
-    sketch_line(sketch, back, sketch_pin(sketch, leg->end, matrix_point(to_bind, toe)), brush);
+        glms_mat4_mul(strokes->bind.world[leg->end], glms_mat4_inv(poser.world[leg->end]));
+    int back = strokes_add_vertex(strokes, leg->end, matrix_point(to_bind, heel));
+    strokes_add_line(strokes, back,
+                     strokes_add_vertex(strokes, leg->end, matrix_point(to_bind, toe)), line);
 }
 
-// A beast stands on its toes: the bone below its wrist or hock is one more length of leg.
-static void add_paw(Sketch *sketch, const Look *look, int ankle, const Limb *limb, Piece lower) {
-    Brush brush = {look->brushes[lower].width, look->brushes[lower + 1].colour};
-    vec3s paw = bind_place(sketch, limb->ball == NO_JOINT ? limb->end : limb->ball);
-    float sole = look_furthest(look, lower + 1, paw, v3(0, -1, 0)).y;
-    paw = glms_vec3_muladds(sketch->scene->body.forward, brush.width / 2, paw);
-    paw.y = sole + brush.width / 2;
-    sketch_line(sketch, ankle, sketch_pin(sketch, limb->end, paw), brush);
+// A quadruped stands on its toes: the bone below its wrist or hock is one more length of leg.
+static void add_paw(StrokeSet *strokes, const StickStyle *style, int ankle, const Limb *limb,
+                    BodySegment lower) {
+    LineStyle line = {style->lines[lower].width, style->lines[lower + 1].colour};
+    vec3s paw = bind_position(strokes, limb->ball == NO_JOINT ? limb->end : limb->ball);
+    float sole = segment_extreme_point(style, lower + 1, paw, v3(0, -1, 0)).y;
+    paw = glms_vec3_muladds(strokes->scene->body.forward, line.width / 2, paw);
+    paw.y = sole + line.width / 2;
+    strokes_add_line(strokes, ankle, strokes_add_vertex(strokes, limb->end, paw), line);
 }
 
-static void add_tail(Sketch *sketch, const Look *look, int pelvis) {
-    const Scene *scene = sketch->scene;
-    int *chain = NEW(sketch->arena, int, scene->joint_count), count = 0;
-    for (int j = look->tail; j != NO_JOINT; j = first_child(scene, j))
+static void add_tail(StrokeSet *strokes, const StickStyle *style, int pelvis) {
+    const Scene *scene = strokes->scene;
+    int *chain = NEW(strokes->arena, int, scene->joint_count), count = 0;
+    for (int j = style->tail; j != NO_JOINT; j = first_child(scene, j))
         chain[count++] = j;
-    Brush brush = look->brushes[TAIL], root = {0.6f * brush.width, brush.colour};
+    LineStyle line = style->lines[TAIL], root = {0.6f * line.width, line.colour};
     int lines = min_int(count, TAIL_LINES - 1), from = pelvis;
     for (int i = 1; i <= lines; i++)
-        from = line_to(sketch, from, sketch_joint(sketch, chain[i * count / lines - 1]),
-                       i < lines ? root : brush);
-    vec3s last = bind_place(sketch, chain[count - 1]);
-    vec3s along = glms_vec3_normalize(glms_vec3_sub(last, sketch->pins.items[pelvis].place));
-    vec3s tip = glms_vec3_muladds(along, -brush.width / 2, look_furthest(look, TAIL, last, along));
+        from =
+            line_to(strokes, from, strokes_add_joint_vertex(strokes, chain[i * count / lines - 1]),
+                    i < lines ? root : line);
+    vec3s last = bind_position(strokes, chain[count - 1]);
+    vec3s along =
+        glms_vec3_normalize(glms_vec3_sub(last, strokes->vertices.items[pelvis].position));
+    vec3s tip =
+        glms_vec3_muladds(along, -line.width / 2, segment_extreme_point(style, TAIL, last, along));
     if (glms_vec3_dot(glms_vec3_sub(tip, last), along) > 0)
-        sketch_line(sketch, from, sketch_pin(sketch, chain[count - 1], tip), brush);
+        strokes_add_line(strokes, from, strokes_add_vertex(strokes, chain[count - 1], tip), line);
 }
 
-// An end of a beast's trunk: above a pair of legs, wherever the rig has put their joint.
-static Pin above_legs(const Sketch *sketch, const Look *look, int joint, const Limb pair[2]) {
-    vec3s sockets = glms_vec3_center(bind_place(sketch, pair[LEFT].upper),
-                                     bind_place(sketch, pair[RIGHT].upper));
-    vec3s middle = bind_place(sketch, joint);
-    look_centre(look, TRUNK, &middle);
-    return (Pin){joint, v3(sockets.x, middle.y, sockets.z)};
+// An end of a quadruped's trunk: above a pair of legs, wherever the rig has put their joint.
+static RigidVertex above_legs(const StrokeSet *strokes, const StickStyle *style, int joint,
+                              const Limb pair[2]) {
+    vec3s between_legs = glms_vec3_center(bind_position(strokes, pair[LEFT].upper),
+                                          bind_position(strokes, pair[RIGHT].upper));
+    vec3s middle = bind_position(strokes, joint);
+    segment_centroid(style, TRUNK, &middle);
+    return (RigidVertex){joint, v3(between_legs.x, middle.y, between_legs.z)};
 }
 
 // The top of the trunk: between the shoulders, and low enough for its round end to be level with
 // them.
-static Pin find_collar(const Sketch *sketch, const Look *look) {
-    const Body *body = &sketch->scene->body;
+static RigidVertex find_collar(const StrokeSet *strokes, const StickStyle *style) {
+    const Body *body = &strokes->scene->body;
     const Limb *arms = body->arms;
-    Pin collar = {.joint = body->chest == NO_JOINT ? body->hips : body->chest};
+    RigidVertex collar = {.joint = body->chest == NO_JOINT ? body->hips : body->chest};
     if (body->four_legged)
-        return above_legs(sketch, look, collar.joint, arms);
-    vec3s hips = bind_place(sketch, body->hips), top = bind_place(sketch, collar.joint);
+        return above_legs(strokes, style, collar.joint, arms);
+    vec3s hips = bind_position(strokes, body->hips), top = bind_position(strokes, collar.joint);
     if (arms[LEFT].upper != NO_JOINT && arms[RIGHT].upper != NO_JOINT)
-        top = glms_vec3_center(bind_place(sketch, arms[LEFT].upper),
-                               bind_place(sketch, arms[RIGHT].upper));
+        top = glms_vec3_center(bind_position(strokes, arms[LEFT].upper),
+                               bind_position(strokes, arms[RIGHT].upper));
     else if (body->head != NO_JOINT)
-        top = glms_vec3_lerp(hips, bind_place(sketch, body->head), 0.8f);
-    float drop = (look->brushes[TRUNK].width - 2 * look->brushes[UPPER_ARM].width) / 2;
-    collar.place = glms_vec3_muladds(glms_vec3_normalize(glms_vec3_sub(hips, top)), drop, top);
+        top = glms_vec3_lerp(hips, bind_position(strokes, body->head), 0.8f);
+    float drop = (style->lines[TRUNK].width - 2 * style->lines[UPPER_ARM].width) / 2;
+    collar.position = glms_vec3_muladds(glms_vec3_normalize(glms_vec3_sub(hips, top)), drop, top);
     return collar;
 }
 
-static void add_neck(Sketch *sketch, const Look *look, int collar, int head) {
-    const Brush *brushes = look->brushes;
-    if (sketch->scene->body.four_legged) {
-        sketch_line(sketch, collar, head,
-                    (Brush){0.75f * brushes[HEAD].width, brushes[TRUNK].colour});
+static void add_neck(StrokeSet *strokes, const StickStyle *style, int collar, int head) {
+    const LineStyle *lines = style->lines;
+    if (strokes->scene->body.four_legged) {
+        strokes_add_line(strokes, collar, head,
+                         (LineStyle){0.75f * lines[HEAD].width, lines[TRUNK].colour});
         return;
     }
     // It starts at the rim of the trunk, so that it looks the same drawn before or after.
-    Pin base = sketch->pins.items[collar];
-    vec3s up = glms_vec3_normalize(glms_vec3_sub(sketch->pins.items[head].place, base.place));
-    int rim =
-        sketch_pin(sketch, base.joint, glms_vec3_muladds(up, brushes[TRUNK].width / 2, base.place));
-    sketch_line(sketch, rim, head, (Brush){brushes[UPPER_ARM].width, brushes[HEAD].colour});
+    RigidVertex base = strokes->vertices.items[collar];
+    vec3s up =
+        glms_vec3_normalize(glms_vec3_sub(strokes->vertices.items[head].position, base.position));
+    int rim = strokes_add_vertex(strokes, base.joint,
+                                 glms_vec3_muladds(up, lines[TRUNK].width / 2, base.position));
+    strokes_add_line(strokes, rim, head, (LineStyle){lines[UPPER_ARM].width, lines[HEAD].colour});
 }
 
 // The bottom of the trunk, whose round end rests on a bar between the hips. Strokes are sorted
 // whole, so those of different colours overlap as little as they can, or they would flicker.
-static int add_pelvis(Sketch *sketch, const Look *look, Pin collar) {
-    const Body *body = &sketch->scene->body;
+static int add_pelvis(StrokeSet *strokes, const StickStyle *style, RigidVertex collar) {
+    const Body *body = &strokes->scene->body;
     if (body->four_legged)
-        return sketch_pin(sketch, body->hips,
-                          above_legs(sketch, look, body->hips, body->legs).place);
-    vec3s seat = glms_vec3_center(bind_place(sketch, body->legs[LEFT].upper),
-                                  bind_place(sketch, body->legs[RIGHT].upper));
-    float length = glms_vec3_distance(seat, collar.place);
-    float rise = fminf(look->brushes[TRUNK].width / 2, length / 2);
-    vec3s up = glms_vec3_normalize(glms_vec3_sub(collar.place, seat));
-    return sketch_pin(sketch, body->hips, glms_vec3_muladds(up, rise, seat));
+        return strokes_add_vertex(strokes, body->hips,
+                                  above_legs(strokes, style, body->hips, body->legs).position);
+    vec3s between_hips = glms_vec3_center(bind_position(strokes, body->legs[LEFT].upper),
+                                          bind_position(strokes, body->legs[RIGHT].upper));
+    float length = glms_vec3_distance(between_hips, collar.position);
+    float rise = fminf(style->lines[TRUNK].width / 2, length / 2);
+    vec3s up = glms_vec3_normalize(glms_vec3_sub(collar.position, between_hips));
+    return strokes_add_vertex(strokes, body->hips, glms_vec3_muladds(up, rise, between_hips));
 }
 
 // Returns the vertex at the shoulder or hip.
-static int add_limb(Sketch *sketch, const Look *look, const Limb *limb, Piece upper) {
-    int socket = sketch_joint(sketch, limb->upper);
-    int middle = line_to(sketch, socket, sketch_joint(sketch, limb->lower), look->brushes[upper]);
-    int end = line_to(sketch, middle, sketch_joint(sketch, limb->end), look->brushes[upper + 1]);
-    if (sketch->scene->body.four_legged)
-        add_paw(sketch, look, end, limb, upper + 1);
+static int add_limb(StrokeSet *strokes, const StickStyle *style, const Limb *limb,
+                    BodySegment upper) {
+    int root = strokes_add_joint_vertex(strokes, limb->upper);
+    int middle =
+        line_to(strokes, root, strokes_add_joint_vertex(strokes, limb->lower), style->lines[upper]);
+    int end = line_to(strokes, middle, strokes_add_joint_vertex(strokes, limb->end),
+                      style->lines[upper + 1]);
+    if (strokes->scene->body.four_legged)
+        add_paw(strokes, style, end, limb, upper + 1);
     else if (upper == THIGH)
-        add_shoe(sketch, look, limb);
+        add_shoe(strokes, style, limb);
     else
-        add_hand(sketch, look, end, limb);
-    return socket;
+        add_hand(strokes, style, end, limb);
+    return root;
 }
 
 // The trunk bends at the spine's joint, unless that is outside the stretch that is drawn.
-static int add_waist(Sketch *sketch, const Look *look, int pelvis, Pin collar) {
-    int spine = sketch->scene->body.spine;
+static int add_waist(StrokeSet *strokes, const StickStyle *style, int pelvis, RigidVertex collar) {
+    int spine = strokes->scene->body.spine;
     if (spine == NO_JOINT)
         return pelvis;
-    vec3s low = sketch->pins.items[pelvis].place, waist = bind_place(sketch, spine);
-    if (glms_vec3_dot(glms_vec3_sub(waist, low), glms_vec3_sub(collar.place, waist)) <= 0)
+    vec3s low = strokes->vertices.items[pelvis].position, waist = bind_position(strokes, spine);
+    if (glms_vec3_dot(glms_vec3_sub(waist, low), glms_vec3_sub(collar.position, waist)) <= 0)
         return pelvis;
-    if (sketch->scene->body.four_legged) // its spine runs along the top of its back
-        waist.y = (low.y + collar.place.y) / 2;
-    return line_to(sketch, pelvis, sketch_pin(sketch, spine, waist), look->brushes[TRUNK]);
+    if (strokes->scene->body.four_legged) // its spine runs along the top of its back
+        waist.y = (low.y + collar.position.y) / 2;
+    return line_to(strokes, pelvis, strokes_add_vertex(strokes, spine, waist), style->lines[TRUNK]);
 }
 
 // Two legs of one colour would merge as they passed. The opening camera sees the left side, so the
 // right is the one in shadow.
-static Look look_of_side(Look look, int side, bool four_legged) {
-    for (int piece = four_legged ? UPPER_ARM : THIGH; side == RIGHT && piece <= FOOT; piece++)
-        look.brushes[piece].colour = set_off(look.brushes[piece].colour);
-    return look;
+static StickStyle style_of_side(StickStyle style, int side, bool four_legged) {
+    for (int segment = four_legged ? UPPER_ARM : THIGH; side == RIGHT && segment <= FOOT; segment++)
+        style.lines[segment].colour = contrasting_shade(style.lines[segment].colour);
+    return style;
 }
 
-void sketch_body(Sketch *sketch, const Mesh *kept) {
-    const Body *body = &sketch->scene->body;
-    Look look = body_look(sketch);
-    const Brush *brushes = look.brushes;
-    Pin top = find_collar(sketch, &look);
-    int pelvis = add_pelvis(sketch, &look, top), waist = add_waist(sketch, &look, pelvis, top);
-    int collar = line_to(sketch, waist, sketch_pin(sketch, top.joint, top.place), brushes[TRUNK]);
-    add_neck(sketch, &look, collar, sketch_head(sketch, &look, top, kept));
+void stick_add_body(StrokeSet *strokes, const Mesh *kept) {
+    const Body *body = &strokes->scene->body;
+    StickStyle style = measure_stick_style(strokes);
+    const LineStyle *lines = style.lines;
+    RigidVertex top = find_collar(strokes, &style);
+    int pelvis = add_pelvis(strokes, &style, top), waist = add_waist(strokes, &style, pelvis, top);
+    int collar =
+        line_to(strokes, waist, strokes_add_vertex(strokes, top.joint, top.position), lines[TRUNK]);
+    add_neck(strokes, &style, collar, stick_add_head(strokes, &style, top, kept));
 
-    Brush yoke = {brushes[UPPER_ARM].width, brushes[TRUNK].colour};
+    LineStyle shoulders = {lines[UPPER_ARM].width, lines[TRUNK].colour};
     int hips[2];
     for (int side = LEFT; side <= RIGHT; side++) {
-        Look limbs = look_of_side(look, side, body->four_legged);
+        StickStyle limbs = style_of_side(style, side, body->four_legged);
         if (body->arms[side].upper != NO_JOINT)
-            sketch_line(sketch, collar, add_limb(sketch, &limbs, &body->arms[side], UPPER_ARM),
-                        yoke);
-        hips[side] = add_limb(sketch, &limbs, &body->legs[side], THIGH);
+            strokes_add_line(strokes, collar,
+                             add_limb(strokes, &limbs, &body->arms[side], UPPER_ARM), shoulders);
+        hips[side] = add_limb(strokes, &limbs, &body->legs[side], THIGH);
     }
-    sketch_line(sketch, hips[LEFT], hips[RIGHT], brushes[THIGH]);
-    if (look.tail != NO_JOINT)
-        add_tail(sketch, &look, pelvis);
+    strokes_add_line(strokes, hips[LEFT], hips[RIGHT], lines[THIGH]);
+    if (style.tail != NO_JOINT)
+        add_tail(strokes, &style, pelvis);
 }

@@ -1,26 +1,27 @@
-// Finds what a mesh looks like from outside, as points spread over the parts of it that show.
-#include "figure/simplify/steps.h"
+// Spreads points over a mesh by area, and tests their visibility against depth buffers from 26
+// directions.
+#include "figure/samples.h"
 
 enum { PIXELS = 192 }; // along each side of a view
 
-// The mesh seen from far away: for each pixel, how near its nearest surface is.
-typedef struct View {
+// An orthographic depth buffer: for each pixel, how near its nearest surface is.
+typedef struct DepthView {
     vec3s centre, right, up, toward;
-    float scale; // pixels a metre
+    float scale; // pixels per metre
     float *nearest;
-} View;
+} DepthView;
 
-Box box_round(const Mesh *mesh) {
+BoundingCube bounding_cube(const Mesh *mesh) {
     vec3s low = mesh->positions[0], high = low;
     for (int v = 1; v < mesh->vertex_count; v++) {
         low = glms_vec3_minv(low, mesh->positions[v]);
         high = glms_vec3_maxv(high, mesh->positions[v]);
     }
     float size = glms_vec3_max(glms_vec3_sub(high, low));
-    return (Box){low, size > 0 ? size : 1};
+    return (BoundingCube){low, size > 0 ? size : 1};
 }
 
-static vec3s project(const View *view, vec3s point) {
+static vec3s project(const DepthView *view, vec3s point) {
     point = glms_vec3_scale(glms_vec3_sub(point, view->centre), view->scale);
     return v3(glms_vec3_dot(point, view->right) + PIXELS / 2.0f,
               glms_vec3_dot(point, view->up) + PIXELS / 2.0f, glms_vec3_dot(point, view->toward));
@@ -30,7 +31,7 @@ static int pixel_at(float coordinate) {
     return (int)fminf(fmaxf(coordinate + 0.5f, 0), PIXELS - 1);
 }
 
-static void draw_triangle(const View *view, vec3s a, vec3s b, vec3s c) {
+static void draw_triangle(const DepthView *view, vec3s a, vec3s b, vec3s c) {
     vec3s low = glms_vec3_minv(a, glms_vec3_minv(b, c)),
           high = glms_vec3_maxv(a, glms_vec3_maxv(b, c));
     vec3s ab = glms_vec3_sub(b, a), ac = glms_vec3_sub(c, a);
@@ -46,8 +47,9 @@ static void draw_triangle(const View *view, vec3s a, vec3s b, vec3s c) {
     }
 }
 
-static void mark_seen(View *view, const Mesh *mesh, Samples samples, bool *seen) {
-    const float slack = 1, grazing = 0.5f; // pixels of depth, and the cosine that they allow for
+static void mark_visible(DepthView *view, const Mesh *mesh, SurfaceSamples samples, bool *visible) {
+    const float depth_bias = 1,
+                min_cosine = 0.5f; // pixels, and the steepest slope that they allow for
     view->right = glms_vec3_normalize(glms_vec3_cross(v3(0.6f, 0.8f, 0.1f), view->toward));
     view->up = glms_vec3_cross(view->toward, view->right);
     for (int i = 0; i < PIXELS * PIXELS; i++)
@@ -59,17 +61,18 @@ static void mark_seen(View *view, const Mesh *mesh, Samples samples, bool *seen)
                       project(view, mesh->positions[corners[2]]));
     }
     for (int i = 0; i < samples.count; i++) {
-        vec3s at = project(view, samples.items[i].place);
-        seen[i] |= glms_vec3_dot(samples.items[i].normal, view->toward) > grazing &&
-                   at.z + slack > view->nearest[pixel_at(at.y) * PIXELS + pixel_at(at.x)];
+        vec3s at = project(view, samples.items[i].position);
+        visible[i] |= glms_vec3_dot(samples.items[i].normal, view->toward) > min_cosine &&
+                      at.z + depth_bias > view->nearest[pixel_at(at.y) * PIXELS + pixel_at(at.x)];
     }
 }
 
-static Samples spread_evenly(Arena *arena, const Mesh *mesh, int count) {
+// Systematic sampling of the triangles by area, with a uniformly random point in each.
+static SurfaceSamples spread_evenly(Arena *arena, const Mesh *mesh, int count) {
     double total = 0, covered = 0;
     for (int t = 0; t < mesh->triangle_count; t++)
         total += glms_vec3_norm(face_cross(mesh->positions, mesh->triangles[t].corners));
-    Samples samples = {NEW(arena, Sample, count), 0};
+    SurfaceSamples samples = {NEW(arena, SurfaceSample, count), 0};
     uint64_t seed = 1;
     for (int t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->triangles[t].corners;
@@ -81,30 +84,30 @@ static Samples spread_evenly(Arena *arena, const Mesh *mesh, int count) {
             vec3s edge =
                 glms_vec3_lerp(mesh->positions[corners[1]], mesh->positions[corners[2]], along);
             samples.items[samples.count++] =
-                (Sample){glms_vec3_lerp(mesh->positions[corners[0]], edge, out),
-                         glms_vec3_normalize(cross), t};
+                (SurfaceSample){glms_vec3_lerp(mesh->positions[corners[0]], edge, out),
+                                glms_vec3_normalize(cross), t};
         }
     }
     return samples;
 }
 
-Samples sample_surface(Arena *arena, const Mesh *mesh, int count) {
-    Samples samples = spread_evenly(arena, mesh, count);
-    bool *seen = NEW(arena, bool, samples.count);
-    Box box = box_round(mesh);
-    View view = {.centre = glms_vec3_adds(box.low, box.size / 2),
-                 .scale = PIXELS / (box.size * sqrtf(3)),
-                 .nearest = NEW(arena, float, PIXELS *PIXELS)};
+SurfaceSamples sample_surface(Arena *arena, const Mesh *mesh, int count) {
+    SurfaceSamples samples = spread_evenly(arena, mesh, count);
+    bool *visible = NEW(arena, bool, samples.count);
+    BoundingCube bounds = bounding_cube(mesh);
+    DepthView view = {.centre = glms_vec3_adds(bounds.low, bounds.size / 2),
+                      .scale = PIXELS / (bounds.size * sqrtf(3)),
+                      .nearest = NEW(arena, float, PIXELS *PIXELS)};
     // From each face, edge and corner of a cube.
     for (int i = 0; i < 27; i++) {
         int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
         view.toward = glms_vec3_normalize(v3(x, y, z));
         if (x || y || z)
-            mark_seen(&view, mesh, samples, seen);
+            mark_visible(&view, mesh, samples, visible);
     }
     int kept = 0;
     for (int i = 0; i < samples.count; i++)
-        if (seen[i])
+        if (visible[i])
             samples.items[kept++] = samples.items[i];
     samples.count = kept;
     return samples;

@@ -1,0 +1,35 @@
+// Samples the visible surface of a mesh in its bind pose, for a figure to be fitted to.
+#ifndef LOPE_FIGURE_SAMPLES_H
+#define LOPE_FIGURE_SAMPLES_H
+
+#include "scene/scene.h"
+
+typedef struct SurfaceSample {
+    vec3s position, normal;
+    int triangle; // that it lies on
+} SurfaceSample;
+
+// All stand for the same area.
+typedef struct SurfaceSamples {
+    SurfaceSample *items;
+    int count;
+} SurfaceSamples;
+
+typedef struct BoundingCube {
+    vec3s low;
+    float size; // metres: the longest side of the bounding box; never 0
+} BoundingCube;
+
+// The mesh has at least one vertex.
+BoundingCube bounding_cube(const Mesh *mesh);
+
+// Twice a triangle's area, along its normal.
+static inline vec3s face_cross(const vec3s *positions, const uint32_t corners[3]) {
+    return glms_vec3_cross(glms_vec3_sub(positions[corners[1]], positions[corners[0]]),
+                           glms_vec3_sub(positions[corners[2]], positions[corners[0]]));
+}
+
+// Spreads `count` points evenly over a mesh, and keeps those that can be seen from outside.
+SurfaceSamples sample_surface(Arena *arena, const Mesh *mesh, int count);
+
+#endif

@@ -1,0 +1,61 @@
+// Replaces the mesh with a stick figure.
+#include "figure/figure.h"
+
+#include "figure/select.h"
+#include "figure/stick/hierarchy.h"
+#include "figure/stick/shapes.h"
+#include "rigging/body.h"
+
+// Bones would show nothing of a clip that moves the vertices themselves.
+static bool moves_by_joints(const Scene *scene) {
+    bool by_joints = !scene->clip_count || scene->gait;
+    for (int c = 0; c < scene->clip_count; c++) {
+        if (scene->clips[c].positions)
+            return false;
+        by_joints |= scene->clips[c].poses != NULL;
+    }
+    return by_joints && scene->joint_count;
+}
+
+// The scene to draw from: with an inferred hierarchy, if it has none and that makes a body.
+static Scene with_hierarchy(Arena *arena, const Scene *scene) {
+    bool flat = !scene->body.found;
+    for (int j = 0; j < scene->joint_count; j++)
+        flat &= scene->joints[j].parent == NO_JOINT;
+    if (!flat)
+        return *scene;
+    Scene linked = infer_hierarchy(arena, scene);
+    Context quiet = {.arena = arena};
+    return body_find(&quiet, &linked, NULL, 0) && linked.body.found ? linked : *scene;
+}
+
+bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count) {
+    if (scene->mesh.line_count || !moves_by_joints(scene))
+        return true;
+    bool *picked = NEW(ctx->arena, bool, scene->mesh.triangle_count);
+    if (!pick_triangles(ctx, &scene->mesh, "--keep", keep, keep_count, picked))
+        return false;
+    Scene figure = *scene;
+    figure.mesh.quad_count = 0;
+    keep_triangles(ctx->arena, &figure.mesh, picked);
+    drop_unused_vertices(ctx->arena, &figure);
+
+    Arena scratch = {0};
+    Scene rigged = with_hierarchy(&scratch, scene);
+    StrokeSet strokes = strokes_new(&scratch, &rigged);
+    if (rigged.body.found)
+        stick_add_body(&strokes, &figure.mesh);
+    else
+        stick_add_bones(&strokes);
+    if (strokes.lines.count) {
+        strokes_to_mesh(ctx->arena, &strokes, &figure.mesh);
+        *scene = figure;
+    }
+    if (!strokes.lines.count)
+        note(ctx, "there are no bones to draw, so the mesh stays");
+    else if (!rigged.body.found)
+        note(ctx, "found no hips and legs with knees, so the stick figure shows the bones%s",
+             rigged.mesh.triangle_count ? "; --figure mesh shows the character" : "");
+    arena_free(&scratch);
+    return true;
+}
