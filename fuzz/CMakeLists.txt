@@ -20,7 +20,8 @@ endif()
 
 # The fuzzer steers by the branches of the code that parses.
 foreach(library lope lope_base lope_read lope_pack)
-  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link
+    "-fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/cmake/uninstrumented.txt")
   target_link_options(${library} INTERFACE -fsanitize=fuzzer-no-link)
 endforeach()
 
