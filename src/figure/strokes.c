@@ -16,7 +16,9 @@ int strokes_add_joint_vertex(StrokeSet *strokes, int joint) {
 
 void strokes_add_line(StrokeSet *strokes, int from, int to, LineStyle style) {
     LIST_ADD(strokes->arena, strokes->lines,
-             (lope_line){{(uint32_t)from, (uint32_t)to}, style.width, style.colour});
+             (lope_line){.ends = {(uint32_t)from, (uint32_t)to},
+                         .width = style.width,
+                         .colour = style.colour});
 }
 
 void strokes_add_ellipse(StrokeSet *strokes, int joint, const vec3s corners[4], uint32_t colour) {

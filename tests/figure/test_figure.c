@@ -120,9 +120,9 @@ static void a_rest_pose_in_mid_stride_makes_no_difference(void **state) {
 }
 
 static void a_quadruped_gets_a_tail(void **state) {
-    Scene beast = stick(*state, rig_from_text(*state, BEAST_RIG, "Left", "Right"));
-    assert_has_a_face(&beast.mesh);
-    bone(&beast.mesh, beast.joint_count - 2, beast.joint_count - 1);
+    Scene quadruped = stick(*state, rig_from_text(*state, BEAST_RIG, "Left", "Right"));
+    assert_has_a_face(&quadruped.mesh);
+    bone(&quadruped.mesh, quadruped.joint_count - 2, quadruped.joint_count - 1);
 }
 
 static void a_body_without_arms_or_head_still_gets_a_face(void **state) {

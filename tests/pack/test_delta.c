@@ -22,7 +22,14 @@ static Scene random_walk(Context *ctx, int frames, float stride) {
         clips[c] = (Clip){c ? "a \"b\", c; \xF0\x9F\x98\x80+100%!" : "walk", frames, 29.97f,
                           .positions = positions, .looping = (Looping)c};
     }
-    Mesh mesh = {VERTICES, clips->positions, .line_count = 1, 1, 1, &line, &quad, &triangle};
+    Mesh mesh = {.vertex_count = VERTICES,
+                 .positions = clips->positions,
+                 .line_count = 1,
+                 .quad_count = 1,
+                 .triangle_count = 1,
+                 .lines = &line,
+                 .quads = &quad,
+                 .triangles = &triangle};
     return (Scene){.clip_count = 2, .clips = clips, .mesh = mesh, .height = 2};
 }
 

@@ -161,6 +161,18 @@ static void sections_of_unknown_kinds_are_skipped(void **state) {
     assert_int_equal(status_of(longer.data, longer.size), LOPE_OK);
 }
 
+static void each_refusal_has_its_kind(void **state) {
+    Context *ctx = *state;
+    Bytes file = frozen(ctx, "worm.lope");
+    lope_character *character;
+    assert_false(packed_load(ctx, (Bytes){file.data, file.size / 2}, &character));
+    assert_int_equal(ctx->error.kind, ERROR_DAMAGED);
+    uint8_t *newer = arena_copy(ctx->arena, file.data, file.size, 1);
+    newer[LOPEI_TAG_SIZE] = 200; // the version
+    assert_false(packed_load(ctx, (Bytes){newer, file.size}, &character));
+    assert_int_equal(ctx->error.kind, ERROR_UNSUPPORTED);
+}
+
 static void too_little_memory_is_refused(void **state) {
     Context *ctx = *state;
     Bytes file = frozen(ctx, "worm.lope");
@@ -182,5 +194,6 @@ int main(void) {
               TEST(a_string_is_safe_in_scratch_and_survives_editors),
               TEST(every_cut_and_every_altered_digit_is_refused),
               TEST(damage_under_a_valid_checksum_does_no_harm),
-              TEST(sections_of_unknown_kinds_are_skipped), TEST(too_little_memory_is_refused));
+              TEST(sections_of_unknown_kinds_are_skipped), TEST(each_refusal_has_its_kind),
+              TEST(too_little_memory_is_refused));
 }

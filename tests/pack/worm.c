@@ -41,7 +41,12 @@ Scene worm_new(Arena *arena, int joint_count, uint64_t seed) {
     static lope_quad quad = {{3, 2, 1, 0}, 0xFFEEDD};
     static lope_triangle triangles[] = {{{0, 1, 2}, 0xC04000}, {{2, 1, 3}, 0xC04000}};
     Scene worm = {.joint_count = joint_count, .height = 1, .has_bind_pose = true};
-    worm.mesh = (Mesh){.line_count = 1, 1, COUNT_OF(triangles), &line, &quad, triangles};
+    worm.mesh = (Mesh){.line_count = 1,
+                       .quad_count = 1,
+                       .triangle_count = COUNT_OF(triangles),
+                       .lines = &line,
+                       .quads = &quad,
+                       .triangles = triangles};
     worm.clips = NEW(arena, Clip, MAX_WORM_CLIPS);
     worm.joints = NEW(arena, Joint, joint_count);
     for (int j = 0; j < joint_count; j++) {

@@ -82,12 +82,13 @@ static void add_tail(StrokeSet *strokes, const StickStyle *style, int pelvis) {
     int *chain = NEW(strokes->arena, int, scene->joint_count), count = 0;
     for (int j = style->tail; j != NO_JOINT; j = first_child(scene, j))
         chain[count++] = j;
-    LineStyle line = style->lines[TAIL], root = {0.6f * line.width, line.colour};
-    int lines = min_int(count, TAIL_LINES - 1), from = pelvis;
-    for (int i = 1; i <= lines; i++)
-        from =
-            line_to(strokes, from, strokes_add_joint_vertex(strokes, chain[i * count / lines - 1]),
-                    i < lines ? root : line);
+    LineStyle line = style->lines[TAIL];
+    LineStyle root = {.width = 0.6f * line.width, .colour = line.colour};
+    int line_count = min_int(count, TAIL_LINES - 1), from = pelvis;
+    for (int i = 1; i <= line_count; i++)
+        from = line_to(strokes, from,
+                       strokes_add_joint_vertex(strokes, chain[i * count / line_count - 1]),
+                       i < line_count ? root : line);
     vec3s last = bind_position(strokes, chain[count - 1]);
     vec3s along =
         glms_vec3_normalize(glms_vec3_sub(last, strokes->vertices.items[pelvis].position));
@@ -200,7 +201,8 @@ void stick_add_body(StrokeSet *strokes, const Mesh *kept) {
     StickStyle style = measure_stick_style(strokes);
     const LineStyle *lines = style.lines;
     RigidVertex top = find_collar(strokes, &style);
-    int pelvis = add_pelvis(strokes, &style, top), waist = add_waist(strokes, &style, pelvis, top);
+    int pelvis = add_pelvis(strokes, &style, top);
+    int waist = add_waist(strokes, &style, pelvis, top);
     int collar =
         line_to(strokes, waist, strokes_add_vertex(strokes, top.joint, top.position), lines[TRUNK]);
     add_neck(strokes, &style, collar, stick_add_head(strokes, &style, top, kept));

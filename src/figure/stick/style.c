@@ -13,8 +13,11 @@
 enum { SAME_COLOUR = 48, SIMILAR_COLOUR = 200 };
 enum { COLOUR_BINS = 4 * 4 * 4 };
 
-// The style without a mesh, with widths as fractions of the height. Measured widths are clamped to
-// a range round these.
+// Of the default width: how thin and how thick a measured one may be.
+#define MIN_WIDTH_SCALE 0.6f
+#define MAX_WIDTH_SCALE 3
+
+// The style without a mesh, with widths as fractions of the height.
 static const LineStyle DEFAULT_LINES[SEGMENT_COUNT] = {
     [TRUNK] = {0.12f, 0xE8553E},    [HEAD] = {0.19f, 0xEDB384},  [UPPER_ARM] = {0.046f, 0xC9432F},
     [FOREARM] = {0.036f, 0xEDB384}, [HAND] = {0.05f, 0xEDB384},  [THIGH] = {0.062f, 0x34568B},
@@ -176,15 +179,17 @@ static int dominant_bin(const ColourHistogram *histogram) {
 // trunk or head is judged from the front, not by cape, hair or the brim of a hat.
 static float colour_weight(const Body *body, BodySegment segment, const MeshPatch *patch,
                            vec3s out) {
-    const float hidden = 0.01f;
+    const float hidden_weight = 0.01f;
+    const float front_cosine = 0.6f, facing_cosine = 0.5f;
     if (segment == TAIL) // it curls, so no axis says which way is out
         return 1;
     out = glms_vec3_normalize(out);
     if (segment > HEAD || body->four_legged)
-        return fmaxf(hidden, glms_vec3_dot(patch->normal, out));
+        return fmaxf(hidden_weight, glms_vec3_dot(patch->normal, out));
     vec3s seen_from = glms_vec3_add(body->forward, v3(0, segment == HEAD ? -0.5f : 0, 0));
     float facing = glms_vec3_dot(patch->normal, body->forward);
-    return glms_vec3_dot(out, seen_from) < 0.6f || facing < 0.5f ? hidden : facing;
+    bool hidden = glms_vec3_dot(out, seen_from) < front_cosine || facing < facing_cosine;
+    return hidden ? hidden_weight : facing;
 }
 
 // Takes the width from the mean distance of a segment's skin from its axis, and its dominant
@@ -214,7 +219,7 @@ static bool measure_segment(const StrokeSet *strokes, const StickStyle *style, B
     return true;
 }
 
-static bool look_alike(uint32_t a, uint32_t b) {
+static bool are_same_colour(uint32_t a, uint32_t b) {
     return colour_distance(colour_to_bytes(a), colour_to_bytes(b)) < SAME_COLOUR;
 }
 
@@ -231,7 +236,7 @@ static void separate_colours(LineStyle lines[SEGMENT_COUNT], bool four_legged) {
         lines[segment].colour = dim_white(lines[segment].colour);
     for (int segment = 1; segment < SEGMENT_COUNT; segment++)
         for (int earlier = segment - 1; earlier >= 0; earlier--)
-            if (look_alike(lines[segment].colour, lines[earlier].colour))
+            if (are_same_colour(lines[segment].colour, lines[earlier].colour))
                 lines[segment].colour = lines[earlier].colour;
     uint32_t trunk = lines[TRUNK].colour;
     for (int segment = UPPER_ARM; segment <= (four_legged ? FOOT : HAND); segment++)
@@ -245,15 +250,17 @@ static LineStyle choose_line_style(const StrokeSet *strokes, const StickStyle *s
     float height = strokes->scene->height;
     bool extremity = segment == HAND || segment == FOOT;
     BodySegment parent = extremity || segment == FOREARM || segment == SHIN ? segment - 1 : TRUNK;
-    LineStyle standard = DEFAULT_LINES[segment], line = {standard.width * height, standard.colour};
+    LineStyle standard = DEFAULT_LINES[segment];
+    LineStyle line = {.width = standard.width * height, .colour = standard.colour};
     if (!measure_segment(strokes, style, segment, &line) && segment != TRUNK)
         line.colour = style->lines[parent].colour;
     if (extremity) // neither is a tube: each is drawn in proportion to its limb
         line.width = style->lines[parent].width * standard.width / DEFAULT_LINES[parent].width;
-    float least = segment == HEAD ? standard.width : 0.6f * standard.width; // a face needs space
-    float fraction = glm_clamp(line.width / height, least, 3 * standard.width);
-    return (LineStyle){roundf(fraction / WIDTH_STEP) * WIDTH_STEP * height,
-                       coloured ? line.colour : standard.colour};
+    // A face needs the whole of a default head.
+    float least = segment == HEAD ? standard.width : MIN_WIDTH_SCALE * standard.width;
+    float fraction = glm_clamp(line.width / height, least, MAX_WIDTH_SCALE * standard.width);
+    return (LineStyle){.width = roundf(fraction / WIDTH_STEP) * WIDTH_STEP * height,
+                       .colour = coloured ? line.colour : standard.colour};
 }
 
 StickStyle measure_stick_style(const StrokeSet *strokes) {

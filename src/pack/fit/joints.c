@@ -222,8 +222,9 @@ static bool tighten(StepPlanner *planner, int point) {
         bool tightened[MAX_JOINTS] = {false};
         for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
             int levels = 1 + (1 << min_int(*failures / 2, 10));
-            for (int j = skin->influences[i].joint; j != NO_JOINT && levels--;
+            for (int j = skin->influences[i].joint; j != NO_JOINT && levels > 0;
                  j = joints[j].parent) {
+                levels--;
                 planner->tolerance_scales[j] *= tightened[j] ? 1 : TIGHTENING;
                 tightened[j] = true;
             }

@@ -172,8 +172,8 @@ static void improve_node(const VertexLattice *lattice, int vertex, int frame, in
 static void fit_vertex(const VertexLattice *lattice, int vertex, int32_t *all_nodes,
                        float *residual_scales) {
     Track *track = lattice->track;
-    int frames = lattice->frames,
-        back = track->references[vertex] = choose_reference(lattice, vertex);
+    int frames = lattice->frames, back = choose_reference(lattice, vertex);
+    track->references[vertex] = back;
     const vec3s *exact = displacements_of(lattice, vertex);
     int32_t *nodes = all_nodes + 3 * (size_t)vertex * (size_t)frames;
     const int32_t *reference = nodes - 3 * (size_t)back * (size_t)frames;
