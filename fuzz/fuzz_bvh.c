@@ -6,7 +6,7 @@
 #include "rigging/merge.h"
 #include "scene/size.h"
 
-static bool survey(Context *ctx, Scene *scene) {
+static bool find_height_and_body(Context *ctx, Scene *scene) {
     scene->height = scene_height(scene);
     return body_find(ctx, scene, NULL, 0);
 }
@@ -16,16 +16,16 @@ static bool read_onto_mannequin(Context *ctx, const Source *source, Scene *scene
     if (!read_bvh(ctx, source, &inputs[1]))
         return false;
     check_scene(ctx->arena, &inputs[1]);
-    static Arena lasting; // the mannequin takes longer to make than most inputs to read
+    static Arena persistent; // the mannequin takes longer to make than most inputs to read
     static Scene mannequin;
     if (!mannequin.joint_count) {
-        Context own = {.arena = &lasting};
+        Context own = {.arena = &persistent};
         read_mannequin(&own, &mannequin);
         mannequin.clip_count = 0;
-        require(survey(&own, &mannequin));
+        require(find_height_and_body(&own, &mannequin));
     }
     inputs[0] = mannequin;
-    return survey(ctx, &inputs[1]) &&
+    return find_height_and_body(ctx, &inputs[1]) &&
            scene_merge(ctx, inputs, (const char *[]){"mannequin", source->path}, 2, scene);
 }
 

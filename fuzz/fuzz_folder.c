@@ -1,5 +1,5 @@
 // Fuzzes the readers of folders: OBJ frames with their materials, and fbx-extract text. An input is
-// several files, parted by "~".
+// several files, separated by "~".
 #include "base/file.h"
 #include "read/read.h"
 #include "reader.h"

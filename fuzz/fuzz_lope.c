@@ -6,7 +6,7 @@
 #include <string.h>
 
 // A few bytes can ask for gigabytes, which a game would refuse too.
-enum { MOST_MEMORY = 1 << 24 };
+enum { MAX_MEMORY = 1 << 24 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -38,12 +38,12 @@ static void play(const lope_character *character) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    // Nearly every change would stop at the check, so a binary file's are put right.
+    // Nearly every mutation would fail the checksum, so a binary file's is recomputed.
     unsigned char *file = memcpy(malloc(size ? size : 1), data, size);
     if (size > LOPEI_TAG_SIZE && !memcmp(file, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE))
         reseal(file, size);
     size_t needed;
-    if (lope_memory_needed(file, size, &needed) == LOPE_OK && needed <= MOST_MEMORY) {
+    if (lope_memory_needed(file, size, &needed) == LOPE_OK && needed <= MAX_MEMORY) {
         void *memory = malloc(needed);
         lope_character *character;
         if (lope_load(file, size, memory, needed, &character) == LOPE_OK)

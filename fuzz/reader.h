@@ -1,4 +1,4 @@
-// The fuzz target of a reader: it refuses with a reason, or gives a scene that keeps the rules.
+// The fuzz target of a reader: it refuses with a reason, or gives a valid scene.
 #ifndef LOPE_FUZZ_READER_H
 #define LOPE_FUZZ_READER_H
 
@@ -14,7 +14,7 @@ static inline void require(bool holds) {
         abort();
 }
 
-// Posing touches every influence and morph, under the sanitizers' eyes.
+// Posing touches every influence and morph, so a sanitizer sees any bad index.
 static inline void check_scene(Arena *arena, const Scene *scene) {
     const Mesh *mesh = &scene->mesh;
     require(scene->joint_count <= MAX_JOINTS);
@@ -34,8 +34,7 @@ static inline void check_scene(Arena *arena, const Scene *scene) {
     }
 }
 
-static inline int fuzz_reader(bool (*read)(Context *, const Source *, Scene *), const uint8_t *data,
-                              size_t size) {
+static inline int fuzz_reader(SourceReader *read, const uint8_t *data, size_t size) {
     Arena arena = {0};
     Context ctx = {.arena = &arena};
     Source source = {"no such folder/input", {data, size}};
@@ -43,7 +42,7 @@ static inline int fuzz_reader(bool (*read)(Context *, const Source *, Scene *), 
     if (read(&ctx, &source, &scene))
         check_scene(&arena, &scene);
     else
-        require(ctx.error.cause[0]);
+        require(ctx.error.kind && ctx.error.cause[0]);
     arena_free(&arena);
     return 0;
 }

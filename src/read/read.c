@@ -13,14 +13,12 @@
 
 #include <string.h>
 
-typedef bool Reader(Context *ctx, const Source *source, Scene *scene);
-
 // How a file starts, and then either who reads it or why nobody can.
-static const struct Signature {
+static const struct FileSignature {
     const char *start;
-    Reader *read;
+    SourceReader *read;
     const char *refusal;
-} signatures[] = {
+} SIGNATURES[] = {
     {"Kaydara FBX Binary", read_fbx, NULL},
     {"; FBX", read_fbx, NULL},
     {"glTF", read_gltf, NULL},
@@ -38,10 +36,10 @@ static const struct Signature {
     {"\xC2\x89PNG", NULL, "is a picture, not a model"},
 };
 
-static const struct Extension {
+static const struct FileExtension {
     const char *extension;
-    Reader *read;
-} extensions[] = {
+    SourceReader *read;
+} EXTENSIONS[] = {
     {".fbx", read_fbx}, {".glb", read_gltf}, {".gltf", read_gltf},   {".vrm", read_gltf},
     {".bvh", read_bvh}, {".obj", read_obj},  {".dae", read_collada},
 };
@@ -56,13 +54,13 @@ bool read_source(Context *ctx, const Source *source, Scene *scene) {
     if (!*start && head.size < LOOK_AHEAD)
         return fail(ctx, ERROR_DAMAGED, "is empty; download or export it again");
 
-    for (const struct Signature *s = signatures; s < signatures + COUNT_OF(signatures); s++)
+    for (const struct FileSignature *s = SIGNATURES; s < SIGNATURES + COUNT_OF(SIGNATURES); s++)
         if (text_starts_any_case(start, s->start))
             return s->read ? s->read(ctx, source, scene)
                            : fail(ctx, ERROR_UNSUPPORTED, "%s", s->refusal);
-    for (int i = 0; i < COUNT_OF(extensions); i++)
-        if (path_has_extension(source->path, extensions[i].extension))
-            return extensions[i].read(ctx, source, scene);
+    for (int i = 0; i < COUNT_OF(EXTENSIONS); i++)
+        if (path_has_extension(source->path, EXTENSIONS[i].extension))
+            return EXTENSIONS[i].read(ctx, source, scene);
     if (path_has_extension(source->path, ".txt"))
         return fail(
             ctx, ERROR_UNSUPPORTED,

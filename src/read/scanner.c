@@ -1,16 +1,12 @@
-// Splits text into lines, words and numbers. Numbers are parsed here because strtod depends on the
-// locale, takes "nan" and hexadecimal, and is several times slower.
+// Splits text into lines, words and numbers.
 #include "read/scanner.h"
 
 #include "base/file.h"
 #include "base/text.h"
+#include "read/text/decimal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 // The bytes of the blank at `at`, or 0. Text pasted from a web page has no-break spaces.
 static int blank_size(const char *at) {
@@ -61,7 +57,8 @@ bool scan_line(Scanner *in) {
     do {
         if (in->line) {
             skip_line(in);
-            if (!*in->at || !*++in->at)
+            in->at += *in->at == '\n';
+            if (!*in->at)
                 return false;
         }
         in->line++;
@@ -116,86 +113,52 @@ const char *scan_name(Scanner *in, Arena *arena, const char *stops) {
     return arena_string(arena, start, (size_t)(end - start));
 }
 
-bool scan_expected(const Scanner *in, const char *wanted) {
+// The bytes of the next word, shortened to fit a message.
+static int quoted_length(const Scanner *in) {
     enum { SHOWN = 24 }; // characters
+    const char *end = in->at;
+    for (int i = 0; i < SHOWN && !ends_word(end); i++)
+        text_next(&end);
+    return (int)(end - in->at);
+}
+
+static bool found_instead(const Scanner *in, ErrorKind kind, const char *wanted) {
+    return scan_fail(in, kind, "expected %s, but found \"%.*s\"", wanted, quoted_length(in),
+                     in->at);
+}
+
+bool scan_expected(const Scanner *in, const char *wanted) {
     if (!*in->at)
         return scan_fail(in, ERROR_DAMAGED, "the file ends before %s; it seems to be cut short",
                          wanted);
     if (!scan_more(in))
         return scan_fail(in, ERROR_DAMAGED, "the line ends before %s", wanted);
-    const char *end = in->at;
-    for (int i = 0; i < SHOWN && !ends_word(end); i++)
-        text_next(&end);
-    return scan_fail(in, ERROR_DAMAGED, "expected %s, but found \"%.*s\"", wanted,
-                     (int)(end - in->at), in->at);
-}
-
-// Reads a signed whole number, which stops growing past the limit. Returns its end, or NULL.
-static const char *parse_whole(const char *at, int64_t *value) {
-    bool negative = *at == '-';
-    at += negative || *at == '+';
-    if (!is_digit(*at))
-        return NULL;
-    for (*value = 0; is_digit(*at); at++)
-        if (*value <= (int64_t)MAX_TEXT_NUMBER)
-            *value = *value * 10 + (*at - '0');
-    *value = negative ? -*value : *value;
-    return at;
-}
-
-static double times_power_of_ten(double value, int64_t exponent) {
-    enum { BEYOND_FLOAT = 80 };
-    double power = 1;
-    for (int64_t i = 0; i < llabs(exponent) && i < BEYOND_FLOAT; i++)
-        power *= 10;
-    return exponent < 0 ? value / power : value * power;
-}
-
-// Returns the number's end, or NULL.
-static const char *parse_decimal(const char *at, double *value) {
-    const int64_t full = 100000000000000000; // further digits cannot change a float
-    bool negative = *at == '-', any = false, fraction = false;
-    int64_t digits = 0, exponent = 0, written = 0;
-    for (at += negative || *at == '+';; at++) {
-        if (is_digit(*at)) {
-            any = true;
-            exponent += (digits >= full) - fraction;
-            digits = digits < full ? digits * 10 + (*at - '0') : digits;
-        } else if ((*at == '.' || *at == ',') && !fraction) {
-            fraction = true;
-        } else {
-            break;
-        }
-    }
-    if (*at == 'e' || *at == 'E')
-        at = parse_whole(at + 1, &written);
-    *value = times_power_of_ten((double)(negative ? -digits : digits), exponent + written);
-    return any ? at : NULL;
+    return found_instead(in, ERROR_DAMAGED, wanted);
 }
 
 bool scan_floats(Scanner *in, float *values, int count) {
     for (int i = 0; i < count; i++) {
         double value;
-        const char *end = parse_decimal(in->at, &value);
+        const char *end = decimal_parse(in->at, DECIMAL_POINT_OR_COMMA, &value);
         if (!end || !(ends_word(end) || *end == '}'))
             return scan_expected(in, "a number");
         if (value > MAX_TEXT_NUMBER || value < -MAX_TEXT_NUMBER)
-            return scan_expected(in, "a number within the limit of 1e9");
-        values[i] = (float)value;
+            return found_instead(in, ERROR_LIMIT, "a number within the limit of 1e9");
+        values[i] = value == 0 ? 0 : (float)value; // exporters print -0.000 for a rounded zero
         move_to(in, end);
     }
     return true;
 }
 
 bool scan_integer(Scanner *in, int *value) {
-    int64_t whole = 0;
-    const char *end = parse_whole(in->at, &whole);
+    int64_t integer = 0;
+    const char *end = decimal_parse_integer(in->at, &integer);
     *value = 0;
     if (!end || !(ends_word(end) || *end == '/'))
         return scan_expected(in, "a whole number");
-    if (llabs(whole) > (int64_t)MAX_TEXT_NUMBER)
-        return scan_expected(in, "a whole number within the limit of 1e9");
-    *value = (int)whole;
+    if (llabs(integer) > (int64_t)MAX_TEXT_NUMBER)
+        return found_instead(in, ERROR_LIMIT, "a whole number within the limit of 1e9");
+    *value = (int)integer;
     move_to(in, end);
     return true;
 }

@@ -47,7 +47,7 @@ bool scan_character(Scanner *in, char character);
 const char *scan_name(Scanner *in, Arena *arena, const char *stops);
 
 // These fail, naming the line and what they found there.
-// A decimal comma is as good as a point. An integer may also end at a slash.
+// A decimal comma is read as a point. An integer may also end at a slash.
 bool scan_floats(Scanner *in, float *values, int count);
 bool scan_integer(Scanner *in, int *value);
 // Always fails: "line 3: expected <wanted>, but found ...".

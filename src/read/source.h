@@ -11,4 +11,7 @@ typedef struct Source {
     Bytes bytes; // not kept: a reader copies what the scene needs
 } Source;
 
+// The reader of one format.
+typedef bool SourceReader(Context *ctx, const Source *source, Scene *scene);
+
 #endif

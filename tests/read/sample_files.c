@@ -5,7 +5,7 @@
 #include "base/endian.h"
 #include "base/file.h"
 #include "base/stb.h"
-#include "read/fbx/records.h"
+#include "read/fbx/ascii.h"
 #include "read/read.h"
 
 #include <stdlib.h>
@@ -45,9 +45,9 @@ const char *fbx_text(Context *ctx, const char *settings, const char *objects, co
                             settings, objects));
     for (const char *c = links; *c; c += strspn(c, "; ")) {
         char *end;
-        long part = strtol(c, &end, 10), owner = strtol(end + 1, &end, 10);
+        long child = strtol(c, &end, 10), parent = strtol(end + 1, &end, 10);
         int length = *end == '.' ? (int)strcspn(end, ";") : 0;
-        buffer_printf(&out, "C: \"%s\",%ld,%ld", length ? "OP" : "OO", part, owner);
+        buffer_printf(&out, "C: \"%s\",%ld,%ld", length ? "OP" : "OO", child, parent);
         if (length)
             buffer_printf(&out, ",\"%.*s\"", length - 1, end + 1);
         buffer_byte(&out, '\n');
@@ -73,22 +73,22 @@ static void put_array(Context *ctx, Buffer *out, const char *name, const FbxValu
     assert_ok(ctx, fbx_parse_text_array(ctx, value, items));
     bool whole = strstr(name, "Index") || strstr(name, "KeyAttr") || !strcmp(name, "Materials");
     int kind = strstr(name, "Float") ? 'f' : !strcmp(name, "KeyTime") ? 'l' : whole ? 'i' : 'd';
-    Buffer plain = {.arena = ctx->arena};
+    Buffer raw = {.arena = ctx->arena};
     for (uint32_t i = 0; i < value->count; i++) {
         if (kind == 'd')
-            put_double(&plain, items[i]);
+            put_double(&raw, items[i]);
         else if (kind == 'l')
-            put_u64(&plain, (uint64_t)(int64_t)items[i]);
+            put_u64(&raw, (uint64_t)(int64_t)items[i]);
         else
-            buffer_u32(&plain, whole ? (uint32_t)(int64_t)items[i] : float_bits((float)items[i]));
+            buffer_u32(&raw, whole ? (uint32_t)(int64_t)items[i] : float_bits((float)items[i]));
     }
-    int size = (int)plain.size;
-    uint8_t *deflated = value->count > 4 ? stbi_zlib_compress(plain.data, size, &size, 5) : NULL;
+    int size = (int)raw.size;
+    uint8_t *deflated = value->count > 4 ? stbi_zlib_compress(raw.data, size, &size, 5) : NULL;
     buffer_byte(out, (unsigned)kind);
     buffer_u32(out, value->count);
     buffer_u32(out, deflated != NULL);
     buffer_u32(out, (uint32_t)size);
-    buffer_add(out, deflated ? deflated : plain.data, (size_t)size);
+    buffer_add(out, deflated ? deflated : raw.data, (size_t)size);
     free(deflated);
 }
 
@@ -107,11 +107,11 @@ static void put_string(Context *ctx, Buffer *out, const char *name, Bytes bytes)
     buffer_add(out, string.data, string.size);
 }
 
-static void put_records(Context *ctx, Buffer *out, const FbxRecord *record, size_t word) {
+static void put_records(Context *ctx, Buffer *out, const FbxRecord *record, size_t word_size) {
     static const uint8_t empty[25] = {0};
     for (; record; record = record->next) {
         size_t head = out->size;
-        buffer_add(out, empty, 3 * word);
+        buffer_add(out, empty, 3 * word_size);
         buffer_printf(out, "%c%s", (int)strlen(record->name), record->name);
         size_t first_value = out->size;
         for (const FbxValue *v = record->values; v < record->values + record->value_count; v++) {
@@ -129,18 +129,18 @@ static void put_records(Context *ctx, Buffer *out, const FbxRecord *record, size
         }
         size_t fields[] = {0, (size_t)record->value_count, out->size - first_value};
         if (record->child)
-            put_records(ctx, out, record->child, word);
+            put_records(ctx, out, record->child, word_size);
         fields[0] = out->size;
         for (size_t i = 0; i < 12; i++)
-            out->data[head + i / 4 * word + i % 4] = (uint8_t)(fields[i / 4] >> 8 * (i % 4));
+            out->data[head + i / 4 * word_size + i % 4] = (uint8_t)(fields[i / 4] >> 8 * (i % 4));
     }
-    buffer_add(out, empty, 3 * word + 1);
+    buffer_add(out, empty, 3 * word_size + 1);
 }
 
 Bytes fbx_binary(Context *ctx, const char *text, int version) {
-    Import rig = {.ctx = ctx, .arena = ctx->arena};
+    Import import = {.ctx = ctx, .arena = ctx->arena};
     FbxTree tree;
-    assert_ok(ctx, fbx_parse_text(&rig, string_bytes(text), &tree));
+    assert_ok(ctx, fbx_parse_text(&import, string_bytes(text), &tree));
     Buffer out = {.arena = ctx->arena};
     buffer_add(&out, "Kaydara FBX Binary  \0\x1A", 23);
     buffer_u32(&out, (uint32_t)version);
@@ -148,58 +148,58 @@ Bytes fbx_binary(Context *ctx, const char *text, int version) {
     return buffer_bytes(&out);
 }
 
-typedef struct GltfParts {
+typedef struct GltfSample {
     Buffer members, accessors, views, data;
     int count;
-} GltfParts;
+} GltfSample;
 
 // Adds the accessor that `text` describes, and returns its closing >.
-static const char *add_accessor(GltfParts *parts, const char *text) {
+static const char *add_accessor(GltfSample *sample, const char *text) {
     int type_length = (int)strcspn(text, ": ");
     int width = *text == 'S' ? 1 : *text == 'M' ? 16 : text[3] - '0', numbers = 0;
     int bits = text[type_length] == ':' ? (int)strtol(text + type_length + 2, NULL, 10) : 32;
-    size_t start = parts->data.size;
+    size_t start = sample->data.size;
     char *at = strchr(text, ' ');
     for (; at[strspn(at, " ")] != '>'; numbers++) {
         float number = strtof(at, &at);
-        uint32_t word = bits == 32 ? float_bits(number) : (uint32_t)number;
+        uint32_t word_size = bits == 32 ? float_bits(number) : (uint32_t)number;
         for (int shift = 0; shift < bits; shift += 8)
-            buffer_byte(&parts->data, word >> shift & 0xFF);
+            buffer_byte(&sample->data, word_size >> shift & 0xFF);
     }
-    const char *comma = parts->count ? "," : "";
-    buffer_printf(&parts->views, "%s{'buffer':0,'byteOffset':%zu,'byteLength':%zu}", comma, start,
-                  parts->data.size - start);
-    buffer_printf(&parts->accessors,
+    const char *comma = sample->count ? "," : "";
+    buffer_printf(&sample->views, "%s{'buffer':0,'byteOffset':%zu,'byteLength':%zu}", comma, start,
+                  sample->data.size - start);
+    buffer_printf(&sample->accessors,
                   "%s{'bufferView':%d,'type':'%.*s','componentType':%d,'count':%d}", comma,
-                  parts->count, type_length, text,
+                  sample->count, type_length, text,
                   bits == 32  ? 5126
                   : bits == 8 ? 5121
                               : 5123,
                   numbers / width);
-    buffer_printf(&parts->members, "%d", parts->count++);
-    while (parts->data.size % 4)
-        buffer_byte(&parts->data, 0);
+    buffer_printf(&sample->members, "%d", sample->count++);
+    while (sample->data.size % 4)
+        buffer_byte(&sample->data, 0);
     return strchr(at, '>');
 }
 
 // A test that lists accessors or views itself comes first, and so wins.
 static char *gltf_json(Context *ctx, const char *members, bool embed, Bytes *data) {
     Buffer empty = {.arena = ctx->arena};
-    GltfParts parts = {empty, empty, empty, empty, 0};
+    GltfSample sample = {empty, empty, empty, empty, 0};
     for (const char *c = members; *c; c++) {
         if (*c == '<' && c[1] != '/')
-            c = add_accessor(&parts, c + 1);
+            c = add_accessor(&sample, c + 1);
         else
-            buffer_byte(&parts.members, (uint8_t)*c);
+            buffer_byte(&sample.members, (uint8_t)*c);
     }
-    *data = buffer_bytes(&parts.data);
+    *data = buffer_bytes(&sample.data);
     const char *uri = arena_printf(ctx->arena, ",'uri':'data:application/gltf-buffer;base64,%s'",
                                    embed ? base64(ctx, *data) : "");
     char *json = arena_printf(ctx->arena,
                               "{%s,'asset':{'version':'2.0'},'accessors':[%s],"
                               "'bufferViews':[%s],'buffers':[{'byteLength':%zu%s}]}",
-                              buffer_string(&parts.members), buffer_string(&parts.accessors),
-                              buffer_string(&parts.views), data->size, embed ? uri : "");
+                              buffer_string(&sample.members), buffer_string(&sample.accessors),
+                              buffer_string(&sample.views), data->size, embed ? uri : "");
     for (char *c = json; *c; c++)
         *c = (char)(*c == '\'' ? '"' : *c);
     return json;
@@ -234,15 +234,8 @@ Bytes tiny_png(Context *ctx) {
 }
 
 const char *base64(Context *ctx, Bytes bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     Buffer text = {.arena = ctx->arena};
-    for (size_t bit = 0; bit < 8 * bytes.size; bit += 6) {
-        size_t i = bit / 8;
-        unsigned pair = (unsigned)bytes.data[i] << 8 | (i + 1 < bytes.size ? bytes.data[i + 1] : 0);
-        buffer_byte(&text, (uint8_t)digits[pair >> (10 - bit % 8) & 63]);
-    }
-    while (text.size % 4)
-        buffer_byte(&text, '=');
+    base64_encode(&text, bytes);
     return buffer_string(&text);
 }
 

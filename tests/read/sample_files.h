@@ -8,7 +8,7 @@
 
 // An ASCII FBX file, in metres unless `settings` say otherwise. In the three parts, ' stands for ",
 // [1,2] for an array, <Name=1,2> for a property, @0.5 for that many seconds, and ~0.5 for the bits
-// of that float. Links are written as "part>owner" or "part>owner.Property;".
+// of that float. Links are written as "child>parent" or "child>parent.Property;".
 const char *fbx_text(Context *ctx, const char *settings, const char *objects, const char *links);
 // The same file in binary, with its arrays deflated.
 Bytes fbx_binary(Context *ctx, const char *text, int version);
@@ -21,7 +21,7 @@ const char *gltf_text(Context *ctx, const char *members);
 // A skinned, textured arm that bends and morphs, to damage in tests and to seed the fuzzers.
 const char *fbx_arm(Context *ctx);
 const char *gltf_arm(Context *ctx);
-// A PNG of two by two pixels, red and green over blue and white; and the same in base64.
+// A PNG of two by two pixels, red and green over blue and white.
 Bytes tiny_png(Context *ctx);
 const char *base64(Context *ctx, Bytes bytes);
 

@@ -1,9 +1,10 @@
 // BVH motion capture.
 #include "read/bvh/bvh.h"
+#include "read/errors.h"
 #include "scene/poser.h"
 #include "support/support.h"
 
-#define TURNS "3 Zrotation Xrotation Yrotation"
+#define ROTATIONS "3 Zrotation Xrotation Yrotation"
 #define ALL "6 Xposition Yposition Zposition Zrotation Xrotation Yrotation"
 
 static bool read_text(Context *ctx, const char *text, Scene *scene) {
@@ -34,7 +35,7 @@ static vec3s joint_at(Context *ctx, const Scene *scene, int frame, int joint) {
 }
 
 static void joints_and_end_sites_are_named(void **state) {
-    Scene scene = scene_of(*state, leg(*state, TURNS, TURNS, 1, "0 0 0 90 0 0"));
+    Scene scene = scene_of(*state, leg(*state, ROTATIONS, ROTATIONS, 1, "0 0 0 90 0 0"));
     assert_int_equal(scene.joint_count, 3);
     assert_string_equal(scene.joints[1].name, "Left knee");
     assert_string_equal(scene.joints[2].name, "Left knee_End");
@@ -79,14 +80,15 @@ static void a_wrong_frame_count_is_a_warning(void **state) {
     Context *ctx = *state;
     for (int stated = 1; stated < 1000000; stated *= 999)
         assert_int_equal(
-            scene_of(ctx, leg(ctx, TURNS, "0", stated, "0 0 0\n0 0 1\n")).clips[0].frame_count, 2);
+            scene_of(ctx, leg(ctx, ROTATIONS, "0", stated, "0 0 0\n0 0 1\n")).clips[0].frame_count,
+            2);
     assert_noted(ctx, "says 1 frames, but 2 follow");
     assert_noted(ctx, "says 999 frames");
 }
 
 static void a_reference_frame_stays_and_gives_the_bind_pose(void **state) {
     Context *ctx = *state;
-    Scene scene = scene_of(ctx, leg(ctx, TURNS, TURNS, 4,
+    Scene scene = scene_of(ctx, leg(ctx, ROTATIONS, ROTATIONS, 4,
                                     "10 0 0 0 0 0\n0 0 90 0 0 80\n0 1 90 0 0 80\n0 2 90 0 0 80"));
     assert_int_equal(scene.clips[0].frame_count, 4);
     assert_true(scene.has_bind_pose);
@@ -109,7 +111,7 @@ static void bones_laid_along_x_are_no_bind_pose(void **state) {
     assert_false(scene.has_bind_pose);
 }
 
-static void a_skeleton_along_z_is_stood_up(void **state) {
+static void a_z_up_skeleton_becomes_y_up(void **state) {
     Scene scene =
         scene_of(*state, "HIERARCHY ROOT a { CHANNELS 1 Yposition End Site { OFFSET 0 0 2 } }\n"
                          "MOTION\nFrames: 1\nFrame Time: 1\n-3");
@@ -120,16 +122,23 @@ static void a_skeleton_along_z_is_stood_up(void **state) {
 static void damage_is_refused_by_line(void **state) {
     Context *ctx = *state;
     Scene scene;
-    assert_refused(ctx, read_text(ctx, leg(ctx, TURNS, "0", 2, "0 0 0\n0 0"), &scene), "cut short");
-    assert_refused(ctx, read_text(ctx, leg(ctx, TURNS, "0", 2, ""), &scene), "cut short");
-    assert_refused(ctx, read_text(ctx, leg(ctx, TURNS, "0", 2, "0 0 0 0\n0 0 0"), &scene),
-                   "line 19: has 4 numbers for 3 channels");
-    assert_refused(ctx, read_text(ctx, leg(ctx, TURNS, "0", 1, "0 NaN 0"), &scene), "NaN");
-    assert_refused(ctx, read_text(ctx, leg(ctx, "1 Wrotation", "0", 1, "0"), &scene), "Wrotation");
-    assert_refused(ctx,
-                   read_text(ctx, "HIERARCHY ROOT a { }\nMOTION\nFrames: 1\nFrame Time: 0", &scene),
-                   "frame time");
-    assert_refused(ctx, read_text(ctx, "<html>", &scene), "is not BVH");
+    assert_read_error(ctx, ERROR_DAMAGED,
+                      read_text(ctx, leg(ctx, ROTATIONS, "0", 2, "0 0 0\n0 0"), &scene),
+                      "cut short");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, leg(ctx, ROTATIONS, "0", 2, ""), &scene),
+                      "cut short");
+    assert_read_error(ctx, ERROR_DAMAGED,
+                      read_text(ctx, leg(ctx, ROTATIONS, "0", 2, "0 0 0 0\n0 0 0"), &scene),
+                      "line 19: has 4 numbers for 3 channels");
+    assert_read_error(ctx, ERROR_DAMAGED,
+                      read_text(ctx, leg(ctx, ROTATIONS, "0", 1, "0 NaN 0"), &scene), "NaN");
+    assert_read_error(ctx, ERROR_DAMAGED,
+                      read_text(ctx, leg(ctx, "1 Wrotation", "0", 1, "0"), &scene), "Wrotation");
+    assert_read_error(
+        ctx, ERROR_DAMAGED,
+        read_text(ctx, "HIERARCHY ROOT a { }\nMOTION\nFrames: 1\nFrame Time: 0", &scene),
+        "frame time");
+    assert_read_error(ctx, ERROR_UNSUPPORTED, read_text(ctx, "<html>", &scene), "is not BVH");
 }
 
 static const char *repeated(Context *ctx, const char *text, int count) {
@@ -151,10 +160,12 @@ static void the_limits_are_reached_and_named(void **state) {
     Scene scene;
     assert_ok(ctx, read_text(ctx, chain(ctx, MAX_JOINTS, 1), &scene));
     assert_ok(ctx, read_text(ctx, chain(ctx, 1, MAX_FRAMES), &scene));
-    assert_refused(ctx, read_text(ctx, chain(ctx, MAX_JOINTS + 1, 1), &scene),
-                   "limit of 1024 joints");
-    assert_refused(ctx, read_text(ctx, chain(ctx, 1, MAX_FRAMES + 1), &scene), "limit is 250000");
-    assert_refused(ctx, read_text(ctx, chain(ctx, MAX_JOINTS, MAX_FRAMES), &scene), "limit");
+    assert_read_error(ctx, ERROR_LIMIT, read_text(ctx, chain(ctx, MAX_JOINTS + 1, 1), &scene),
+                      "limit of 1024 joints");
+    assert_read_error(ctx, ERROR_LIMIT, read_text(ctx, chain(ctx, 1, MAX_FRAMES + 1), &scene),
+                      "limit is 250000");
+    assert_read_error(ctx, ERROR_LIMIT, read_text(ctx, chain(ctx, MAX_JOINTS, MAX_FRAMES), &scene),
+                      "limit");
 }
 
 int main(void) {
@@ -162,6 +173,6 @@ int main(void) {
               TEST(position_channels_replace_offsets_unless_they_are_blank),
               TEST(the_layout_is_free), TEST(a_wrong_frame_count_is_a_warning),
               TEST(a_reference_frame_stays_and_gives_the_bind_pose),
-              TEST(bones_laid_along_x_are_no_bind_pose), TEST(a_skeleton_along_z_is_stood_up),
+              TEST(bones_laid_along_x_are_no_bind_pose), TEST(a_z_up_skeleton_becomes_y_up),
               TEST(damage_is_refused_by_line), TEST(the_limits_are_reached_and_named));
 }

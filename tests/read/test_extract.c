@@ -1,4 +1,5 @@
 // Folders of fbx-extract text.
+#include "read/errors.h"
 #include "read/extract/extract.h"
 #include "scene/poser.h"
 #include "support/support.h"
@@ -77,25 +78,31 @@ static void meshes_are_joined_and_keep_their_names(void **state) {
 }
 
 static void a_damaged_file_is_named(void **state) {
-    static const char *const cases[][3] = {
-        {"Wave_hierarchy.txt", "2\n0 1 E a\n1 0 E b", "cycle"},
-        {"Wave_hierarchy.txt", "2\n0 -1 E a\n0 0 E b", "line 3"},
-        {"Wave_hierarchy.txt", "99999999\n", "limit"},
-        {"Wave_skel.txt", "3 2\n" BIND BIND, "should have 3 frames"},
-        {"Wave_skel.txt", "1 3\n" BIND BIND, "has 3 bones, but"},
-        {"Wave_skel.txt", "1 2\n" BIND "0 0 0 1", "cut short"},
-        {"arm_skin.txt", "4 2 1\n", "4 vertices, but its mesh has 3"},
-        {"arm_skin.txt", "3 2 1\n1 2 1", "no bone 2"},
-        {"arm_skin.txt", "3 2 1\n999999999 0 1", "cut short"},
+    static const struct {
+        const char *file, *text;
+        ErrorKind kind;
+        const char *words;
+    } cases[] = {
+        {"Wave_hierarchy.txt", "2\n0 1 E a\n1 0 E b", ERROR_DAMAGED, "cycle"},
+        {"Wave_hierarchy.txt", "2\n0 -1 E a\n0 0 E b", ERROR_DAMAGED, "line 3"},
+        {"Wave_hierarchy.txt", "99999999\n", ERROR_LIMIT, "limit"},
+        {"Wave_hierarchy.txt", "-1\n", ERROR_DAMAGED, "has -1 bones"},
+        {"Wave_skel.txt", "0 2\n" BIND, ERROR_DAMAGED, "has 0 frames"},
+        {"Wave_skel.txt", "3 2\n" BIND BIND, ERROR_DAMAGED, "should have 3 frames"},
+        {"Wave_skel.txt", "1 3\n" BIND BIND, ERROR_DAMAGED, "has 3 bones, but"},
+        {"Wave_skel.txt", "1 2\n" BIND "0 0 0 1", ERROR_DAMAGED, "cut short"},
+        {"arm_skin.txt", "4 2 1\n", ERROR_DAMAGED, "4 vertices, but its mesh has 3"},
+        {"arm_skin.txt", "3 2 1\n1 2 1", ERROR_DAMAGED, "no bone 2"},
+        {"arm_skin.txt", "3 2 1\n999999999 0 1", ERROR_DAMAGED, "cut short"},
     };
     Context *ctx = *state;
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Scene scene;
         write_arm(ctx);
         write_hierarchy(ctx);
-        write_text(ctx, cases[i][0], cases[i][1]);
-        assert_refused(ctx, read_all(ctx, &scene), cases[i][2]);
-        assert_non_null(strstr(error_line(ctx), cases[i][0]));
+        write_text(ctx, cases[i].file, cases[i].text);
+        assert_read_error(ctx, cases[i].kind, read_all(ctx, &scene), cases[i].words);
+        assert_non_null(strstr(error_line(ctx), cases[i].file));
     }
 }
 

@@ -11,7 +11,8 @@
     "AnimationLayer: 21, 'AnimLayer::', '' { } AnimationCurveNode: 22, 'AnimCurveNode::', '' { }\n"
 
 // The points, with these properties on their model and on its parent.
-static Scene placed(Context *ctx, const char *settings, const char *parent, const char *own) {
+static Scene with_properties(Context *ctx, const char *settings, const char *parent,
+                             const char *own) {
     const char *objects =
         arena_printf(ctx->arena,
                      POINTS "Model: 1, 'Model::points', 'Mesh' { Properties70: { %s } }\n"
@@ -21,11 +22,11 @@ static Scene placed(Context *ctx, const char *settings, const char *parent, cons
 }
 
 static vec3s x_point(Context *ctx, const char *parent, const char *own) {
-    return placed(ctx, "", parent, own).mesh.positions[0];
+    return with_properties(ctx, "", parent, own).mesh.positions[0];
 }
 
 // The points, moved along z by a curve, with any more objects and links.
-static Scene driven(Context *ctx, const char *curve, const char *objects, const char *links) {
+static Scene animated(Context *ctx, const char *curve, const char *objects, const char *links) {
     objects = arena_printf(ctx->arena,
                            POINTS TAKE "Model: 1, 'Model::points', 'Mesh' { }\n"
                                        "AnimationCurve: 23, 'AnimCurve::', '' { %s }\n%s",
@@ -35,7 +36,7 @@ static Scene driven(Context *ctx, const char *curve, const char *objects, const 
 }
 
 static float curve_at(Context *ctx, const char *curve, double seconds) {
-    Scene scene = driven(ctx, curve, "", "");
+    Scene scene = animated(ctx, curve, "", "");
     return vertex_at(ctx, &scene, 0, seconds).z;
 }
 
@@ -62,7 +63,7 @@ static void the_bind_pose_comes_from_the_skin_and_not_from_nodes_left_mid_stride
     assert_near_point(vertex_at(ctx, &scene, 3, 1), v3(-1, 1, 0), 1e-5);
 }
 
-static void all_six_rotation_orders_turn_their_first_axis_first(void **state) {
+static void all_six_rotation_orders_apply_their_first_axis_first(void **state) {
     Context *ctx = *state;
     static const char *const orders[] = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
     const float degrees[] = {20, 50, 80};
@@ -99,17 +100,17 @@ static void pivots_offsets_and_extra_rotations_apply_in_order(void **state) {
 
 static void a_parent_s_scale_is_inherited_in_three_ways(void **state) {
     Context *ctx = *state;
-    const float reach[] = {2, 3, 1}; // per axis, as a matrix, and not at all
+    const float scale[] = {2, 3, 1}; // per axis, as a matrix, and not at all
     for (int type = 0; type < 3; type++) {
         const char *own = arena_printf(
             ctx->arena, "<InheritType=%d> <Lcl Rotation=0,0,90> <Lcl Translation=1,0,0>", type);
-        assert_near_point(x_point(ctx, "<Lcl Scaling=2,3,1>", own), v3(2, reach[type], 0), 1e-5);
+        assert_near_point(x_point(ctx, "<Lcl Scaling=2,3,1>", own), v3(2, scale[type], 0), 1e-5);
     }
 }
 
 static void z_up_centimetres_become_y_up_metres(void **state) {
-    Scene scene =
-        placed(*state, "<UnitScaleFactor=1> <UpAxis=2> <FrontAxis=1> <FrontAxisSign=-1>", "", "");
+    Scene scene = with_properties(
+        *state, "<UnitScaleFactor=1> <UpAxis=2> <FrontAxis=1> <FrontAxisSign=-1>", "", "");
     assert_near_point(scene.mesh.positions[2], v3(0, 0.01f, 0), 1e-7);
     assert_near_point(scene.mesh.positions[1], v3(0, 0, -0.01f), 1e-7);
     assert_near(scene.unit, 0.01, 1e-7);
@@ -118,7 +119,7 @@ static void z_up_centimetres_become_y_up_metres(void **state) {
 static void a_mirrored_mesh_keeps_facing_outward(void **state) {
     const char *const mirrors[] = {"<Lcl Scaling=-1,1,1>", "<GeometricScaling=-1,1,1>"};
     for (int i = 0; i < COUNT_OF(mirrors); i++) {
-        Mesh mesh = placed(*state, "", "", mirrors[i]).mesh;
+        Mesh mesh = with_properties(*state, "", "", mirrors[i]).mesh;
         const uint32_t *c = mesh.triangles[0].corners;
         const vec3s *p = mesh.positions;
         assert_true(glms_dot(glms_cross(p[c[0]], p[c[1]]), p[c[2]]) > 0);
@@ -136,7 +137,7 @@ static void curves_are_stepped_linear_or_cubic(void **state) {
     assert_near(curve_at(ctx, KEYS("4", "0,0,0"), 0.2), 0.2, 1e-6);
     assert_near(curve_at(ctx, KEYS("1032", "0,0,0"), 0.2), 0.104, 1e-6);  // 3t² - 2t³
     assert_near(curve_at(ctx, KEYS("1032", "0,~3,0"), 0.5), 0.125, 1e-6); // t³
-    // With a first handle of no length and the second reaching back a third, time is 2u² - u³.
+    // With a first handle of no length and a second of a third, time is 2u² - u³.
     float u = 0.597f;
     assert_near(curve_at(ctx, KEYS("16778248", "0,0,0"), 0.5), 3 * u * u - 2 * u * u * u, 1e-3);
 }
@@ -164,18 +165,18 @@ static void a_curve_holds_repeats_or_mirrors_past_its_keys(void **state) {
 static void a_layer_adds_to_the_one_below_by_its_weight(void **state) {
     Context *ctx = *state;
     Scene scene =
-        driven(ctx, KEYS("4", "0,0,0"),
-               "AnimationLayer: 30, 'AnimLayer::', '' { Properties70: { <Weight=50> } }\n"
-               "AnimationCurveNode: 31, 'AnimCurveNode::', '' { Properties70: { <d|Z=4> } }\n"
-               "AnimationCurveNode: 32, 'AnimCurveNode::', '' { Properties70: { <d|Z=180> } }",
-               "30>20 31>30 31>1.Lcl Translation; 32>30 32>1.Lcl Rotation;");
+        animated(ctx, KEYS("4", "0,0,0"),
+                 "AnimationLayer: 30, 'AnimLayer::', '' { Properties70: { <Weight=50> } }\n"
+                 "AnimationCurveNode: 31, 'AnimCurveNode::', '' { Properties70: { <d|Z=4> } }\n"
+                 "AnimationCurveNode: 32, 'AnimCurveNode::', '' { Properties70: { <d|Z=180> } }",
+                 "30>20 31>30 31>1.Lcl Translation; 32>30 32>1.Lcl Rotation;");
     vec3s point = vertex_at(ctx, &scene, 0, 1);
     assert_near_point(v3(point.x, fabsf(point.y), point.z), v3(0, 1, 3), 1e-5);
 }
 
 static void empty_takes_are_skipped_and_the_others_span_their_own_time(void **state) {
     Context *ctx = *state;
-    Scene scene = driven(
+    Scene scene = animated(
         ctx, KEYS("4", "0,0,0"),
         "AnimationStack: 30, 'AnimStack::Take 001', '' { Properties70: { <LocalStop=@3> } }\n"
         "AnimationStack: 31, 'AnimStack::late', '' { Properties70: { <LocalStart=@0.5> <LocalStop=@1> } }",
@@ -188,12 +189,13 @@ static void empty_takes_are_skipped_and_the_others_span_their_own_time(void **st
 }
 
 static void curves_baked_faster_than_the_file_s_rate_keep_every_key(void **state) {
-    Scene scene = driven(*state, "KeyTime: [0,@0.02,@0.04,@0.06] KeyValueFloat: [0,1,0,1]", "", "");
+    Scene scene =
+        animated(*state, "KeyTime: [0,@0.02,@0.04,@0.06] KeyValueFloat: [0,1,0,1]", "", "");
     assert_near(scene.clips[0].fps, 50, 0);
     assert_near(scene.clips[0].poses[1].translation.z, 1, 1e-6);
 }
 
-static void a_slider_passes_through_its_in_between_shapes(void **state) {
+static void a_blend_channel_passes_through_its_in_between_shapes(void **state) {
     Context *ctx = *state;
     const char *objects = POINTS TAKE
         "Model: 1, 'Model::points', 'Mesh' { } Deformer: 3, 'Deformer::', 'BlendShape' { }\n"
@@ -222,7 +224,7 @@ static void a_face_takes_its_texture_or_else_its_vertices_or_else_its_material(v
     assert_int_equal(fbx_scene(ctx, painted).mesh.triangles[0].colour, 0xFF8000);
     temporary_file(ctx, "sample.fbm/skin.png", tiny_png(ctx));
     assert_int_equal(fbx_scene(ctx, painted).mesh.triangles[1].colour, 0xFF0000);
-    assert_int_equal(placed(ctx, "", "", "").mesh.triangles[0].colour, DEFAULT_COLOUR);
+    assert_int_equal(with_properties(ctx, "", "", "").mesh.triangles[0].colour, DEFAULT_COLOUR);
 }
 
 static void text_reads_the_same_however_it_was_saved(void **state) {
@@ -253,7 +255,7 @@ static void mixamo_s_downloads_keep_their_bones_and_frames(void **state) {
 int main(void) {
     RUN_TESTS(TEST(an_arm_bends_and_bulges),
               TEST(the_bind_pose_comes_from_the_skin_and_not_from_nodes_left_mid_stride),
-              TEST(all_six_rotation_orders_turn_their_first_axis_first),
+              TEST(all_six_rotation_orders_apply_their_first_axis_first),
               TEST(pivots_offsets_and_extra_rotations_apply_in_order),
               TEST(a_parent_s_scale_is_inherited_in_three_ways),
               TEST(z_up_centimetres_become_y_up_metres), TEST(a_mirrored_mesh_keeps_facing_outward),
@@ -263,7 +265,7 @@ int main(void) {
               TEST(a_layer_adds_to_the_one_below_by_its_weight),
               TEST(empty_takes_are_skipped_and_the_others_span_their_own_time),
               TEST(curves_baked_faster_than_the_file_s_rate_keep_every_key),
-              TEST(a_slider_passes_through_its_in_between_shapes),
+              TEST(a_blend_channel_passes_through_its_in_between_shapes),
               TEST(a_face_takes_its_texture_or_else_its_vertices_or_else_its_material),
               TEST(text_reads_the_same_however_it_was_saved),
               TEST(mixamo_s_downloads_keep_their_bones_and_frames));

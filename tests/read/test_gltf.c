@@ -1,5 +1,6 @@
 // The glTF reader, on small files whose poses can be worked out on paper.
 #include "base/file.h"
+#include "read/errors.h"
 #include "read/gltf/json.h"
 #include "read/sample_files.h"
 
@@ -50,7 +51,7 @@ static void any_number_of_weights_are_merged_sorted_and_normalised(void **state)
     }
 }
 
-static void a_hat_follows_its_bone_and_a_bare_end_is_a_joint(void **state) {
+static void a_hat_follows_its_bone_and_an_empty_leaf_is_a_joint(void **state) {
     Context *ctx = *state;
     const char *arm =
         replaced(ctx, gltf_arm(ctx), "'name':'lower'", "'name':'lower','children':[3,4]");
@@ -112,7 +113,7 @@ static void a_cubic_spline_keeps_its_shape_between_keys(void **state) {
     }
 }
 
-static void a_turn_is_even_and_takes_the_short_way_between_q_and_minus_q(void **state) {
+static void rotations_are_slerped_along_the_shorter_arc(void **state) {
     Context *ctx = *state;
     Scene scene =
         animated(ctx, "rotation", "'input':<SCALAR 0 1>,'output':<VEC4 0 0 0 1 0 0 -.8660254 -.5>");
@@ -123,7 +124,7 @@ static void a_turn_is_even_and_takes_the_short_way_between_q_and_minus_q(void **
     }
 }
 
-static void the_weights_that_a_file_shows_are_part_of_its_shape(void **state) {
+static void default_morph_weights_are_baked_into_the_mesh(void **state) {
     Context *ctx = *state;
     const char *arm = replaced(ctx, gltf_arm(ctx), "'skin':0}", "'skin':0,'weights':[0.5]}");
     Scene scene = gltf_scene(ctx, arm);
@@ -203,9 +204,11 @@ static void buffers_are_read_only_from_the_file_s_own_folder_and_below(void **st
                                    "%2E%2E/private.bin", "..%5Cprivate.bin",
                                    "link.bin",           private};
     for (int i = 0; i < COUNT_OF(outside); i++)
-        assert_refused(ctx, read_with_buffer(ctx, outside[i], &scene), "outside its own folder");
-    assert_refused(ctx, read_with_buffer(ctx, "gone.bin", &scene), "gone.bin, which is missing");
-    assert_refused(ctx, read_with_buffer(ctx, "data", &scene), "not a file");
+        assert_read_error(ctx, ERROR_FILE, read_with_buffer(ctx, outside[i], &scene),
+                          "outside its own folder");
+    assert_read_error(ctx, ERROR_FILE, read_with_buffer(ctx, "gone.bin", &scene),
+                      "gone.bin, which is missing");
+    assert_read_error(ctx, ERROR_FILE, read_with_buffer(ctx, "data", &scene), "not a file");
 }
 
 static void names_keep_their_escapes_and_emoji(void **state) {
@@ -224,8 +227,9 @@ static void only_well_formed_json_is_taken(void **state) {
     const char *const broken[] = {"{\"a\"}", "{\"a\":NaN}", "{\"a\":1,5}", "[\"a\":1]",
                                   "[1 2]",   "{}{}",        "[1e999]",     "[nul]"};
     for (int i = 0; i < COUNT_OF(broken); i++)
-        assert_refused(ctx, json_parse(ctx, ctx->arena, string_bytes(broken[i]), &root),
-                       "broken JSON");
+        assert_read_error(ctx, ERROR_DAMAGED,
+                          json_parse(ctx, ctx->arena, string_bytes(broken[i]), &root),
+                          "broken JSON");
 }
 
 static void real_characters_keep_their_joints_and_frames(void **state) {
@@ -246,13 +250,13 @@ static void real_characters_keep_their_joints_and_frames(void **state) {
 int main(void) {
     RUN_TESTS(TEST(an_arm_bends_and_bulges),
               TEST(any_number_of_weights_are_merged_sorted_and_normalised),
-              TEST(a_hat_follows_its_bone_and_a_bare_end_is_a_joint),
+              TEST(a_hat_follows_its_bone_and_an_empty_leaf_is_a_joint),
               TEST(a_clip_without_a_skin_still_has_its_skeleton),
               TEST(frames_start_at_the_first_key_and_come_at_the_commonest_spacing),
               TEST(sparse_keys_all_fall_on_frames), TEST(a_step_stays_sudden),
               TEST(a_cubic_spline_keeps_its_shape_between_keys),
-              TEST(a_turn_is_even_and_takes_the_short_way_between_q_and_minus_q),
-              TEST(the_weights_that_a_file_shows_are_part_of_its_shape),
+              TEST(rotations_are_slerped_along_the_shorter_arc),
+              TEST(default_morph_weights_are_baked_into_the_mesh),
               TEST(accessors_may_be_strided_quantized_and_sparse),
               TEST(strips_fans_and_lines_are_unrolled), TEST(colours_multiply_in_linear_light),
               TEST(buffers_are_read_only_from_the_file_s_own_folder_and_below),

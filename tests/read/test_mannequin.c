@@ -1,4 +1,4 @@
-// The mannequin is what its header says, since other tests stand on that, and moves like a person.
+// The mannequin is what its header says, since other tests rely on that, and moves like a person.
 #include "read/mannequin/mannequin.h"
 #include "rigging/body.h"
 #include "scene/poser.h"
@@ -41,13 +41,13 @@ static void each_clip_ends_a_stride_on_from_its_start(void **state) {
     Scene scene = mannequin(ctx);
     Poser start = poser_new(ctx->arena, &scene), end = poser_new(ctx->arena, &scene);
     for (int c = 0; c < MANNEQUIN_CLIP_COUNT; c++) {
-        const MannequinClip *facts = &MANNEQUIN_CLIPS[c];
-        assert_int_equal(scene.clips[c].frame_count, facts->steps + 1);
+        const MannequinClip *info = &MANNEQUIN_CLIPS[c];
+        assert_int_equal(scene.clips[c].frame_count, info->steps + 1);
         poser_seek(&start, &scene.clips[c], 0);
-        poser_seek(&end, &scene.clips[c], facts->steps);
+        poser_seek(&end, &scene.clips[c], info->steps);
         for (int j = 0; j < scene.joint_count; j++)
             assert_near_point(glms_vec3_sub(poser_joint(&end, j), poser_joint(&start, j)),
-                              v3(0, 0, mannequin_stride(facts)), 1e-5);
+                              v3(0, 0, mannequin_stride(info)), 1e-5);
     }
 }
 
@@ -59,8 +59,8 @@ static void sole(const Poser *poser, const Limb *leg, vec3s points[3]) {
 }
 
 static void check_footfalls(Poser *poser, int clip, int side) {
-    const MannequinClip *facts = &MANNEQUIN_CLIPS[clip];
-    for (int frame = 0; frame < facts->steps; frame++) {
+    const MannequinClip *info = &MANNEQUIN_CLIPS[clip];
+    for (int frame = 0; frame < info->steps; frame++) {
         vec3s now[3], next[3];
         poser_seek(poser, &poser->scene->clips[clip], frame);
         sole(poser, &poser->scene->body.legs[side], now);
@@ -69,13 +69,13 @@ static void check_footfalls(Poser *poser, int clip, int side) {
         float least = INFINITY;
         for (int i = 0; i < 3; i++) {
             least = fminf(least, glms_vec3_distance(now[i], next[i]));
-            assert_that(now[i].y > -0.001f, "%s goes under the floor", facts->name);
+            assert_that(now[i].y > -0.001f, "%s goes under the floor", info->name);
         }
-        int since_landing = (frame + side * facts->steps / 2) % facts->steps;
-        if (since_landing + 1 <= facts->stance * facts->steps)
-            assert_that(least < 0.0005f, "%s slides at frame %d", facts->name, frame);
-        else if (since_landing > facts->stance * facts->steps)
-            assert_that(least > 0.01f, "%s drags at frame %d", facts->name, frame);
+        int since_landing = (frame + side * info->steps / 2) % info->steps;
+        if (since_landing + 1 <= info->stance * info->steps)
+            assert_that(least < 0.0005f, "%s slides at frame %d", info->name, frame);
+        else if (since_landing > info->stance * info->steps)
+            assert_that(least > 0.01f, "%s drags at frame %d", info->name, frame);
     }
 }
 

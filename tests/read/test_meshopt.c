@@ -1,30 +1,31 @@
 // EXT_meshopt_compression, on streams from meshoptimizer's own encoder.
+#include "read/errors.h"
 #include "read/gltf/meshopt.h"
 #include "read/sample_files.h"
 
 #ifdef LOPE_WITH_MESHOPT
 #include <meshoptimizer.h>
 
-enum { COUNT = 600, ROOM = 1 << 16 };
+enum { COUNT = 600, CAPACITY = 1 << 16 };
 
 static uint8_t *unpack(Context *ctx, MeshoptStream stream) {
     uint8_t *out = arena_new(ctx->arena, stream.count, stream.stride);
     for (size_t size = 0; size < stream.packed.size; size += 1 + size / 8) {
         MeshoptStream cut = stream;
         cut.packed = (Bytes){COPY(ctx->arena, stream.packed.data, size), size};
-        assert_refused(ctx, meshopt_unpack(ctx, &cut, out), "do not unpack");
+        assert_read_error(ctx, ERROR_DAMAGED, meshopt_unpack(ctx, &cut, out), "do not unpack");
     }
     MeshoptStream odd = stream;
     odd.stride = 3;
-    assert_refused(ctx, meshopt_unpack(ctx, &odd, out), "do not unpack");
+    assert_read_error(ctx, ERROR_DAMAGED, meshopt_unpack(ctx, &odd, out), "do not unpack");
     assert_ok(ctx, meshopt_unpack(ctx, &stream, out));
     return out;
 }
 
 static MeshoptStream attributes(Context *ctx, const void *data, size_t stride, const char *filter) {
-    uint8_t *packed = NEW(ctx->arena, uint8_t, ROOM);
+    uint8_t *packed = NEW(ctx->arena, uint8_t, CAPACITY);
     meshopt_encodeVertexVersion(0);
-    size_t size = meshopt_encodeVertexBuffer(packed, ROOM, data, COUNT, stride);
+    size_t size = meshopt_encodeVertexBuffer(packed, CAPACITY, data, COUNT, stride);
     return (MeshoptStream){{packed, size}, COUNT, stride, "ATTRIBUTES", filter};
 }
 
@@ -43,17 +44,18 @@ static void attributes_come_back_whole(void **state) {
 static void filters_undo_their_rounding(void **state) {
     Context *ctx = *state;
     uint64_t seed = 2;
-    versors turns[COUNT];
+    versors rotations[COUNT];
     for (int i = 0; i < COUNT; i++) {
         for (int k = 0; k < 4; k++)
-            turns[i].raw[k] = random_between(&seed, -1, 1);
-        turns[i] = glms_quat_normalize(turns[i]);
+            rotations[i].raw[k] = random_between(&seed, -1, 1);
+        rotations[i] = glms_quat_normalize(rotations[i]);
     }
     int16_t filtered[COUNT][4];
-    meshopt_encodeFilterQuat(filtered, COUNT, 8, 14, turns[0].raw);
+    meshopt_encodeFilterQuat(filtered, COUNT, 8, 14, rotations[0].raw);
     const int16_t *q = (void *)unpack(ctx, attributes(ctx, filtered, 8, "QUATERNION"));
     for (int i = 0; i < COUNT; i++, q += 4)
-        assert_near(fabsf(glms_quat_dot(turns[i], (versors){{q[0], q[1], q[2], q[3]}})), 32767, 2);
+        assert_near(fabsf(glms_quat_dot(rotations[i], (versors){{q[0], q[1], q[2], q[3]}})), 32767,
+                    2);
     uint32_t words[COUNT] = {0xFE000005, 0x03FFFFFF};
     const float *numbers = (void *)unpack(ctx, attributes(ctx, words, 4, "EXPONENTIAL"));
     assert_near(numbers[0], 1.25, 0);
@@ -70,13 +72,13 @@ static void triangles_and_indices_come_back_whole(void **state) {
                      : choice < 9        ? indices[i - 1 - other % 9]
                                          : other % 300;
     }
-    uint8_t *packed = NEW(ctx->arena, uint8_t, ROOM);
+    uint8_t *packed = NEW(ctx->arena, uint8_t, CAPACITY);
     meshopt_encodeIndexVersion(1);
-    size_t size = meshopt_encodeIndexBuffer(packed, ROOM, indices, COUNT);
+    size_t size = meshopt_encodeIndexBuffer(packed, CAPACITY, indices, COUNT);
     assert_int_equal(meshopt_decodeIndexBuffer(want, COUNT, 4, packed, size), 0); // corners rotate
     assert_memory_equal(unpack(ctx, (MeshoptStream){{packed, size}, COUNT, 4, "TRIANGLES", ""}),
                         want, sizeof want);
-    size = meshopt_encodeIndexSequence(packed, ROOM, indices, COUNT);
+    size = meshopt_encodeIndexSequence(packed, CAPACITY, indices, COUNT);
     assert_memory_equal(unpack(ctx, (MeshoptStream){{packed, size}, COUNT, 4, "INDICES", ""}),
                         indices, sizeof indices);
 }
@@ -108,7 +110,8 @@ int main(void) {
 
 static void without_meshoptimizer_it_says_what_to_install(void **state) {
     Context *ctx = *state;
-    assert_refused(ctx, meshopt_unpack(ctx, &(MeshoptStream){0}, NULL), "libmeshoptimizer-dev");
+    assert_read_error(ctx, ERROR_UNAVAILABLE, meshopt_unpack(ctx, &(MeshoptStream){0}, NULL),
+                      "libmeshoptimizer-dev");
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
 // OBJ files, and folders of them as frames.
 #include "base/stb.h"
+#include "read/errors.h"
 #include "read/obj/obj.h"
 #include "support/support.h"
 
@@ -141,12 +142,14 @@ static void a_texture_gives_colours_with_v_running_up(void **state) {
 static void damage_is_refused_by_line(void **state) {
     Context *ctx = *state;
     Scene scene;
-    assert_refused(ctx, read_text(ctx, SQUARE "f 1 2 5", &scene), "line 5: there is no vertex 5");
-    assert_refused(ctx, read_text(ctx, SQUARE "l 0 1", &scene), "no vertex 0");
-    assert_refused(ctx, read_text(ctx, SQUARE "l -5 1", &scene), "no vertex -5");
-    assert_refused(ctx, read_text(ctx, SQUARE "f 1", &scene), "cut short");
-    assert_refused(ctx, read_text(ctx, "v 0 nan 0", &scene), "nan");
-    assert_refused(ctx, read_text(ctx, "Dear reader,", &scene), "no vertices");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, SQUARE "f 1 2 5", &scene),
+                      "line 5: there is no vertex 5");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, SQUARE "l 0 1", &scene), "no vertex 0");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, SQUARE "l -5 1", &scene), "no vertex -5");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, SQUARE "f 1", &scene), "cut short");
+    assert_read_error(ctx, ERROR_DAMAGED, read_text(ctx, "v 0 nan 0", &scene), "nan");
+    assert_read_error(ctx, ERROR_UNSUPPORTED, read_text(ctx, "Dear reader,", &scene),
+                      "no vertices");
 }
 
 static void too_many_vertices_are_refused(void **state) {
@@ -155,7 +158,8 @@ static void too_many_vertices_are_refused(void **state) {
     for (int v = 0; v <= MAX_VERTICES; v++)
         buffer_text(&text, "v 0 0 0\n");
     Scene scene;
-    assert_refused(ctx, read_text(ctx, buffer_string(&text), &scene), "limit of 2000000 vertices");
+    assert_read_error(ctx, ERROR_LIMIT, read_text(ctx, buffer_string(&text), &scene),
+                      "limit of 2000000 vertices");
 }
 
 static void frames_play_in_numeric_order_and_strays_are_left(void **state) {
@@ -202,16 +206,17 @@ static void a_frame_that_does_not_fit_is_refused_with_both_counts(void **state) 
     Context *ctx = *state;
     const char *folder = temporary_path(ctx, "");
     Scene scene;
-    assert_refused(ctx, read_obj_folder(ctx, folder, &scene), "no OBJ frames");
+    assert_read_error(ctx, ERROR_UNSUPPORTED, read_obj_folder(ctx, folder, &scene),
+                      "no OBJ frames");
     write_frame(ctx, "f1.obj", 1);
     write_text(ctx, "f2.obj", SQUARE "l 1 2");
-    assert_refused(ctx, read_obj_folder(ctx, folder, &scene),
-                   "f2.obj: has 4 vertices, but f1.obj has 2");
+    assert_read_error(ctx, ERROR_DAMAGED, read_obj_folder(ctx, folder, &scene),
+                      "f2.obj: has 4 vertices, but f1.obj has 2");
     write_text(ctx, "f2.obj", "v 0 0 0\nv 0 1 0\nl 1 2\nl 2 1");
-    assert_refused(ctx, read_obj_folder(ctx, folder, &scene),
-                   "f2.obj: has 2 faces and lines, but f1.obj has 1");
+    assert_read_error(ctx, ERROR_DAMAGED, read_obj_folder(ctx, folder, &scene),
+                      "f2.obj: has 2 faces and lines, but f1.obj has 1");
     write_frame(ctx, "f02.obj", 2);
-    assert_refused(ctx, read_obj_folder(ctx, folder, &scene), "both frame 2");
+    assert_read_error(ctx, ERROR_DAMAGED, read_obj_folder(ctx, folder, &scene), "both frame 2");
 }
 
 static void blenders_stick_man_has_limbs_and_a_face(void **state) {

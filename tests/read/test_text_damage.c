@@ -3,13 +3,12 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "read/bvh/bvh.h"
+#include "read/errors.h"
 #include "read/gif/film.h"
 #include "read/obj/obj.h"
 #include "read/read.h"
 #include "scene/poser.h"
 #include "support/support.h"
-
-typedef bool Reader(Context *ctx, const Source *source, Scene *scene);
 
 static Bytes seed(Context *ctx, const char *name) {
     Bytes bytes;
@@ -40,7 +39,7 @@ static const char *describe(Arena *arena, const Scene *scene) {
     return buffer_string(&text);
 }
 
-static const char *result(Context *ctx, Reader *read, Bytes bytes) {
+static const char *result(Context *ctx, SourceReader *read, Bytes bytes) {
     Scene scene;
     assert_ok(ctx, read(ctx, &(Source){temporary_path(ctx, "input"), bytes}, &scene));
     return describe(ctx->arena, &scene);
@@ -61,7 +60,7 @@ static Bytes as_utf16(Arena *arena, const char *text, bool big_endian) {
     return buffer_bytes(&out);
 }
 
-static void assert_saving_changes_nothing(Context *ctx, Reader *read, const char *name) {
+static void assert_saving_changes_nothing(Context *ctx, SourceReader *read, const char *name) {
     Arena *arena = ctx->arena;
     Bytes clean = seed(ctx, name);
     const char *text = text_decode(arena, clean);
@@ -86,7 +85,7 @@ static void the_way_a_file_was_saved_changes_nothing(void **state) {
 }
 
 // Every truncation, and then seeded changes of a few bytes, each in memory of its exact size.
-static void assert_damage_is_survived(Context *ctx, Reader *read, const char *name) {
+static void assert_damage_is_survived(Context *ctx, SourceReader *read, const char *name) {
     static const char likely[] = "0123456789-./e \n{}\xFF";
     enum { ALTERATIONS = 500 };
     Bytes clean = seed(ctx, name);
@@ -106,7 +105,7 @@ static void assert_damage_is_survived(Context *ctx, Reader *read, const char *na
         if (read(&own, &(Source){path, {bytes, size}}, &scene))
             assert_null(strstr(describe(&arena, &scene), "nan "));
         else
-            refusals += own.error.cause[0] != 0;
+            refusals += own.error.kind && own.error.cause[0];
         arena_free(&arena);
     }
     assert_in_range(refusals, trials / 10, trials - 1);
@@ -117,8 +116,8 @@ static void damaged_text_is_survived(void **state) {
     assert_damage_is_survived(*state, read_bvh, "bvh/step.bvh");
 }
 
-// The seed holds a folder's files, parted by "~".
-static bool read_parts(Context *ctx, const Source *source, Scene *scene) {
+// The seed holds a folder's files, separated by "~".
+static bool read_as_folder(Context *ctx, const Source *source, Scene *scene) {
     static const char *const names[] = {"f1.obj",      "f2.obj",     "f.mtl",
                                         "f1_skin.txt", "c_skel.txt", "c_hierarchy.txt"};
     const char *text = text_decode(ctx->arena, source->bytes),
@@ -134,7 +133,7 @@ static bool read_parts(Context *ctx, const Source *source, Scene *scene) {
 }
 
 static void a_damaged_folder_is_survived(void **state) {
-    assert_damage_is_survived(*state, read_parts, "folder/extract.txt");
+    assert_damage_is_survived(*state, read_as_folder, "folder/extract.txt");
 }
 
 static bool read_gif(Context *ctx, const Source *source, Scene *unused) {
@@ -146,9 +145,14 @@ static bool read_gif(Context *ctx, const Source *source, Scene *unused) {
 static void a_damaged_gif_is_survived(void **state) {
     Context *ctx = *state;
     if (!read_gif(ctx, &(Source){.bytes = seed(ctx, "film/three.gif")}, NULL) &&
-        strstr(error_line(ctx), "giflib"))
+        ctx->error.kind == ERROR_UNAVAILABLE)
         skip();
     assert_damage_is_survived(ctx, read_gif, "film/three.gif");
+    assert_read_error(ctx, ERROR_UNSUPPORTED,
+                      read_gif(ctx, &(Source){.bytes = string_bytes("a letter")}, NULL),
+                      "not a GIF");
+    assert_read_error(ctx, ERROR_DAMAGED,
+                      read_gif(ctx, &(Source){.bytes = string_bytes("GIF89a")}, NULL), "cut short");
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
-// Tidies Collada's text for Assimp, which takes only UTF-8, and reads a decimal comma rightly in
-// some places and as the end of the number in others.
+// Normalises Collada's text for Assimp, which accepts only UTF-8, and reads a decimal comma
+// correctly in some elements but as the end of the number in others.
 #include "read/assimp/collada.h"
 
 #include "base/text.h"
@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-static const char NUMBER[] = "0123456789+-eE,";
+static const char NUMBER_CHARACTERS[] = "0123456789+-eE,";
 
-// Steps over numbers and the space between them, to the first thing that is neither. A word with a
-// point or two commas is no such number.
-static char *after_numbers(char *at) {
+// Skips a run of numbers and white space. It stops at a word with a point or with two commas, as
+// that cannot be a number with a decimal comma.
+static char *skip_numbers(char *at) {
     for (;;) {
         at += strspn(at, " \t\n");
-        size_t length = strspn(at, NUMBER);
+        size_t length = strspn(at, NUMBER_CHARACTERS);
         char *comma = memchr(at, ',', length);
         if (!length || (comma && memchr(comma + 1, ',', (size_t)(at + length - comma - 1))))
             return at;
@@ -22,11 +22,11 @@ static char *after_numbers(char *at) {
     }
 }
 
-// Only in an element or an attribute that holds nothing but numbers, so that names stay as they
-// are.
-static void commas_to_points(char *text) {
+void collada_commas_to_points(char *text) {
     for (char *at = text; (at = strpbrk(at, ">\"'"));) {
-        char closing = *at == '>' ? '<' : *at, *end = after_numbers(++at);
+        char closing = *at == '>' ? '<' : *at;
+        at++;
+        char *end = skip_numbers(at);
         for (; at < end; at++)
             if (*at == ',' && *end == closing)
                 *at = '.';
@@ -36,7 +36,7 @@ static void commas_to_points(char *text) {
 bool read_collada(Context *ctx, const Source *source, Scene *scene) {
     Arena arena = {0};
     char *text = text_decode(&arena, source->bytes);
-    commas_to_points(text);
+    collada_commas_to_points(text);
     bool ok = read_assimp(ctx, &(Source){source->path, string_bytes(text)}, scene);
     arena_free(&arena);
     return ok;

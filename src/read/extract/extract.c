@@ -13,7 +13,7 @@ enum { EXTRACT_FPS = 30 }; // the files hold no rate
 static const float METRES_PER_UNIT = 0.01f;
 static const char SKELETON[] = "_skel.txt", HIERARCHY[] = "_hierarchy.txt", SKIN[] = "_skin.txt";
 
-typedef struct Reader {
+typedef struct ExtractReader {
     Context *ctx;
     Arena *arena; // temporary
     const char *folder;
@@ -22,26 +22,27 @@ typedef struct Reader {
 
     int joint_count;
     Joint *joints;
-    int *joint_of_bone; // joints come after their parents, which the files' bones need not
-    const char *model;  // the file that gave the number of bones
+    int *joint_of_bone;          // joints come after their parents, which the files' bones need not
+    const char *bone_count_file; // the first file to give a bone count, or NULL
     LIST(Clip) clips;
     ObjText obj;
     LIST(int) first_influence;
     LIST(Influence) influences;
-} Reader;
+} ExtractReader;
 
 // Reads one open file, whose name without its suffix is `stem`.
-typedef bool FileReader(Reader *reader, Scanner *in, const char *stem);
+typedef bool ExtractFileParser(ExtractReader *reader, Scanner *in, const char *stem);
 
 // `name` without `suffix`, or NULL if it does not end so.
 static const char *without_suffix(Arena *arena, const char *name, const char *suffix) {
-    size_t length = strlen(name), cut = strlen(suffix);
-    if (length < cut || !text_equal_any_case(name + length - cut, suffix))
+    size_t length = strlen(name), suffix_length = strlen(suffix);
+    if (length < suffix_length || !text_equal_any_case(name + length - suffix_length, suffix))
         return NULL;
-    return arena_string(arena, name, length - cut);
+    return arena_string(arena, name, length - suffix_length);
 }
 
-static bool read_file(Reader *reader, const char *name, const char *stem, FileReader *read) {
+static bool read_file(ExtractReader *reader, const char *name, const char *stem,
+                      ExtractFileParser *read) {
     Arena text = {0};
     Scanner in;
     const char *path = arena_printf(&text, "%s/%s", reader->folder, name);
@@ -50,7 +51,7 @@ static bool read_file(Reader *reader, const char *name, const char *stem, FileRe
     return ok || fail_in(reader->ctx, name);
 }
 
-static bool read_each(Reader *reader, const char *suffix, FileReader *read) {
+static bool read_each(ExtractReader *reader, const char *suffix, ExtractFileParser *read) {
     for (int i = 0; i < reader->name_count; i++) {
         const char *stem = without_suffix(reader->arena, reader->names[i], suffix);
         if (stem && !read_file(reader, reader->names[i], stem, read))
@@ -68,17 +69,18 @@ static bool read_header(Scanner *in, int *counts, int count) {
 }
 
 // The first file to give a number of bones makes that many roots; the others must agree.
-static bool expect_bones(Reader *reader, int count, const char *stem) {
+static bool expect_bones(ExtractReader *reader, int count, const char *stem) {
     Context *ctx = reader->ctx;
-    if (reader->model && count != reader->joint_count)
+    if (reader->bone_count_file && count != reader->joint_count)
         return fail(ctx, ERROR_DAMAGED,
                     "has %d bones, but %s has %d; keep one character in a folder", count,
-                    reader->model, reader->joint_count);
-    if (reader->model)
+                    reader->bone_count_file, reader->joint_count);
+    if (reader->bone_count_file)
         return true;
     if (count < 1 || count > MAX_JOINTS)
-        return fail(ctx, ERROR_LIMIT, "has %d bones; the limit is 1 to %d", count, MAX_JOINTS);
-    reader->model = stem;
+        return fail(ctx, count < 1 ? ERROR_DAMAGED : ERROR_LIMIT,
+                    "has %d bones; the limit is 1 to %d", count, MAX_JOINTS);
+    reader->bone_count_file = stem;
     reader->joint_count = count;
     reader->joints = NEW(ctx->arena, Joint, count);
     reader->joint_of_bone = NEW(reader->arena, int, count);
@@ -90,27 +92,28 @@ static bool expect_bones(Reader *reader, int count, const char *stem) {
     return true;
 }
 
-static bool order_joints(Reader *reader, const Joint *bones) {
-    int count = reader->joint_count, placed = 0, *joint_of = reader->joint_of_bone;
+// A topological sort: each sweep adds the bones whose parents are in already.
+static bool order_joints(ExtractReader *reader, const Joint *bones) {
+    int count = reader->joint_count, sorted = 0, *joint_of = reader->joint_of_bone;
     for (int bone = 0; bone < count; bone++)
         joint_of[bone] = NO_JOINT;
-    for (int before = -1; placed > before;) {
-        before = placed;
+    for (int before = -1; sorted > before;) {
+        before = sorted;
         for (int bone = 0; bone < count; bone++) {
             int parent = bones[bone].parent;
             if (joint_of[bone] != NO_JOINT || (parent != NO_JOINT && joint_of[parent] == NO_JOINT))
                 continue;
-            reader->joints[placed].name = bones[bone].name;
-            reader->joints[placed].parent = parent == NO_JOINT ? NO_JOINT : joint_of[parent];
-            joint_of[bone] = placed++;
+            reader->joints[sorted].name = bones[bone].name;
+            reader->joints[sorted].parent = parent == NO_JOINT ? NO_JOINT : joint_of[parent];
+            joint_of[bone] = sorted++;
         }
     }
-    return placed == count ||
+    return sorted == count ||
            fail(reader->ctx, ERROR_DAMAGED, "its parents form a cycle; extract it again");
 }
 
-static bool read_hierarchy(Reader *reader, Scanner *in, const char *stem) {
-    bool is_first = !reader->model; // each clip has a copy
+static bool read_hierarchy(ExtractReader *reader, Scanner *in, const char *stem) {
+    bool is_first = !reader->bone_count_file; // each clip has a copy
     int count;
     if (!read_header(in, &count, 1) || !expect_bones(reader, count, stem))
         return false;
@@ -129,7 +132,7 @@ static bool read_hierarchy(Reader *reader, Scanner *in, const char *stem) {
     return !is_first || order_joints(reader, bones);
 }
 
-static bool read_pose(const Reader *reader, Scanner *in, Transform *pose) {
+static bool read_pose(const ExtractReader *reader, Scanner *in, Transform *pose) {
     scan_line(in);
     for (int bone = 0; bone < reader->joint_count; bone++) {
         Transform world = TRANSFORM_IDENTITY;
@@ -139,27 +142,28 @@ static bool read_pose(const Reader *reader, Scanner *in, Transform *pose) {
         world.translation = glms_vec3_scale(world.translation, METRES_PER_UNIT);
         pose[reader->joint_of_bone[bone]] = world;
     }
-    // From the last, so that each parent is still in world space.
+    // World to local transforms, children first, so that each parent is still in world space.
     for (int j = reader->joint_count - 1; j >= 0; j--) {
         if (reader->joints[j].parent == NO_JOINT)
             continue;
         const Transform *parent = &pose[reader->joints[j].parent];
-        versors back = glms_quat_conjugate(parent->rotation);
-        pose[j].rotation = glms_quat_mul(back, pose[j].rotation);
+        versors inverse = glms_quat_conjugate(parent->rotation);
+        pose[j].rotation = glms_quat_mul(inverse, pose[j].rotation);
         pose[j].translation =
-            glms_quat_rotatev(back, glms_vec3_sub(pose[j].translation, parent->translation));
+            glms_quat_rotatev(inverse, glms_vec3_sub(pose[j].translation, parent->translation));
     }
     return !scan_more(in) || scan_expected(in, "the line's end after its last bone");
 }
 
-static bool read_clip(Reader *reader, Scanner *in, const char *stem) {
+static bool read_clip(ExtractReader *reader, Scanner *in, const char *stem) {
     Context *ctx = reader->ctx;
     int header[2]; // frames, bones
     if (!read_header(in, header, 2) || !expect_bones(reader, header[1], stem))
         return false;
     int frames = header[0], found = max_int(scan_count_lines(*in) - 1, 0);
     if (frames < 1 || frames > MAX_FRAMES)
-        return fail(ctx, ERROR_LIMIT, "has %d frames; the limit is 1 to %d", frames, MAX_FRAMES);
+        return fail(ctx, frames < 1 ? ERROR_DAMAGED : ERROR_LIMIT,
+                    "has %d frames; the limit is 1 to %d", frames, MAX_FRAMES);
     if (found != frames)
         return fail(ctx, ERROR_DAMAGED,
                     "should have %d frames after its bind pose, but has %d; extract it again",
@@ -186,7 +190,7 @@ static int compare_influences(const void *first, const void *second) {
     return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : a->joint - b->joint;
 }
 
-static bool read_weights(Reader *reader, Scanner *in) {
+static bool read_weights(ExtractReader *reader, Scanner *in) {
     int first = reader->influences.count, count;
     double total = 0;
     scan_line(in);
@@ -213,7 +217,7 @@ static bool read_weights(Reader *reader, Scanner *in) {
     return true;
 }
 
-static bool read_skin(Reader *reader, Scanner *in, const char *stem) {
+static bool read_skin(ExtractReader *reader, Scanner *in, const char *stem) {
     int header[2]; // vertices, bones
     int vertices = reader->obj.positions.count - (reader->first_influence.count - 1);
     if (!read_header(in, header, 2) || !expect_bones(reader, header[1], stem))
@@ -229,21 +233,21 @@ static bool read_skin(Reader *reader, Scanner *in, const char *stem) {
     return true;
 }
 
-static bool read_shape(Reader *reader, Scanner *in, const char *stem) {
+static bool read_geometry(ExtractReader *reader, Scanner *in, const char *stem) {
     return obj_parse(in, text_decode(reader->arena, string_bytes(stem)), &reader->obj);
 }
 
-static bool read_mesh(Reader *reader, const char *name, const char *stem) {
+static bool read_mesh(ExtractReader *reader, const char *name, const char *stem) {
     const char *skin = arena_printf(reader->arena, "%s%s", stem, SKIN);
     for (int i = 0; i < reader->name_count; i++)
         if (text_equal_any_case(reader->names[i], skin))
-            return read_file(reader, name, stem, read_shape) &&
+            return read_file(reader, name, stem, read_geometry) &&
                    read_file(reader, reader->names[i], stem, read_skin);
     note(reader->ctx, "skipped %s, which has no %s", name, skin);
     return true;
 }
 
-static bool read_meshes(Reader *reader, Mesh *mesh) {
+static bool read_meshes(ExtractReader *reader, Mesh *mesh) {
     Context *ctx = reader->ctx;
     LIST_ADD(ctx->arena, reader->first_influence, 0);
     for (int i = 0; i < reader->name_count; i++) {
@@ -274,18 +278,19 @@ bool is_extract_folder(Context *ctx, const char *folder) {
 
 bool read_extract(Context *ctx, const char *folder, Scene *scene) {
     Arena arena = {0};
-    Reader reader = {.ctx = ctx, .arena = &arena, .folder = folder, .obj = {.arena = &arena}};
+    ExtractReader reader = {
+        .ctx = ctx, .arena = &arena, .folder = folder, .obj = {.arena = &arena}};
     *scene = (Scene){.has_bind_pose = true};
     bool ok = folder_list(ctx, folder, &reader.names, &reader.name_count) &&
               read_each(&reader, HIERARCHY, read_hierarchy);
-    if (ok && !reader.model)
+    if (ok && !reader.bone_count_file)
         note(ctx,
              "there is no *%s, so every bone is a root: clips play, but a gait or a stick "
              "figure needs that file",
              HIERARCHY);
     ok = ok && read_each(&reader, SKELETON, read_clip) &&
          (reader.clips.count ||
-          fail(ctx, ERROR_DAMAGED, "has no *%s; extract a clip into it", SKELETON)) &&
+          fail(ctx, ERROR_FILE, "has no *%s; extract a clip into it", SKELETON)) &&
          read_meshes(&reader, &scene->mesh);
     scene->joints = reader.joints;
     scene->joint_count = reader.joint_count;

@@ -1,29 +1,29 @@
 // Parses binary FBX into records.
-#include "read/fbx/records.h"
+#include "read/fbx/binary.h"
 
 #include "base/endian.h"
 
 static const char MAGIC[] = "Kaydara FBX Binary  ";
-enum { ORDER_AT = 22, VERSION_AT = 23, HEADER_SIZE = 27, WIDE_OFFSETS_FROM = 7500 };
+enum { BYTE_ORDER_OFFSET = 22, VERSION_OFFSET = 23, HEADER_SIZE = 27, FIRST_64_BIT_VERSION = 7500 };
 
-typedef struct Parser {
-    Import *rig;
+typedef struct FbxBinaryParser {
+    Import *import;
     Bytes file;
     size_t at;
-    size_t word; // bytes in an offset or a count
-} Parser;
+    size_t word_size; // bytes in an offset or a count
+} FbxBinaryParser;
 
 bool fbx_is_binary(Bytes bytes) {
     return bytes.size >= sizeof MAGIC && !memcmp(bytes.data, MAGIC, sizeof MAGIC);
 }
 
-static bool cut_short(const Parser *parser) {
-    return fail(parser->rig->ctx, ERROR_DAMAGED,
+static bool cut_short(const FbxBinaryParser *parser) {
+    return fail(parser->import->ctx, ERROR_DAMAGED,
                 "is cut short or damaged at byte %zu; download or export it again", parser->at);
 }
 
 // The next `size` bytes, or NULL if they would pass `end`.
-static const uint8_t *take(Parser *parser, size_t size, size_t end) {
+static const uint8_t *consume(FbxBinaryParser *parser, size_t size, size_t end) {
     if (size > end - parser->at)
         return NULL;
     parser->at += size;
@@ -42,10 +42,10 @@ static size_t fixed_size(uint8_t type) {
     return found ? sizes[found - types] : 0;
 }
 
-static bool parse_value(Parser *parser, size_t end, FbxValue *value) {
-    const uint8_t *type = take(parser, 1, end);
+static bool parse_value(FbxBinaryParser *parser, size_t end, FbxValue *value) {
+    const uint8_t *type = consume(parser, 1, end);
     size_t size = type ? fixed_size(*type) : 0;
-    const uint8_t *at = size ? take(parser, size, end) : NULL;
+    const uint8_t *at = size ? consume(parser, size, end) : NULL;
     if (!at)
         return false;
     switch (*type) {
@@ -79,54 +79,58 @@ static bool parse_value(Parser *parser, size_t end, FbxValue *value) {
                             .deflated = little_u32(at + 4) != 0,
                             .bytes.size = little_u32(at + 8)};
     }
-    value->bytes.data = take(parser, value->bytes.size, end);
+    value->bytes.data = consume(parser, value->bytes.size, end);
     return value->bytes.data;
 }
 
 // Parses records up to `end`, or up to the empty one that closes a list. The file's own list must
 // have that one, which is how a file cut between two records is noticed.
-static bool parse_children(Parser *parser, FbxRecord *parent, size_t end, int depth) {
+static bool parse_children(FbxBinaryParser *parser, FbxRecord *parent, size_t end, int depth) {
     if (depth > FBX_MAX_DEPTH)
-        return fbx_too_deep(parser->rig->ctx);
+        return fbx_too_deep(parser->import->ctx);
     for (FbxRecord **link = &parent->child; parser->at < end || !depth; link = &(*link)->next) {
-        const uint8_t *head = take(parser, 3 * parser->word + 1, end);
-        if (!head)
+        const uint8_t *header = consume(parser, 3 * parser->word_size + 1, end);
+        if (!header)
             return cut_short(parser);
-        uint64_t fields[3]; // where it ends, how many values it has, and their bytes
+        enum { END_OFFSET, VALUE_COUNT, VALUES_SIZE };
+        uint64_t fields[3];
         for (size_t i = 0; i < 3; i++)
-            fields[i] = parser->word == 8 ? little_u64(head + 8 * i) : little_u32(head + 4 * i);
-        if (!fields[0])
+            fields[i] =
+                parser->word_size == 8 ? little_u64(header + 8 * i) : little_u32(header + 4 * i);
+        if (!fields[END_OFFSET])
             return true;
-        Bytes name = {.size = head[3 * parser->word]};
-        name.data = take(parser, name.size, end);
-        if (!name.data || fields[0] > end || fields[0] < parser->at ||
-            fields[2] > fields[0] - parser->at || fields[1] > fields[2])
+        Bytes name = {.size = header[3 * parser->word_size]};
+        name.data = consume(parser, name.size, end);
+        if (!name.data || fields[END_OFFSET] > end || fields[END_OFFSET] < parser->at ||
+            fields[VALUES_SIZE] > fields[END_OFFSET] - parser->at ||
+            fields[VALUE_COUNT] > fields[VALUES_SIZE])
             return cut_short(parser);
-        FbxRecord *record = *link = fbx_new_record(parser->rig, name, (size_t)fields[1]);
+        FbxRecord *record = *link =
+            fbx_new_record(parser->import, name, (size_t)fields[VALUE_COUNT]);
         if (!record)
             return false;
-        size_t values_end = parser->at + (size_t)fields[2];
+        size_t values_end = parser->at + (size_t)fields[VALUES_SIZE];
         for (int i = 0; i < record->value_count; i++)
             if (!parse_value(parser, values_end, &record->values[i]))
                 return cut_short(parser);
         parser->at = values_end;
-        if (!parse_children(parser, record, (size_t)fields[0], depth + 1))
+        if (!parse_children(parser, record, (size_t)fields[END_OFFSET], depth + 1))
             return false;
-        parser->at = (size_t)fields[0];
+        parser->at = (size_t)fields[END_OFFSET];
     }
     return true;
 }
 
-bool fbx_parse_binary(Import *rig, Bytes bytes, FbxTree *tree) {
-    Parser parser = {.rig = rig, .file = bytes};
-    if (!take(&parser, HEADER_SIZE, bytes.size))
+bool fbx_parse_binary(Import *import, Bytes bytes, FbxTree *tree) {
+    FbxBinaryParser parser = {.import = import, .file = bytes};
+    if (!consume(&parser, HEADER_SIZE, bytes.size))
         return cut_short(&parser);
-    if (bytes.data[ORDER_AT])
-        return fail(rig->ctx, ERROR_DAMAGED,
+    if (bytes.data[BYTE_ORDER_OFFSET])
+        return fail(import->ctx, ERROR_UNSUPPORTED,
                     "is a big-endian FBX; export it again from a current program");
-    *tree = (FbxTree){.version = little_u16(bytes.data + VERSION_AT)};
-    tree->root = NEW(rig->arena, FbxRecord, 1);
-    parser.word = tree->version >= WIDE_OFFSETS_FROM ? 8 : 4;
-    return fbx_check_version(rig->ctx, tree->version) &&
+    *tree = (FbxTree){.version = little_u16(bytes.data + VERSION_OFFSET)};
+    tree->root = NEW(import->arena, FbxRecord, 1);
+    parser.word_size = tree->version >= FIRST_64_BIT_VERSION ? 8 : 4;
+    return fbx_check_version(import->ctx, tree->version) &&
            parse_children(&parser, tree->root, bytes.size, 0);
 }

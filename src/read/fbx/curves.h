@@ -5,16 +5,16 @@
 #include "read/fbx/objects.h"
 
 // What a curve does before its first key or after its last.
-typedef struct FbxBeyond {
+typedef struct FbxExtrapolation {
     int kind;       // FBX's letter: Constant, Keep slope, Repeat, Mirror, or Add up the repeats
     double repeats; // after which it holds
-} FbxBeyond;
+} FbxExtrapolation;
 
 typedef struct FbxCurve {
     ImportKeys keys;
     const double *values;
-    struct FbxKey *shapes; // a key each
-    FbxBeyond before, after;
+    struct FbxTangents *tangents; // per key
+    FbxExtrapolation before, after;
 } FbxCurve;
 
 // Sets object->curve, unless it has no keys.

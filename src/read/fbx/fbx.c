@@ -1,10 +1,14 @@
-// Reads FBX 7.x: the file's axes, unit and clock, and then its objects into a rig.
+// Reads FBX 7.x: the file's axes, unit and clock, and then its objects into an Import.
 #include "read/fbx/fbx.h"
 
-#include "read/fbx/parts.h"
+#include "read/fbx/ascii.h"
+#include "read/fbx/binary.h"
+#include "read/fbx/meshes.h"
+#include "read/fbx/takes.h"
+#include "read/import/bake.h"
 
 // FBX counts time in ticks. Files from 2020 on may opt in to a coarser one.
-static double ticks_a_second(const FbxTree *tree) {
+static double ticks_per_second(const FbxTree *tree) {
     const double fine = 46186158000, coarse = 141120000, fine_code = 127;
     const FbxRecord *header = fbx_child(tree->root, "FBXHeaderExtension");
     const FbxRecord *choice = fbx_child(fbx_child(header, "OtherFlags"), "TCDefinition");
@@ -13,6 +17,7 @@ static double ticks_a_second(const FbxTree *tree) {
     return tree->version < 8000 ? fine : coarse;
 }
 
+// Frames per second, from the TimeMode enumeration.
 static double frame_rate(const FbxObject *settings) {
     enum { CUSTOM = 14 };
     static const double rates[] = {30,         120,        100,        60, 50,   48,         30, 30,
@@ -34,19 +39,19 @@ static Affine to_world(const FbxObject *settings) {
         int axis = max_int(import_index(fbx_get(settings, names[row][0], row), 3), 0);
         axes.m[row][axis] = fbx_get(settings, names[row][1], 1) < 0 ? -metres : metres;
     }
-    return affine_is_flat(axes) ? affine_scaling(metres, metres, metres) : axes;
+    return affine_is_singular(axes) ? affine_scaling(metres, metres, metres) : axes;
 }
 
-static bool describe(Import *rig, const Source *source) {
-    Fbx fbx = {.rig = rig, .source = source};
-    bool parsed = fbx_is_binary(source->bytes) ? fbx_parse_binary(rig, source->bytes, &fbx.tree)
-                                               : fbx_parse_text(rig, source->bytes, &fbx.tree);
+static bool import_fbx(Import *import, const Source *source) {
+    Fbx fbx = {.import = import, .source = source};
+    bool parsed = fbx_is_binary(source->bytes) ? fbx_parse_binary(import, source->bytes, &fbx.tree)
+                                               : fbx_parse_text(import, source->bytes, &fbx.tree);
     FbxModels models;
     if (!parsed || !fbx_link_objects(&fbx) || !fbx_read_models(&fbx, &models))
         return false;
     FbxObject settings = {.record = fbx_child(fbx.tree.root, "GlobalSettings")};
-    rig->to_world = to_world(&settings);
-    fbx.ticks = ticks_a_second(&fbx.tree);
+    import->to_world = to_world(&settings);
+    fbx.ticks_per_second = ticks_per_second(&fbx.tree);
     for (int i = 0; i < fbx.object_count; i++)
         if (fbx.objects[i].model && !fbx_read_mesh(&fbx, &fbx.objects[i]))
             return false;
@@ -54,5 +59,5 @@ static bool describe(Import *rig, const Source *source) {
 }
 
 bool read_fbx(Context *ctx, const Source *source, Scene *scene) {
-    return import_read(ctx, source, describe, scene);
+    return import_read(ctx, source, import_fbx, scene);
 }

@@ -1,22 +1,24 @@
 // FBX's models as nodes: the whole chain of pivots, offsets and rotations, and inherited scale.
-#include "read/fbx/parts.h"
+#include "read/fbx/models.h"
 
-const char *const FBX_MOTION_NAMES[FBX_MOTION_COUNT] = {
+const char *const FBX_PROPERTY_NAMES[FBX_PROPERTY_COUNT] = {
     "Lcl Translation", "Lcl Rotation",  "Lcl Scaling",  "RotationOffset",
     "RotationPivot",   "ScalingOffset", "ScalingPivot",
 };
 
-// The axes in the order that they turn: XYZ, XZY, YZX, YXZ, ZXY, ZYX.
-static const int ORDERS[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
+// The axes in the order that they are applied: XYZ, XZY, YZX, YXZ, ZXY, ZYX.
+static const int EULER_ORDERS[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
+                                      {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
 
 Affine fbx_euler(const double degrees[3], int order) {
-    Affine turn = AFFINE_IDENTITY;
+    Affine rotation = AFFINE_IDENTITY;
     for (int i = 0; i < 3; i++) {
-        int axis = ORDERS[order][i];
+        int axis = EULER_ORDERS[order][i];
         if (degrees[axis] != 0)
-            turn = affine_mul(affine_turn(axis, fmod(degrees[axis], 360) * (PI / 180)), turn);
+            rotation =
+                affine_mul(affine_rotation(axis, fmod(degrees[axis], 360) * (PI / 180)), rotation);
     }
-    return turn;
+    return rotation;
 }
 
 static Affine euler_property(const FbxObject *object, const char *name) {
@@ -37,29 +39,30 @@ Affine fbx_geometric_transform(const FbxObject *model) {
 }
 
 static Affine rotation_of(const FbxModel *model) {
-    versors q = model->now.turn;
-    Affine turn = model->now.layered
-                      ? affine_from_parts((double[]){0, 0, 0}, (double[]){q.x, q.y, q.z, q.w},
-                                          (double[]){1, 1, 1})
-                      : fbx_euler(model->now.values[FBX_ROTATION], model->rotation_order);
-    return affine_mul(affine_mul(model->before, turn), model->after);
+    versors q = model->current.rotation;
+    Affine rotation = model->current.layered
+                          ? affine_from_trs((double[]){0, 0, 0}, (double[]){q.x, q.y, q.z, q.w},
+                                            (double[]){1, 1, 1})
+                          : fbx_euler(model->current.values[FBX_ROTATION], model->rotation_order);
+    return affine_mul(affine_mul(model->pre_rotation, rotation), model->inverse_post_rotation);
 }
 
 // Read from the right, a model's transform is
 //     T * Roffset * Rpivot * Rpre * R * Rpost^-1 * Rpivot^-1 * Soffset * Spivot * S * Spivot^-1
-Affine fbx_place_model(FbxModel *model) {
-    double(*v)[3] = model->now.values, unturned[3];
+Affine fbx_evaluate_model(FbxModel *model) {
+    double(*v)[3] = model->current.values, pivot_offset[3];
     for (int i = 0; i < 3; i++) {
-        unturned[i] = v[FBX_SCALING_OFFSET][i] + v[FBX_SCALING_PIVOT][i] * (1 - v[FBX_SCALING][i]) -
-                      v[FBX_ROTATION_PIVOT][i];
+        pivot_offset[i] = v[FBX_SCALING_OFFSET][i] +
+                          v[FBX_SCALING_PIVOT][i] * (1 - v[FBX_SCALING][i]) -
+                          v[FBX_ROTATION_PIVOT][i];
         model->scale[i] = v[FBX_SCALING][i] * (model->scale_from ? model->scale_from->scale[i] : 1);
     }
     Affine local = rotation_of(model);
-    bool undoes_parent = model->parent && model->inherit != FBX_INHERIT_MATRIX;
+    bool compensates_parent_scale = model->parent && model->inherit != FBX_INHERIT_MATRIX;
     for (int row = 0; row < 3; row++) {
-        double *r = local.m[row], parent = undoes_parent ? model->parent->scale[row] : 1;
+        double *r = local.m[row], parent = compensates_parent_scale ? model->parent->scale[row] : 1;
         r[3] = v[FBX_TRANSLATION][row] + v[FBX_ROTATION_OFFSET][row] + v[FBX_ROTATION_PIVOT][row] +
-               r[0] * unturned[0] + r[1] * unturned[1] + r[2] * unturned[2];
+               r[0] * pivot_offset[0] + r[1] * pivot_offset[1] + r[2] * pivot_offset[2];
         for (int column = 0; column < 3; column++)
             r[column] *= model->scale[column] / (fabs(parent) > 1e-9 ? parent : 1);
     }
@@ -67,57 +70,59 @@ Affine fbx_place_model(FbxModel *model) {
 }
 
 static FbxModel new_model(const FbxObject *object, int node) {
-    FbxModel model = {
-        .node = node, .object = object, .before = AFFINE_IDENTITY, .after = AFFINE_IDENTITY};
-    for (int m = 0; m < FBX_MOTION_COUNT; m++)
-        fbx_get_vector(object, FBX_MOTION_NAMES[m], m == FBX_SCALING, model.still.values[m]);
-    model.now = model.still;
+    FbxModel model = {.node = node,
+                      .object = object,
+                      .pre_rotation = AFFINE_IDENTITY,
+                      .inverse_post_rotation = AFFINE_IDENTITY};
+    for (int m = 0; m < FBX_PROPERTY_COUNT; m++)
+        fbx_get_vector(object, FBX_PROPERTY_NAMES[m], m == FBX_SCALING, model.unanimated.values[m]);
+    model.current = model.unanimated;
     int inherit = import_index(fbx_get(object, "InheritType", -1), FBX_INHERIT_NONE + 1);
     model.inherit = inherit < 0 ? FBX_INHERIT_MATRIX : (FbxInherit)inherit;
     if (fbx_get(object, "RotationActive", 1) && !fbx_get(object, "RotationSpaceForLimitOnly", 0)) {
-        int order = import_index(fbx_get(object, "RotationOrder", 0), COUNT_OF(ORDERS));
+        int order = import_index(fbx_get(object, "RotationOrder", 0), COUNT_OF(EULER_ORDERS));
         model.rotation_order = max_int(order, 0);
-        model.before = euler_property(object, "PreRotation");
-        model.after = affine_inverse(euler_property(object, "PostRotation"));
+        model.pre_rotation = euler_property(object, "PreRotation");
+        model.inverse_post_rotation = affine_inverse(euler_property(object, "PostRotation"));
     }
     return model;
 }
 
 static void find_parent(FbxModel *model, ImportNode *node) {
-    const FbxLink *link = fbx_find(model->object->owners.first, "Model", NULL);
-    while (link && !fbx_string_is(link->record, 0, "OO")) // the others aim it, or drive a property
+    const FbxLink *link = fbx_find(model->object->parents.first, "Model", NULL);
+    while (link && !fbx_string_is(link->record, 0, "OO")) // others are look-ats or properties
         link = fbx_find(link->next, "Model", NULL);
     model->parent = link ? link->object->model : NULL;
     node->parent = link ? model->parent->node : NO_NODE;
 }
 
 bool fbx_read_models(Fbx *fbx, FbxModels *models) {
-    Import *rig = fbx->rig;
+    Import *import = fbx->import;
     LIST(FbxModel *) all = {0};
     for (int i = 0; i < fbx->object_count; i++) {
         FbxObject *object = &fbx->objects[i];
         if (!fbx_is(object, "Model", NULL))
             continue;
-        FbxModel model = new_model(object, rig->nodes.count);
-        object->model = COPY(rig->arena, &model, 1);
-        LIST_ADD(rig->arena, all, object->model);
+        FbxModel model = new_model(object, import->nodes.count);
+        object->model = COPY(import->arena, &model, 1);
+        LIST_ADD(import->arena, all, object->model);
         bool bone = fbx_is(object, "Model", "LimbNode") || fbx_is(object, "Model", "Limb") ||
                     fbx_is(object, "Model", "Root");
-        if (!import_add_node(rig, (ImportNode){.name = fbx_name(fbx, object), .bone = bone}))
+        if (!import_add_node(import, (ImportNode){.name = fbx_name(fbx, object), .bone = bone}))
             return false;
     }
     for (int n = 0; n < all.count; n++)
-        find_parent(all.items[n], &rig->nodes.items[n]);
-    const int *order = import_order(rig);
+        find_parent(all.items[n], &import->nodes.items[n]);
+    const int *order = import_order(import);
     if (!order)
         return false;
-    *models = (FbxModels){all.count, NEW(rig->arena, FbxModel *, all.count)};
+    *models = (FbxModels){all.count, NEW(import->arena, FbxModel *, all.count)};
     for (int i = 0; i < all.count; i++) {
         FbxModel *model = models->items[i] = all.items[order[i]];
         if (model->parent && model->inherit != FBX_INHERIT_MATRIX)
             model->scale_from =
                 model->inherit == FBX_INHERIT_PER_AXIS ? model->parent : model->parent->scale_from;
-        rig->nodes.items[model->node].local = fbx_place_model(model);
+        import->nodes.items[model->node].local = fbx_evaluate_model(model);
     }
     return true;
 }

@@ -10,24 +10,25 @@ enum {
     FIRST_NUMBER = 4, // a property is its name, two types, flags, and then its value
     // Searches stop here, so that they stay cheap in any file. The standard types number a few
     // dozen, and an object's standard properties come before a user's own.
-    MOST_TYPES = 100,
-    MOST_PROPERTIES = 500,
+    MAX_TYPES = 100,
+    MAX_PROPERTIES = 500,
 };
 
-typedef struct Entry {
+typedef struct FbxIndexEntry {
     int64_t id;
     FbxObject *object;
-} Entry;
+} FbxIndexEntry;
 
-static int by_id(const void *a, const void *b) {
-    const Entry *x = a, *y = b;
+static int compare_ids(const void *a, const void *b) {
+    const FbxIndexEntry *x = a, *y = b;
     if (x->id != y->id)
         return x->id < y->id ? -1 : 1;
     return (x->object > y->object) - (x->object < y->object);
 }
 
-// The first object with the identifier that is a connection's value.
-static FbxObject *look_up(const Entry *entries, int count, const FbxRecord *connection, int index) {
+// The first object whose identifier is the connection's value at `index`, by binary search.
+static FbxObject *look_up(const FbxIndexEntry *entries, int count, const FbxRecord *connection,
+                          int index) {
     if (index >= connection->value_count || connection->values[index].kind != FBX_NUMBER)
         return NULL;
     int64_t id = connection->values[index].integer;
@@ -44,7 +45,7 @@ static FbxObject *look_up(const Entry *entries, int count, const FbxRecord *conn
 
 static const FbxRecord *find_template(const FbxRecord *definitions, const char *type) {
     const FbxRecord *each = definitions ? definitions->child : NULL;
-    for (int i = 0; each && i < MOST_TYPES; each = each->next, i++)
+    for (int i = 0; each && i < MAX_TYPES; each = each->next, i++)
         if (fbx_string_is(each, 0, type))
             return fbx_child(each, "PropertyTemplate");
     return NULL;
@@ -56,44 +57,44 @@ static void append(FbxLinks *links, FbxLink *link) {
 }
 
 bool fbx_link_objects(Fbx *fbx) {
-    Arena *arena = fbx->rig->arena;
+    Arena *arena = fbx->import->arena;
     const FbxRecord *objects = fbx_child(fbx->tree.root, "Objects");
     const FbxRecord *connections = fbx_child(fbx->tree.root, "Connections");
     const FbxRecord *definitions = fbx_child(fbx->tree.root, "Definitions");
     if (!objects || !connections)
-        return fail(fbx->rig->ctx, ERROR_DAMAGED,
+        return fail(fbx->import->ctx, ERROR_DAMAGED,
                     "is cut short or empty: it lists no %s; export it again",
                     objects ? "connections" : "objects");
-    size_t most = 0;
+    size_t capacity = 0;
     for (const FbxRecord *record = objects->child; record; record = record->next)
-        most++;
-    if (!import_allow_bytes(fbx->rig, most, sizeof(FbxObject)))
+        capacity++;
+    if (!import_allow_bytes(fbx->import, capacity, sizeof(FbxObject)))
         return false;
-    fbx->objects = NEW(arena, FbxObject, most);
-    Entry *entries = NEW(arena, Entry, most);
+    fbx->objects = NEW(arena, FbxObject, capacity);
+    FbxIndexEntry *entries = NEW(arena, FbxIndexEntry, capacity);
     for (const FbxRecord *record = objects->child; record; record = record->next) {
         if (!record->value_count || record->values[0].kind != FBX_NUMBER)
             continue;
         FbxObject *object = &fbx->objects[fbx->object_count];
         *object =
             (FbxObject){.record = record, .defaults = find_template(definitions, record->name)};
-        for (const FbxRecord *child = record->child; child; child = child->next)
+        for (const FbxRecord *field = record->child; field; field = field->next)
             object->size++;
-        entries[fbx->object_count++] = (Entry){record->values[0].integer, object};
+        entries[fbx->object_count++] = (FbxIndexEntry){record->values[0].integer, object};
     }
-    qsort(entries, (size_t)fbx->object_count, sizeof *entries, by_id);
+    qsort(entries, (size_t)fbx->object_count, sizeof *entries, compare_ids);
     for (const FbxRecord *record = connections->child; record; record = record->next) {
-        FbxObject *part = look_up(entries, fbx->object_count, record, 1);
-        FbxObject *owner = look_up(entries, fbx->object_count, record, 2);
-        if (!part || !owner)
+        FbxObject *child = look_up(entries, fbx->object_count, record, 1);
+        FbxObject *parent = look_up(entries, fbx->object_count, record, 2);
+        if (!child || !parent)
             continue;
         FbxLink *ends = NEW(arena, FbxLink, 2);
-        ends[0] = (FbxLink){.object = part, .record = record};
-        ends[1] = (FbxLink){.object = owner, .record = record};
-        append(&owner->parts, &ends[0]);
-        append(&part->owners, &ends[1]);
-        owner->size++;
-        part->size++;
+        ends[0] = (FbxLink){.object = child, .record = record};
+        ends[1] = (FbxLink){.object = parent, .record = record};
+        append(&parent->children, &ends[0]);
+        append(&child->parents, &ends[1]);
+        parent->size++;
+        child->size++;
     }
     return true;
 }
@@ -109,8 +110,8 @@ const FbxLink *fbx_find(const FbxLink *link, const char *type, const char *subty
     return link;
 }
 
-FbxObject *fbx_part(const FbxObject *object, const char *type, const char *subtype) {
-    const FbxLink *link = object ? fbx_find(object->parts.first, type, subtype) : NULL;
+FbxObject *fbx_connected(const FbxObject *object, const char *type, const char *subtype) {
+    const FbxLink *link = object ? fbx_find(object->children.first, type, subtype) : NULL;
     return link ? link->object : NULL;
 }
 
@@ -119,7 +120,7 @@ bool fbx_link_is(const FbxLink *link, const char *property) {
 }
 
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object) {
-    return import_allow_bytes(fbx->rig, (size_t)object->size + 1, sizeof(FbxLink));
+    return import_allow_bytes(fbx->import, (size_t)object->size + 1, sizeof(FbxLink));
 }
 
 // ASCII files say "Model::Hips" and write a quote as &quot;. Binary ones say "Hips\0\1Model".
@@ -127,7 +128,7 @@ const char *fbx_name(const Fbx *fbx, const FbxObject *object) {
     Bytes bytes = fbx_bytes(object->record, 1);
     const uint8_t *end = memchr(bytes.data, 0, bytes.size);
     bytes.size = end ? (size_t)(end - bytes.data) : bytes.size;
-    char *name = text_decode(fbx->rig->arena, bytes), *colons = end ? NULL : strstr(name, "::");
+    char *name = text_decode(fbx->import->arena, bytes), *colons = end ? NULL : strstr(name, "::");
     name = colons ? colons + 2 : name;
     char *out = name;
     for (const char *in = name; *in; in++) {
@@ -139,10 +140,10 @@ const char *fbx_name(const Fbx *fbx, const FbxObject *object) {
     return name;
 }
 
-static const FbxRecord *property_in(const FbxRecord *holder, const char *name) {
-    const FbxRecord *list = fbx_child(holder, "Properties70"), *each = list ? list->child : NULL;
+static const FbxRecord *property_in(const FbxRecord *record, const char *name) {
+    const FbxRecord *list = fbx_child(record, "Properties70"), *each = list ? list->child : NULL;
     const FbxRecord *last = NULL; // of two with one name, the later counts
-    for (int i = 0; each && i < MOST_PROPERTIES; each = each->next, i++)
+    for (int i = 0; each && i < MAX_PROPERTIES; each = each->next, i++)
         last = fbx_string_is(each, 0, name) ? each : last;
     return last;
 }

@@ -2,7 +2,7 @@
 #ifndef LOPE_READ_FBX_OBJECTS_H
 #define LOPE_READ_FBX_OBJECTS_H
 
-#include "read/fbx/records.h"
+#include "read/fbx/arrays.h"
 #include "read/import/paint.h"
 #include "read/source.h"
 
@@ -19,13 +19,13 @@ typedef struct FbxLinks {
 
 typedef struct FbxObject {
     const FbxRecord *record;
-    const FbxRecord *defaults; // its type's template
-    FbxLinks parts, owners;    // what is connected to it, and what it is connected to
-    int size;                  // its links and its own records, which a visit may look through
+    const FbxRecord *defaults;  // its type's template
+    FbxLinks children, parents; // what is connected to it, and what it is connected to
+    int size;                   // its links and its own records, which a visit may look through
 
-    // What has been made of it, by its type.
+    // What it has been converted to, cached. Which one is set depends on its type.
     struct FbxModel *model;
-    struct FbxChannel *channel;
+    struct FbxBlendChannel *channel;
     const struct FbxCurve *curve;
     const Paint *paint;
     const Texture *texture;
@@ -33,10 +33,10 @@ typedef struct FbxObject {
 } FbxObject;
 
 typedef struct Fbx {
-    Import *rig;
+    Import *import;
     const Source *source;
     FbxTree tree;
-    double ticks; // in a second
+    double ticks_per_second; // FBX's unit of time
     int object_count;
     FbxObject *objects; // in the file's order
 } Fbx;
@@ -47,12 +47,12 @@ bool fbx_link_objects(Fbx *fbx);
 bool fbx_is(const FbxObject *object, const char *type, const char *subtype);
 // The first link from this one on that leads to such an object, or NULL.
 const FbxLink *fbx_find(const FbxLink *link, const char *type, const char *subtype);
-#define FOR_EACH_PART(link, object, type, subtype)                                                 \
-    for (const FbxLink *(link) = fbx_find((object)->parts.first, type, subtype); (link);           \
+#define FOR_EACH_CONNECTED(link, object, type, subtype)                                            \
+    for (const FbxLink *(link) = fbx_find((object)->children.first, type, subtype); (link);        \
          (link) = fbx_find((link)->next, type, subtype))
-// The first such part of an object, or NULL. The object may be NULL too.
-FbxObject *fbx_part(const FbxObject *object, const char *type, const char *subtype);
-// Whether a link is to this property of its owner.
+// The first such child of an object, or NULL. The object may be NULL too.
+FbxObject *fbx_connected(const FbxObject *object, const char *type, const char *subtype);
+// Whether a link is to this property of its parent.
 bool fbx_link_is(const FbxLink *link, const char *property);
 // Counts a visit to an object against the limits, since many others may share it.
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object);

@@ -1,4 +1,4 @@
-// An FBX file is a tree of named records, each with a row of values. The binary and the ASCII form
+// An FBX file is a tree of named records, each with a list of values. The binary and the ASCII form
 // hold the same tree. Arrays stay as they are in the file until they are asked for, so normals
 // and tangents are never inflated.
 #ifndef LOPE_READ_FBX_RECORDS_H
@@ -9,7 +9,7 @@
 
 enum { FBX_MAX_DEPTH = 32 }; // real files nest about six deep
 
-// The kinds of value. An array's is its letter in binary files.
+// The kinds of value. A binary array's kind is its type letter in the file.
 enum { FBX_NUMBER = 'N', FBX_STRING = 'S', FBX_TEXT_ARRAY = 'a' };
 
 typedef struct FbxValue {
@@ -34,29 +34,16 @@ typedef struct FbxTree {
     bool is_text;
 } FbxTree;
 
-typedef struct FbxNumbers {
-    double *items;
-    int count;
-} FbxNumbers;
-
-// The tree points into the bytes.
-bool fbx_is_binary(Bytes bytes);
-bool fbx_parse_binary(Import *rig, Bytes bytes, FbxTree *tree);
-bool fbx_parse_text(Import *rig, Bytes bytes, FbxTree *tree);
-
 // For the two parsers. A new record is NULL, with an error, past the limit on memory.
-FbxRecord *fbx_new_record(Import *rig, Bytes name, size_t value_count);
+FbxRecord *fbx_new_record(Import *import, Bytes name, size_t value_count);
 bool fbx_check_version(Context *ctx, int version);
 bool fbx_too_deep(Context *ctx);
-bool fbx_parse_text_array(Context *ctx, const FbxValue *array, double *items);
 
 // These take NULL, and give NULL, `otherwise` or nothing where there is no such thing.
 const FbxRecord *fbx_child(const FbxRecord *record, const char *name);
+const FbxValue *fbx_value(const FbxRecord *record, int index); // of kind 0 if it is missing
 double fbx_number(const FbxRecord *record, int index, double otherwise);
 Bytes fbx_bytes(const FbxRecord *record, int index);
 bool fbx_string_is(const FbxRecord *record, int index, const char *text);
-// The length of the array in a record's child, and its items.
-size_t fbx_array_length(const FbxRecord *record, const char *name);
-bool fbx_array(Import *rig, const FbxRecord *record, const char *name, FbxNumbers *numbers);
 
 #endif

@@ -1,39 +1,42 @@
-// FBX's takes: layers of curves that drive the models' properties and the blend shapes' sliders.
+// FBX's takes: layers of curves that drive the models' properties and the blend shapes' weights.
+#include "read/fbx/takes.h"
+
 #include "read/fbx/curves.h"
-#include "read/fbx/parts.h"
+#include "read/fbx/deformers.h"
 
-// The curves for one property.
-typedef struct Driver {
-    const FbxCurve *curves[3]; // NULL leaves the value below
+// The curves that animate one property.
+typedef struct FbxCurveNode {
+    const FbxCurve *curves[3]; // where one is NULL, its constant in `values` applies
     double values[3];
-} Driver;
+} FbxCurveNode;
 
-typedef enum { BLEND_ADD, BLEND_REPLACE, BLEND_MIX } Blend;
+typedef enum { BLEND_ADD, BLEND_REPLACE, BLEND_MIX } FbxBlendMode;
 
-typedef struct Layer {
-    Blend blend;
-    Driver weight;         // percent
-    bool multiplies_turns; // or else it adds their angles
+typedef struct FbxAnimationLayer {
+    FbxBlendMode blend;
+    FbxCurveNode weight;       // percent
+    bool multiplies_rotations; // as quaternions; otherwise it adds Euler angles
     bool multiplies_scales;
-} Layer;
+} FbxAnimationLayer;
 
-// A layer's say on a property of a model, or on a channel.
-typedef struct Track {
-    const Layer *layer;
-    Driver driver;
+// One layer's animation of a model's property, or of a blend channel.
+typedef struct FbxTrack {
+    const FbxAnimationLayer *layer;
+    FbxCurveNode curve_node;
     FbxModel *model;
-    FbxMotion motion;
-    FbxChannel *channel;
-} Track;
+    FbxTransformProperty property;
+    FbxBlendChannel *channel;
+} FbxTrack;
 
-typedef struct Take {
+typedef struct FbxTake {
     FbxModels models;
-    const Import *rig;
-    LIST(Track) tracks; // from the lowest layer up
-} Take;
+    const Import *import;
+    LIST(FbxTrack) tracks; // from the lowest layer up
+} FbxTake;
 
-static double drive(const Driver *driver, int axis, double time) {
-    return driver->curves[axis] ? fbx_curve_at(driver->curves[axis], time) : driver->values[axis];
+static double evaluate(const FbxCurveNode *curve_node, int axis, double time) {
+    return curve_node->curves[axis] ? fbx_curve_at(curve_node->curves[axis], time)
+                                    : curve_node->values[axis];
 }
 
 static versors quaternion_of(const FbxModel *model, const double degrees[3]) {
@@ -46,12 +49,13 @@ static versors slerp(versors a, versors b, double t) {
     return (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}};
 }
 
-static void blend_turn(FbxModel *model, const double degrees[3], bool add, double weight) {
-    FbxPose *pose = &model->now;
-    versors below = pose->layered ? pose->turn : quaternion_of(model, pose->values[FBX_ROTATION]);
-    versors turn = quaternion_of(model, degrees);
-    pose->turn = add ? glms_quat_mul(below, slerp(glms_quat_identity(), turn, weight))
-                     : slerp(below, turn, weight);
+static void blend_rotation(FbxModel *model, const double degrees[3], bool add, double weight) {
+    FbxPose *pose = &model->current;
+    versors base =
+        pose->layered ? pose->rotation : quaternion_of(model, pose->values[FBX_ROTATION]);
+    versors rotation = quaternion_of(model, degrees);
+    pose->rotation = add ? glms_quat_mul(base, slerp(glms_quat_identity(), rotation, weight))
+                         : slerp(base, rotation, weight);
     pose->layered = true;
 }
 
@@ -59,141 +63,146 @@ static double signed_power(double x, double power) {
     return power == 0 ? 1 : copysign(portable_pow(fabs(x), power), x);
 }
 
-static void apply_track(const Track *track, double time) {
-    const Layer *layer = track->layer;
-    double *values = track->model ? track->model->now.values[track->motion] : &track->channel->now;
+static void apply_track(const FbxTrack *track, double time) {
+    const FbxAnimationLayer *layer = track->layer;
+    double *values =
+        track->model ? track->model->current.values[track->property] : &track->channel->current;
     int count = track->model ? 3 : 1;
-    double own[3], weight = fmin(fmax(drive(&layer->weight, 0, time) / 100, 0), 1);
+    double layer_values[3], weight = fmin(fmax(evaluate(&layer->weight, 0, time) / 100, 0), 1);
     for (int i = 0; i < count; i++)
-        own[i] = drive(&track->driver, i, time);
+        layer_values[i] = evaluate(&track->curve_node, i, time);
     bool add = layer->blend == BLEND_ADD, replace = layer->blend == BLEND_REPLACE;
-    if (track->model && track->motion == FBX_ROTATION) {
-        if (!replace && (layer->multiplies_turns || track->model->now.layered)) {
-            blend_turn(track->model, own, add, weight);
+    if (track->model && track->property == FBX_ROTATION) {
+        if (!replace && (layer->multiplies_rotations || track->model->current.layered)) {
+            blend_rotation(track->model, layer_values, add, weight);
             return;
         }
-        track->model->now.layered = false;
+        track->model->current.layered = false;
     }
-    double kept = add ? 1 : 1 - weight;
+    double base_weight = add ? 1 : 1 - weight;
     for (int i = 0; i < count; i++) {
         if (replace)
-            values[i] = own[i];
-        else if (track->motion == FBX_SCALING && layer->multiplies_scales)
-            values[i] = signed_power(values[i], kept) * signed_power(own[i], weight);
+            values[i] = layer_values[i];
+        else if (track->property == FBX_SCALING && layer->multiplies_scales)
+            values[i] =
+                signed_power(values[i], base_weight) * signed_power(layer_values[i], weight);
         else
-            values[i] = values[i] * kept + own[i] * weight;
+            values[i] = values[i] * base_weight + layer_values[i] * weight;
     }
 }
 
-static void pose_take(void *curves, double time, Affine *locals, float *weights) {
-    const Take *take = curves;
-    const Track *tracks = take->tracks.items;
+static void evaluate_take(void *curves, double time, Affine *locals, float *weights) {
+    const FbxTake *take = curves;
+    const FbxTrack *tracks = take->tracks.items;
     for (int t = 0; t < take->tracks.count; t++)
         apply_track(&tracks[t], time);
     for (int i = 0; i < take->models.count; i++) {
         FbxModel *model = take->models.items[i];
-        if (take->rig->nodes.items[model->node].animated)
-            locals[model->node] = fbx_place_model(model);
-        model->now = model->still;
+        if (take->import->nodes.items[model->node].animated)
+            locals[model->node] = fbx_evaluate_model(model);
+        model->current = model->unanimated;
     }
     for (int t = 0; t < take->tracks.count; t++)
         if (tracks[t].channel)
-            fbx_channel_weights(tracks[t].channel, weights + tracks[t].channel->first_dial);
+            fbx_channel_weights(tracks[t].channel,
+                                weights + tracks[t].channel->first_morph_channel);
     for (int t = 0; t < take->tracks.count; t++)
         if (tracks[t].channel)
-            tracks[t].channel->now = tracks[t].channel->still;
+            tracks[t].channel->current = tracks[t].channel->unanimated;
 }
 
 // Reads the curves of a curve node for `count` values, which start as the property's own.
-static bool read_driver(Fbx *fbx, const FbxObject *node, const char *const *names, int count,
-                        Driver *driver, ImportTake *take) {
+static bool read_curve_node(Fbx *fbx, const FbxObject *node, const char *const *names, int count,
+                            FbxCurveNode *curve_node, ImportTake *take) {
     for (int i = 0; i < count; i++)
-        driver->values[i] = fbx_get(node, names[i], driver->values[i]);
-    FOR_EACH_PART(link, node, "AnimationCurve", NULL) {
+        curve_node->values[i] = fbx_get(node, names[i], curve_node->values[i]);
+    FOR_EACH_CONNECTED(link, node, "AnimationCurve", NULL) {
         int i = 0;
         while (count > 1 && i < count && !fbx_link_is(link, names[i]))
             i++;
-        if (i == count || driver->curves[i])
+        if (i == count || curve_node->curves[i])
             continue;
         if (!link->object->curve && !fbx_read_curve(fbx, link->object))
             return false;
-        const FbxCurve *curve = driver->curves[i] = link->object->curve;
-        if (curve && !import_add_keys(fbx->rig, take, curve->keys))
+        const FbxCurve *curve = curve_node->curves[i] = link->object->curve;
+        if (curve && !import_add_keys(fbx->import, take, curve->keys))
             return false;
     }
     return true;
 }
 
-static bool changes(const Track *track, const double *still, int count) {
+static bool is_animated(const FbxTrack *track, const double *unanimated, int count) {
     bool changed = track->layer->blend != BLEND_REPLACE;
     for (int i = 0; i < count; i++) {
-        const FbxCurve *curve = track->driver.curves[i];
-        double value = curve ? curve->values[0] : track->driver.values[i];
-        changed |= (curve && curve->keys.moves) || (float)value != (float)still[i];
+        const FbxCurve *curve = track->curve_node.curves[i];
+        double value = curve ? curve->values[0] : track->curve_node.values[i];
+        changed |= (curve && curve->keys.moves) || (float)value != (float)unanimated[i];
     }
     return changed;
 }
 
-static bool add_track(Import *rig, ImportTake *take, Track track) {
-    LIST_ADD(rig->arena, ((Take *)take->curves)->tracks, track);
+static bool add_track(Import *import, ImportTake *take, FbxTrack track) {
+    LIST_ADD(import->arena, ((FbxTake *)take->curves)->tracks, track);
     take->cost += track.channel ? track.channel->shape_count : 1;
-    return import_allow_bytes(rig, 2, sizeof track);
+    return import_allow_bytes(import, 2, sizeof track);
 }
 
-static bool read_motion(Fbx *fbx, const FbxObject *node, Track track, ImportTake *take) {
+static bool read_transform_track(Fbx *fbx, const FbxObject *node, FbxTrack track,
+                                 ImportTake *take) {
     static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
-    const double *still = track.model->still.values[track.motion];
+    const double *unanimated = track.model->unanimated.values[track.property];
     for (int i = 0; i < 3; i++)
-        track.driver.values[i] = still[i];
-    if (!read_driver(fbx, node, axes, 3, &track.driver, take))
+        track.curve_node.values[i] = unanimated[i];
+    if (!read_curve_node(fbx, node, axes, 3, &track.curve_node, take))
         return false;
-    fbx->rig->nodes.items[track.model->node].animated |= changes(&track, still, 3);
-    return add_track(fbx->rig, take, track);
+    fbx->import->nodes.items[track.model->node].animated |= is_animated(&track, unanimated, 3);
+    return add_track(fbx->import, take, track);
 }
 
-static bool read_slider(Fbx *fbx, const FbxObject *node, Track track, ImportTake *take) {
-    const FbxChannel *channel = track.channel;
-    const char *name = arena_printf(fbx->rig->arena, "d|%s", channel->property);
-    track.driver.values[0] = channel->still;
-    if (!read_driver(fbx, node, &name, 1, &track.driver, take))
+static bool read_blend_track(Fbx *fbx, const FbxObject *node, FbxTrack track, ImportTake *take) {
+    const FbxBlendChannel *channel = track.channel;
+    const char *name = arena_printf(fbx->import->arena, "d|%s", channel->property);
+    track.curve_node.values[0] = channel->unanimated;
+    if (!read_curve_node(fbx, node, &name, 1, &track.curve_node, take))
         return false;
     for (int s = 0; s < channel->shape_count; s++)
-        fbx->rig->dials.items[channel->first_dial + s].animated |=
-            changes(&track, &channel->still, 1);
-    return add_track(fbx->rig, take, track);
+        fbx->import->morph_channels.items[channel->first_morph_channel + s].animated |=
+            is_animated(&track, &channel->unanimated, 1);
+    return add_track(fbx->import, take, track);
 }
 
-// Adds the track of a curve node, if it is linked to something that shows.
-static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target, const Layer *layer,
-                       ImportTake *take) {
-    Track track = {.layer = layer, .model = target->object->model};
-    for (; track.model && track.motion < FBX_MOTION_COUNT; track.motion++)
-        if (fbx_link_is(target, FBX_MOTION_NAMES[track.motion]))
-            return read_motion(fbx, node, track, take);
+// Adds the track of a curve node, if it is linked to a transform or a blend channel.
+static bool read_track(Fbx *fbx, const FbxObject *node, const FbxLink *target,
+                       const FbxAnimationLayer *layer, ImportTake *take) {
+    FbxTrack track = {.layer = layer, .model = target->object->model};
+    for (; track.model && track.property < FBX_PROPERTY_COUNT; track.property++)
+        if (fbx_link_is(target, FBX_PROPERTY_NAMES[track.property]))
+            return read_transform_track(fbx, node, track, take);
     if (target->object->channel && !fbx_allow_visit(fbx, target->object))
         return false;
     for (track.channel = target->object->channel; track.channel;
          track.channel = track.channel->next)
         if (fbx_link_is(target, track.channel->property))
-            return read_slider(fbx, node, track, take);
+            return read_blend_track(fbx, node, track, take);
     return true;
 }
 
 static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, ImportTake *take) {
     static const char *const weight[] = {"d|Weight"};
-    Layer *layer = NEW(fbx->rig->arena, Layer, 1);
+    FbxAnimationLayer *layer = NEW(fbx->import->arena, FbxAnimationLayer, 1);
     int blend = import_index(fbx_get(object, "BlendMode", BLEND_ADD), BLEND_MIX + 1);
-    layer->blend = lowest || blend < 0 ? BLEND_REPLACE : (Blend)blend;
+    layer->blend = lowest || blend < 0 ? BLEND_REPLACE : (FbxBlendMode)blend;
     layer->weight.values[0] = fbx_get(object, "Weight", 100);
-    layer->multiplies_turns = !fbx_get(object, "RotationAccumulationMode", 0);
+    layer->multiplies_rotations = !fbx_get(object, "RotationAccumulationMode", 0);
     layer->multiplies_scales = !fbx_get(object, "ScaleAccumulationMode", 0);
     if (!lowest && fbx_get(object, "Mute", 0))
         return true;
-    FOR_EACH_PART(link, object, "AnimationCurveNode", NULL) {
+    FOR_EACH_CONNECTED(link, object, "AnimationCurveNode", NULL) {
         const FbxObject *node = link->object;
-        if (fbx_link_is(link, "Weight") && !read_driver(fbx, node, weight, 1, &layer->weight, take))
+        if (fbx_link_is(link, "Weight") &&
+            !read_curve_node(fbx, node, weight, 1, &layer->weight, take))
             return false;
-        for (const FbxLink *target = node->owners.first; target; target = target->next)
+        for (const FbxLink *target = node->parents.first; target; target = target->next)
             if (!fbx_allow_visit(fbx, node) || !read_track(fbx, node, target, layer, take))
                 return false;
     }
@@ -201,22 +210,22 @@ static bool read_layer(Fbx *fbx, const FbxObject *object, bool lowest, ImportTak
 }
 
 static bool read_take(Fbx *fbx, const FbxObject *stack, FbxModels models, double fps) {
-    Take curves = {.models = models, .rig = fbx->rig};
-    ImportTake take = {.name = fbx_name(fbx, stack), .fps = fps, .pose = pose_take};
-    take.curves = COPY(fbx->rig->arena, &curves, 1);
-    take.start = fbx_get(stack, "LocalStart", 0) / fbx->ticks;
-    take.end = fbx_get(stack, "LocalStop", 0) / fbx->ticks;
+    FbxTake curves = {.models = models, .import = fbx->import};
+    ImportTake take = {.name = fbx_name(fbx, stack), .fps = fps, .pose = evaluate_take};
+    take.curves = COPY(fbx->import->arena, &curves, 1);
+    take.start = fbx_get(stack, "LocalStart", 0) / fbx->ticks_per_second;
+    take.end = fbx_get(stack, "LocalStop", 0) / fbx->ticks_per_second;
     if (!(take.end > take.start)) {
-        take.start = fbx_get(stack, "ReferenceStart", 0) / fbx->ticks;
-        take.end = fbx_get(stack, "ReferenceStop", 0) / fbx->ticks;
+        take.start = fbx_get(stack, "ReferenceStart", 0) / fbx->ticks_per_second;
+        take.end = fbx_get(stack, "ReferenceStop", 0) / fbx->ticks_per_second;
     }
     bool lowest = true;
-    FOR_EACH_PART(link, stack, "AnimationLayer", NULL) {
+    FOR_EACH_CONNECTED(link, stack, "AnimationLayer", NULL) {
         if (!fbx_allow_visit(fbx, link->object) || !read_layer(fbx, link->object, lowest, &take))
             return false;
         lowest = false;
     }
-    return import_add_take(fbx->rig, take);
+    return import_add_take(fbx->import, take);
 }
 
 bool fbx_read_takes(Fbx *fbx, FbxModels models, double fps) {
@@ -224,8 +233,8 @@ bool fbx_read_takes(Fbx *fbx, FbxModels models, double fps) {
         if (fbx_is(&fbx->objects[i], "AnimationStack", NULL) &&
             !read_take(fbx, &fbx->objects[i], models, fps))
             return false;
-    // A model that undoes its parent's scale changes whenever that does.
-    ImportNode *nodes = fbx->rig->nodes.items;
+    // A model that compensates for its parent's scale changes whenever that does.
+    ImportNode *nodes = fbx->import->nodes.items;
     for (int i = 0; i < models.count; i++) {
         const FbxModel *model = models.items[i];
         if (model->parent && model->inherit != FBX_INHERIT_MATRIX)

@@ -1,4 +1,4 @@
-// Reads an animated GIF into whole pictures, as a browser would show them.
+// Reads an animated GIF into fully composited frames, as a browser would show them.
 #ifndef LOPE_READ_GIF_FILM_H
 #define LOPE_READ_GIF_FILM_H
 
@@ -11,7 +11,7 @@ enum {
     MAX_FILM_FRAMES = 20000,
 };
 
-// A pixel is 0 where it is transparent, and else this with its colour, 0xRRGGBB.
+// A transparent pixel is 0. An opaque one is this flag plus its colour, 0xRRGGBB.
 #define FILM_OPAQUE 0x1000000u
 
 typedef struct FilmFrame {
@@ -21,7 +21,7 @@ typedef struct FilmFrame {
 
 typedef struct Film {
     int width, height, frame_count;
-    int step; // the GIF's pixels in each of these, each way
+    int step; // the downsampling factor: GIF pixels per film pixel, along each axis
     const FilmFrame *frames;
 } Film;
 

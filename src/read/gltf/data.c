@@ -1,6 +1,6 @@
 // glTF's binary data: buffers, the views into them, and the accessors that give those a type.
+#include "read/gltf/data.h"
 #include "base/base64.h"
-#include "read/gltf/parts.h"
 
 #include "base/endian.h"
 #include "base/text.h"
@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 
+// An accessor's componentType.
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
 const Json *gltf_item(const Gltf *gltf, const char *list, const Json *index) {
@@ -19,7 +20,7 @@ const Json *gltf_extension(const Json *object, const char *name) {
     return json_get(json_get(object, "extensions"), name);
 }
 
-static const char *undo_percents(Arena *arena, const char *uri) {
+static const char *percent_decode(Arena *arena, const char *uri) {
     Buffer path = {.arena = arena};
     for (const char *c = uri; *c; c++) {
         char digits[3] = {0};
@@ -31,53 +32,55 @@ static const char *undo_percents(Arena *arena, const char *uri) {
 }
 
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes) {
-    Import *rig = gltf->rig;
+    Import *import = gltf->import;
     if (!text_starts_any_case(uri, "data:"))
-        return linked_file(rig, gltf->source, undo_percents(rig->arena, uri), bytes);
+        return linked_file(import, gltf->source, percent_decode(import->arena, uri), bytes);
     const char *base64 = strstr(uri, ";base64,");
-    Buffer data = {.arena = rig->arena};
+    Buffer data = {.arena = import->arena};
     if (!base64 || !base64_decode(&data, string_bytes(base64 + strlen(";base64,"))))
         return gltf_damaged(gltf, "a data URI is not base64");
     *bytes = buffer_bytes(&data);
     return true;
 }
 
-// The bytes that a view, or its compressed twin, picks from a buffer.
+// The range of a buffer that a view, or its meshopt extension, refers to.
 static bool read_range(Gltf *gltf, const Json *range, Bytes *bytes) {
     const Json *index = json_get(range, "buffer"), *buffer = gltf_item(gltf, "buffers", index);
     if (!buffer->kind)
         return gltf_damaged(gltf, "it uses a buffer or a view that is not there");
-    Bytes *whole = &gltf->buffers[json_whole(index, 0)];
+    Bytes *contents = &gltf->buffers[json_integer(index, 0)];
     const char *uri = json_string(json_get(buffer, "uri"));
     if (!*uri)
-        *whole = gltf->chunk;
-    else if (!whole->data && !gltf_read_uri(gltf, uri, whole))
+        *contents = gltf->chunk;
+    else if (!contents->data && !gltf_read_uri(gltf, uri, contents))
         return false;
-    int offset = json_whole(json_get(range, "byteOffset"), 0);
-    int length = json_whole(json_get(range, "byteLength"), -1);
-    if (offset < 0 || length <= 0 || (size_t)offset + (size_t)length > whole->size)
-        return fail(gltf->rig->ctx, ERROR_DAMAGED,
+    int offset = json_integer(json_get(range, "byteOffset"), 0);
+    int length = json_integer(json_get(range, "byteLength"), -1);
+    if (offset < 0 || length <= 0 || (size_t)offset + (size_t)length > contents->size)
+        return fail(gltf->import->ctx, ERROR_DAMAGED,
                     "is cut short or damaged: a view runs past the end of its "
                     "buffer; download or export it again");
-    *bytes = (Bytes){whole->data + offset, (size_t)length};
+    *bytes = (Bytes){contents->data + offset, (size_t)length};
     return true;
 }
 
 static bool read_compressed(Gltf *gltf, const Json *range, Bytes *bytes) {
-    int count = json_whole(json_get(range, "count"), -1);
-    int stride = json_whole(json_get(range, "byteStride"), -1);
+    int count = json_integer(json_get(range, "count"), -1);
+    int stride = json_integer(json_get(range, "byteStride"), -1);
     Bytes packed;
     if (!read_range(gltf, range, &packed))
         return false;
     if (count <= 0 || stride <= 0)
         return gltf_damaged(gltf, "a compressed view has no size");
-    if (!import_allow_bytes(gltf->rig, (size_t)count, (size_t)stride))
+    if (!import_allow_bytes(gltf->import, (size_t)count, (size_t)stride))
         return false;
-    MeshoptStream stream = {packed, (size_t)count, (size_t)stride,
-                            json_string(json_get(range, "mode")),
-                            json_string(json_get(range, "filter"))};
-    uint8_t *data = arena_new(gltf->rig->arena, stream.count, stream.stride);
-    if (!meshopt_unpack(gltf->rig->ctx, &stream, data))
+    MeshoptStream stream = {.packed = packed,
+                            .count = (size_t)count,
+                            .stride = (size_t)stride,
+                            .mode = json_string(json_get(range, "mode")),
+                            .filter = json_string(json_get(range, "filter"))};
+    uint8_t *data = arena_new(gltf->import->arena, stream.count, stream.stride);
+    if (!meshopt_unpack(gltf->import->ctx, &stream, data))
         return false;
     *bytes = (Bytes){data, stream.count * stream.stride};
     return true;
@@ -88,7 +91,7 @@ bool gltf_read_view(Gltf *gltf, const Json *index, Bytes *bytes) {
     const Json *compressed = gltf_extension(view, "EXT_meshopt_compression");
     if (!compressed->kind)
         return read_range(gltf, view, bytes);
-    Bytes *unpacked = &gltf->views[json_whole(index, 0)];
+    Bytes *unpacked = &gltf->views[json_integer(index, 0)];
     if (!unpacked->data && !read_compressed(gltf, compressed, unpacked))
         return false;
     *bytes = *unpacked;
@@ -96,10 +99,10 @@ bool gltf_read_view(Gltf *gltf, const Json *index, Bytes *bytes) {
 }
 
 // How an array of elements is stored.
-typedef struct Layout {
+typedef struct GltfLayout {
     int component, width, count;
     bool normalized;
-} Layout;
+} GltfLayout;
 
 static size_t component_size(int component) {
     if (component == FLOAT || component == UNSIGNED_INT)
@@ -107,7 +110,7 @@ static size_t component_size(int component) {
     return component < BYTE || component > UNSIGNED_SHORT ? 0 : component < SHORT ? 1 : 2;
 }
 
-static float component_at(const Layout *layout, const uint8_t *at) {
+static float component_at(const GltfLayout *layout, const uint8_t *at) {
     switch (layout->component) {
     case BYTE:
         return layout->normalized ? fmaxf((int8_t)*at / 127.0f, -1) : (int8_t)*at;
@@ -126,12 +129,12 @@ static float component_at(const Layout *layout, const uint8_t *at) {
 }
 
 // Reads the elements at an object's `bufferView` and `byteOffset`; without a view they are zero.
-static bool read_elements(Gltf *gltf, const Json *place, Layout layout, float **numbers) {
-    const Json *index = json_get(place, "bufferView");
+static bool read_elements(Gltf *gltf, const Json *object, GltfLayout layout, float **numbers) {
+    const Json *index = json_get(object, "bufferView");
     size_t size = component_size(layout.component), element = size * (size_t)layout.width;
     const Json *view = gltf_item(gltf, "bufferViews", index);
-    int offset = json_whole(json_get(place, "byteOffset"), 0);
-    int stride = json_whole(json_get(view, "byteStride"), 0);
+    int offset = json_integer(json_get(object, "byteOffset"), 0);
+    int stride = json_integer(json_get(view, "byteStride"), 0);
     stride = stride ? stride : (int)element;
     Bytes bytes = {0};
     if (!element || layout.count < 0 || offset < 0 || stride < 0)
@@ -141,50 +144,52 @@ static bool read_elements(Gltf *gltf, const Json *place, Layout layout, float **
     if (index->kind && layout.count &&
         (uint64_t)offset + (uint64_t)stride * (uint64_t)(layout.count - 1) + element > bytes.size)
         return gltf_damaged(gltf, "an accessor has a count larger than its data");
-    if (!import_allow_bytes(gltf->rig, (size_t)layout.count + 4,
+    if (!import_allow_bytes(gltf->import, (size_t)layout.count + 4,
                             (size_t)layout.width * sizeof(float)))
         return false;
-    float *out = *numbers = NEW(gltf->rig->arena, float, layout.count *layout.width);
+    float *out = *numbers = NEW(gltf->import->arena, float, layout.count *layout.width);
     for (size_t e = 0; bytes.data && e < (size_t)layout.count; e++)
         for (size_t at = 0; at < element; at += size)
             *out++ = component_at(&layout, bytes.data + offset + e * (size_t)stride + at);
     return true;
 }
 
-static bool apply_sparse(Gltf *gltf, const Json *sparse, Layout layout, float *numbers) {
+static bool apply_sparse(Gltf *gltf, const Json *sparse, GltfLayout layout, float *numbers) {
     const Json *indices = json_get(sparse, "indices");
-    int count = json_whole(json_get(sparse, "count"), -1), all = layout.count;
-    Layout index_layout = {json_whole(json_get(indices, "componentType"), 0), 1, count, false};
+    int count = json_integer(json_get(sparse, "count"), -1), element_count = layout.count;
+    GltfLayout index_layout = {.component = json_integer(json_get(indices, "componentType"), 0),
+                               .width = 1,
+                               .count = count};
     layout.count = count;
-    float *places, *values;
-    if (!read_elements(gltf, indices, index_layout, &places) ||
+    float *targets, *values;
+    if (!read_elements(gltf, indices, index_layout, &targets) ||
         !read_elements(gltf, json_get(sparse, "values"), layout, &values))
         return false;
     for (int i = 0; i < count; i++) {
-        int place = import_index(places[i], all);
-        if (place < 0)
+        int target = import_index(targets[i], element_count);
+        if (target < 0)
             return gltf_damaged(gltf, "a sparse accessor sets an element that is not there");
-        memcpy(numbers + place * layout.width, values + i * layout.width,
+        memcpy(numbers + target * layout.width, values + i * layout.width,
                (size_t)layout.width * sizeof *values);
     }
     return true;
 }
 
 size_t gltf_count(const Gltf *gltf, const Json *index) {
-    return (size_t)max_int(json_whole(json_get(gltf_item(gltf, "accessors", index), "count"), 0),
+    return (size_t)max_int(json_integer(json_get(gltf_item(gltf, "accessors", index), "count"), 0),
                            0);
 }
 
-bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, Elements *elements) {
+bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, GltfElements *elements) {
     static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
-    *elements = (Elements){.width = width};
+    *elements = (GltfElements){.width = width};
     if (!index->kind)
         return true;
     const Json *accessor = gltf_item(gltf, "accessors", index);
     const Json *sparse = json_get(accessor, "sparse");
-    Layout layout = {.component = json_whole(json_get(accessor, "componentType"), 0),
-                     .count = json_whole(json_get(accessor, "count"), -1),
-                     .normalized = json_number(json_get(accessor, "normalized"), 0) != 0};
+    GltfLayout layout = {.component = json_integer(json_get(accessor, "componentType"), 0),
+                         .count = json_integer(json_get(accessor, "count"), -1),
+                         .normalized = json_number(json_get(accessor, "normalized"), 0) != 0};
     for (int w = width; w < COUNT_OF(types); w++)
         if (types[w] && !strcmp(types[w], json_string(json_get(accessor, "type"))))
             layout.width = w;
@@ -192,6 +197,6 @@ bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, Elements *elem
     if (!read_elements(gltf, accessor, layout, &numbers) ||
         (sparse->kind && !apply_sparse(gltf, sparse, layout, numbers)))
         return false;
-    *elements = (Elements){numbers, layout.count, layout.width};
+    *elements = (GltfElements){numbers, layout.count, layout.width};
     return true;
 }

@@ -3,13 +3,14 @@
 
 #include "base/endian.h"
 #include "base/text.h"
-#include "read/gltf/parts.h"
+#include "read/gltf/meshes.h"
+#include "read/import/bake.h"
 #include "read/import/tracks.h"
 
 // A GLB is a header, then chunks that each start with their length and type: JSON, then binary.
 static bool open_container(Gltf *gltf, Bytes *json) {
     enum { HEADER = 12, CHUNK_HEADER = 8 };
-    Context *ctx = gltf->rig->ctx;
+    Context *ctx = gltf->import->ctx;
     Bytes file = *json = gltf->source->bytes;
     if (file.size < 4 || memcmp(file.data, "glTF", 4) != 0)
         return true;
@@ -35,7 +36,7 @@ static bool open_container(Gltf *gltf, Bytes *json) {
     return json->data || gltf_damaged(gltf, "it has no JSON chunk");
 }
 
-// Those that are read, and those that change only shading, light or the format of images.
+// The extensions that are read, and those that change only shading, light or the format of images.
 static bool is_known_extension(const char *name) {
     static const char *const prefixes[] = {
         "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_", "EXT_texture_",
@@ -47,8 +48,8 @@ static bool is_known_extension(const char *name) {
     return false;
 }
 
-static bool check_needs(const Gltf *gltf) {
-    Context *ctx = gltf->rig->ctx;
+static bool check_requirements(const Gltf *gltf) {
+    Context *ctx = gltf->import->ctx;
     const Json *version = json_get(json_get(gltf->root, "asset"), "version");
     const Json *required = json_get(gltf->root, "extensionsRequired");
     if (!version->kind)
@@ -65,49 +66,50 @@ static bool check_needs(const Gltf *gltf) {
                         "without compression",
                         name);
         if (!is_known_extension(name))
-            return fail(ctx, ERROR_DAMAGED,
+            return fail(ctx, ERROR_UNSUPPORTED,
                         "requires the extension %.80s, which is not supported; export it without",
                         name);
     }
     return true;
 }
 
-static bool add_dials(Gltf *gltf, int n, const Json *node) {
-    Import *rig = gltf->rig;
+static bool add_morph_channels(Gltf *gltf, int n, const Json *node) {
+    Import *import = gltf->import;
     const Json *mesh = gltf_item(gltf, "meshes", json_get(node, "mesh"));
     const Json *weights = json_get(json_get(node, "weights")->kind ? node : mesh, "weights");
     int count = json_get(json_at(json_get(mesh, "primitives"), 0), "targets")->count;
-    if (!import_allow_bytes(rig, (size_t)count, 8 * sizeof(ImportMorphChannel)))
+    if (!import_allow_bytes(import, (size_t)count, 8 * sizeof(ImportMorphChannel)))
         return false;
-    gltf->dials[n] = (Dials){rig->dials.count, count};
+    gltf->morph_channels[n] = (GltfMorphRange){import->morph_channels.count, count};
     for (int d = 0; d < count; d++)
-        LIST_ADD(rig->arena, rig->dials,
+        LIST_ADD(import->arena, import->morph_channels,
                  (ImportMorphChannel){.weight = (float)json_number(json_at(weights, d), 0)});
     return true;
 }
 
-static bool add_node(Gltf *gltf, const Json *json, NodeParts *parts) {
+static bool add_node(Gltf *gltf, const Json *json, NodeTrs *trs) {
     ImportNode node = {.name = json_string(json_get(json, "name")), .parent = NO_NODE};
-    *parts = NODE_PARTS_IDENTITY;
-    json_numbers(json_get(json, "translation"), parts->values[TRACK_TRANSLATION], 3);
-    json_numbers(json_get(json, "rotation"), parts->values[TRACK_ROTATION], 4);
-    json_numbers(json_get(json, "scale"), parts->values[TRACK_SCALE], 3);
-    node.local = node_parts_affine(parts);
+    *trs = NODE_TRS_IDENTITY;
+    json_numbers(json_get(json, "translation"), trs->values[TRACK_TRANSLATION], 3);
+    json_numbers(json_get(json, "rotation"), trs->values[TRACK_ROTATION], 4);
+    json_numbers(json_get(json, "scale"), trs->values[TRACK_SCALE], 3);
+    node.local = node_trs_affine(trs);
     if (json_get(json, "matrix")->count == 16) {
         double columns[16] = {0};
         json_numbers(json_get(json, "matrix"), columns, 16);
         node.local = affine_from_columns(columns);
-        *parts = node_parts_from(node.local);
+        *trs = node_trs_from(node.local);
     }
-    return add_dials(gltf, gltf->rig->nodes.count, json) && import_add_node(gltf->rig, node);
+    return add_morph_channels(gltf, gltf->import->nodes.count, json) &&
+           import_add_node(gltf->import, node);
 }
 
 static bool link_nodes(Gltf *gltf, const Json *nodes) {
-    ImportNode *all = gltf->rig->nodes.items;
+    ImportNode *all = gltf->import->nodes.items;
     for (int n = 0; n < nodes->count; n++) {
         const Json *children = json_get(json_at(nodes, n), "children");
         for (int c = 0; c < children->count; c++) {
-            int child = import_index(json_whole(json_at(children, c), -1), nodes->count);
+            int child = import_index(json_integer(json_at(children, c), -1), nodes->count);
             if (child < 0)
                 return gltf_damaged(gltf, "a node's child is not there");
             if (all[child].parent != NO_NODE && all[child].parent != n)
@@ -119,7 +121,7 @@ static bool link_nodes(Gltf *gltf, const Json *nodes) {
     for (int s = 0; s < skins->count; s++) {
         const Json *joints = json_get(json_at(skins, s), "joints");
         for (int j = 0; j < joints->count; j++) {
-            int joint = import_index(json_whole(json_at(joints, j), -1), nodes->count);
+            int joint = import_index(json_integer(json_at(joints, j), -1), nodes->count);
             if (joint < 0)
                 return gltf_damaged(gltf, "a skin's joint is not there");
             all[joint].bone = true;
@@ -139,11 +141,11 @@ static int find_name(const char *name, const char *const *names, int count) {
 static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, ImportTake *take) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    Import *rig = gltf->rig;
+    Import *import = gltf->import;
     const Json *target = json_get(channel, "target");
     const Json *sampler = json_pick(samplers, json_get(channel, "sampler"));
     int kind = find_name(json_string(json_get(target, "path")), paths, COUNT_OF(paths));
-    int node = import_index(json_whole(json_get(target, "node"), -1), rig->nodes.count);
+    int node = import_index(json_integer(json_get(target, "node"), -1), import->nodes.count);
     if (kind < 0 || !json_get(target, "node")->kind)
         return true; // it belongs to an extension
     if (node < 0 || !sampler->kind)
@@ -151,36 +153,38 @@ static bool read_channel(Gltf *gltf, const Json *channel, const Json *samplers, 
     int interpolation =
         find_name(json_string(json_get(sampler, "interpolation")), interpolations, 3);
     bool weights = kind == TRACK_WEIGHTS;
-    Track track = {.kind = (TrackKind)kind,
-                   .interpolation = (Interpolation)max_int(interpolation, KEYS_LINEAR),
-                   .target = weights ? gltf->dials[node].first : node,
-                   .width = weights ? gltf->dials[node].count : 3 + (kind == TRACK_ROTATION)};
-    Elements times, values;
+    ImportTrack track = {.kind = (TrackKind)kind,
+                         .interpolation = (Interpolation)max_int(interpolation, KEYS_LINEAR),
+                         .target = weights ? gltf->morph_channels[node].first : node,
+                         .width = weights ? gltf->morph_channels[node].count
+                                          : 3 + (kind == TRACK_ROTATION)};
+    GltfElements times, values;
     if (!gltf_read_accessor(gltf, json_get(sampler, "input"), 1, &times) ||
         !gltf_read_accessor(gltf, json_get(sampler, "output"), weights ? 1 : track.width,
                             &values) ||
-        !import_allow_bytes(rig, (size_t)times.count, sizeof(double)))
+        !import_allow_bytes(import, (size_t)times.count, sizeof(double)))
         return false;
     int64_t needed = (int64_t)times.count * track.width * (interpolation == KEYS_CUBIC ? 3 : 1);
     if (values.count * values.width < needed)
         return gltf_damaged(gltf, "an animation has fewer values than keys");
-    double *seconds = NEW(rig->arena, double, times.count);
+    double *seconds = NEW(import->arena, double, times.count);
     for (int k = 0; k < times.count; k++)
         seconds[k] = times.numbers[k];
     track.keys = (ImportKeys){.times = seconds, .count = times.count};
     track.values = values.numbers;
-    return tracks_add(rig, take, track);
+    return tracks_add(import, take, track);
 }
 
 static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
     const Json *animations = json_get(gltf->root, "animations");
     for (int a = 0; a < animations->count; a++) {
         const Json *animation = json_at(animations, a), *channels = json_get(animation, "channels");
-        ImportTake take = tracks_start(gltf->rig, json_string(json_get(animation, "name")), nodes);
+        ImportTake take =
+            tracks_start(gltf->import, json_string(json_get(animation, "name")), nodes);
         for (int c = 0; c < channels->count; c++)
             if (!read_channel(gltf, json_at(channels, c), json_get(animation, "samplers"), &take))
                 return false;
-        if (!import_add_take(gltf->rig, take))
+        if (!import_add_take(gltf->import, take))
             return false;
     }
     return true;
@@ -188,53 +192,53 @@ static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
 
 // Reads the meshes of the scene that the file opens with, or all where it has no scene.
 static bool read_meshes(Gltf *gltf, const Json *nodes) {
-    Import *rig = gltf->rig;
+    Import *import = gltf->import;
     const Json *scenes = json_get(gltf->root, "scenes");
     const Json *roots =
-        json_get(json_at(scenes, json_whole(json_get(gltf->root, "scene"), 0)), "nodes");
-    const int *order = import_order(rig);
+        json_get(json_at(scenes, json_integer(json_get(gltf->root, "scene"), 0)), "nodes");
+    const int *order = import_order(import);
     if (!order)
         return false;
-    bool *shown = NEW(rig->arena, bool, nodes->count);
+    bool *in_scene = NEW(import->arena, bool, nodes->count);
     for (int r = 0; r < roots->count; r++)
         if (json_pick(nodes, json_at(roots, r))->kind)
-            shown[json_whole(json_at(roots, r), 0)] = true;
+            in_scene[json_integer(json_at(roots, r), 0)] = true;
     for (int i = 0; i < nodes->count; i++) {
-        int parent = rig->nodes.items[order[i]].parent;
-        shown[order[i]] |= !roots->count || (parent != NO_NODE && shown[parent]);
+        int parent = import->nodes.items[order[i]].parent;
+        in_scene[order[i]] |= !roots->count || (parent != NO_NODE && in_scene[parent]);
     }
     for (int n = 0; n < nodes->count; n++) {
         if (!json_get(json_at(nodes, n), "mesh")->kind)
             continue;
-        if (!shown[n])
-            note(rig->ctx, "skipped the meshes outside its main scene");
+        if (!in_scene[n])
+            note(import->ctx, "skipped the meshes outside its main scene");
         else if (!gltf_read_mesh(gltf, n))
             return false;
     }
     return true;
 }
 
-static bool describe(Import *rig, const Source *source) {
-    Gltf gltf = {.rig = rig, .source = source};
+static bool import_gltf(Import *import, const Source *source) {
+    Gltf gltf = {.import = import, .source = source};
     Bytes json;
-    if (!open_container(&gltf, &json) || !json_parse(rig->ctx, rig->arena, json, &gltf.root) ||
-        !check_needs(&gltf))
+    if (!open_container(&gltf, &json) ||
+        !json_parse(import->ctx, import->arena, json, &gltf.root) || !check_requirements(&gltf))
         return false;
     const Json *nodes = json_get(gltf.root, "nodes");
-    int most_nodes = min_int(nodes->count, MAX_NODES + 1);
-    gltf.buffers = NEW(rig->arena, Bytes, json_get(gltf.root, "buffers")->count);
-    gltf.views = NEW(rig->arena, Bytes, json_get(gltf.root, "bufferViews")->count);
-    gltf.materials = NEW(rig->arena, GltfMaterial, json_get(gltf.root, "materials")->count);
-    gltf.images = NEW(rig->arena, GltfImage, json_get(gltf.root, "images")->count);
-    gltf.dials = NEW(rig->arena, Dials, most_nodes);
-    NodeParts *still = NEW(rig->arena, NodeParts, most_nodes);
+    int node_capacity = min_int(nodes->count, MAX_NODES + 1);
+    gltf.buffers = NEW(import->arena, Bytes, json_get(gltf.root, "buffers")->count);
+    gltf.views = NEW(import->arena, Bytes, json_get(gltf.root, "bufferViews")->count);
+    gltf.materials = NEW(import->arena, GltfMaterial, json_get(gltf.root, "materials")->count);
+    gltf.images = NEW(import->arena, GltfImage, json_get(gltf.root, "images")->count);
+    gltf.morph_channels = NEW(import->arena, GltfMorphRange, node_capacity);
+    NodeTrs *unanimated = NEW(import->arena, NodeTrs, node_capacity);
     for (int n = 0; n < nodes->count; n++)
-        if (!add_node(&gltf, json_at(nodes, n), &still[n]))
+        if (!add_node(&gltf, json_at(nodes, n), &unanimated[n]))
             return false;
-    TrackedNodes tracked = {still, NEW(rig->arena, NodeParts, most_nodes)};
+    TrackedNodes tracked = {unanimated, NEW(import->arena, NodeTrs, node_capacity)};
     return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) && read_meshes(&gltf, nodes);
 }
 
 bool read_gltf(Context *ctx, const Source *source, Scene *scene) {
-    return import_read(ctx, source, describe, scene);
+    return import_read(ctx, source, import_gltf, scene);
 }

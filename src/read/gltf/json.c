@@ -2,6 +2,7 @@
 #include "read/gltf/json.h"
 
 #include "base/text.h"
+#include "read/text/decimal.h"
 
 #include <limits.h>
 #include <math.h>
@@ -13,20 +14,20 @@
 #define JSMN_PARENT_LINKS // without them it takes quadratic time
 #include <jsmn.h>
 
-enum { MOST_MEMBERS = 1000 }; // searched in one object, which keeps look-ups cheap in any file
+enum { MAX_MEMBERS = 1000 }; // searched in one object, which keeps look-ups cheap in any file
 
-static const Json NOTHING = {.key = ""};
+static const Json NONE = {.key = ""};
 
-typedef struct Builder {
+typedef struct JsonTreeBuilder {
     char *text;
     const jsmntok_t *next, *end;
-    Json *room; // a value for each token, which is enough
-} Builder;
+    Json *unused; // the next unused value; one was allocated per token
+} JsonTreeBuilder;
 
-// Counts what may be a token, and checks the nesting before jsmn climbs through it.
-static bool survey(Context *ctx, const char *text, size_t *most_tokens) {
+// Finds an upper bound on the token count, and limits the nesting before jsmn has to walk it.
+static bool prescan(Context *ctx, const char *text, size_t *max_tokens) {
     int depth = 0;
-    *most_tokens = 1;
+    *max_tokens = 1;
     for (const char *c = text; *c; c++) {
         if (*c == '"') {
             for (c++; *c && *c != '"'; c++)
@@ -35,12 +36,12 @@ static bool survey(Context *ctx, const char *text, size_t *most_tokens) {
                 break;
         }
         depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
-        *most_tokens += *c == ',' || *c == ':' || *c == '[' || *c == '{';
+        *max_tokens += *c == ',' || *c == ':' || *c == '[' || *c == '{';
         if (depth > JSON_MAX_DEPTH)
             return fail(ctx, ERROR_LIMIT, "is damaged: its JSON nests deeper than the limit of %d",
                         JSON_MAX_DEPTH);
     }
-    return *most_tokens <= JSON_MAX_VALUES ||
+    return *max_tokens <= JSON_MAX_VALUES ||
            fail(ctx, ERROR_LIMIT, "has more than the limit of %d JSON values; export less at once",
                 JSON_MAX_VALUES);
 }
@@ -51,7 +52,7 @@ static uint32_t hex_at(const char *digits) {
     return (uint32_t)strtoul(memcpy(copy, digits, 4), NULL, 16);
 }
 
-// Reads a \u escape, or the pair of them that make one character, and steps past it.
+// Reads a \u escape, or a UTF-16 surrogate pair of them. NUL and lone surrogates become U+FFFD.
 static uint32_t unicode_escape(const char **at) {
     uint32_t c = hex_at(*at + 2);
     *at += 6;
@@ -63,8 +64,8 @@ static uint32_t unicode_escape(const char **at) {
     return !c || c >> 11 == 0xD800 >> 11 ? 0xFFFD : c;
 }
 
-// Undoes a string's escapes where it lies: none is shorter than what it stands for.
-static const char *take_string(Builder *builder) {
+// Unescapes a string in place: no escape is shorter than what it stands for.
+static const char *build_string(JsonTreeBuilder *builder) {
     static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
     const jsmntok_t *token = builder->next++;
     char *string = builder->text + token->start;
@@ -90,31 +91,31 @@ static const char *take_string(Builder *builder) {
     return string;
 }
 
-static bool take_word(Builder *builder, Json *value) {
+static bool build_primitive(JsonTreeBuilder *builder, Json *value) {
     const jsmntok_t *token = builder->next++;
-    char *word = builder->text + token->start, *end;
+    char *word = builder->text + token->start;
     builder->text[token->end] = 0;
-    value->kind = strcmp(word, "null") ? JSON_NUMBER : JSON_NOTHING;
+    value->kind = strcmp(word, "null") ? JSON_NUMBER : JSON_NONE;
     value->number = !strcmp(word, "true");
     if (!value->kind || value->number || !strcmp(word, "false"))
         return true;
-    value->number = strtod(word, &end);
-    return !*end && isfinite(value->number);
+    const char *end = decimal_parse(word, DECIMAL_POINT, &value->number);
+    return end && !*end && isfinite(value->number);
 }
 
-static bool take_value(Builder *builder, Json *value) {
+static bool build_value(JsonTreeBuilder *builder, Json *value) {
     if (builder->next == builder->end)
         return false;
     if (builder->next->type == JSMN_PRIMITIVE)
-        return take_word(builder, value);
+        return build_primitive(builder, value);
     if (builder->next->type == JSMN_STRING) {
         value->kind = JSON_STRING;
-        value->string = take_string(builder);
+        value->string = build_string(builder);
         return true;
     }
     const jsmntok_t *token = builder->next++;
-    Json *items = builder->room;
-    builder->room += token->size;
+    Json *items = builder->unused;
+    builder->unused += token->size;
     value->kind = token->type == JSMN_OBJECT ? JSON_OBJECT : JSON_ARRAY;
     value->count = token->size;
     value->items = items;
@@ -124,8 +125,8 @@ static bool take_value(Builder *builder, Json *value) {
         if (builder->next == builder->end || (keyed && builder->next->type != JSMN_STRING) ||
             (builder->next->type == JSMN_STRING && builder->next->size != keyed))
             return false;
-        items[i].key = keyed ? take_string(builder) : "";
-        if (!take_value(builder, &items[i]))
+        items[i].key = keyed ? build_string(builder) : "";
+        if (!build_value(builder, &items[i]))
             return false;
     }
     return true;
@@ -133,19 +134,20 @@ static bool take_value(Builder *builder, Json *value) {
 
 bool json_parse(Context *ctx, Arena *arena, Bytes bytes, const Json **root) {
     char *text = text_decode(arena, bytes);
-    size_t most;
-    if (!survey(ctx, text, &most))
+    size_t max_tokens;
+    if (!prescan(ctx, text, &max_tokens))
         return false;
     Arena scratch = {0};
-    jsmntok_t *tokens = NEW(&scratch, jsmntok_t, most);
+    jsmntok_t *tokens = NEW(&scratch, jsmntok_t, max_tokens);
     jsmn_parser parser;
     jsmn_init(&parser);
-    int count = jsmn_parse(&parser, text, strlen(text), tokens, (unsigned)most);
+    int count = jsmn_parse(&parser, text, strlen(text), tokens, (unsigned)max_tokens);
     bool parsed = count > 0;
     if (parsed) {
         Json *values = NEW(arena, Json, count);
-        Builder builder = {text, tokens, tokens + count, values + 1};
-        parsed = take_value(&builder, values) && builder.next == builder.end;
+        JsonTreeBuilder builder = {
+            .text = text, .next = tokens, .end = tokens + count, .unused = values + 1};
+        parsed = build_value(&builder, values) && builder.next == builder.end;
         parser.pos = (unsigned)builder.next[-1].start;
         *root = values;
     }
@@ -159,19 +161,19 @@ bool json_parse(Context *ctx, Arena *arena, Bytes bytes, const Json **root) {
 }
 
 const Json *json_get(const Json *object, const char *key) {
-    for (int i = 0; object->kind == JSON_OBJECT && i < object->count && i < MOST_MEMBERS; i++)
+    for (int i = 0; object->kind == JSON_OBJECT && i < object->count && i < MAX_MEMBERS; i++)
         if (!strcmp(object->items[i].key, key))
             return &object->items[i];
-    return &NOTHING;
+    return &NONE;
 }
 
 const Json *json_at(const Json *array, int index) {
     bool there = array->kind == JSON_ARRAY && index >= 0 && index < array->count;
-    return there ? &array->items[index] : &NOTHING;
+    return there ? &array->items[index] : &NONE;
 }
 
 const Json *json_pick(const Json *array, const Json *index) {
-    return json_at(array, json_whole(index, -1));
+    return json_at(array, json_integer(index, -1));
 }
 
 double json_number(const Json *value, double otherwise) {
@@ -182,7 +184,7 @@ const char *json_string(const Json *value) {
     return value->kind == JSON_STRING ? value->string : "";
 }
 
-int json_whole(const Json *value, int otherwise) {
+int json_integer(const Json *value, int otherwise) {
     double number = json_number(value, -1);
     if (!value->kind)
         return otherwise;

@@ -1,4 +1,4 @@
-// JSON as a tree.
+// Parses JSON into a tree, whose look-ups are safe to chain.
 #ifndef LOPE_READ_GLTF_JSON_H
 #define LOPE_READ_GLTF_JSON_H
 
@@ -7,7 +7,7 @@
 
 enum { JSON_MAX_DEPTH = 64, JSON_MAX_VALUES = 16000000 };
 
-typedef enum { JSON_NOTHING, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
+typedef enum { JSON_NONE, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
 
 typedef struct Json {
     JsonKind kind; // true and false are 1 and 0, and null is nothing
@@ -23,7 +23,7 @@ typedef struct Json {
 // The tree and its strings live in `arena`.
 bool json_parse(Context *ctx, Arena *arena, Bytes bytes, const Json **root);
 
-// These never give NULL: what is missing, or of another kind, is a value of JSON_NOTHING.
+// These never give NULL: what is missing, or of another kind, is a value of JSON_NONE.
 const Json *json_get(const Json *object, const char *key);
 const Json *json_at(const Json *array, int index);
 // The item of an array that another value gives the index of.
@@ -31,8 +31,8 @@ const Json *json_pick(const Json *array, const Json *index);
 
 double json_number(const Json *value, double otherwise);
 const char *json_string(const Json *value); // or ""
-// A whole number from 0 to 2^31 - 1; `otherwise` if it is missing, and -1 if it is anything else.
-int json_whole(const Json *value, int otherwise);
+// An integer from 0 to 2^31 - 1; `otherwise` if it is missing, and -1 if it is anything else.
+int json_integer(const Json *value, int otherwise);
 // Overwrites as many of the numbers as the array has.
 void json_numbers(const Json *array, double *numbers, int count);
 

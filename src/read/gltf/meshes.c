@@ -1,22 +1,25 @@
 // glTF's meshes: each one's primitives in turn, with their skin and their morph targets.
-#include "read/gltf/parts.h"
+#include "read/gltf/meshes.h"
+
+#include "read/gltf/materials.h"
 
 #include <stdio.h>
 
+// A primitive's mode.
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
-typedef struct Primitive {
+typedef struct GltfPrimitive {
     Gltf *gltf;
     const Json *json;
     ImportMesh *mesh;
     int first_vertex, vertex_count; // in the mesh
-    Elements indices, uvs, colours;
+    GltfElements indices, uvs, colours;
     Paint paint;
-} Primitive;
+} GltfPrimitive;
 
-// Reads one of a set of attributes, such as WEIGHTS_1, which must have an element a vertex.
-static bool read_attribute(const Primitive *primitive, const char *name, int set, int width,
-                           Elements *elements) {
+// Reads one of a set of attributes, such as WEIGHTS_1, which must have an element per vertex.
+static bool read_attribute(const GltfPrimitive *primitive, const char *name, int set, int width,
+                           GltfElements *elements) {
     char key[32];
     snprintf(key, sizeof key, "%s_%d", name, set);
     const Json *index = json_get(json_get(primitive->json, "attributes"), key);
@@ -26,13 +29,13 @@ static bool read_attribute(const Primitive *primitive, const char *name, int set
            gltf_damaged(primitive->gltf, "a mesh has fewer attributes than vertices");
 }
 
-static vec3s vector_at(Elements elements, int index) {
+static vec3s vector_at(GltfElements elements, int index) {
     const float *xyz = elements.numbers + index * elements.width;
     return v3(xyz[0], xyz[1], xyz[2]);
 }
 
 // The colour of a face or a line, from its vertices within the primitive.
-static uint32_t colour_of(const Primitive *primitive, const int vertices[3]) {
+static uint32_t colour_of(const GltfPrimitive *primitive, const int vertices[3]) {
     vec2s uvs[3] = {0};
     vec3s tint = v3(0, 0, 0);
     for (int i = 0; i < 3; i++) {
@@ -47,14 +50,14 @@ static uint32_t colour_of(const Primitive *primitive, const int vertices[3]) {
                       primitive->colours.count ? &tint : NULL);
 }
 
-static int count_faces(int mode, int places) {
+static int count_faces(int mode, int index_count) {
     if (mode == LINES || mode == TRIANGLES)
-        return places / (mode == LINES ? 2 : 3);
-    return max_int(places - (mode == LINE_LOOP ? 0 : mode == LINE_STRIP ? 1 : 2), 0);
+        return index_count / (mode == LINES ? 2 : 3);
+    return max_int(index_count - (mode == LINE_LOOP ? 0 : mode == LINE_STRIP ? 1 : 2), 0);
 }
 
 // Where a face's corner is in the list of indices. A line's third corner is its second.
-static int corner_place(int mode, int face, int corner, int places) {
+static int corner_slot(int mode, int face, int corner, int index_count) {
     switch (mode) {
     case LINES:
         return 2 * face + (corner > 0);
@@ -65,24 +68,24 @@ static int corner_place(int mode, int face, int corner, int places) {
     case TRIANGLE_FAN:
         return corner == 2 ? 0 : face + corner + 1;
     default:
-        return (face + (corner > 0)) % places;
+        return (face + (corner > 0)) % index_count;
     }
 }
 
-static bool read_faces(Primitive *primitive) {
+static bool read_faces(GltfPrimitive *primitive) {
     Gltf *gltf = primitive->gltf;
-    Import *rig = gltf->rig;
+    Import *import = gltf->import;
     ImportMesh *mesh = primitive->mesh;
     const Json *indices = json_get(primitive->json, "indices");
-    int mode = json_whole(json_get(primitive->json, "mode"), TRIANGLES);
+    int mode = json_integer(json_get(primitive->json, "mode"), TRIANGLES);
     if (mode <= POINTS || mode > TRIANGLE_FAN)
         return true;
-    int places = indices->kind ? (int)gltf_count(gltf, indices) : primitive->vertex_count;
-    int faces = count_faces(mode, places);
+    int index_count = indices->kind ? (int)gltf_count(gltf, indices) : primitive->vertex_count;
+    int faces = count_faces(mode, index_count);
     GltfMaterial material = gltf_read_material(gltf, json_get(primitive->json, "material"));
     primitive->paint = material.paint;
     primitive->uvs.count = 0;
-    if (!import_allow_faces(rig, (size_t)faces) ||
+    if (!import_allow_faces(import, (size_t)faces) ||
         !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||
         !read_attribute(primitive, "COLOR", 0, 3, &primitive->colours) ||
         (material.paint.texture &&
@@ -92,9 +95,9 @@ static bool read_faces(Primitive *primitive) {
         int vertices[3];
         lope_triangle triangle;
         for (int i = 0; i < 3; i++) {
-            int place = corner_place(mode, face, i, places);
-            vertices[i] = !indices->kind ? place
-                                         : import_index(primitive->indices.numbers[place],
+            int slot = corner_slot(mode, face, i, index_count);
+            vertices[i] = !indices->kind ? slot
+                                         : import_index(primitive->indices.numbers[slot],
                                                         primitive->vertex_count);
             if (vertices[i] < 0)
                 return gltf_damaged(gltf, "a face uses a vertex that is not there");
@@ -103,21 +106,21 @@ static bool read_faces(Primitive *primitive) {
         triangle.colour = colour_of(primitive, vertices);
         if (mode < TRIANGLES) {
             lope_line line = {{triangle.corners[0], triangle.corners[1]}, 0, triangle.colour};
-            LIST_ADD(rig->arena, mesh->lines, line);
+            LIST_ADD(import->arena, mesh->lines, line);
         } else {
-            LIST_ADD(rig->arena, mesh->triangles, triangle);
-            LIST_ADD(rig->arena, mesh->triangle_materials, mesh->materials.count);
+            LIST_ADD(import->arena, mesh->triangles, triangle);
+            LIST_ADD(import->arena, mesh->triangle_materials, mesh->materials.count);
         }
     }
-    LIST_ADD(rig->arena, mesh->materials, material.paint.name);
+    LIST_ADD(import->arena, mesh->materials, material.paint.name);
     return true;
 }
 
-static bool read_weights(const Primitive *primitive) {
-    Import *rig = primitive->gltf->rig;
+static bool read_weights(const GltfPrimitive *primitive) {
+    Import *import = primitive->gltf->import;
     ImportMesh *mesh = primitive->mesh;
     for (int set = 0; mesh->binds.count; set++) {
-        Elements joints, weights;
+        GltfElements joints, weights;
         if (!read_attribute(primitive, "JOINTS", set, 4, &joints) ||
             !read_attribute(primitive, "WEIGHTS", set, 4, &weights))
             return false;
@@ -131,23 +134,25 @@ static bool read_weights(const Primitive *primitive) {
                 continue;
             if (weight.bind < 0)
                 return gltf_damaged(primitive->gltf, "a vertex follows a joint that is not there");
-            LIST_ADD(rig->arena, mesh->weights, weight);
+            LIST_ADD(import->arena, mesh->weights, weight);
         }
     }
     return true;
 }
 
-static bool read_targets(const Primitive *primitive) {
+static bool read_targets(const GltfPrimitive *primitive) {
     Gltf *gltf = primitive->gltf;
-    Arena *arena = gltf->rig->arena;
-    Dials dials = gltf->dials[primitive->mesh->node];
+    Arena *arena = gltf->import->arena;
+    GltfMorphRange morph_channels = gltf->morph_channels[primitive->mesh->node];
     const Json *targets = json_get(primitive->json, "targets");
-    for (int t = 0; t < min_int(targets->count, dials.count); t++) {
-        // A face has dozens of targets, and most files never use them.
-        ImportMorphChannel dial = gltf->rig->dials.items[dials.first + t];
+    for (int t = 0; t < min_int(targets->count, morph_channels.count); t++) {
+        // A character's face has dozens of targets, and most files never use them.
+        ImportMorphChannel morph_channel =
+            gltf->import->morph_channels.items[morph_channels.first + t];
         const Json *index = json_get(json_at(targets, t), "POSITION");
-        Elements offsets = {0};
-        if ((dial.animated || dial.weight != 0) && !gltf_read_accessor(gltf, index, 3, &offsets))
+        GltfElements offsets = {0};
+        if ((morph_channel.animated || morph_channel.weight != 0) &&
+            !gltf_read_accessor(gltf, index, 3, &offsets))
             return false;
         LIST(int) moved = {0};
         for (int v = 0; v < min_int(offsets.count, primitive->vertex_count); v++)
@@ -160,24 +165,25 @@ static bool read_targets(const Primitive *primitive) {
             shape.offsets[i] = vector_at(offsets, shape.vertices[i]);
             shape.vertices[i] += primitive->first_vertex;
         }
-        LIST_ADD(arena, primitive->mesh->morphs, (ImportMorph){shape, dials.first + t});
+        LIST_ADD(arena, primitive->mesh->morphs, (ImportMorph){shape, morph_channels.first + t});
     }
-    return import_allow_bytes(gltf->rig, (size_t)targets->count, sizeof(ImportMorph));
+    return import_allow_bytes(gltf->import, (size_t)targets->count, sizeof(ImportMorph));
 }
 
 static bool read_skin(Gltf *gltf, const Json *index, ImportMesh *mesh) {
     const Json *skin = gltf_item(gltf, "skins", index), *joints = json_get(skin, "joints");
-    Elements inverses;
-    if (!gltf_read_accessor(gltf, json_get(skin, "inverseBindMatrices"), 16, &inverses) ||
-        !import_allow_bytes(gltf->rig, (size_t)joints->count, 2 * sizeof(ImportBind)))
+    GltfElements inverse_binds;
+    if (!gltf_read_accessor(gltf, json_get(skin, "inverseBindMatrices"), 16, &inverse_binds) ||
+        !import_allow_bytes(gltf->import, (size_t)joints->count, 2 * sizeof(ImportBind)))
         return false;
-    if ((index->kind && !skin->kind) || (inverses.count && inverses.count < joints->count))
+    if ((index->kind && !skin->kind) ||
+        (inverse_binds.count && inverse_binds.count < joints->count))
         return gltf_damaged(gltf, "a skin or its bind matrices are not there");
     for (int j = 0; j < joints->count; j++) {
-        ImportBind bind = {json_whole(json_at(joints, j), -1), AFFINE_IDENTITY};
-        for (int i = 0; inverses.count && i < 12; i++)
-            bind.inverse.m[i % 3][i / 3] = inverses.numbers[16 * j + i / 3 * 4 + i % 3];
-        LIST_ADD(gltf->rig->arena, mesh->binds, bind);
+        ImportBind bind = {json_integer(json_at(joints, j), -1), AFFINE_IDENTITY};
+        for (int i = 0; inverse_binds.count && i < 12; i++)
+            bind.inverse.m[i % 3][i / 3] = inverse_binds.numbers[16 * j + i / 3 * 4 + i % 3];
+        LIST_ADD(gltf->import->arena, mesh->binds, bind);
     }
     return true;
 }
@@ -192,14 +198,14 @@ static bool shares_vertices(const Json *primitives, int p) {
     const Json *a = json_at(primitives, p - 1), *b = json_at(primitives, p);
     bool same = p && !json_get(a, "targets")->count && !json_get(b, "targets")->count;
     for (int i = 0; i < COUNT_OF(names); i++)
-        same &= json_whole(json_get(json_get(a, "attributes"), names[i]), -1) ==
-                json_whole(json_get(json_get(b, "attributes"), names[i]), -1);
+        same &= json_integer(json_get(json_get(a, "attributes"), names[i]), -1) ==
+                json_integer(json_get(json_get(b, "attributes"), names[i]), -1);
     return same;
 }
 
-static bool read_vertices(Primitive *primitive) {
+static bool read_vertices(GltfPrimitive *primitive) {
     ImportMesh *mesh = primitive->mesh;
-    Elements positions;
+    GltfElements positions;
     if (!gltf_read_accessor(primitive->gltf, positions_of(primitive->json), 3, &positions))
         return false;
     primitive->first_vertex = mesh->vertex_count;
@@ -210,25 +216,25 @@ static bool read_vertices(Primitive *primitive) {
 }
 
 bool gltf_read_mesh(Gltf *gltf, int node) {
-    Import *rig = gltf->rig;
-    const Json *holder = json_at(json_get(gltf->root, "nodes"), node);
-    const Json *json = gltf_item(gltf, "meshes", json_get(holder, "mesh"));
+    Import *import = gltf->import;
+    const Json *node_json = json_at(json_get(gltf->root, "nodes"), node);
+    const Json *json = gltf_item(gltf, "meshes", json_get(node_json, "mesh"));
     const Json *primitives = json_get(json, "primitives");
     if (!json->kind)
         return gltf_damaged(gltf, "a node's mesh is not there");
-    ImportMesh mesh = {.name = rig->nodes.items[node].name, .node = node};
+    ImportMesh mesh = {.name = import->nodes.items[node].name, .node = node};
     mesh.name = *mesh.name ? mesh.name : json_string(json_get(json, "name"));
-    size_t before = rig->vertex_count;
-    if (!import_allow_bytes(rig, (size_t)primitives->count + 1, sizeof mesh))
+    size_t before = import->vertex_count;
+    if (!import_allow_bytes(import, (size_t)primitives->count + 1, sizeof mesh))
         return false;
     for (int p = 0; p < primitives->count; p++)
         if (!shares_vertices(primitives, p) &&
-            !import_allow_vertices(rig, gltf_count(gltf, positions_of(json_at(primitives, p)))))
+            !import_allow_vertices(import, gltf_count(gltf, positions_of(json_at(primitives, p)))))
             return false;
-    mesh.positions = NEW(rig->arena, vec3s, rig->vertex_count - before);
-    if (!read_skin(gltf, json_get(holder, "skin"), &mesh))
+    mesh.positions = NEW(import->arena, vec3s, import->vertex_count - before);
+    if (!read_skin(gltf, json_get(node_json, "skin"), &mesh))
         return false;
-    Primitive primitive = {.gltf = gltf, .mesh = &mesh};
+    GltfPrimitive primitive = {.gltf = gltf, .mesh = &mesh};
     for (int p = 0; p < primitives->count; p++) {
         primitive.json = json_at(primitives, p);
         if ((!shares_vertices(primitives, p) && !read_vertices(&primitive)) ||
@@ -236,6 +242,6 @@ bool gltf_read_mesh(Gltf *gltf, int node) {
             return false;
     }
     if (mesh.vertex_count)
-        LIST_ADD(rig->arena, rig->meshes, mesh);
+        LIST_ADD(import->arena, import->meshes, mesh);
     return true;
 }

@@ -6,18 +6,18 @@
 
 #if defined(__wasm__) || defined(LOPE_WITH_MESHOPT)
 
-typedef enum { ATTRIBUTES, TRIANGLES, INDICES, UNKNOWN_MODE } Mode;
+typedef enum { ATTRIBUTES, TRIANGLES, INDICES, UNKNOWN_MODE } MeshoptMode;
 
 // decode() gives 0 where all is well.
 #ifdef __wasm__
-// In the browser, the host lends the function from meshoptimizer's npm package.
+// In the browser, the host supplies the function from meshoptimizer's npm package.
 __attribute__((import_module("meshoptimizer"), import_name("decode"))) int
-decode(void *out, size_t count, size_t stride, const uint8_t *in, size_t size, Mode mode);
+decode(void *out, size_t count, size_t stride, const uint8_t *in, size_t size, MeshoptMode mode);
 #else
 #include <meshoptimizer.h>
 
 static int decode(void *out, size_t count, size_t stride, const uint8_t *in, size_t size,
-                  Mode mode) {
+                  MeshoptMode mode) {
     if (mode == ATTRIBUTES)
         return meshopt_decodeVertexBuffer(out, count, stride, in, size);
     if (mode == TRIANGLES)
@@ -26,8 +26,8 @@ static int decode(void *out, size_t count, size_t stride, const uint8_t *in, siz
 }
 #endif
 
-// The stream's mode, if its sizes suit that. The library takes them on trust.
-static Mode mode_of(const MeshoptStream *stream) {
+// The stream's mode, if its sizes suit that. The library does not check them.
+static MeshoptMode mode_of(const MeshoptStream *stream) {
     enum { MAX_STRIDE = 256 };
     bool indices = stream->stride == 2 || stream->stride == 4;
     if (!strcmp(stream->mode, "ATTRIBUTES") && stream->stride % 4 == 0 &&
@@ -38,29 +38,30 @@ static Mode mode_of(const MeshoptStream *stream) {
     return !strcmp(stream->mode, "INDICES") && indices ? INDICES : UNKNOWN_MODE;
 }
 
-static void put_little(uint8_t *at, size_t size, uint32_t value) {
+static void write_little_endian(uint8_t *at, size_t size, uint32_t value) {
     for (size_t i = 0; i < size; i++)
         at[i] = (uint8_t)(value >> 8 * i);
 }
 
-// Three components, and a fourth with their range and the place of the largest, which is left out.
+// The "smallest three" encoding: three components, then their range and the index of the largest,
+// which is left out.
 static void unfilter_quaternion(uint8_t *at) {
     int fourth = (int16_t)little_u16(at + 6), largest = fourth & 3;
-    float parts[4], rest = 1;
+    float components[4], remainder = 1;
     for (int i = 1; i < 4; i++) {
-        parts[i] = (int16_t)little_u16(at + 2 * (i - 1)) / (sqrtf(2) * (fourth | 3));
-        rest -= parts[i] * parts[i];
+        components[i] = (int16_t)little_u16(at + 2 * (i - 1)) / (sqrtf(2) * (fourth | 3));
+        remainder -= components[i] * components[i];
     }
-    parts[0] = sqrtf(fmaxf(rest, 0));
+    components[0] = sqrtf(fmaxf(remainder, 0));
     for (int i = 0; i < 4; i++)
-        put_little(at + 2 * ((largest + i) % 4), 2,
-                   (uint32_t)(int32_t)roundf(32767 * glm_clamp(parts[i], -1, 1)));
+        write_little_endian(at + 2 * ((largest + i) % 4), 2,
+                            (uint32_t)(int32_t)roundf(32767 * glm_clamp(components[i], -1, 1)));
 }
 
 // A signed mantissa of 24 bits, and a signed exponent of 8.
 static void unfilter_exponential(uint8_t *at) {
     int32_t mantissa = (int32_t)(little_u32(at) << 8) / 256;
-    put_little(at, 4, float_bits(ldexpf((float)mantissa, (int8_t)at[3])));
+    write_little_endian(at, 4, float_bits(ldexpf((float)mantissa, (int8_t)at[3])));
 }
 
 // The filters are not left to the library: its native and WebAssembly builds round about one
@@ -76,7 +77,7 @@ static void unfilter(const MeshoptStream *stream, uint8_t *out) {
 }
 
 bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
-    Mode mode = mode_of(stream);
+    MeshoptMode mode = mode_of(stream);
     if (mode == UNKNOWN_MODE ||
         decode(out, stream->count, stream->stride, stream->packed.data, stream->packed.size, mode))
         return fail(ctx, ERROR_DAMAGED,

@@ -9,8 +9,8 @@ Affine affine_from_columns(const double numbers[16]) {
     return a;
 }
 
-Affine affine_from_parts(const double translation[3], const double rotation[4],
-                         const double scale[3]) {
+Affine affine_from_trs(const double translation[3], const double rotation[4],
+                       const double scale[3]) {
     double x = rotation[0], y = rotation[1], z = rotation[2], w = rotation[3];
     double squared = x * x + y * y + z * z + w * w, k = squared > 0 ? 2 / squared : 0;
     Affine a = {{
@@ -28,7 +28,7 @@ Affine affine_scaling(double x, double y, double z) {
     return (Affine){{{x, 0, 0, 0}, {0, y, 0, 0}, {0, 0, z, 0}}};
 }
 
-static Affine turn_by(int axis, double cosine, double sine) {
+static Affine axis_rotation(int axis, double cosine, double sine) {
     Affine a = AFFINE_IDENTITY;
     int from = (axis + 1) % 3, to = (axis + 2) % 3;
     a.m[from][from] = a.m[to][to] = cosine;
@@ -37,8 +37,8 @@ static Affine turn_by(int axis, double cosine, double sine) {
     return a;
 }
 
-Affine affine_turn(int axis, double radians) {
-    return turn_by(axis, portable_cos(radians), portable_sin(radians));
+Affine affine_rotation(int axis, double radians) {
+    return axis_rotation(axis, portable_cos(radians), portable_sin(radians));
 }
 
 Transform affine_transform(Affine a) {
@@ -51,8 +51,8 @@ Transform affine_transform(Affine a) {
 
 Affine affine_rigid(Affine a) {
     versors q = affine_transform(a).rotation;
-    return affine_from_parts((double[]){a.m[0][3], a.m[1][3], a.m[2][3]},
-                             (double[]){q.x, q.y, q.z, q.w}, (double[]){1, 1, 1});
+    return affine_from_trs((double[]){a.m[0][3], a.m[1][3], a.m[2][3]},
+                           (double[]){q.x, q.y, q.z, q.w}, (double[]){1, 1, 1});
 }
 
 Affine affine_mul(Affine a, Affine b) {
@@ -76,8 +76,8 @@ double affine_determinant(Affine a) {
            a.m[0][2] * cofactor(&a, 0, 2);
 }
 
-bool affine_is_flat(Affine a) {
-    double size = affine_size(a);
+bool affine_is_singular(Affine a) {
+    double size = affine_mean_scale(a);
     return size < 1e-12 || !(fabs(affine_determinant(a)) > 1e-9 * size * size * size);
 }
 
@@ -114,11 +114,11 @@ static double axis_dot(const Affine *a, int i, int j) {
     return a->m[0][i] * a->m[0][j] + a->m[1][i] * a->m[1][j] + a->m[2][i] * a->m[2][j];
 }
 
-double affine_size(Affine a) {
+double affine_mean_scale(Affine a) {
     return sqrt((axis_dot(&a, 0, 0) + axis_dot(&a, 1, 1) + axis_dot(&a, 2, 2)) / 3);
 }
 
-// The cosine between the two axes that a turn about `axis` mixes.
+// The cosine between the two axes that a rotation about `axis` mixes.
 static double cosine_about(const Affine *a, int axis) {
     int i = (axis + 1) % 3, j = (axis + 2) % 3;
     double lengths = sqrt(axis_dot(a, i, i) * axis_dot(a, j, j));
@@ -129,31 +129,32 @@ double affine_shear(Affine a) {
     return fmax(cosine_about(&a, 0), fmax(cosine_about(&a, 1), cosine_about(&a, 2)));
 }
 
-// One-sided Jacobi: each step turns two axes by the least angle that sets them square.
+// One-sided Jacobi SVD: each step rotates two axes by the smallest angle that makes them
+// orthogonal.
 void affine_stretch_axes(Affine a, Affine *axes) {
-    enum { SWEEPS = 6 };        // convergence is quadratic
-    const double square = 1e-5; // above the noise of floats, which would spin the axes
+    enum { SWEEPS = 6 };            // convergence is quadratic
+    const double orthogonal = 1e-5; // a cosine; above float noise, which would spin the axes
     for (int step = 0; step < 3 * SWEEPS; step++) {
         int axis = step % 3, i = (axis + 1) % 3, j = (axis + 2) % 3;
         Affine b = affine_mul(a, *axes);
-        if (!(cosine_about(&b, axis) > square))
+        if (!(cosine_about(&b, axis) > orthogonal))
             continue;
         double cotangent = (axis_dot(&b, i, i) - axis_dot(&b, j, j)) / (2 * axis_dot(&b, i, j));
         double tangent =
             copysign(1, cotangent) / (fabs(cotangent) + sqrt(1 + cotangent * cotangent));
         double cosine = 1 / sqrt(1 + tangent * tangent);
-        *axes = affine_mul(*axes, turn_by(axis, cosine, cosine * tangent));
+        *axes = affine_mul(*axes, axis_rotation(axis, cosine, cosine * tangent));
     }
 }
 
 void quaternion_slerp(const double from[4], const double to[4], double t, double result[4]) {
     double cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
-    double kept = 1 - t, taken = t;
-    if (fabs(cosine) < 0.99999) { // nearer than this, a straight line is as good
+    double from_weight = 1 - t, to_weight = t;
+    if (fabs(cosine) < 0.99999) { // closer than this, a lerp is as accurate
         double angle = portable_acos(fabs(cosine)), sine = sqrt(1 - cosine * cosine);
-        kept = portable_sin(kept * angle) / sine;
-        taken = portable_sin(taken * angle) / sine;
+        from_weight = portable_sin(from_weight * angle) / sine;
+        to_weight = portable_sin(to_weight * angle) / sine;
     }
     for (int i = 0; i < 4; i++)
-        result[i] = from[i] * kept + to[i] * (cosine < 0 ? -taken : taken);
+        result[i] = from[i] * from_weight + to[i] * (cosine < 0 ? -to_weight : to_weight);
 }

@@ -1,6 +1,6 @@
 // A character as authoring tools see it: a tree of nodes, meshes bound to some of them, and takes
-// that move them. The FBX, glTF and Assimp readers each describe their file as a rig, and
-// baking turns any rig into the scene's canonical form.
+// that move them. The FBX, glTF and Assimp readers each fill an Import from their file, and baking
+// (bake.h) turns that into the scene's canonical form.
 #ifndef LOPE_READ_IMPORT_IMPORT_H
 #define LOPE_READ_IMPORT_IMPORT_H
 
@@ -16,7 +16,7 @@ enum {
 typedef struct ImportNode {
     const char *name;
     int parent;    // any other node, or NO_NODE
-    Affine local;  // where the file leaves it when no take plays
+    Affine local;  // in the default pose, which holds when no take plays
     bool bone;     // the file calls it one
     bool animated; // some take moves it from there
 } ImportNode;
@@ -24,7 +24,7 @@ typedef struct ImportNode {
 // A node that a mesh is skinned to.
 typedef struct ImportBind {
     int node;
-    Affine inverse; // from the mesh's space to the node's
+    Affine inverse; // the inverse bind matrix: from the mesh's space to the node's
 } ImportBind;
 
 typedef struct ImportWeight {
@@ -33,8 +33,8 @@ typedef struct ImportWeight {
 } ImportWeight;
 
 typedef struct ImportMorph {
-    Morph shape; // in the mesh's space
-    int dial;    // which of the rig's dials gives its weight
+    Morph shape;       // in the mesh's space
+    int morph_channel; // which of the import's morph channels gives its weight
 } ImportMorph;
 
 typedef struct ImportMesh {
@@ -51,8 +51,8 @@ typedef struct ImportMesh {
     LIST(ImportBind) binds;
     LIST(ImportWeight) weights; // in any order, with any sum
     LIST(ImportMorph) morphs;
-    // Where the mesh stood in the file's world when it was bound, if the file says.
-    const Affine *bound_at;
+    // The mesh's transform in the file's world at bind time, or NULL if the file does not say.
+    const Affine *bind_world;
 } ImportMesh;
 
 // The weight of one or more morphs.
@@ -61,9 +61,9 @@ typedef struct ImportMorphChannel {
     bool animated;
 } ImportMorphChannel;
 
-// When one curve has its keys.
+// The key times of one curve.
 typedef struct ImportKeys {
-    const double *times; // seconds, rising
+    const double *times; // seconds, ascending
     int count;
     bool moves; // the values differ
 } ImportKeys;
@@ -73,50 +73,47 @@ typedef struct ImportTake {
     double start, end; // seconds. Unless end > start, the take spans its keys
     double fps;        // the rate that it was made at, or 0 if the file has none
     LIST(ImportKeys) keys;
-    int cost; // the properties that a frame has to work out
-    // Overwrites the nodes' local transforms and the dials' weights that the take moves.
+    int cost; // the properties that each frame has to evaluate
+    // Overwrites the nodes' local transforms and the morph channels' weights that the take
+    // animates.
     void (*pose)(void *curves, double time, Affine *locals, float *weights);
     void *curves;
 } ImportTake;
 
 typedef struct Import {
     Context *ctx;
-    Arena *arena;    // the reader's own, freed once the rig is baked
+    Arena *arena;    // the reader's own, freed after baking
     Affine to_world; // from the file's axes and unit to ours
     LIST(ImportNode) nodes;
     LIST(ImportMesh) meshes;
-    LIST(ImportMorphChannel) dials;
+    LIST(ImportMorphChannel) morph_channels;
     LIST(ImportTake) takes;
-    // So far, against the limits.
+    // Running totals, checked against the limits.
     size_t unpacked, vertex_count, face_count, texture_count, texel_count;
 } Import;
 
 // A few bytes can ask for a lot, by compression or by naming one array many times. Readers call
 // these before they do the work, and get a refusal that names the limit.
-bool import_allow_bytes(Import *rig, size_t count, size_t size);
-bool import_allow_vertices(Import *rig, size_t count);
-bool import_allow_faces(Import *rig, size_t count);
+bool import_allow_bytes(Import *import, size_t count, size_t size);
+bool import_allow_vertices(Import *import, size_t count);
+bool import_allow_faces(Import *import, size_t count);
 
-bool import_add_node(Import *rig, ImportNode node);
-bool import_add_keys(Import *rig, ImportTake *take, ImportKeys keys);
-bool import_add_take(Import *rig, ImportTake take);
+bool import_add_node(Import *import, ImportNode node);
+bool import_add_keys(Import *import, ImportTake *take, ImportKeys keys);
+bool import_add_take(Import *import, ImportTake take);
 // The nodes depth first, each after its parent. NULL, with an error, if parents form a cycle.
-const int *import_order(Import *rig);
+const int *import_order(Import *import);
 
 // Refuses key times that are not numbers or that run backward.
-bool import_check_times(Import *rig, ImportKeys keys);
-// The key at or before a time, and the share of the way from it to the next. That is 0 outside the
-// keys and within KEY_SLACK of one, so that a frame meant to be on a key is exactly there.
-int import_find_key(ImportKeys keys, double time, double *share);
-#define KEY_SLACK 1e-5 // seconds
+bool import_check_times(Import *import, ImportKeys keys);
+// The key at or before a time, and the fraction of the way from it to the next. That is 0 outside
+// the keys and within KEY_TOLERANCE of one, so that a frame meant to be on a key is exactly there.
+int import_find_key(ImportKeys keys, double time, double *fraction);
+#define KEY_TOLERANCE 1e-5 // seconds
 
 // A number from the file as an index below `count`, or else -1.
 static inline int import_index(double number, int count) {
     return number >= 0 && number < count ? (int)number : -1;
 }
-
-// Has a reader describe the source as a rig, and bakes that.
-bool import_read(Context *ctx, const Source *source, bool (*describe)(Import *, const Source *),
-                 Scene *scene);
 
 #endif

@@ -1,34 +1,34 @@
-// Joins a rig's meshes into the scene's one, keeping the order of their vertices.
-#include "read/import/bake.h"
+// Joins an import's meshes into the scene's one, keeping the order of their vertices.
+#include "read/import/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const float LINE_WIDTH = 0.01f; // of the rig's size: formats give their lines none
+static const float LINE_WIDTH = 0.01f; // of the character's size: formats give their lines none
 
 void bake_choose_morphs(Bake *bake, Mesh *mesh) {
-    const Import *rig = bake->rig;
-    LIST(int) dials = {0};
-    for (int m = 0; m < rig->meshes.count; m++) {
-        const ImportMesh *from = &rig->meshes.items[m];
+    const Import *import = bake->import;
+    LIST(int) morph_channels = {0};
+    for (int m = 0; m < import->meshes.count; m++) {
+        const ImportMesh *from = &import->meshes.items[m];
         for (int i = 0; i < from->morphs.count; i++)
-            if (rig->dials.items[from->morphs.items[i].dial].animated)
-                LIST_ADD(rig->arena, dials, from->morphs.items[i].dial);
+            if (import->morph_channels.items[from->morphs.items[i].morph_channel].animated)
+                LIST_ADD(import->arena, morph_channels, from->morphs.items[i].morph_channel);
     }
-    bake->morph_dials = dials.items;
-    mesh->morph_count = dials.count;
+    bake->channel_of_morph = morph_channels.items;
+    mesh->morph_count = morph_channels.count;
 }
 
-// One mesh on its way into the whole.
-typedef struct Piece {
+// One of the import's meshes, and where it goes in the joined one.
+typedef struct PlacedMesh {
     const Bake *bake;
     const ImportMesh *from;
     Affine placement;
     int first_vertex;
-    bool *skinned; // a vertex each
-} Piece;
+    bool *skinned; // per vertex
+} PlacedMesh;
 
-static int by_joint(const void *a, const void *b) {
+static int compare_joints(const void *a, const void *b) {
     const Influence *x = a, *y = b;
     if (x->joint != y->joint)
         return x->joint - y->joint;
@@ -41,92 +41,94 @@ static int heaviest_first(const void *a, const void *b) {
 }
 
 // Writes one vertex's influences merged, normalised and sorted, and returns how many there are.
-static int tidy_influences(Influence *given, int count, Influence *tidy) {
+static int normalise_influences(Influence *given, int count, Influence *result) {
     if (count > 1)
-        qsort(given, (size_t)count, sizeof *given, by_joint);
+        qsort(given, (size_t)count, sizeof *given, compare_joints);
     double total = 0;
     for (int i = 0; i < count; i++)
         total += given[i].weight;
     int kept = 0;
     for (int i = 0; i < count; i++) {
         if (!i || given[i].joint != given[i - 1].joint)
-            tidy[kept++] = (Influence){given[i].joint, 0};
-        tidy[kept - 1].weight += (float)(given[i].weight / total);
+            result[kept++] = (Influence){given[i].joint, 0};
+        result[kept - 1].weight += (float)(given[i].weight / total);
     }
     if (kept > 1)
-        qsort(tidy, (size_t)kept, sizeof *tidy, heaviest_first);
+        qsort(result, (size_t)kept, sizeof *result, heaviest_first);
     return kept;
 }
 
-static bool add_influences(const Piece *piece, Mesh *mesh) {
-    const ImportMesh *from = piece->from;
-    const Import *rig = piece->bake->rig;
+static bool add_influences(const PlacedMesh *placed, Mesh *mesh) {
+    const ImportMesh *from = placed->from;
+    const Import *import = placed->bake->import;
     const ImportWeight *weights = from->weights.items;
     // A counting sort by vertex, after which starts[v] is where vertex v's weights begin.
-    int *starts = NEW(rig->arena, int, from->vertex_count + 2);
-    Influence *given = NEW(rig->arena, Influence, from->weights.count);
+    int *starts = NEW(import->arena, int, from->vertex_count + 2);
+    Influence *given = NEW(import->arena, Influence, from->weights.count);
     for (int w = 0; w < from->weights.count; w++) {
         if (!isfinite(weights[w].weight))
-            return fail(rig->ctx, ERROR_DAMAGED,
+            return fail(import->ctx, ERROR_DAMAGED,
                         "is damaged: a skin weight is NaN or infinite; export it again");
         starts[weights[w].vertex + 2] += weights[w].weight > 0;
     }
     for (int v = 0; v < from->vertex_count; v++)
         starts[v + 2] += starts[v + 1];
     for (int w = 0; w < from->weights.count; w++) {
-        int joint = bake_carrier(piece->bake, from->binds.items[weights[w].bind].node);
+        int joint = bake_attached_joint(placed->bake, from->binds.items[weights[w].bind].node);
         if (weights[w].weight > 0)
             given[starts[weights[w].vertex + 1]++] = (Influence){joint, weights[w].weight};
     }
-    int carrier = bake_carrier(piece->bake, from->node);
-    int *first = mesh->first_influence + piece->first_vertex;
+    int attached_joint = bake_attached_joint(placed->bake, from->node);
+    int *first = mesh->first_influence + placed->first_vertex;
     for (int v = 0; v < from->vertex_count; v++) {
-        Influence *tidy = mesh->influences + first[v];
-        int count = tidy_influences(given + starts[v], starts[v + 1] - starts[v], tidy);
-        piece->skinned[v] = count > 0;
-        if (!count && carrier != NO_JOINT)
-            tidy[count++] = (Influence){carrier, 1};
+        Influence *result = mesh->influences + first[v];
+        int count = normalise_influences(given + starts[v], starts[v + 1] - starts[v], result);
+        placed->skinned[v] = count > 0;
+        if (!count && attached_joint != NO_JOINT)
+            result[count++] = (Influence){attached_joint, 1};
         first[v + 1] = first[v] + count;
     }
     return true;
 }
 
-static const Affine *vertex_placement(const Piece *piece, int vertex) {
-    return piece->skinned[vertex] ? &piece->placement : &piece->bake->nodes[piece->from->node].bind;
+static const Affine *vertex_placement(const PlacedMesh *placed, int vertex) {
+    return placed->skinned[vertex] ? &placed->placement
+                                   : &placed->bake->nodes[placed->from->node].bind;
 }
 
-// The weights that the file shows become part of the shape, and clips give the change from them.
-static void add_vertices(const Piece *piece, Mesh *mesh) {
-    const ImportMesh *from = piece->from;
-    const Import *rig = piece->bake->rig;
-    vec3s *positions = mesh->positions + piece->first_vertex;
+// Default morph weights are baked into the positions, and clips store the difference from them.
+static void add_vertices(const PlacedMesh *placed, Mesh *mesh) {
+    const ImportMesh *from = placed->from;
+    const Import *import = placed->bake->import;
+    vec3s *positions = mesh->positions + placed->first_vertex;
     for (int v = 0; v < from->vertex_count; v++)
-        positions[v] = affine_point(*vertex_placement(piece, v), from->positions[v]);
+        positions[v] = affine_point(*vertex_placement(placed, v), from->positions[v]);
     for (int m = 0; m < from->morphs.count; m++) {
         const Morph *shape = &from->morphs.items[m].shape;
-        ImportMorphChannel dial = rig->dials.items[from->morphs.items[m].dial];
-        Morph *morph = dial.animated ? &mesh->morphs[mesh->morph_count++] : NULL;
+        ImportMorphChannel morph_channel =
+            import->morph_channels.items[from->morphs.items[m].morph_channel];
+        Morph *morph = morph_channel.animated ? &mesh->morphs[mesh->morph_count++] : NULL;
         if (morph) {
-            morph->vertices = NEW(rig->ctx->arena, int, shape->count);
-            morph->offsets = NEW(rig->ctx->arena, vec3s, shape->count);
+            morph->vertices = NEW(import->ctx->arena, int, shape->count);
+            morph->offsets = NEW(import->ctx->arena, vec3s, shape->count);
         }
         for (int i = 0; i < shape->count; i++) {
             int v = shape->vertices[i];
-            vec3s offset = affine_vector(*vertex_placement(piece, v), shape->offsets[i]);
-            positions[v] = glms_vec3_muladds(offset, dial.weight, positions[v]);
+            vec3s offset = affine_vector(*vertex_placement(placed, v), shape->offsets[i]);
+            positions[v] = glms_vec3_muladds(offset, morph_channel.weight, positions[v]);
             if (morph) {
-                morph->vertices[morph->count] = piece->first_vertex + v;
+                morph->vertices[morph->count] = placed->first_vertex + v;
                 morph->offsets[morph->count++] = offset;
             }
         }
     }
 }
 
-static void add_faces(const Piece *piece, Mesh *mesh) {
-    const ImportMesh *from = piece->from;
-    Arena *arena = piece->bake->rig->ctx->arena;
-    uint32_t first = (uint32_t)piece->first_vertex;
-    bool mirrored = affine_determinant(piece->placement) < 0;
+static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
+    const ImportMesh *from = placed->from;
+    Arena *arena = placed->bake->import->ctx->arena;
+    uint32_t first = (uint32_t)placed->first_vertex;
+    bool mirrored = affine_determinant(placed->placement) < 0;
     for (int t = 0; t < from->triangles.count; t++) {
         const uint32_t *corners = from->triangles.items[t].corners;
         mesh->triangle_parts[mesh->triangle_count] =
@@ -139,7 +141,7 @@ static void add_faces(const Piece *piece, Mesh *mesh) {
         const lope_line *line = &from->lines.items[l];
         mesh->lines[mesh->line_count++] =
             (lope_line){{first + line->ends[0], first + line->ends[1]},
-                        LINE_WIDTH * piece->bake->size,
+                        LINE_WIDTH * placed->bake->size,
                         line->colour};
     }
     const char *name = arena_printf(arena, "%s", from->name);
@@ -148,12 +150,12 @@ static void add_faces(const Piece *piece, Mesh *mesh) {
             (Part){name, arena_printf(arena, "%s", from->materials.items[m])};
 }
 
-static void make_room(const Bake *bake, Mesh *mesh) {
-    const Import *rig = bake->rig;
-    Arena *arena = rig->ctx->arena;
+static void allocate_mesh(const Bake *bake, Mesh *mesh) {
+    const Import *import = bake->import;
+    Arena *arena = import->ctx->arena;
     size_t vertices = 0, weights = 0, triangles = 0, lines = 0, parts = 0;
-    for (int m = 0; m < rig->meshes.count; m++) {
-        const ImportMesh *from = &rig->meshes.items[m];
+    for (int m = 0; m < import->meshes.count; m++) {
+        const ImportMesh *from = &import->meshes.items[m];
         vertices += (size_t)from->vertex_count;
         weights += (size_t)from->weights.count;
         triangles += (size_t)from->triangles.count;
@@ -168,7 +170,7 @@ static void make_room(const Bake *bake, Mesh *mesh) {
     mesh->parts = NEW(arena, Part, parts);
     mesh->triangle_parts = parts ? NEW(arena, int, triangles) : NULL;
     bool jointed = false;
-    for (int n = 0; n < rig->nodes.count; n++)
+    for (int n = 0; n < import->nodes.count; n++)
         jointed |= bake->nodes[n].is_joint;
     if (jointed) {
         mesh->first_influence = NEW(arena, int, vertices + 1);
@@ -177,25 +179,28 @@ static void make_room(const Bake *bake, Mesh *mesh) {
 }
 
 // Each part gets its own copy of names that the file holds once.
-static bool allow_names(Import *rig, const ImportMesh *mesh) {
-    bool allowed = import_allow_bytes(rig, strlen(mesh->name), 1);
+static bool allow_names(Import *import, const ImportMesh *mesh) {
+    bool allowed = import_allow_bytes(import, strlen(mesh->name), 1);
     for (int m = 0; allowed && m < mesh->materials.count; m++)
-        allowed = import_allow_bytes(rig, strlen(mesh->materials.items[m]), 1);
+        allowed = import_allow_bytes(import, strlen(mesh->materials.items[m]), 1);
     return allowed;
 }
 
 bool bake_mesh(Bake *bake, Mesh *mesh) {
-    const Import *rig = bake->rig;
-    make_room(bake, mesh);
-    for (int m = 0; m < rig->meshes.count; m++) {
-        const ImportMesh *from = &rig->meshes.items[m];
-        Piece piece = {bake, from, bake->placements[m], mesh->vertex_count,
-                       NEW(rig->arena, bool, from->vertex_count)};
-        if (!allow_names(bake->rig, from) ||
-            (mesh->first_influence && !add_influences(&piece, mesh)))
+    const Import *import = bake->import;
+    allocate_mesh(bake, mesh);
+    for (int m = 0; m < import->meshes.count; m++) {
+        const ImportMesh *from = &import->meshes.items[m];
+        PlacedMesh placed = {.bake = bake,
+                             .from = from,
+                             .placement = bake->placements[m],
+                             .first_vertex = mesh->vertex_count,
+                             .skinned = NEW(import->arena, bool, from->vertex_count)};
+        if (!allow_names(bake->import, from) ||
+            (mesh->first_influence && !add_influences(&placed, mesh)))
             return false;
-        add_vertices(&piece, mesh);
-        add_faces(&piece, mesh);
+        add_vertices(&placed, mesh);
+        add_faces(&placed, mesh);
         mesh->vertex_count += from->vertex_count;
     }
     return true;

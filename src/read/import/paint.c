@@ -9,49 +9,50 @@ enum {
     MAX_TEXTURES = 1000,
     MAX_TEXELS = 8192 * 8192, // in an image that is decoded
     MAX_FILE_TEXELS = 8 * MAX_TEXELS,
-    KEPT_SIDE = 1024, // a face takes a few samples, so larger images are thinned
+    MAX_STORED_SIDE = 1024, // a face takes a few samples, so larger images are downsampled
 };
 
-bool texture_allow(Import *rig) {
-    if (++rig->texture_count > MAX_TEXTURES)
-        note(rig->ctx, "skipped the textures past the limit of %d", MAX_TEXTURES);
-    return rig->texture_count <= MAX_TEXTURES;
+bool texture_allow(Import *import) {
+    if (++import->texture_count > MAX_TEXTURES)
+        note(import->ctx, "skipped the textures past the limit of %d", MAX_TEXTURES);
+    return import->texture_count <= MAX_TEXTURES;
 }
 
-const Texture *texture_decode(Import *rig, Bytes bytes, const char *name) {
+const Texture *texture_decode(Import *import, Bytes bytes, const char *name) {
     int width = 0, height = 0, channels, size = (int)bytes.size;
     bool known = size && stbi_info_from_memory(bytes.data, size, &width, &height, &channels);
     size_t count = known ? (size_t)width * (size_t)height : 0;
-    if (count > MAX_TEXELS || rig->texel_count + count > MAX_FILE_TEXELS) {
-        note(rig->ctx, "skipped the texture %s: it is too large", name);
+    if (count > MAX_TEXELS || import->texel_count + count > MAX_FILE_TEXELS) {
+        note(import->ctx, "skipped the texture %s: it is too large", name);
         return NULL;
     }
-    rig->texel_count += count;
-    uint8_t *all =
+    import->texel_count += count;
+    uint8_t *decoded =
         known ? stbi_load_from_memory(bytes.data, size, &width, &height, &channels, 4) : NULL;
-    if (!all) {
-        note(rig->ctx, "skipped the texture %s: it is damaged, or neither PNG nor JPEG", name);
+    if (!decoded) {
+        note(import->ctx, "skipped the texture %s: it is damaged, or neither PNG nor JPEG", name);
         return NULL;
     }
-    Texture texture = {.width = min_int(width, KEPT_SIDE), .height = min_int(height, KEPT_SIDE)};
-    uint8_t *texels = NEW(rig->arena, uint8_t, 4 * texture.width * texture.height);
+    Texture texture = {.width = min_int(width, MAX_STORED_SIDE),
+                       .height = min_int(height, MAX_STORED_SIDE)};
+    uint8_t *texels = NEW(import->arena, uint8_t, 4 * texture.width * texture.height);
     for (int y = 0; y < texture.height; y++) {
         const uint8_t *row =
-            all + 4 * (size_t)width * ((2 * y + 1) * height / (2 * texture.height));
+            decoded + 4 * (size_t)width * ((2 * y + 1) * height / (2 * texture.height));
         for (int x = 0; x < texture.width; x++)
             memcpy(texels + 4 * (y * texture.width + x),
                    row + 4 * ((2 * x + 1) * width / (2 * texture.width)), 4);
     }
-    stbi_image_free(all);
+    stbi_image_free(decoded);
     texture.texels = texels;
-    return COPY(rig->arena, &texture, 1);
+    return COPY(import->arena, &texture, 1);
 }
 
 Paint paint_new(const char *name, vec3s linear) {
     return (Paint){.name = name,
                    .colour = linear,
                    .flat = colour_pack(srgb_from_linear(linear)),
-                   .to_image = {{1, 0, 0}, {0, 1, 0}}};
+                   .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
 }
 
 Paint paint_default(void) {
@@ -64,15 +65,16 @@ static const uint8_t *texel_at(const Paint *paint, float u, float v) {
     const Texture *texture = paint->texture;
     int sides[2] = {texture->width, texture->height}, at[2];
     for (int i = 0; i < 2; i++) {
-        float share = paint->to_image[i][0] * u + paint->to_image[i][1] * v + paint->to_image[i][2];
-        share -= paint->clamped[i] ? 0 : floorf(share);
-        at[i] = (int)fminf(fmaxf(share * sides[i], 0), sides[i] - 1);
+        float coordinate = paint->uv_transform[i][0] * u + paint->uv_transform[i][1] * v +
+                           paint->uv_transform[i][2];
+        coordinate -= paint->clamped[i] ? 0 : floorf(coordinate);
+        at[i] = (int)fminf(fmaxf(coordinate * sides[i], 0), sides[i] - 1);
     }
     return texture->texels + 4 * (at[1] * texture->width + at[0]);
 }
 
-// The mean of the middle and of a point toward each corner. Clear texels, as between strands of
-// hair, count for little.
+// The alpha-weighted mean of four samples: the centroid, and halfway from it to each corner.
+// Transparent texels, as between strands of hair, count for little.
 static vec3s sample_triangle(const Paint *paint, const vec2s uvs[3]) {
     float u = (uvs[0].x + uvs[1].x + uvs[2].x) / 3, v = (uvs[0].y + uvs[1].y + uvs[2].y) / 3;
     vec3s sum = v3(0, 0, 0);

@@ -13,17 +13,17 @@ typedef struct Texture {
 
 typedef struct Paint {
     const char *name;
-    vec3s colour;           // linear
-    uint32_t flat;          // the colour of a face with no texture or tint
-    const Texture *texture; // or NULL
-    float to_image[2][3];   // from u, v and 1 to shares of the image, right and down
-    bool clamped[2];        // the image does not repeat, across and down
+    vec3s colour;             // linear
+    uint32_t flat;            // the colour of a face with no texture or tint
+    const Texture *texture;   // or NULL
+    float uv_transform[2][3]; // from (u, v, 1) to fractions of the image, right and down
+    bool clamped[2];          // the image does not repeat, across and down
 } Paint;
 
 // Counts one more texture to look for. Past the limit it is false, with a note.
-bool texture_allow(Import *rig);
+bool texture_allow(Import *import);
 // A PNG or JPEG. Any other, or a damaged one, gives NULL and a note that calls it `name`.
-const Texture *texture_decode(Import *rig, Bytes bytes, const char *name);
+const Texture *texture_decode(Import *import, Bytes bytes, const char *name);
 
 Paint paint_new(const char *name, vec3s linear);
 // For faces without a material.

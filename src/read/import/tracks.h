@@ -7,33 +7,33 @@
 typedef enum { TRACK_TRANSLATION, TRACK_ROTATION, TRACK_SCALE, TRACK_WEIGHTS } TrackKind;
 typedef enum { KEYS_LINEAR, KEYS_STEPPED, KEYS_CUBIC } Interpolation;
 
-// A node's transform, by the first three kinds of track.
-typedef struct NodeParts {
+// A node's translation, rotation and scale, indexed by TrackKind.
+typedef struct NodeTrs {
     double values[3][4];
-} NodeParts;
+} NodeTrs;
 
-#define NODE_PARTS_IDENTITY ((NodeParts){{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}})
+#define NODE_TRS_IDENTITY ((NodeTrs){{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}})
 
-typedef struct Track {
+typedef struct ImportTrack {
     TrackKind kind;
     Interpolation interpolation;
-    int target; // a node, or the first of `width` dials
+    int target; // a node, or the first of `width` morph channels
     int width;  // numbers in a value
     ImportKeys keys;
-    const float *values; // a key each; cubic keys have the slope in, the value and the slope out
-} Track;
+    const float *values; // per key; a cubic key has its in-tangent, value and out-tangent
+} ImportTrack;
 
-// The parts of all the nodes, which every take of a rig shares.
+// The transforms of all the nodes, which every take of an import shares.
 typedef struct TrackedNodes {
-    const NodeParts *still; // where no track says otherwise
-    NodeParts *now;
+    const NodeTrs *unanimated; // where no track says otherwise
+    NodeTrs *current;
 } TrackedNodes;
 
-Affine node_parts_affine(const NodeParts *parts);
-NodeParts node_parts_from(Affine local);
+Affine node_trs_affine(const NodeTrs *parts);
+NodeTrs node_trs_from(Affine local);
 
 // Starts a take, to be filled with tracks and then given to import_add_take().
-ImportTake tracks_start(Import *rig, const char *name, TrackedNodes nodes);
-bool tracks_add(Import *rig, ImportTake *take, Track track);
+ImportTake tracks_start(Import *import, const char *name, TrackedNodes nodes);
+bool tracks_add(Import *import, ImportTake *take, ImportTrack track);
 
 #endif

@@ -7,19 +7,19 @@
 #define MANNEQUIN_HEIGHT 1.75f // metres
 #define MANNEQUIN_FPS 30
 
-// One lap of a clip. Phase runs from 0 to 1 over the lap. The left foot lands at phase 0 and the
+// One cycle of a clip. Phase runs from 0 to 1 over it. The left foot lands at phase 0 and the
 // right at 0.5; each then stays down for `stance`, during which its heel, ball or toe tip is still.
 typedef struct MannequinClip {
     const char *name;
-    int steps;    // frames in a lap; the clip has one more, which repeats the first a stride ahead
+    int steps;    // frames per cycle; the clip has one more, the first again a stride ahead
     float speed;  // metres a second along +Z
-    float stance; // the share of the lap for which each foot is down
+    float stance; // the fraction of the cycle for which each foot is down
 } MannequinClip;
 
 enum { MANNEQUIN_IDLE, MANNEQUIN_WALK, MANNEQUIN_RUN, MANNEQUIN_CLIP_COUNT };
 extern const MannequinClip MANNEQUIN_CLIPS[MANNEQUIN_CLIP_COUNT];
 
-// The metres covered in a lap.
+// The metres covered in a cycle.
 static inline float mannequin_stride(const MannequinClip *clip) {
     return clip->speed * (float)clip->steps / MANNEQUIN_FPS;
 }

@@ -7,24 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LIBRARIES = 64 }; // a line can name a large file, and a file has many lines
+enum { MAX_LIBRARIES = 64 }; // a line can name a large file, and a file has many lines
 
-typedef struct Material {
+typedef struct ObjMaterial {
     const char *name;
-    int place;         // among all that were read
+    int index;         // in reading order, which breaks ties
     vec3s colour;      // sRGB from 0 to 1; negative if it has none
     const char *image; // the path of its texture until that is read, or NULL
     Paint paint;       // holds the texture
-} Material;
+} ObjMaterial;
 
-typedef struct Shelf {
-    Import files; // counts what is read against the limits
+// The materials of all the libraries that an OBJ file names.
+typedef struct ObjMaterialSet {
+    Import import; // counts what is read against the limits
     Source source;
-    LIST(Material) materials;
-} Shelf;
+    LIST(ObjMaterial) materials;
+} ObjMaterialSet;
 
 // One number is a grey. The format names no colour space: Blender writes linear light, and other
-// programs what the screen shows.
+// programs sRGB.
 static bool read_diffuse(Scanner *in, bool linear, vec3s *colour) {
     if (!scan_floats(in, &colour->x, 1))
         return false;
@@ -48,23 +49,23 @@ static const char *read_image_path(Scanner *in, Arena *arena) {
 }
 
 // A file may name the folders of the machine that made it, so the bare name is tried too.
-static bool read_library(Shelf *shelf, const char *name) {
-    Arena *arena = shelf->files.arena;
+static bool read_library(ObjMaterialSet *set, const char *name) {
+    Arena *arena = set->import.arena;
     Bytes bytes;
-    if (!linked_file(&shelf->files, &shelf->source, name, &bytes) &&
-        !linked_file(&shelf->files, &shelf->source, linked_name(name), &bytes))
+    if (!linked_file(&set->import, &set->source, name, &bytes) &&
+        !linked_file(&set->import, &set->source, linked_name(name), &bytes))
         return false;
-    Scanner in = scanner_new(shelf->files.ctx, text_decode(arena, bytes));
+    Scanner in = scanner_new(set->import.ctx, text_decode(arena, bytes));
     bool linear = text_starts_any_case(in.at, "# Blender");
-    Material *material = NULL;
+    ObjMaterial *material = NULL;
     while (scan_line(&in)) {
         if (scan_keyword(&in, "newmtl")) {
-            int place = shelf->materials.count;
-            LIST_ADD(arena, shelf->materials,
-                     (Material){.name = scan_name(&in, arena, ""),
-                                .place = place,
-                                .colour = v3(-1, -1, -1)});
-            material = &shelf->materials.items[place];
+            int index = set->materials.count;
+            LIST_ADD(arena, set->materials,
+                     (ObjMaterial){.name = scan_name(&in, arena, ""),
+                                   .index = index,
+                                   .colour = v3(-1, -1, -1)});
+            material = &set->materials.items[index];
         } else if (material && scan_keyword(&in, "Kd")) {
             if (!read_diffuse(&in, linear, &material->colour))
                 return false;
@@ -76,58 +77,58 @@ static bool read_library(Shelf *shelf, const char *name) {
 }
 
 // A line may name several libraries, and a name may hold spaces: each ends at its ".mtl".
-static void read_libraries(Shelf *shelf, const ObjText *obj) {
+static void read_libraries(ObjMaterialSet *set, const ObjText *obj) {
     int count = 0;
     for (int i = 0; i < obj->libraries.count; i++) {
-        for (const char *start = obj->libraries.items[i]; *start && count < MOST_LIBRARIES;
+        for (const char *start = obj->libraries.items[i]; *start && count < MAX_LIBRARIES;
              count++) {
             const char *end = start;
             while (*end && !text_starts_any_case(end, ".mtl "))
                 end++;
             end += *end ? strlen(".mtl") : 0;
-            const char *name = arena_string(shelf->files.arena, start, (size_t)(end - start));
-            if (!read_library(shelf, name))
-                note(shelf->files.ctx, "skipped some colours: %.200s: %s", linked_name(name),
-                     error_line(shelf->files.ctx));
+            const char *name = arena_string(set->import.arena, start, (size_t)(end - start));
+            if (!read_library(set, name))
+                note(set->import.ctx, "skipped some colours: %.200s: %s", linked_name(name),
+                     error_line(set->import.ctx));
             start = end + strspn(end, " ");
         }
     }
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strcmp(((const Material *)a)->name, ((const Material *)b)->name);
+    return strcmp(((const ObjMaterial *)a)->name, ((const ObjMaterial *)b)->name);
 }
 
 static int compare_materials(const void *a, const void *b) {
     int order = compare_names(a, b);
-    return order ? order : ((const Material *)a)->place - ((const Material *)b)->place;
+    return order ? order : ((const ObjMaterial *)a)->index - ((const ObjMaterial *)b)->index;
 }
 
-// A texture takes the place of the colour, which Blender leaves at grey beside one.
-static void read_texture(Shelf *shelf, Material *material) {
+// A texture replaces the colour, which Blender leaves at grey beside one.
+static void read_texture(ObjMaterialSet *set, ObjMaterial *material) {
     material->paint = paint_new(material->name, v3(1, 1, 1));
-    material->paint.to_image[1][1] = -1; // v runs up the image
-    material->paint.texture = linked_texture(&shelf->files, &shelf->source, material->image);
+    material->paint.uv_transform[1][1] = -1; // v runs up the image
+    material->paint.texture = linked_texture(&set->import, &set->source, material->image);
     material->image = NULL;
 }
 
 ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *path) {
-    Shelf shelf = {.files = {.ctx = ctx, .arena = arena}, .source = {.path = path}};
-    ObjPaint paint = {obj, NEW(arena, const Material *, obj->parts.count)};
-    read_libraries(&shelf, obj);
-    Material *materials = shelf.materials.items;
+    ObjMaterialSet set = {.import = {.ctx = ctx, .arena = arena}, .source = {.path = path}};
+    ObjPaint paint = {obj, NEW(arena, const ObjMaterial *, obj->parts.count)};
+    read_libraries(&set, obj);
+    ObjMaterial *materials = set.materials.items;
     if (!materials)
         return paint;
-    qsort(materials, (size_t)shelf.materials.count, sizeof *materials, compare_materials);
+    qsort(materials, (size_t)set.materials.count, sizeof *materials, compare_materials);
     size_t count = 1; // the first of each name
-    for (int i = 1; i < shelf.materials.count; i++)
+    for (int i = 1; i < set.materials.count; i++)
         if (compare_names(&materials[i], &materials[count - 1]))
             materials[count++] = materials[i];
     for (int p = 0; p < obj->parts.count; p++) {
-        Material wanted = {.name = obj->parts.items[p].material};
-        Material *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
+        ObjMaterial wanted = {.name = obj->parts.items[p].material};
+        ObjMaterial *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
         if (found && found->image)
-            read_texture(&shelf, found);
+            read_texture(&set, found);
         paint.materials[p] = found;
     }
     return paint;
@@ -135,7 +136,7 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *p
 
 uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
                     uint32_t otherwise) {
-    const Material *material = part < 0 ? NULL : paint->materials[part];
+    const ObjMaterial *material = part < 0 ? NULL : paint->materials[part];
     if (material && material->paint.texture && count >= 3 && corners[0].uv >= 0) {
         vec2s uvs[3];
         for (int i = 0; i < 3; i++)

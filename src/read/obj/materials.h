@@ -6,7 +6,7 @@
 
 typedef struct ObjPaint {
     const ObjText *obj;
-    const struct Material **materials; // a part each, or NULL
+    const struct ObjMaterial **materials; // per part; NULL where it has none
 } ObjPaint;
 
 // A library that is missing or damaged costs only its colours, and a note.

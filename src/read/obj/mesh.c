@@ -1,27 +1,27 @@
 // Turns an OBJ file's faces and paths into triangles, quads and lines.
+#include "read/import/triangulate.h"
 #include "read/obj/materials.h"
-#include "read/polygon.h"
 
 #include <stdlib.h>
 
 // An eye that its file gives no colour must still show on a head that has none.
 #define FEATURE_COLOUR 0x22262Eu
 
-typedef struct Builder {
+typedef struct ObjMeshBuilder {
     const ObjText *obj;
-    Arena *arena; // the results'
+    Arena *arena; // owns the results
     ObjPaint paint;
-    float width;
+    float width; // of lines
     LIST(lope_line) lines;
     LIST(lope_quad) quads;
     LIST(lope_triangle) triangles;
     LIST(int) triangle_parts;
-} Builder;
+} ObjMeshBuilder;
 
-typedef struct Touch {
+typedef struct ObjFaceCorner {
     vec3s position;
     int element;
-} Touch;
+} ObjFaceCorner;
 
 // Highest first, then leftmost, then farthest.
 static int compare_positions(vec3s a, vec3s b) {
@@ -32,8 +32,8 @@ static int compare_positions(vec3s a, vec3s b) {
     return (a.z > b.z) - (a.z < b.z);
 }
 
-static int compare_touches(const void *first, const void *second) {
-    const Touch *a = first, *b = second;
+static int compare_corners(const void *first, const void *second) {
+    const ObjFaceCorner *a = first, *b = second;
     int order = compare_positions(a->position, b->position);
     return order ? order : a->element - b->element;
 }
@@ -42,29 +42,31 @@ static vec3s corner_position(const ObjText *obj, const ObjElement *element, int 
     return obj->positions.items[obj->corners.items[element->first + corner].vertex];
 }
 
-// For each face, how many of its corners another face touches. It goes by position, because a
-// flat-shaded surface gives each face vertices of its own.
+// For each face, how many of its corners it shares with another. Corners are matched by position,
+// because a flat-shaded surface gives each face its own vertices.
 static int *count_shared_corners(Arena *arena, const ObjText *obj) {
     int *shared = NEW(arena, int, obj->elements.count), count = 0;
-    Touch *touches = NEW(arena, Touch, obj->corners.count);
+    ObjFaceCorner *corners_sorted = NEW(arena, ObjFaceCorner, obj->corners.count);
     for (int e = 0; e < obj->elements.count; e++) {
         const ObjElement *element = &obj->elements.items[e];
         for (int i = 0; element->is_face && i < element->count; i++)
-            touches[count++] = (Touch){corner_position(obj, element, i), e};
+            corners_sorted[count++] = (ObjFaceCorner){corner_position(obj, element, i), e};
     }
-    qsort(touches, (size_t)count, sizeof *touches, compare_touches);
+    qsort(corners_sorted, (size_t)count, sizeof *corners_sorted, compare_corners);
     for (int first = 0, end = 0; first < count; first = end) {
-        while (end < count && !compare_positions(touches[first].position, touches[end].position))
+        while (end < count &&
+               !compare_positions(corners_sorted[first].position, corners_sorted[end].position))
             end++;
         for (int i = first; i < end; i++)
-            shared[touches[i].element] += touches[first].element != touches[end - 1].element;
+            shared[corners_sorted[i].element] +=
+                corners_sorted[first].element != corners_sorted[end - 1].element;
     }
     return shared;
 }
 
 // A stick figure's two dozen limbs are 3% of its height thick; a wireframe's many lines are finer.
 static float line_width(const ObjText *obj) {
-    const float limb = 0.03f, limb_count = 30;
+    const float limb_thickness = 0.03f, limb_count = 30;
     vec3s low = obj->positions.items[0], high = low;
     for (int v = 0; v < obj->positions.count; v++) {
         low = glms_vec3_minv(low, obj->positions.items[v]);
@@ -76,17 +78,17 @@ static float line_width(const ObjText *obj) {
             count += max_int(obj->elements.items[e].count - 1, 1);
     float longest = glms_vec3_max(glms_vec3_sub(high, low));
     float height = longest ? fmaxf(high.y - low.y, longest / 2) : 1; // it may be lying down
-    return limb * height * sqrtf(limb_count / fmaxf(count, limb_count));
+    return limb_thickness * height * sqrtf(limb_count / fmaxf(count, limb_count));
 }
 
-static void add_line(Builder *builder, int part, ObjCorner from, ObjCorner to) {
+static void add_line(ObjMeshBuilder *builder, int part, ObjCorner from, ObjCorner to) {
     uint32_t colour = obj_colour(&builder->paint, part, (ObjCorner[]){from, to}, 2, DEFAULT_COLOUR);
     LIST_ADD(builder->arena, builder->lines,
              (lope_line){{(uint32_t)from.vertex, (uint32_t)to.vertex}, builder->width, colour});
 }
 
 // The file's winding says which side is the front, so only the starting corner is left to choose.
-static void add_quad(Builder *builder, const ObjElement *face) {
+static void add_quad(ObjMeshBuilder *builder, const ObjElement *face) {
     const ObjText *obj = builder->obj;
     const ObjCorner *corners = &obj->corners.items[face->first];
     int top = 0;
@@ -100,18 +102,18 @@ static void add_quad(Builder *builder, const ObjElement *face) {
     LIST_ADD(builder->arena, builder->quads, quad);
 }
 
-static void add_triangles(Builder *builder, const ObjElement *face) {
+static void add_triangles(ObjMeshBuilder *builder, const ObjElement *face) {
     Arena arena = {0};
     vec3s *points = NEW(&arena, vec3s, face->count);
-    int *picks = NEW(&arena, int, 3 * (face->count - 2));
+    int *indices = NEW(&arena, int, 3 * (face->count - 2));
     for (int i = 0; i < face->count; i++)
         points[i] = corner_position(builder->obj, face, i);
-    polygon_triangulate(points, face->count, picks);
+    polygon_triangulate(points, face->count, indices);
     for (int t = 0; t < face->count - 2; t++) {
         ObjCorner corners[3];
         lope_triangle triangle;
         for (int i = 0; i < 3; i++) {
-            corners[i] = builder->obj->corners.items[face->first + picks[3 * t + i]];
+            corners[i] = builder->obj->corners.items[face->first + indices[3 * t + i]];
             triangle.corners[i] = (uint32_t)corners[i].vertex;
         }
         triangle.colour = obj_colour(&builder->paint, face->part, corners, 3, DEFAULT_COLOUR);
@@ -121,7 +123,7 @@ static void add_triangles(Builder *builder, const ObjElement *face) {
     arena_free(&arena);
 }
 
-static void add_elements(Builder *builder, const int *shared_corners) {
+static void add_elements(ObjMeshBuilder *builder, const int *shared_corners) {
     const ObjText *obj = builder->obj;
     for (int e = 0; e < obj->elements.count; e++) {
         const ObjElement *element = &obj->elements.items[e];
@@ -150,7 +152,7 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
         note(ctx, "the OBJ has no faces or lines, so its vertices are drawn as dots");
 
     Arena arena = {0};
-    Builder builder = {.obj = obj, .arena = ctx->arena, .width = line_width(obj)};
+    ObjMeshBuilder builder = {.obj = obj, .arena = ctx->arena, .width = line_width(obj)};
     builder.paint = obj_paint(ctx, &arena, obj, path);
     add_elements(&builder, count_shared_corners(&arena, obj));
     arena_free(&arena);

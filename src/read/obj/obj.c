@@ -11,21 +11,21 @@
 enum { OBJ_FPS = 30, UNNUMBERED = -1 }; // the files hold no rate; Mixamo's is the commonest
 
 // "walk_012.obj" is number 12 of the series "walk_".
-typedef struct Frame {
+typedef struct ObjFrame {
     const char *file, *series;
     int number;
-    int place; // in the folder's natural order
-} Frame;
+    int index; // in the folder's natural order
+} ObjFrame;
 
-typedef struct Folder {
+typedef struct ObjFolder {
     Context *ctx;
     const char *path;
-    LIST(Frame) frames;
+    LIST(ObjFrame) frames;
     LIST(Clip) clips;
     Mesh mesh;
-    const char *model; // the file that the mesh came from
-    int element_count; // its faces and lines
-} Folder;
+    const char *mesh_file; // the file that the mesh came from
+    int element_count;     // its faces and lines
+} ObjFolder;
 
 bool read_obj(Context *ctx, const Source *source, Scene *scene) {
     Arena arena = {0};
@@ -40,50 +40,50 @@ bool read_obj(Context *ctx, const Source *source, Scene *scene) {
     return ok;
 }
 
-static Frame name_frame(Arena *arena, const char *file, int place) {
-    enum { MOST_DIGITS = 9 }; // that fit an int
+static ObjFrame parse_frame_name(Arena *arena, const char *file, int index) {
+    enum { MAX_DIGITS = 9 }; // that fit an int
     const char *stem = path_stem(arena, file), *end = stem + strlen(stem);
     while (end > stem && !strchr("0123456789", end[-1]))
         end--;
     const char *start = end;
-    while (start > stem && end - start < MOST_DIGITS && strchr("0123456789", start[-1]))
+    while (start > stem && end - start < MAX_DIGITS && strchr("0123456789", start[-1]))
         start--;
-    return (Frame){
+    return (ObjFrame){
         .file = file,
         .series = arena_printf(arena, "%.*s%s", (int)(start - stem), stem, end),
         .number = start < end
                       ? (int)strtol(arena_string(arena, start, (size_t)(end - start)), NULL, 10)
                       : UNNUMBERED,
-        .place = place,
+        .index = index,
     };
 }
 
-static int compare_series(const Frame *a, const Frame *b) {
+static int compare_series(const ObjFrame *a, const ObjFrame *b) {
     if ((a->number == UNNUMBERED) != (b->number == UNNUMBERED))
         return a->number == UNNUMBERED ? -1 : 1;
     return text_compare_naturally(a->series, b->series);
 }
 
 static int compare_frames(const void *first, const void *second) {
-    const Frame *a = first, *b = second;
+    const ObjFrame *a = first, *b = second;
     int order = compare_series(a, b);
-    return order ? order : a->number != b->number ? a->number - b->number : a->place - b->place;
+    return order ? order : a->number != b->number ? a->number - b->number : a->index - b->index;
 }
 
-static int compare_places(const void *a, const void *b) {
-    return ((const Frame *)a)->place - ((const Frame *)b)->place;
+static int compare_indices(const void *a, const void *b) {
+    return ((const ObjFrame *)a)->index - ((const ObjFrame *)b)->index;
 }
 
 // How many of the sorted frames, from `first` on, belong to one series.
-static int series_length(const Folder *folder, int first) {
-    const Frame *frames = folder->frames.items;
+static int series_length(const ObjFolder *folder, int first) {
+    const ObjFrame *frames = folder->frames.items;
     int end = first + 1;
     while (end < folder->frames.count && compare_series(&frames[first], &frames[end]) == 0)
         end++;
     return end - first;
 }
 
-static bool check_numbers(Context *ctx, const Frame *frames, int count) {
+static bool check_numbers(Context *ctx, const ObjFrame *frames, int count) {
     int missing = 0, first_gap = 0;
     for (int i = count - 1; i > 0; i--) {
         int step = frames[i].number - frames[i - 1].number;
@@ -102,33 +102,33 @@ static bool check_numbers(Context *ctx, const Frame *frames, int count) {
     return true;
 }
 
-// The first frame gives the mesh, and the others must fit it. They may leave out the faces.
-static bool fit_frame(Folder *folder, const ObjText *obj, const char *file) {
+// The first frame gives the mesh, and the others must match it. They may leave out the faces.
+static bool match_mesh(ObjFolder *folder, const ObjText *obj, const char *file) {
     static const char advice[] =
         "export all frames from one mesh, without modifiers that change it";
     Context *ctx = folder->ctx;
-    if (!folder->model) {
-        folder->model = file;
+    if (!folder->mesh_file) {
+        folder->mesh_file = file;
         folder->element_count = obj->elements.count;
         return obj_mesh(ctx, obj, arena_printf(obj->arena, "%s/%s", folder->path, file),
                         &folder->mesh);
     }
     if (obj->positions.count != folder->mesh.vertex_count)
         return fail(ctx, ERROR_DAMAGED, "has %d vertices, but %s has %d; %s", obj->positions.count,
-                    folder->model, folder->mesh.vertex_count, advice);
+                    folder->mesh_file, folder->mesh.vertex_count, advice);
     if (obj->elements.count && obj->elements.count != folder->element_count)
         return fail(ctx, ERROR_DAMAGED, "has %d faces and lines, but %s has %d; %s",
-                    obj->elements.count, folder->model, folder->element_count, advice);
+                    obj->elements.count, folder->mesh_file, folder->element_count, advice);
     return true;
 }
 
-static bool read_frame(Folder *folder, const char *file, Clip *clip, int frame) {
+static bool read_frame(ObjFolder *folder, const char *file, Clip *clip, int frame) {
     Context *ctx = folder->ctx;
     Arena arena = {0};
     ObjText obj = {.arena = &arena};
     Scanner in;
     bool ok = scanner_open(ctx, &arena, arena_printf(&arena, "%s/%s", folder->path, file), &in) &&
-              obj_parse(&in, "", &obj) && fit_frame(folder, &obj, file);
+              obj_parse(&in, "", &obj) && match_mesh(folder, &obj, file);
     if (ok) {
         size_t count = (size_t)obj.positions.count, size = count * sizeof(vec3s);
         if (!clip->positions)
@@ -139,7 +139,7 @@ static bool read_frame(Folder *folder, const char *file, Clip *clip, int frame) 
     return ok || fail_in(ctx, file);
 }
 
-static bool read_clip(Folder *folder, const char *name, const Frame *frames, int count) {
+static bool read_clip(ObjFolder *folder, const char *name, const ObjFrame *frames, int count) {
     Context *ctx = folder->ctx;
     if (count > MAX_FRAMES)
         return fail(ctx, ERROR_LIMIT, "has %d frames; the limit is %d", count, MAX_FRAMES);
@@ -161,14 +161,16 @@ static bool read_clip(Folder *folder, const char *name, const Frame *frames, int
 
 // Each numbered series is a clip, and a file outside them all is a stray, such as "f1 copy.obj".
 // Where there is no series, the files are frames in the order of their names.
-static bool read_clips(Folder *folder) {
-    Frame *frames = folder->frames.items;
+static bool read_clips(ObjFolder *folder) {
+    ObjFrame *frames = folder->frames.items;
     int count = folder->frames.count, series_count = 0;
     qsort(frames, (size_t)count, sizeof *frames, compare_frames);
-    for (int i = 0, length; i < count; i += length)
-        series_count += (length = series_length(folder, i)) > 1;
+    for (int i = 0, length; i < count; i += length) {
+        length = series_length(folder, i);
+        series_count += length > 1;
+    }
     if (!series_count) {
-        qsort(frames, (size_t)count, sizeof *frames, compare_places);
+        qsort(frames, (size_t)count, sizeof *frames, compare_indices);
         return read_clip(folder, "", frames, count);
     }
     for (int i = 0, length; i < count; i += length) {
@@ -188,13 +190,13 @@ bool read_obj_folder(Context *ctx, const char *path, Scene *scene) {
     if (!folder_list(ctx, path, &names, &count))
         return false;
     Arena arena = {0};
-    Folder folder = {.ctx = ctx, .path = path};
+    ObjFolder folder = {.ctx = ctx, .path = path};
     for (int i = 0; i < count; i++)
         if (path_has_extension(names[i], ".obj"))
-            LIST_ADD(&arena, folder.frames, name_frame(&arena, names[i], i));
+            LIST_ADD(&arena, folder.frames, parse_frame_name(&arena, names[i], i));
     bool ok = folder.frames.count
                   ? read_clips(&folder)
-                  : fail(ctx, ERROR_DAMAGED,
+                  : fail(ctx, ERROR_UNSUPPORTED,
                          "is a folder with no OBJ frames or fbx-extract text in it; to read "
                          "other files, name each one");
     *scene =

@@ -1,27 +1,27 @@
-// Parses the statements of an OBJ file that a figure needs, and passes over the rest.
+// Parses the statements of an OBJ file that a figure needs, and skips the rest.
 #include "read/obj/parse.h"
 
-typedef struct Parser {
+typedef struct ObjParser {
     Scanner *in;
     ObjText *obj;
     int first_vertex, first_uv; // of this file
     Part part;
     bool part_listed;
     bool has_objects; // then groups, which some exporters make for each material, name no mesh
-} Parser;
+} ObjParser;
 
 // After x y z may come a weight, which only curves use, or a colour.
 static bool parse_vertex(Scanner *in, ObjText *obj) {
     vec3s position, colour = v3(-1, -1, -1);
-    float more[4];
+    float extra[4];
     int count = 0;
     if (!scan_floats(in, position.raw, 3))
         return false;
-    while (count < COUNT_OF(more) && scan_more(in))
-        if (!scan_floats(in, &more[count++], 1))
+    while (count < COUNT_OF(extra) && scan_more(in))
+        if (!scan_floats(in, &extra[count++], 1))
             return false;
     if (count >= 3) {
-        colour = v3(more[0], more[1], more[2]);
+        colour = v3(extra[0], extra[1], extra[2]);
         if (glms_vec3_max(colour) >= 2) // bytes, rather than a colour a little too bright
             colour = glms_vec3_divs(colour, 255);
     }
@@ -41,14 +41,15 @@ static void parse_uv(Scanner *in, ObjText *obj) {
     LIST_ADD(obj->arena, obj->uvs, uv);
 }
 
-// Numbers count from 1 at the file's first, or back from -1 at its latest. Gives -1 for neither.
-static int resolve(int number, int first, int end) {
+// OBJ indices count up from 1 at the file's first item, or back from -1 at its latest. Gives -1 for
+// one that is out of range.
+static int resolve_index(int number, int first, int end) {
     int index = number < 0 ? end + number : first + number - 1;
     return index >= first && index < end ? index : -1;
 }
 
 // "v", "v/vt", "v//vn" or "v/vt/vn".
-static bool parse_corner(Parser *parser, ObjCorner *corner) {
+static bool parse_corner(ObjParser *parser, ObjCorner *corner) {
     Scanner *in = parser->in;
     const ObjText *obj = parser->obj;
     int numbers[3] = {0};
@@ -60,22 +61,26 @@ static bool parse_corner(Parser *parser, ObjCorner *corner) {
         if (given && !scan_integer(in, &numbers[i]))
             return false;
     }
-    corner->vertex = resolve(numbers[0], parser->first_vertex, obj->positions.count);
-    corner->uv = resolve(numbers[1], parser->first_uv, obj->uvs.count);
+    corner->vertex = resolve_index(numbers[0], parser->first_vertex, obj->positions.count);
+    corner->uv = resolve_index(numbers[1], parser->first_uv, obj->uvs.count);
     if (corner->vertex < 0)
         return scan_fail(in, ERROR_DAMAGED, "there is no vertex %d among the %d above it",
                          numbers[0], obj->positions.count - parser->first_vertex);
     return true;
 }
 
-// Takes corners to the end of the line, or `most` of them.
-static bool parse_element(Parser *parser, bool is_face, int most) {
+typedef enum { ELEMENT_POINT, ELEMENT_LINE, ELEMENT_FACE } ObjElementKind;
+
+// A point takes one corner, and the others take the rest of the line.
+static bool parse_element(ObjParser *parser, ObjElementKind kind) {
+    bool is_face = kind == ELEMENT_FACE;
+    int max_corners = kind == ELEMENT_POINT ? 1 : INT32_MAX;
     ObjText *obj = parser->obj;
     if (!parser->part_listed)
         LIST_ADD(obj->arena, obj->parts, parser->part);
     parser->part_listed = true;
     ObjElement element = {.first = obj->corners.count, .part = obj->parts.count - 1};
-    for (; element.count < most && scan_more(parser->in); element.count++) {
+    for (; element.count < max_corners && scan_more(parser->in); element.count++) {
         ObjCorner corner;
         if (!parse_corner(parser, &corner))
             return false;
@@ -92,23 +97,23 @@ static bool parse_element(Parser *parser, bool is_face, int most) {
     return true;
 }
 
-static void parse_name(Parser *parser, const char **name) {
+static void parse_name(ObjParser *parser, const char **name) {
     *name = scan_name(parser->in, parser->obj->arena, "");
     parser->part_listed = false;
 }
 
-static bool parse_statement(Parser *parser) {
+static bool parse_statement(ObjParser *parser) {
     Scanner *in = parser->in;
     ObjText *obj = parser->obj;
     if (scan_keyword(in, "v"))
         return parse_vertex(in, obj);
     if (scan_keyword(in, "f"))
-        return parse_element(parser, true, INT32_MAX);
+        return parse_element(parser, ELEMENT_FACE);
     if (scan_keyword(in, "l"))
-        return parse_element(parser, false, INT32_MAX);
+        return parse_element(parser, ELEMENT_LINE);
     if (scan_keyword(in, "p")) {
         while (scan_more(in))
-            if (!parse_element(parser, false, 1))
+            if (!parse_element(parser, ELEMENT_POINT))
                 return false;
     } else if (scan_keyword(in, "vt")) {
         parse_uv(in, obj);
@@ -128,7 +133,7 @@ static bool parse_statement(Parser *parser) {
 }
 
 bool obj_parse(Scanner *in, const char *name, ObjText *obj) {
-    Parser parser = {
+    ObjParser parser = {
         .in = in,
         .obj = obj,
         .first_vertex = obj->positions.count,
@@ -139,7 +144,7 @@ bool obj_parse(Scanner *in, const char *name, ObjText *obj) {
         if (!parse_statement(&parser))
             return false;
     if (obj->positions.count == parser.first_vertex)
-        return fail(in->ctx, ERROR_DAMAGED,
+        return fail(in->ctx, ERROR_UNSUPPORTED,
                     "has no vertices (lines that start with \"v\"); export it again as "
                     "Wavefront OBJ, with the figure selected");
     return true;

@@ -21,7 +21,7 @@ typedef struct ObjElement {
 typedef struct ObjText {
     Arena *arena;
     LIST(vec3s) positions;
-    LIST(vec3s) colours; // a vertex each, sRGB from 0 to 1; negative where it has none
+    LIST(vec3s) colours; // per vertex, sRGB from 0 to 1; negative where it has none
     LIST(vec2s) uvs;
     LIST(ObjCorner) corners;
     LIST(ObjElement) elements;

@@ -1,6 +1,6 @@
-// Cuts a polygon into triangles.
-#ifndef LOPE_READ_POLYGON_H
-#define LOPE_READ_POLYGON_H
+// Triangulates the polygons of FBX and OBJ.
+#ifndef LOPE_READ_IMPORT_TRIANGULATE_H
+#define LOPE_READ_IMPORT_TRIANGULATE_H
 
 #include "base/maths.h"
 

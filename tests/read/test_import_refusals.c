@@ -1,79 +1,96 @@
 // FBX and glTF files that are unsupported, damaged or too large get one clear line, at once.
+#include "read/errors.h"
 #include "read/read.h"
 #include "read/sample_files.h"
 
 #include <dlfcn.h>
 #include <sys/resource.h>
 
-static void refused(Context *ctx, const char *name, Bytes bytes, const char *words) {
+static void refused(Context *ctx, ErrorKind kind, const char *name, Bytes bytes,
+                    const char *words) {
     Scene scene;
-    assert_refused(ctx, read_sample(ctx, name, bytes, &scene), words);
+    assert_read_error(ctx, kind, read_sample(ctx, name, bytes, &scene), words);
     assert_null(strchr(error_line(ctx), '\n'));
 }
 
-static void fbx_refused(Context *ctx, const char *from, const char *to, const char *words) {
-    refused(ctx, "a.fbx", string_bytes(replaced(ctx, fbx_arm(ctx), from, to)), words);
+static void fbx_refused(Context *ctx, ErrorKind kind, const char *from, const char *to,
+                        const char *words) {
+    refused(ctx, kind, "a.fbx", string_bytes(replaced(ctx, fbx_arm(ctx), from, to)), words);
 }
 
-static void gltf_refused(Context *ctx, const char *from, const char *to, const char *words) {
-    refused(ctx, "a.glb", gltf_binary(ctx, replaced(ctx, gltf_arm(ctx), from, to)), words);
+static void gltf_refused(Context *ctx, ErrorKind kind, const char *from, const char *to,
+                         const char *words) {
+    refused(ctx, kind, "a.glb", gltf_binary(ctx, replaced(ctx, gltf_arm(ctx), from, to)), words);
 }
 
 // `count` copies of a piece, each with its number in place of any #.
 static const char *repeated(Context *ctx, const char *piece, int first, int count) {
     Buffer out = {.arena = ctx->arena};
     for (int i = 0; i < count; i++)
-        for (const char *c = piece; *c; c++)
-            *c == '#' ? buffer_printf(&out, "%d", first + i) : buffer_byte(&out, (uint8_t)*c);
+        for (const char *c = piece; *c; c++) {
+            if (*c == '#')
+                buffer_printf(&out, "%d", first + i);
+            else
+                buffer_byte(&out, (uint8_t)*c);
+        }
     return buffer_string(&out);
 }
 
 static void what_is_not_supported_is_named(void **state) {
     Context *ctx = *state;
-    refused(ctx, "a.fbx", fbx_binary(ctx, fbx_arm(ctx), 6100), "FBX 6.1");
-    fbx_refused(ctx, "7400", "6100", "FBX 6.1");
-    refused(ctx, "a.fbx", string_bytes("Dear reader, this is a letter."), "not an FBX file");
-    gltf_refused(ctx, "'nodes'", "'extensionsRequired':['KHR_draco_mesh_compression'],'nodes'",
-                 "Draco");
-    gltf_refused(ctx, "'nodes'", "'extensionsRequired':['ACME_magic'],'nodes'", "ACME_magic");
-    gltf_refused(ctx, "'nodes'", "'asset':{'version':'1.0'},'nodes'", "glTF 1.0");
-    refused(ctx, "a.glb", gltf_binary(ctx, "'nodes':[{}]"), "no mesh and no skeleton");
+    refused(ctx, ERROR_UNSUPPORTED, "a.fbx", fbx_binary(ctx, fbx_arm(ctx), 6100), "FBX 6.1");
+    fbx_refused(ctx, ERROR_UNSUPPORTED, "7400", "6100", "FBX 6.1");
+    refused(ctx, ERROR_UNSUPPORTED, "a.fbx", string_bytes("Dear reader, this is a letter."),
+            "not an FBX file");
+    Bytes big_endian = fbx_binary(ctx, fbx_arm(ctx), 7400);
+    ((uint8_t *)big_endian.data)[22] = 1;
+    refused(ctx, ERROR_UNSUPPORTED, "a.fbx", big_endian, "big-endian");
+    refused(ctx, ERROR_UNSUPPORTED, "a.fbx", string_bytes("PK\3\4"), "zip archive");
+    gltf_refused(ctx, ERROR_UNSUPPORTED, "'nodes'",
+                 "'extensionsRequired':['KHR_draco_mesh_compression'],'nodes'", "Draco");
+    gltf_refused(ctx, ERROR_UNSUPPORTED, "'nodes'", "'extensionsRequired':['ACME_magic'],'nodes'",
+                 "ACME_magic");
+    gltf_refused(ctx, ERROR_UNSUPPORTED, "'nodes'", "'asset':{'version':'1.0'},'nodes'",
+                 "glTF 1.0");
+    refused(ctx, ERROR_UNSUPPORTED, "a.glb", gltf_binary(ctx, "'nodes':[{}]"),
+            "no mesh and no skeleton");
 }
 
 static void damage_to_fbx_is_named(void **state) {
     Context *ctx = *state;
-    fbx_refused(ctx, "C: \"OO\",2,1", "C: \"OO\",2,1 C: \"OO\",1,2", "cycle");
-    fbx_refused(ctx, "a: 0,0,0,1", "a: nan,0,0,1", "NaN");
-    fbx_refused(ctx, "a: 0,45,90", "a: 0,1.#QNAN,90", "NaN");
-    fbx_refused(ctx, "a: 1,1 }", "a: 1,inf }", "NaN");
-    fbx_refused(ctx, "a: 0,1,2,-4", "a: 0,1,2,-5", "not there");
-    fbx_refused(ctx, "Vertices: *12", "Vertices: *120000", "count larger than the file");
-    fbx_refused(ctx, "a: 0.25,0.75", "a: 0,25,0,75", "decimal commas");
-    fbx_refused(ctx, "a: 0,23093079000", "a: 0,-1", "run backward");
+    fbx_refused(ctx, ERROR_DAMAGED, "C: \"OO\",2,1", "C: \"OO\",2,1 C: \"OO\",1,2", "cycle");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 0,0,0,1", "a: nan,0,0,1", "NaN");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 0,45,90", "a: 0,1.#QNAN,90", "NaN");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 1,1 }", "a: 1,inf }", "NaN");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 0,1,2,-4", "a: 0,1,2,-5", "not there");
+    fbx_refused(ctx, ERROR_DAMAGED, "Vertices: *12", "Vertices: *120000",
+                "count larger than the file");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 0.25,0.75", "a: 0,25,0,75", "decimal commas");
+    fbx_refused(ctx, ERROR_DAMAGED, "a: 0,23093079000", "a: 0,-1", "run backward");
 }
 
 static void damage_to_gltf_is_named(void **state) {
     Context *ctx = *state;
-    gltf_refused(ctx, "'name':'lower'", "'children':[0]", "cycle");
-    gltf_refused(ctx, "'children':[1]", "'children':[9]", "not there");
-    gltf_refused(ctx, "'joints':[0,1]", "'joints':[0,9]", "not there");
-    gltf_refused(ctx, "<SCALAR:u16 0", "<SCALAR:u16 4", "not there");
-    gltf_refused(ctx, "<VEC3 0", "<VEC3 nan", "NaN");
-    gltf_refused(ctx, "<VEC4 0 0 0 1", "<VEC4 nan 0 0 1", "NaN");
-    gltf_refused(ctx, "<MAT4 1", "<MAT4 nan", "NaN");
-    gltf_refused(ctx, "<SCALAR 0 .9>", "<SCALAR 0>", "fewer values than keys");
+    gltf_refused(ctx, ERROR_DAMAGED, "'name':'lower'", "'children':[0]", "cycle");
+    gltf_refused(ctx, ERROR_DAMAGED, "'children':[1]", "'children':[9]", "not there");
+    gltf_refused(ctx, ERROR_DAMAGED, "'joints':[0,1]", "'joints':[0,9]", "not there");
+    gltf_refused(ctx, ERROR_DAMAGED, "<SCALAR:u16 0", "<SCALAR:u16 4", "not there");
+    gltf_refused(ctx, ERROR_DAMAGED, "<VEC3 0", "<VEC3 nan", "NaN");
+    gltf_refused(ctx, ERROR_DAMAGED, "<VEC4 0 0 0 1", "<VEC4 nan 0 0 1", "NaN");
+    gltf_refused(ctx, ERROR_DAMAGED, "<MAT4 1", "<MAT4 nan", "NaN");
+    gltf_refused(ctx, ERROR_DAMAGED, "<SCALAR 0 .9>", "<SCALAR 0>", "fewer values than keys");
     const char *text = gltf_text(ctx, gltf_arm(ctx));
-    refused(ctx, "a.gltf", string_bytes(replaced(ctx, text, "\"count\":4", "\"count\":40000")),
-            "count larger");
-    refused(ctx, "a.gltf",
+    refused(ctx, ERROR_DAMAGED, "a.gltf",
+            string_bytes(replaced(ctx, text, "\"count\":4", "\"count\":40000")), "count larger");
+    refused(ctx, ERROR_DAMAGED, "a.gltf",
             string_bytes(replaced(ctx, text, "\"byteOffset\":0", "\"byteOffset\":9999")),
             "past the end");
 }
 
 static void deep_nesting_meets_a_limit(void **state) {
     Context *ctx = *state;
-    fbx_refused(ctx, "Objects: {", repeated(ctx, "A: {", 0, 100000), "limit of 32");
-    gltf_refused(ctx, "'nodes':", repeated(ctx, "'a':{", 0, 100000), "limit of 64");
+    fbx_refused(ctx, ERROR_LIMIT, "Objects: {", repeated(ctx, "A: {", 0, 100000), "limit of 32");
+    gltf_refused(ctx, ERROR_LIMIT, "'nodes':", repeated(ctx, "'a':{", 0, 100000), "limit of 64");
 }
 
 static void too_many_joints_nodes_or_frames_meet_a_limit(void **state) {
@@ -85,15 +102,15 @@ static void too_many_joints_nodes_or_frames_meet_a_limit(void **state) {
     Scene scene;
     assert_ok(ctx, read_sample(ctx, "a.fbx", string_bytes(text), &scene));
     assert_int_equal(scene.joint_count, MAX_JOINTS);
-    refused(ctx, "a.fbx",
+    refused(ctx, ERROR_LIMIT, "a.fbx",
             string_bytes(replaced(ctx, text, "\"Model::arm\", \"Mesh\"", "\"\", \"Limb\"")),
             "limit is 1024");
     // An hour is few enough frames, but not for so many joints.
-    refused(ctx, "a.fbx", string_bytes(replaced(ctx, text, "46186158000", "166270168800000")),
-            "frames x joints");
-    fbx_refused(ctx, "46186158000", "4618615800000000000", "limit is 250000");
-    gltf_refused(ctx, "<SCALAR 0 1>", "<SCALAR 0 1e6>", "limit is 250000");
-    gltf_refused(ctx, "'nodes':[",
+    refused(ctx, ERROR_LIMIT, "a.fbx",
+            string_bytes(replaced(ctx, text, "46186158000", "166270168800000")), "frames x joints");
+    fbx_refused(ctx, ERROR_LIMIT, "46186158000", "4618615800000000000", "limit is 250000");
+    gltf_refused(ctx, ERROR_LIMIT, "<SCALAR 0 1>", "<SCALAR 0 1e6>", "limit is 250000");
+    gltf_refused(ctx, ERROR_LIMIT, "'nodes':[",
                  arena_printf(ctx->arena, "'nodes':[%s", repeated(ctx, "{},", 0, 100000)),
                  "limit of 100000");
 }
@@ -117,8 +134,8 @@ static void a_few_bytes_cannot_ask_for_gigabytes(void **state) {
          "limit of 1 GiB"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
-        refused(ctx, "a.glb", gltf_binary(ctx, replaced(ctx, zeros, cases[i][0], cases[i][1])),
-                cases[i][2]);
+        refused(ctx, ERROR_LIMIT, "a.glb",
+                gltf_binary(ctx, replaced(ctx, zeros, cases[i][0], cases[i][1])), cases[i][2]);
 }
 
 // A binary arm whose bind matrix, a deflated array, claims this many numbers.
@@ -137,9 +154,10 @@ static void a_deflated_array_is_held_to_its_size(void **state) {
     Context *ctx = *state;
     const char *large =
         arena_printf(ctx->arena, "Transform: *100015 { a: %s", repeated(ctx, "#.37,", 0, 100000));
-    refused(ctx, "a.fbx", arm_claiming(ctx, large, 16), "do not unpack");
-    refused(ctx, "a.fbx", arm_claiming(ctx, large, 140000000), "limit of 1 GiB");
-    refused(ctx, "a.fbx", arm_claiming(ctx, large, UINT32_MAX), "count larger than the file");
+    refused(ctx, ERROR_DAMAGED, "a.fbx", arm_claiming(ctx, large, 16), "do not unpack");
+    refused(ctx, ERROR_LIMIT, "a.fbx", arm_claiming(ctx, large, 140000000), "limit of 1 GiB");
+    refused(ctx, ERROR_DAMAGED, "a.fbx", arm_claiming(ctx, large, UINT32_MAX),
+            "count larger than the file");
 }
 
 static void a_huge_texture_costs_only_its_colours(void **state) {
@@ -161,7 +179,7 @@ static bool try_reading(const char *name, Bytes bytes) {
     bool read = read_source(&ctx, &source, &scene);
     for (int v = 0; read && v < scene.mesh.vertex_count; v++)
         assert_false(isnan(vertex_at(&ctx, &scene, v, 0.5).x));
-    assert_true(read || ctx.error.cause[0]);
+    assert_true(read || (ctx.error.kind && ctx.error.cause[0]));
     arena_free(&arena);
     return read;
 }

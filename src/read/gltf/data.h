@@ -1,6 +1,6 @@
-// The parts of the glTF reader.
-#ifndef LOPE_READ_GLTF_PARTS_H
-#define LOPE_READ_GLTF_PARTS_H
+// A glTF file that is being read, and access to its binary data.
+#ifndef LOPE_READ_GLTF_DATA_H
+#define LOPE_READ_GLTF_DATA_H
 
 #include "read/gltf/json.h"
 #include "read/import/paint.h"
@@ -16,13 +16,13 @@ typedef struct GltfImage {
     const Texture *texture;
 } GltfImage;
 
-// The dials of a node's morph targets.
-typedef struct Dials {
+// The range of morph channels that drive a node's morph targets.
+typedef struct GltfMorphRange {
     int first, count;
-} Dials;
+} GltfMorphRange;
 
 typedef struct Gltf {
-    Import *rig;
+    Import *import;
     const Source *source;
     const Json *root;
     Bytes chunk; // a GLB's binary part
@@ -30,14 +30,14 @@ typedef struct Gltf {
     Bytes *buffers, *views;
     GltfMaterial *materials;
     GltfImage *images;
-    Dials *dials; // a node each
+    GltfMorphRange *morph_channels; // per node
 } Gltf;
 
 // An accessor's elements as floats, which hold every index below the limits exactly.
-typedef struct Elements {
+typedef struct GltfElements {
     const float *numbers;
     int count, width;
-} Elements;
+} GltfElements;
 
 // The item of a top-level list, such as "meshes", that an index names.
 const Json *gltf_item(const Gltf *gltf, const char *list, const Json *index);
@@ -45,7 +45,7 @@ const Json *gltf_item(const Gltf *gltf, const char *list, const Json *index);
 const Json *gltf_extension(const Json *object, const char *name);
 // Says that the file is damaged, and how.
 #define gltf_damaged(gltf, how)                                                                    \
-    fail((gltf)->rig->ctx, ERROR_DAMAGED, "is damaged: %s; export it again", how)
+    fail((gltf)->import->ctx, ERROR_DAMAGED, "is damaged: %s; export it again", how)
 
 // The bytes behind a URI or a buffer view.
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes);
@@ -53,11 +53,6 @@ bool gltf_read_view(Gltf *gltf, const Json *index, Bytes *bytes);
 // The count that an accessor claims, to check against a limit before reading it.
 size_t gltf_count(const Gltf *gltf, const Json *index);
 // Reads an accessor whose elements have at least `width` numbers. No index gives no elements.
-bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, Elements *elements);
-
-// Adds a node's mesh to the rig. Its animations must have been read.
-bool gltf_read_mesh(Gltf *gltf, int node);
-// The material with an index, or the default one.
-GltfMaterial gltf_read_material(Gltf *gltf, const Json *index);
+bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, GltfElements *elements);
 
 #endif

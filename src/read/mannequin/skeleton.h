@@ -1,6 +1,6 @@
-// The mannequin's skeleton, and the two halves of the work that stand on it.
-#ifndef LOPE_READ_MANNEQUIN_PARTS_H
-#define LOPE_READ_MANNEQUIN_PARTS_H
+// The mannequin's skeleton, on which its mesh and its clips are built.
+#ifndef LOPE_READ_MANNEQUIN_SKELETON_H
+#define LOPE_READ_MANNEQUIN_SKELETON_H
 
 #include "read/mannequin/mannequin.h"
 
@@ -20,9 +20,9 @@ static inline float side_sign(int side) {
     return side == LEFT ? 1 : -1;
 }
 
-// Where a joint is in the T-pose, in which no joint is turned.
-vec3s mannequin_place(int joint);
-Mesh mannequin_mesh(Arena *arena);
-Clip mannequin_clip(Arena *arena, const Joint *joints, int which);
+// Where a joint is in the T-pose, in which no joint is rotated.
+vec3s mannequin_position(int joint);
+// All MANNEQUIN_JOINTS of them, at rest in the T-pose.
+Joint *mannequin_joints(Arena *arena);
 
 #endif

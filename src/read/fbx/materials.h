@@ -1,0 +1,10 @@
+// Reads FBX's materials.
+#ifndef LOPE_READ_FBX_MATERIALS_H
+#define LOPE_READ_FBX_MATERIALS_H
+
+#include "read/fbx/objects.h"
+
+// Reads each material once, however many meshes use it.
+const Paint *fbx_read_material(Fbx *fbx, FbxObject *material);
+
+#endif
