@@ -2,18 +2,11 @@
 #include "base/context.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-// Names come from strangers' files, and must neither break the line nor steer the terminal.
-static char *mask_control_characters(char *line) {
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
-    return line;
-}
 
 void set_error(Context *ctx, ErrorKind kind, const char *format, ...) {
     Error error = {.kind = kind}; // apart from the last one, whose cause may be among the values
@@ -21,7 +14,6 @@ void set_error(Context *ctx, ErrorKind kind, const char *format, ...) {
     va_start(values, format);
     vsnprintf(error.cause, sizeof error.cause, format, values);
     va_end(values);
-    mask_control_characters(error.cause);
     ctx->error = error;
 }
 
@@ -32,7 +24,7 @@ void set_error_file(Context *ctx, const char *path) {
 }
 
 static const char *prefixed_line(Arena *arena, const char *name, const char *text) {
-    return name ? mask_control_characters(arena_printf(arena, "%s: %s", name, text)) : text;
+    return text_printable(arena, name ? arena_printf(arena, "%s: %s", name, text) : text);
 }
 
 const char *error_line(const Context *ctx) {
@@ -60,7 +52,6 @@ void note(Context *ctx, const char *format, ...) {
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    mask_control_characters(text);
 
     enum { LOOK_BACK = 100 }; // keeps a file that earns a million notes from taking n^2 time
     for (int i = ctx->notes.count - 1; i >= 0 && i >= ctx->notes.count - LOOK_BACK; i--)

@@ -5,14 +5,14 @@
 
 enum { BOM = 0xFEFF, REPLACEMENT = 0xFFFD, HIGH_HALF = 0xD800, LOW_HALF = 0xDC00 };
 
-typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } Encoding;
+typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } TextEncoding;
 
 static bool is_surrogate(uint32_t c) {
     return c >= HIGH_HALF && c < 0xE000;
 }
 
 // Without a BOM, UTF-16 gives itself away by the zero bytes of its ASCII characters.
-static Encoding find_encoding(Bytes bytes) {
+static TextEncoding find_encoding(Bytes bytes) {
     const uint8_t *b = bytes.data;
     if (bytes.size < 2)
         return UTF8;
@@ -64,7 +64,7 @@ static bool is_plain(uint8_t byte) {
 }
 
 char *text_decode(Arena *arena, Bytes bytes) {
-    Encoding encoding = find_encoding(bytes);
+    TextEncoding encoding = find_encoding(bytes);
     Buffer text = {.arena = arena};
     const uint8_t *at = bytes.data, *end = bytes.size ? at + bytes.size : at;
     bool after_return = false;
@@ -145,4 +145,18 @@ int text_compare_naturally(const char *a, const char *b) {
         y += y_length;
     }
     return *x != *y ? (unsigned char)*x - (unsigned char)*y : strcmp(a, b);
+}
+
+char *text_printable(Arena *arena, const char *text) {
+    char *copy = arena_string(arena, text, strlen(text));
+    for (char *c = copy; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+    return copy;
+}
+
+const char *text_with_commas(Arena *arena, size_t number) {
+    if (number < 1000)
+        return arena_printf(arena, "%zu", number);
+    return arena_printf(arena, "%s,%03zu", text_with_commas(arena, number / 1000), number % 1000);
 }

@@ -16,6 +16,12 @@ uint32_t text_next(const char **text);
 // A copy with every space, tab and line end taken out.
 char *text_without_space(Arena *arena, const char *text);
 
+// A copy with "?" for each control character. Names come from strangers' files, and must neither
+// break a line nor steer the terminal.
+char *text_printable(Arena *arena, const char *text);
+// "12,345".
+const char *text_with_commas(Arena *arena, size_t number);
+
 bool text_equal_any_case(const char *a, const char *b);
 bool text_starts_any_case(const char *text, const char *prefix);
 bool text_contains_any_case(const char *text, const char *part);

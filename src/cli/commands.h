@@ -1,15 +1,12 @@
-// The four commands. Each leaves its report in the context's notes, and its errors name the file.
+// The four commands. Each leaves its notes in the context, and its errors name the file.
 #ifndef LOPE_CLI_COMMANDS_H
 #define LOPE_CLI_COMMANDS_H
 
-#include "cli/options.h"
+#include "cli/arguments.h"
 
-bool run_make(Context *ctx, const Options *options);
-bool run_play(Context *ctx, const Options *options);
-bool run_info(Context *ctx, const Options *options);
-bool run_dump(Context *ctx, const Options *options);
-
-// Whether each of `make`'s outputs has a known extension. If not, the call is wrong.
-bool check_outputs(Context *ctx, const Options *options);
+bool run_make(Context *ctx, const Arguments *arguments);
+bool run_play(Context *ctx, const Arguments *arguments);
+bool run_info(Context *ctx, const Arguments *arguments);
+bool run_dump(Context *ctx, const Arguments *arguments);
 
 #endif

@@ -28,7 +28,7 @@ static bool has_decimal_comma(const char *line) {
            strpbrk(line + strspn(line, " \t"), " \t;");
 }
 
-static bool read_orders(Context *ctx, char *text, Drive *drive) {
+static bool read_steps(Context *ctx, char *text, Drive *drive) {
     for (int number = 1; *text; number++) {
         char *line = text;
         text += strcspn(text, "\n");
@@ -45,7 +45,8 @@ static bool read_orders(Context *ctx, char *text, Drive *drive) {
         if (values[0] < (drive->count ? drive->items[drive->count - 1].time : 0))
             return fail(ctx, ERROR_DAMAGED, "line %d goes back in time, to %g s", number,
                         values[0]);
-        LIST_ADD(ctx->arena, *drive, (Order){values[0], {(float)values[1], 0, (float)values[2]}});
+        LIST_ADD(ctx->arena, *drive,
+                 (DriveStep){values[0], {(float)values[1], 0, (float)values[2]}});
     }
     return drive->count || fail(ctx, ERROR_DAMAGED, "holds no lines of \"seconds x z\"");
 }
@@ -54,19 +55,19 @@ bool read_drive(Context *ctx, const char *path, Drive *drive) {
     Bytes bytes;
     *drive = (Drive){0};
     return (file_read(ctx, ctx->arena, path, &bytes) &&
-            read_orders(ctx, text_decode(ctx->arena, bytes), drive)) ||
+            read_steps(ctx, text_decode(ctx->arena, bytes), drive)) ||
            fail_in(ctx, path);
 }
 
 void drive_walker(const Drive *drive, lope_walker *walker, double from, double to) {
     lope_vec3 wanted = {0, 0, 0};
-    for (const Order *order = drive->items; order < drive->items + drive->count && order->time < to;
-         order++) {
-        if (order->time > from) {
-            lope_walker_steer(walker, wanted, (float)(order->time - from));
-            from = order->time;
+    for (const DriveStep *step = drive->items;
+         step < drive->items + drive->count && step->time < to; step++) {
+        if (step->time > from) {
+            lope_walker_steer(walker, wanted, (float)(step->time - from));
+            from = step->time;
         }
-        wanted = order->velocity;
+        wanted = step->velocity;
     }
     lope_walker_steer(walker, wanted, (float)(to - from));
 }

@@ -1,8 +1,9 @@
 // lope info: what the inputs hold, for a person or as JSON.
 #include "base/text.h"
-#include "cli/character.h"
 #include "cli/commands.h"
-#include "cli/report.h"
+#include "compile/figure.h"
+#include "compile/inputs.h"
+#include "compile/select.h"
 #include "rigging/body.h"
 #include "rigging/names.h"
 #include "scene/gait.h"
@@ -11,12 +12,19 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef LIST(const char *) Names;
+typedef struct Description {
+    const Scene *scene; // with the motion that `make` would keep, and the mesh as it came
+    const Mesh *figure;
+    // The clips that were named, or else all: with those that the gait replaced or that are left
+    // out unasked.
+    const Clip *clips;
+    int clip_count;
+} Description;
 
 // The distinct names of the mesh's parts, or of their materials.
-static Names part_names(Arena *arena, const Mesh *mesh, bool materials) {
+static Strings part_names(Arena *arena, const Mesh *mesh, bool materials) {
     enum { MOST = 200 };
-    Names names = {0};
+    Strings names = {0};
     for (int p = 0; p < mesh->part_count && names.count < MOST; p++) {
         const char *name = materials ? mesh->parts[p].material : mesh->parts[p].mesh;
         bool known = !*name;
@@ -55,20 +63,20 @@ static bool is_kept(const Scene *scene, const Clip *clip) {
     return false;
 }
 
-static void json_clips(Buffer *out, const Character *character) {
+static void json_clips(Buffer *out, const Description *facts) {
     buffer_text(out, ",\n  \"clips\": [");
-    for (int c = 0; c < character->listed_clip_count; c++) {
-        const Clip *clip = &character->listed_clips[c];
+    for (int c = 0; c < facts->clip_count; c++) {
+        const Clip *clip = &facts->clips[c];
         buffer_text(out, c ? ",\n    {\"name\": " : "\n    {\"name\": ");
         buffer_json(out, clip->name);
         buffer_printf(out, ", \"frames\": %d, \"fps\": %.7g, \"seconds\": %.6g, \"loop\": %s",
                       clip->frame_count, clip->fps, clip_period(clip), truth(clip->looping));
-        buffer_printf(out, ", \"kept\": %s", truth(is_kept(&character->scene, clip)));
+        buffer_printf(out, ", \"kept\": %s", truth(is_kept(facts->scene, clip)));
         buffer_printf(out, ", \"moves\": %s, \"travel\": [%.6g, %.6g, %.6g]}",
-                      truth(clip_moves(&character->scene, clip)), clip->travel.x, clip->travel.y,
+                      truth(clip_moves(facts->scene, clip)), clip->travel.x, clip->travel.y,
                       clip->travel.z);
     }
-    buffer_text(out, character->listed_clip_count ? "\n  ]" : "]");
+    buffer_text(out, facts->clip_count ? "\n  ]" : "]");
 }
 
 static void json_gait(Buffer *out, const Gait *gait) {
@@ -94,22 +102,23 @@ static void json_roles(Buffer *out, const Scene *scene) {
     buffer_text(out, "}");
 }
 
-static void print_json(Context *ctx, const Character *character, const Scene *scene) {
-    const Mesh *mesh = &scene->mesh;
+static void print_json(Context *ctx, const Description *facts) {
+    const Scene *scene = facts->scene;
+    const Mesh *mesh = facts->figure;
     Buffer out = {.arena = ctx->arena};
     buffer_printf(&out, "{\n  \"height\": %.7g,\n  \"joints\": %d,\n  \"vertices\": %d,\n",
                   scene->height, scene->joint_count, mesh->vertex_count);
     buffer_printf(&out, "  \"triangles\": %d,\n  \"lines\": %d,\n  \"quads\": %d",
                   mesh->triangle_count, mesh->line_count, mesh->quad_count);
-    Names meshes = part_names(ctx->arena, mesh, false),
-          materials = part_names(ctx->arena, mesh, true);
+    Strings meshes = part_names(ctx->arena, mesh, false),
+            materials = part_names(ctx->arena, mesh, true);
     json_names(&out, "meshes", meshes.items, meshes.count);
     json_names(&out, "materials", materials.items, materials.count);
-    json_clips(&out, character);
+    json_clips(&out, facts);
     if (scene->gait)
         json_gait(&out, scene->gait);
     json_roles(&out, scene);
-    Names notes = {0};
+    Strings notes = {0};
     for (int i = 0; i < ctx->notes.count; i++)
         LIST_ADD(ctx->arena, notes, note_line(ctx->arena, ctx->notes.items[i]));
     json_names(&out, "notes", notes.items, notes.count);
@@ -127,14 +136,8 @@ static int width_of(const char *text) {
     return width;
 }
 
-// Names come from strangers' files, and must not steer the terminal.
-static void print_safely(const char *text) {
-    for (; *text; text++)
-        putchar((unsigned char)*text < ' ' ? '?' : *text);
-}
-
 // A label, and items with commas between, wrapped under the first.
-static void print_list(const char *label, Names items) {
+static void print_list(Arena *arena, const char *label, Strings items) {
     int column = LINE_WIDTH;
     for (int i = 0; i < items.count; i++) {
         int width = width_of(items.items[i]) + 2;
@@ -144,7 +147,7 @@ static void print_list(const char *label, Names items) {
         } else {
             fputs(", ", stdout);
         }
-        print_safely(items.items[i]);
+        fputs(text_printable(arena, items.items[i]), stdout);
         column += width;
     }
     if (items.count)
@@ -163,23 +166,25 @@ static const char *unit_name(Arena *arena, float metres) {
     return arena_printf(arena, "%g m", metres);
 }
 
-static void print_figure(Arena *arena, const Character *character, const Mesh *mesh) {
+static void print_figure(Arena *arena, const Description *description) {
+    const Mesh *mesh = description->figure;
     const char *nouns[] = {"vertices", "triangles", "lines", "ellipses"};
     int counts[] = {mesh->vertex_count, mesh->triangle_count, mesh->line_count, mesh->quad_count};
-    Names facts = {0};
+    Strings facts = {0};
     for (int i = 0; i < COUNT_OF(counts); i++)
         if (counts[i])
-            LIST_ADD(arena, facts,
-                     arena_printf(arena, "%s %s", with_commas(arena, (size_t)counts[i]), nouns[i]));
-    if (facts.count && !character->scene.mesh.vertex_count)
+            LIST_ADD(
+                arena, facts,
+                arena_printf(arena, "%s %s", text_with_commas(arena, (size_t)counts[i]), nouns[i]));
+    if (facts.count && !description->scene->mesh.vertex_count)
         LIST_ADD(arena, facts, "as a stick figure (there is no mesh)");
-    print_list("figure", facts);
-    print_list("meshes", part_names(arena, mesh, false));
-    print_list("materials", part_names(arena, mesh, true));
+    print_list(arena, "figure", facts);
+    print_list(arena, "meshes", part_names(arena, mesh, false));
+    print_list(arena, "materials", part_names(arena, mesh, true));
 }
 
 static void print_roles(Arena *arena, const Scene *scene) {
-    Names roles = {0};
+    Strings roles = {0};
     for (int role = 0; scene->body.found && role < ROLE_COUNT; role++) {
         int joint = role_joint(&scene->body, role);
         if (joint != NO_JOINT)
@@ -187,20 +192,20 @@ static void print_roles(Arena *arena, const Scene *scene) {
                      arena_printf(arena, "%s=%s", role_name(role),
                                   bare_name(scene->joints[joint].name)));
     }
-    print_list("roles", roles);
+    print_list(arena, "roles", roles);
 }
 
-static void print_clips(const Character *character) {
+static void print_clips(Arena *arena, const Description *facts) {
     int name_width = 0;
-    for (int c = 0; c < character->listed_clip_count; c++)
-        name_width = max_int(name_width, width_of(character->listed_clips[c].name));
-    for (int c = 0; c < character->listed_clip_count; c++) {
-        const Clip *clip = &character->listed_clips[c];
+    for (int c = 0; c < facts->clip_count; c++)
+        name_width = max_int(name_width, width_of(facts->clips[c].name));
+    for (int c = 0; c < facts->clip_count; c++) {
+        const Clip *clip = &facts->clips[c];
         printf("%-*s", MARGIN, c ? "" : "clips");
-        print_safely(clip->name);
+        fputs(text_printable(arena, clip->name), stdout);
         printf("%*s %6.2f s, %4d frame%s at %.4g fps, ", name_width - width_of(clip->name), "",
                clip_period(clip), clip->frame_count, clip->frame_count == 1 ? " " : "s", clip->fps);
-        if (!clip_moves(&character->scene, clip))
+        if (!clip_moves(facts->scene, clip))
             puts("does not move");
         else if (clip_speed(clip) > 0)
             printf("%s, travels %.2f m at %.2f m/s\n", clip->looping ? "loops" : "plays once",
@@ -208,21 +213,22 @@ static void print_clips(const Character *character) {
         else
             printf("%s, in place\n", clip->looping ? "loops" : "plays once");
     }
-    if (!character->listed_clip_count)
+    if (!facts->clip_count)
         printf("%-*snone\n", MARGIN, "clips");
 }
 
-static void print_gait(const Gait *gait) {
+static void print_gait(Arena *arena, const Gait *gait) {
     printf("%-*s%d key poses\n", MARGIN, "gait", gait->keys.frame_count);
     for (int i = 0; i < gait->plan.cycle_count; i++) {
         printf("%*s", MARGIN, "");
-        print_safely(gait->plan.cycles[i].name);
+        fputs(text_printable(arena, gait->plan.cycles[i].name), stdout);
         printf(": %.2f m/s, in strides of %.2f m\n", gait->plan.cycles[i].speed,
                gait->plan.cycles[i].stride);
     }
 }
 
-static void print_text(Context *ctx, const Character *character, const Scene *scene) {
+static void print_text(Context *ctx, const Description *facts) {
+    const Scene *scene = facts->scene;
     printf("%-*s%.3g m\n", MARGIN, "height", scene->height);
     if (scene->unit)
         printf("%-*s%s\n", MARGIN, "unit", unit_name(ctx->arena, scene->unit));
@@ -231,22 +237,32 @@ static void print_text(Context *ctx, const Character *character, const Scene *sc
            : !scene->body.found      ? ", and no body that lope knows (--role can name its parts)"
            : scene->body.four_legged ? ", a body on four legs"
                                      : ", a body on two legs");
-    print_figure(ctx->arena, character, &scene->mesh);
-    print_clips(character);
+    print_figure(ctx->arena, facts);
+    print_clips(ctx->arena, facts);
     if (scene->gait)
-        print_gait(scene->gait);
+        print_gait(ctx->arena, scene->gait);
     print_roles(ctx->arena, scene);
     for (int i = 0; i < ctx->notes.count; i++)
         printf("%-*s%s\n", MARGIN, i ? "" : "notes", note_line(ctx->arena, ctx->notes.items[i]));
 }
 
-bool run_info(Context *ctx, const Options *options) {
-    Character character;
-    Scene scene;
-    if (!open_character(ctx, options, &character) ||
-        !choose_figure(ctx, &character, FIGURE_MESH, 0, &scene))
+bool run_info(Context *ctx, const Arguments *arguments) {
+    Character character, figure;
+    if (!character_open(ctx, &arguments->compile, &character))
         return false;
-    (options->json ? print_json : print_text)(ctx, &character, &scene);
-    ctx->notes.count = 0;
+    int count = character.scene.clip_count;
+    Clip *all = COPY(ctx->arena, character.scene.clips, count);
+    if (!character_select_motion(ctx, &character) ||
+        !character_make_figure(ctx, &character, figure_kind(&character, FIGURE_MESH), &figure))
+        return false;
+    Description facts = {&character.scene, &figure.scene.mesh, all, count};
+    if (arguments->compile.clips.count) {
+        facts.clips = character.scene.clips;
+        facts.clip_count = character.scene.clip_count;
+    } else if (!character_edit_clips(ctx, &character, all, count)) {
+        return false;
+    }
+    (arguments->json ? print_json : print_text)(ctx, &facts);
+    ctx->notes.count = 0; // they are part of what it printed
     return true;
 }

@@ -1,5 +1,4 @@
 // The lope command.
-#include "base/buffer.h"
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "lope.h"
@@ -10,45 +9,38 @@ enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_WRONG_CALL };
 
 extern const Bytes help_text;
 
-static bool run_command(Context *ctx, const Options *options) {
-    static bool (*const commands[])(Context *, const Options *) = {
+static bool run_command(Context *ctx, const Arguments *arguments) {
+    static bool (*const COMMANDS[])(Context *, const Arguments *) = {
         [COMMAND_MAKE] = run_make,
         [COMMAND_PLAY] = run_play,
         [COMMAND_INFO] = run_info,
         [COMMAND_DUMP] = run_dump,
     };
-    if (options->help)
+    if (arguments->help)
         fputs((const char *)help_text.data, stdout);
-    else if (options->version)
+    else if (arguments->version)
         printf("lope %s\n", lope_version());
-    else if (!commands[options->command](ctx, options))
+    else if (!COMMANDS[arguments->command](ctx, arguments))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            fail(ctx, ERROR_FILE, "cannot write standard output");
 }
 
-static int run(Context *ctx, int count, char **words) {
-    Options options;
-    if (!parse_options(ctx, count, words, &options) || !check_outputs(ctx, &options)) {
-        set_error(ctx, ERROR_USAGE, "%s (see lope --help)", error_line(ctx));
-        report_error(ctx);
-        return EXIT_WRONG_CALL;
-    }
-    if (!options.quiet)
-        report_progress(ctx);
-    if (!run_command(ctx, &options)) {
-        report_error(ctx);
-        return EXIT_BAD_INPUT;
-    }
-    if (!options.quiet)
-        report_notes(ctx);
-    return EXIT_DONE;
-}
-
 int main(int argc, char **argv) {
     Arena arena = {0};
-    Context context = {.arena = &arena};
-    int status = run(&context, argc - 1, argv + 1);
+    Context ctx = {.arena = &arena};
+    Arguments arguments;
+    bool parsed = parse_arguments(&ctx, argc - 1, argv + 1, &arguments);
+    Reporter reporter = {.is_json = arguments.json_report, .is_quiet = arguments.quiet};
+    report_start(&ctx, &reporter);
+
+    int status = !parsed                          ? EXIT_WRONG_CALL
+                 : !run_command(&ctx, &arguments) ? EXIT_BAD_INPUT
+                                                  : EXIT_DONE;
+    if (status == EXIT_DONE)
+        report_notes(&ctx);
+    else
+        report_error(&ctx);
     arena_free(&arena);
     return status;
 }

@@ -1,9 +1,12 @@
 // lope play: the viewer in a window, with switches between versions of the character.
 #include "base/file.h"
 #include "cli/commands.h"
-#include "cli/packing.h"
 #include "cli/report.h"
 #include "cli/window.h"
+#include "compile/figure.h"
+#include "compile/inputs.h"
+#include "compile/packing.h"
+#include "compile/select.h"
 #include "pack/pack.h"
 #include "raster/font.h"
 #include "raster/gauge.h"
@@ -13,7 +16,6 @@ enum { OTHER_METHOD = 1, OTHER_FIGURE = 2, VERSION_COUNT = 4 };
 static const float MESSAGE_SECONDS = 4;
 
 typedef struct Play {
-    const Options *options;
     Character character;
     Viewer versions[VERSION_COUNT]; // each is made when it is first shown
     int shown;
@@ -22,28 +24,31 @@ typedef struct Play {
     float message_age;   // seconds
 } Play;
 
+static bool open_with_motion(Context *ctx, const CompileOptions *options, Character *character) {
+    return character_open(ctx, options, character) && character_select_motion(ctx, character);
+}
+
 static bool make_version(Context *ctx, Play *play, int version) {
-    Options options = *play->options;
-    Character character = play->character;
-    character.options = &options;
-    if (version & OTHER_FIGURE)
-        options.figure =
-            figure_kind(&character, FIGURE_MESH) == FIGURE_MESH ? FIGURE_STICK : FIGURE_MESH;
+    Character character = play->character, figure;
+    CompileOptions switched = *character.options;
     if (version & OTHER_METHOD) {
         if (!character.scene.gait)
             return fail(ctx, ERROR_MISMATCH, "--plain is for a gait, and there is none");
-        if (character.packed.size)
+        if (character.change == CHANGE_NONE)
             return fail(ctx, ERROR_MISMATCH, "switching --plain needs the source clips");
-        options.plain = !options.plain;
-        if (!open_character(ctx, &options, &character))
+        switched.plain = !switched.plain;
+        if (!open_with_motion(ctx, &switched, &character))
             return false;
     }
-    Scene scene;
-    Bytes packed;
+    FigureKind kind = figure_kind(&character, FIGURE_MESH);
+    if (version & OTHER_FIGURE)
+        kind =
+            kind != FIGURE_MESH && character.scene.mesh.vertex_count ? FIGURE_MESH : FIGURE_STICK;
+    Encoded packed;
     lope_character *loaded;
-    if (!choose_figure(ctx, &character, FIGURE_MESH, 0, &scene) ||
-        !pack_character(ctx, &character, &scene, FORM_BINARY, &packed) ||
-        !packed_load(ctx, packed, &loaded))
+    if (!character_make_figure(ctx, &character, kind, &figure) ||
+        !character_pack(ctx, &figure, ENCODING_BINARY, &packed) ||
+        !packed_load(ctx, packed.bytes, &loaded))
         return false;
     lope_use_simd(loaded, true);
     void *memory = NEW(ctx->arena, char, viewer_size(loaded, MOST_PIXELS));
@@ -55,18 +60,17 @@ static bool prepare(Context *ctx, void *user) {
     Play *play = user;
     if (!make_version(ctx, play, 0))
         return false;
-    if (!play->options->quiet)
-        report_notes(ctx);
+    report_notes(ctx);
     return true;
 }
 
-static void flip(Context *ctx, Play *play, int which) {
+static void toggle(Context *ctx, Play *play, int which) {
     int version = play->shown ^ which;
     if (play->versions[version].character || make_version(ctx, play, version)) {
         viewer_take_over(&play->versions[version], &play->versions[play->shown]);
         play->shown = version;
     } else {
-        play->message = arena_printf(ctx->arena, "%s", error_line(ctx));
+        play->message = error_line(ctx);
         play->message_age = 0;
     }
     ctx->notes.count = 0; // they would repeat the first version's
@@ -108,9 +112,9 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
 static void frame(Context *ctx, void *user, const WindowInput *input, const Canvas *canvas) {
     Play *play = user;
     if (input->asked[ACTION_PLAIN])
-        flip(ctx, play, OTHER_METHOD);
+        toggle(ctx, play, OTHER_METHOD);
     if (input->asked[ACTION_FIGURE])
-        flip(ctx, play, OTHER_FIGURE);
+        toggle(ctx, play, OTHER_FIGURE);
     Viewer *viewer = &play->versions[play->shown];
     viewer->shows_skeleton ^= input->asked[ACTION_SKELETON];
     viewer->paused ^= input->asked[ACTION_PAUSE];
@@ -135,10 +139,10 @@ static void frame(Context *ctx, void *user, const WindowInput *input, const Canv
     }
 }
 
-bool run_play(Context *ctx, const Options *options) {
-    Play play = {.options = options};
-    if (!open_character(ctx, options, &play.character))
+bool run_play(Context *ctx, const Arguments *arguments) {
+    Play play = {0};
+    if (!open_with_motion(ctx, &arguments->compile, &play.character))
         return false;
     const char *title = arena_printf(ctx->arena, "%s - lope", path_name(play.character.path));
-    return window_run(ctx, &(Show){title, prepare, frame, &play});
+    return window_run(ctx, &(WindowApp){title, prepare, frame, &play});
 }

@@ -1,16 +1,21 @@
-// What the command says on standard error: progress while it works, and then notes or one error.
+// What the command says on standard error: progress while it works, and then notes and outputs, or
+// one error. It is text for a person, or with --report json an object a line for a program.
 #ifndef LOPE_CLI_REPORT_H
 #define LOPE_CLI_REPORT_H
 
-#include "base/context.h"
+#include "compile/compile.h"
 
-// Shows the context's progress, if standard error is a terminal.
-void report_progress(Context *ctx);
+typedef struct Reporter {
+    bool is_json;
+    bool is_quiet;     // it says nothing but an error
+    int shown_percent; // of the progress that it showed last
+} Reporter;
+
+// Makes it the context's listener, which the functions below speak through.
+void report_start(Context *ctx, Reporter *reporter);
 // Prints the notes, and forgets them.
 void report_notes(Context *ctx);
+void report_output(const Context *ctx, const Output *output);
 void report_error(const Context *ctx);
-
-// "12,345".
-const char *with_commas(Arena *arena, size_t number);
 
 #endif

@@ -103,7 +103,7 @@ static bool window_open(Context *ctx, Window *window, const char *title) {
     if (window->frame)
         window->renderer = sdl->CreateRenderer(window->frame, -1, SDL_RENDERER_PRESENTVSYNC);
     if (!window->renderer)
-        return fail(ctx, ERROR_MISMATCH, "the window cannot be opened (%s); " INSTEAD,
+        return fail(ctx, ERROR_UNAVAILABLE, "the window cannot be opened (%s); " INSTEAD,
                     sdl->GetError());
     sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // the keys still work if this fails
     window->canvas.pixels = NEW(ctx->arena, uint32_t, MOST_PIXELS);
@@ -230,7 +230,7 @@ static void window_show(Window *window, const Canvas *canvas) {
     sdl->RenderPresent(window->renderer);
 }
 
-bool window_run(Context *ctx, const Show *show) {
+bool window_run(Context *ctx, const WindowApp *app) {
     Window window = {.pace = PUSH_WALK};
     if (!may_have_display())
         return fail(ctx, ERROR_UNAVAILABLE, "there is no display for a window; " INSTEAD);
@@ -241,11 +241,11 @@ bool window_run(Context *ctx, const Show *show) {
     window.sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     bool ok = (reach_display(&window.sdl) ||
                fail(ctx, ERROR_UNAVAILABLE, "the display cannot be reached; " INSTEAD)) &&
-              show->prepare(ctx, show->user) && window_open(ctx, &window, show->title);
+              app->prepare(ctx, app->user) && window_open(ctx, &window, app->title);
     while (ok && !window.closed) {
         WindowInput input = window_input(&window);
         Canvas canvas = window_canvas(&window);
-        show->frame(ctx, show->user, &input, &canvas);
+        app->frame(ctx, app->user, &input, &canvas);
         window_show(&window, &canvas);
     }
     window_close(&window);
@@ -254,8 +254,8 @@ bool window_run(Context *ctx, const Show *show) {
 
 #else
 
-bool window_run(Context *ctx, const Show *show) {
-    (void)show;
+bool window_run(Context *ctx, const WindowApp *app) {
+    (void)app;
     return fail(
         ctx, ERROR_UNAVAILABLE,
         "this build has no window: install SDL2 (libsdl2-dev) and build again in a new folder, or " INSTEAD);

@@ -26,16 +26,16 @@ typedef struct WindowInput {
 } WindowInput;
 
 // What runs in a window.
-typedef struct Show {
+typedef struct WindowApp {
     const char *title;
     // Called once the display is known to be there, and before the window opens.
     bool (*prepare)(Context *ctx, void *user);
     // Paints the whole canvas, whose size follows the window's.
     void (*frame)(Context *ctx, void *user, const WindowInput *input, const Canvas *canvas);
     void *user;
-} Show;
+} WindowApp;
 
 // Returns when the window is closed. Without a display, the error says what to do instead.
-bool window_run(Context *ctx, const Show *show);
+bool window_run(Context *ctx, const WindowApp *app);
 
 #endif

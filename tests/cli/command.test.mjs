@@ -179,3 +179,43 @@ test('dump drives the gait by a speed or a script, however the script was saved'
   assertRefused(1, /drive.txt: line 2 .*decimal commas/, ...drive('0 0 0\n0,5 1,5 0\n'));
   assertRefused(1, /line 2 goes back in time/, ...drive('1 0 0\n0 1 0\n'));
 });
+
+const events = (...words) => attempt(...words, '--report', 'json').stderr.trimEnd().split('\n').map(line => JSON.parse(line));
+
+test('--report json gives progress, notes and outputs as data', () => {
+  const out = path.join(folder(), 'a"b.lope');
+  const heard = events('make', ...WALK, '--error', '3mm', '-o', out);
+  const percents = heard.filter(({type}) => type === 'progress').map(({percent}) => percent);
+  assert.ok(percents.length > 1);
+  assert.deepEqual(percents, [...percents].sort((a, b) => a - b));
+  assert.ok(heard.some(({type, file, text}) => type === 'note' && file === MANNEQUIN && /m tall/.test(text)));
+  const {error, ...output} = heard.at(-1);
+  assert.deepEqual(output, {type: 'output', file: out, bytes: fs.statSync(out).size});
+  near(error, largestGap(dump(...WALK, '--vertices'), dump(out, '--vertices')), 1e-5);
+});
+
+test('--report json gives an error its kind and its file', () => {
+  const [cut, page] = [file('cut.bvh', bvh('arm').slice(0, 40)), file('page.fbx', '<html>')];
+  for (const [kind, name, ...words] of [
+    ['usage', null, '--colour', MANNEQUIN],
+    ['file', 'nowhere.fbx', 'nowhere.fbx'],
+    ['damaged', cut, MANNEQUIN, cut],
+    ['unsupported', page, page],
+    ['mismatch', MANNEQUIN, MANNEQUIN, '--clip', 'fly'],
+  ]) {
+    const heard = events('info', ...words);
+    assert.deepEqual(heard.map(event => [event.type, event.kind, event.file]), [['error', kind, name]]);
+  }
+});
+
+test('--max-faces lowers the faces of each output, and raises none', () => {
+  const faces = (extension, most) => info(make(extension, ...WALK, '--figure', 'mesh', '--max-faces', most)).triangles;
+  const inScratch = most => {
+    const string = path.join(folder(), 'a.txt');
+    lope('make', ...WALK, '--figure', 'mesh', '--max-faces', most, '-o', string, '-o', `${string}.sb3`);
+    return info(string).triangles;
+  };
+  near(faces('.lope', 400), 390, 10);
+  near(inScratch(400), 190, 10);
+  near(inScratch(100), 90, 10);
+});

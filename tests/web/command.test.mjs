@@ -18,9 +18,9 @@ async function assertSameBytes(inputs, options, extensions) {
   const names = extensions.map(extension => `hero.${extension}`);
   const native = folder();
   lope('make', ...inputs, ...options, ...names.map(name => `-o=${native}/${name}`));
-  const {status, report, made} = await inBrowser(inputs, ['make', ...options, ...names.map(name => `-o=out/${name}`)]);
-  assert.equal(status, 0, report.join('\n'));
-  for (const name of names) assert.ok(fs.readFileSync(path.join(native, name)).equals(made.get(name)), `${name} differs`);
+  const {failure, made} = await inBrowser(inputs, ['make', ...options, ...names.map(name => `-o=out/${name}`)]);
+  assert.equal(failure, null);
+  for (const name of names) assert.ok(fs.readFileSync(path.join(native, name)).equals(made.get(name).bytes), `${name} differs`);
 }
 
 test('the mannequin comes out byte for byte as it does natively', async () => {
@@ -36,15 +36,14 @@ test('so do real characters', needsCorpus, async () => {
 test('a mesh is simplified through the npm package, with progress', async () => {
   const heard = [];
   const {made} = await inBrowser([MANNEQUIN], ['make', '--clip=walk', '--faces=150', '-o=out/a.lope'], (_, percent) => heard.push(percent));
-  const packed = file('a.lope', made.get('a.lope'));
+  const packed = file('a.lope', made.get('a.lope').bytes);
   const {triangles, vertices} = info(packed);
   assert.ok(triangles <= 150 && triangles > 100, `${triangles}`);
   assert.equal(dump(packed, '--vertices')[0].length, vertices);
   assert.ok(heard.length > 0 && heard.every(percent => percent >= 0 && percent <= 100));
 });
 
-test('bad input gives one line and no file', async () => {
-  const {status, report, made} = await inBrowser([file('cut.fbx', 'Kaydara FBX Binary  \0')], ['make', '-o=out/a.sb3']);
-  assert.deepEqual([status, report.length, made.size], [1, 1, 0]);
-  assert.match(report[0], /cut.fbx: /);
+test('bad input gives the kind of error and the file, and no output', async () => {
+  const {failure, made} = await inBrowser([file('cut.fbx', 'Kaydara FBX Binary  \0')], ['make', '-o=out/a.sb3']);
+  assert.deepEqual([failure.kind, failure.file, made.size], ['damaged', 'cut.fbx', 0]);
 });

@@ -1,10 +1,9 @@
 // The converter page: keeps the user's files, and runs the command whenever something changes.
 import {droppedFiles, inputsOf, pickedFiles, readFiles, without} from './files.js';
-import {lope, program} from './lope.js';
+import {lope, program, Refusal} from './lope.js';
 import * as view from './view.js';
 
 const MANNEQUIN = 'builtin:mannequin';
-const SCRATCH_FACES = 200;
 // Outputs that come from one run. Only beside a project is a string made fit for Scratch to play.
 const TOGETHER = [['.html', '.lope'], ['.sb3', '.txt']];
 // Each file that is left out costs another reading of the others.
@@ -48,17 +47,15 @@ async function run(doing, words) {
  * @param {string} doing
  */
 async function output(extension, doing) {
-  const {options, faces = SCRATCH_FACES} = view.readChoices();
   const together = TOGETHER.find(group => group.includes(extension)) ?? [extension];
   let outcome = made.get(together[0]);
   if (!outcome) {
-    const most = ['.txt', '.sb3', '.sprite3'].includes(extension) ? Math.min(faces, SCRATCH_FACES) : faces;
-    outcome = run(doing, ['make', ...inputWords(), ...(most < Infinity ? [`--faces=${most}`] : []), ...options,
+    outcome = run(doing, ['make', ...inputWords(), ...view.readChoices(),
       ...together.map(each => `-o=out/${outputName()}${each}`)]);
     made.set(together[0], outcome);
   }
-  const {made: written, report} = await outcome;
-  return {bytes: written.get(outputName() + extension) ?? new Uint8Array(), report};
+  const {made: written, notes} = await outcome;
+  return {bytes: new Uint8Array(), error: 0, ...written.get(outputName() + extension), notes};
 }
 
 /** Stops what is running: its result is no longer wanted. */
@@ -78,10 +75,10 @@ async function convert() {
   view.showPreview(new TextDecoder().decode((await output('.html', 'Packing the character')).bytes));
   const file = await output('.lope', 'Packing the character');
   view.showBytes('file', file.bytes.length);
-  view.showReport(file.report);
+  view.showReport([file]);
   const string = await output('.txt', 'Packing the string');
   view.showBytes('string', string.bytes.length);
-  view.showReport([...new Set([...file.report, ...string.report])]);
+  view.showReport([file, string]);
 }
 
 /**
@@ -99,10 +96,10 @@ async function read() {
     try {
       return JSON.parse((await run('Reading', ['info', ...inputWords(), '--json'])).output);
     } catch (error) {
-      const message = error instanceof Error ? error.message : '';
-      const refused = inputs.find(path => message.startsWith(`${path}: `));
+      if (!(error instanceof Refusal)) throw error;
+      const refused = inputs.find(path => path === error.file);
       if (!refused || unread.size === MOST_UNREAD) throw error;
-      unread.set(refused, message);
+      unread.set(refused, error.message);
       inputs = inputs.filter(path => path !== refused);
     }
   }

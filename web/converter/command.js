@@ -4,16 +4,16 @@ import {meshoptImports} from './meshopt.js';
 
 /**
  * @typedef {Map<string, Uint8Array>} Files Contents by path, with "/" between folders.
+ * @typedef {{file: string | null, text: string}} Note
+ * @typedef {{kind: string, file: string | null, cause: string}} Failure
+ * @typedef {{bytes: Uint8Array, error: number}} Made An output, and the largest error of its packing in metres.
  * @typedef {object} Outcome
- * @property {number} status 0 if all went well.
+ * @property {Failure | null} failure Null if all went well.
  * @property {string} output What it printed.
- * @property {string[]} report Its notes, or its one line of error.
- * @property {Files} made The files that it wrote in the folder `out`, by name.
+ * @property {Note[]} notes
+ * @property {Map<string, Made>} made The files that it wrote in the folder `out`, by name.
  * @typedef {(job: string, percent: number) => void} OnProgress
  */
-
-// The command takes standard error for a terminal, and starts each line of progress with this.
-const ERASE_LINE = '\r\x1b[K';
 
 /** @param {Files} files */
 function folderOf(files) {
@@ -37,6 +37,31 @@ function textStream(listen) {
 }
 
 /**
+ * Users know their files without the command's own folders.
+ * @param {string | null} path
+ */
+const forUser = path => path?.replace(/^(in|out)\//, '') ?? null;
+
+/**
+ * Takes a line of the command's `--report json`.
+ * @param {string} line
+ * @param {Outcome} outcome
+ * @param {Directory} out
+ * @param {OnProgress} onProgress
+ */
+function hear(line, outcome, out, onProgress) {
+  if (!line.startsWith('{')) throw new Error(line); // its last words, on running out of memory
+  const event = JSON.parse(line);
+  const file = forUser(event.file);
+  if (event.type === 'progress') onProgress(event.job, event.percent);
+  else if (event.type === 'note') outcome.notes.push({file, text: event.text});
+  else if (event.type === 'error') outcome.failure = {kind: event.kind, file, cause: event.cause};
+  else if (event.type === 'output' && file) {
+    outcome.made.set(file, {bytes: /** @type {File} */ (out.contents.get(file)).data, error: event.error});
+  }
+}
+
+/**
  * The command sees `files` in the folder `in`, and an empty folder `out`.
  * @param {WebAssembly.Module} program
  * @param {string[]} words
@@ -45,17 +70,14 @@ function textStream(listen) {
  * @returns {Promise<Outcome>}
  */
 export async function runCommand(program, words, files, onProgress) {
-  let output = '';
-  let report = '';
+  /** @type {Outcome} */
+  const outcome = {failure: null, output: '', notes: [], made: new Map()};
   const out = new Directory([]);
-  const wasi = new WASI(['lope', ...words], [], [
+  const [command, ...rest] = words;
+  const wasi = new WASI(['lope', command, '--report=json', ...rest], [], [
     new OpenFile(new File([])),
-    textStream(text => (output += text)),
-    textStream(text => {
-      report = (report + text).split(ERASE_LINE).at(-1) ?? '';
-      const progress = /^(.*): (\d+)%$/.exec(report);
-      if (progress) onProgress(progress[1], Number(progress[2]));
-    }),
+    textStream(text => (outcome.output += text)),
+    ConsoleStdout.lineBuffered(line => hear(line, outcome, out, onProgress)),
     new PreopenDirectory('.', new Map([['in', folderOf(files)], ['out', out]])),
   ], {debug: false});
 
@@ -64,10 +86,6 @@ export async function runCommand(program, words, files, onProgress) {
     wasi_snapshot_preview1: wasi.wasiImport,
     meshoptimizer: await meshoptImports(() => instance.exports.memory.buffer),
   }));
-  const status = wasi.start(instance);
-
-  /** @type {Files} */
-  const made = new Map();
-  for (const [name, file] of out.contents) if (file instanceof File) made.set(name, file.data);
-  return {status, output, report: report.split('\n').filter(Boolean), made};
+  wasi.start(instance);
+  return outcome;
 }

@@ -23,11 +23,15 @@ export function program() {
   return compiled;
 }
 
-/**
- * Takes the command's own folders out of a message: users know their files by name.
- * @param {string} line
- */
-const forUser = line => line.replace(/^lope: /, '').replace(/(^|\s)(in|out)\//g, '$1');
+/** The command refused to go on. */
+export class Refusal extends Error {
+  /** @param {import('./command.js').Failure} failure */
+  constructor({kind, file, cause}) {
+    super(file ? `${file}: ${cause}` : cause);
+    this.kind = kind;
+    this.file = file;
+  }
+}
 
 /**
  * Resolves when the command has succeeded; otherwise rejects, with an error to show the user.
@@ -48,11 +52,10 @@ export async function lope(words, files, onProgress, signal) {
       signal.addEventListener('abort', () => reject(signal.reason));
       worker.onerror = event => crash(event.message ?? 'it did not load');
       worker.onmessage = ({data}) => {
-        const report = data.outcome?.report.map(forUser);
         if (data.job) onProgress(data.job, data.percent);
         else if (data.crash) crash(data.crash);
-        else if (data.outcome.status) reject(new Error(report.at(-1)));
-        else resolve({...data.outcome, report});
+        else if (data.outcome.failure) reject(new Refusal(data.outcome.failure));
+        else resolve(data.outcome);
       };
       worker.postMessage(message);
     });

@@ -127,7 +127,9 @@ function figureOptions() {
   const figure = element('figure', HTMLFieldSetElement);
   figure.disabled = typed('--figure', '--keep', '--faces');
   part('faces-row').hidden = !input('mesh').checked;
-  return figure.disabled ? [] : [`--figure=${input('mesh').checked ? 'mesh' : 'stick'}`];
+  if (figure.disabled) return [];
+  const {value: faces} = element('faces', HTMLSelectElement);
+  return input('mesh').checked ? ['--figure=mesh', ...(faces ? [`--max-faces=${faces}`] : [])] : ['--figure=stick'];
 }
 
 function sizeOptions() {
@@ -141,10 +143,7 @@ function sizeOptions() {
 
 /** The choices on the page, as the command's options. A typed option turns off the controls that it overrules. */
 export function readChoices() {
-  return {
-    options: [...motionOptions(), ...figureOptions(), ...sizeOptions(), ...wordsOf(input('more').value)],
-    faces: input('mesh').checked ? Number(element('faces', HTMLSelectElement).value) : undefined,
-  };
+  return [...motionOptions(), ...figureOptions(), ...sizeOptions(), ...wordsOf(input('more').value)];
 }
 
 /** @param {string} html */
@@ -169,11 +168,12 @@ export function showBytes(which, bytes) {
   part(`${which}-bytes`).textContent = bytes?.toLocaleString('en') ?? '…';
 }
 
-/** @param {string[]} lines */
-export function showReport(lines) {
-  part('report').textContent = lines.filter(line => !line.startsWith('wrote ')).join('\n');
-  const errors = [...lines.join('\n').matchAll(/largest error is (\S+) mm/g)].map(found => Number(found[1]));
-  part('measured').textContent = errors.length ? `${Math.max(...errors)} mm` : '…';
+/** @param {{notes: import('./command.js').Note[], error: number}[]} outputs Those made so far; errors are in metres. */
+export function showReport(outputs) {
+  const lines = outputs.flatMap(({notes}) => notes.map(({file, text}) => (file ? `${file.split('/').at(-1)}: ${text}` : text)));
+  part('report').textContent = [...new Set(lines)].join('\n');
+  const millimetres = 1000 * Math.max(...outputs.map(({error}) => error));
+  part('measured').textContent = outputs.length ? `${Number(millimetres.toPrecision(3))} mm` : '…';
 }
 
 /** @param {string} text */

@@ -1,6 +1,6 @@
 // Naming clips, and finding the ones that the user names.
-#ifndef LOPE_CLI_CLIPS_H
-#define LOPE_CLI_CLIPS_H
+#ifndef LOPE_COMPILE_CLIP_NAMES_H
+#define LOPE_COMPILE_CLIP_NAMES_H
 
 #include "scene/scene.h"
 

@@ -1,5 +1,5 @@
 // Naming and finding clips.
-#include "cli/clips.h"
+#include "compile/clip_names.h"
 
 #include "base/file.h"
 #include "base/text.h"

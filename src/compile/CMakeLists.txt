@@ -1,0 +1,1 @@
+lope_layer()

@@ -1,0 +1,40 @@
+// The character as it passes through the compiler's steps: inputs.h opens it, select.h chooses its
+// motion, and figure.h and packing.h make what each output needs of it.
+#ifndef LOPE_COMPILE_CHARACTER_H
+#define LOPE_COMPILE_CHARACTER_H
+
+#include "compile/encoding.h"
+#include "compile/options.h"
+#include "scene/validate.h"
+
+// How far a scene has come from the packed input that it was read from. Each step that changes a
+// scene says so. An unchanged one is passed on as it is, so that no error adds up.
+typedef enum Change {
+    CHANGE_NONE,
+    CHANGE_SUBSET,  // some clips, or the gait, are left out; the rest is as it was packed
+    CHANGE_CONTENT, // always so for a source, and for several inputs
+} Change;
+
+typedef struct Character {
+    const CompileOptions *options;
+    const char *path; // of the input that gave the skeleton and the mesh
+    Scene scene;      // with the mesh as it came, less what is dropped
+    Encoded input;    // what the only input holds, if lope packed it
+    Change change;
+} Character;
+
+static inline void character_mark(Character *character, Change change) {
+    character->change = change > character->change ? change : character->change;
+}
+
+// Debug builds check the scene's invariants after each step.
+static inline bool step_is_sound(Context *ctx, const Scene *scene) {
+#ifdef NDEBUG
+    (void)ctx, (void)scene;
+    return true;
+#else
+    return scene_validate(ctx, scene);
+#endif
+}
+
+#endif

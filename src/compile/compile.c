@@ -1,0 +1,141 @@
+// Takes the steps in order, sharing figures and their packed bytes among the outputs.
+#include "compile/compile.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "compile/clip_names.h"
+#include "compile/figure.h"
+#include "compile/inputs.h"
+#include "compile/outputs.h"
+#include "compile/packing.h"
+#include "compile/select.h"
+#include "scratch/film.h"
+
+// A figure, and its bytes in each encoding that an output has needed so far.
+typedef struct CachedFigure {
+    FigureKind kind;
+    bool for_scratch;
+    Character figure;
+    Encoded encoded[ENCODING_COUNT];
+} CachedFigure;
+
+typedef struct Compilation {
+    Character character;
+    const OutputFormat *scratch_format; // of an output that is a project or a sprite, or NULL
+    LIST(CachedFigure) cache;
+} Compilation;
+
+// The pointer lasts until the next call. NULL on failure.
+static CachedFigure *find_figure(Context *ctx, Compilation *job, const OutputFormat *format) {
+    // A string beside a project or a sprite is the one that they hold.
+    if (format->needs == NEEDS_STRING && job->scratch_format)
+        format = job->scratch_format;
+    CachedFigure wanted = {figure_kind(&job->character, format->figure),
+                           .for_scratch = format->is_scratch};
+    for (int i = 0; i < job->cache.count; i++) {
+        CachedFigure *cached = &job->cache.items[i];
+        if (cached->kind == wanted.kind && cached->for_scratch == wanted.for_scratch)
+            return cached;
+    }
+    if (!(wanted.for_scratch ? character_make_scratch_figure : character_make_figure)(
+            ctx, &job->character, wanted.kind, &wanted.figure))
+        return NULL;
+    LIST_ADD(ctx->arena, job->cache, wanted);
+    return &job->cache.items[job->cache.count - 1];
+}
+
+// Leaves `encoded` alone if the format needs nothing packed.
+static bool find_encoded(Context *ctx, CachedFigure *cached, OutputNeeds needs, Encoded *encoded) {
+    const Character *figure = &cached->figure;
+    if (needs == NEEDS_SCENE_ONLY || (needs == NEEDS_BINARY_FOR_GAIT && !figure->scene.gait))
+        return true;
+    Encoding encoding = needs != NEEDS_STRING                   ? ENCODING_BINARY
+                        : figure->options->codec == CODEC_DELTA ? ENCODING_DELTA
+                                                                : ENCODING_TIGHT;
+    Encoded *slot = &cached->encoded[encoding];
+    if (!slot->bytes.size && !character_pack(ctx, figure, encoding, slot))
+        return false;
+    *encoded = *slot;
+    return true;
+}
+
+static bool make_output(Context *ctx, Compilation *job, const OutputFormat *format,
+                        Output *output) {
+    CachedFigure *cached = find_figure(ctx, job, format);
+    if (!cached)
+        return false;
+    OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene};
+    if (!find_encoded(ctx, cached, format->needs, &content.encoded))
+        return false;
+    Buffer out = {.arena = ctx->arena};
+    if (!format->write(ctx, &content, &out))
+        return fail_in(ctx, output->path);
+    output->bytes = buffer_bytes(&out);
+    output->error = content.encoded.error;
+    return true;
+}
+
+static void note_size(Context *ctx, const Character *character) {
+    const Scene *scene = &character->scene;
+    int first = ctx->notes.count;
+    note(ctx, "%.3g m tall, %d joints, %s vertices", scene->height, scene->joint_count,
+         text_with_commas(ctx->arena, (size_t)scene->mesh.vertex_count));
+    notes_set_file(ctx, first, character->path);
+}
+
+static void note_clips(Context *ctx, const Scene *scene) {
+    if (scene->clip_count == 1)
+        note(ctx, "clip \"%s\": %d frames at %.4g fps%s", scene->clips->name,
+             scene->clips->frame_count, scene->clips->fps,
+             scene->clips->looping ? ", looping" : "");
+    else if (scene->clip_count)
+        note(ctx, "%d clips: %s", scene->clip_count, clip_names(ctx, scene, ""));
+    else if (!scene->gait)
+        note(ctx, "there are no clips, so it stands still; name an animation as a further input");
+}
+
+static bool compile_character(Context *ctx, const CompileOptions *options, Output *outputs,
+                              int count) {
+    Compilation job = {0};
+    const OutputFormat **formats = NEW(ctx->arena, const OutputFormat *, count);
+    for (int i = 0; i < count; i++) {
+        formats[i] = output_format(ctx, outputs[i].path);
+        if (!formats[i])
+            return false;
+        if (formats[i]->is_scratch)
+            job.scratch_format = formats[i];
+    }
+    if (!character_open(ctx, options, &job.character))
+        return false;
+    note_size(ctx, &job.character);
+    if (!character_select_motion(ctx, &job.character))
+        return false;
+    note_clips(ctx, &job.character.scene);
+    for (int i = 0; i < count; i++)
+        if (!make_output(ctx, &job, formats[i], &outputs[i]))
+            return false;
+    return true;
+}
+
+// A GIF is no character, and takes none of the steps.
+static bool compile_film(Context *ctx, const char *path, Output *outputs, int count) {
+    for (int i = 0; i < count; i++)
+        if (!path_has_extension(outputs[i].path, ".sb3"))
+            return fail(ctx, ERROR_MISMATCH, "a GIF is no character, and goes only to an .sb3");
+    Bytes gif;
+    Film film;
+    Buffer project = {.arena = ctx->arena};
+    if (!file_read(ctx, ctx->arena, path, &gif) || !read_film(ctx, gif, &film) ||
+        !scratch_film(ctx, &film, &project))
+        return false;
+    for (int i = 0; i < count; i++)
+        outputs[i] = (Output){outputs[i].path, .bytes = buffer_bytes(&project)};
+    return true;
+}
+
+bool compile(Context *ctx, const CompileOptions *options, Output *outputs, int count) {
+    const char *only = options->inputs.count == 1 ? options->inputs.items[0] : "";
+    if (path_has_extension(only, ".gif"))
+        return compile_film(ctx, only, outputs, count) || fail_in(ctx, only);
+    return compile_character(ctx, options, outputs, count);
+}

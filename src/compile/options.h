@@ -1,0 +1,64 @@
+// What a caller asks of the compiler. Zero is the default throughout, so a call names only what it
+// wants. Errors speak of each option by its flag, which docs/reference/command.md explains.
+#ifndef LOPE_COMPILE_OPTIONS_H
+#define LOPE_COMPILE_OPTIONS_H
+
+#include "base/context.h"
+
+typedef enum FigureKind { FIGURE_DEFAULT, FIGURE_STICK, FIGURE_MESH, FIGURE_NONE } FigureKind;
+typedef enum Codec { CODEC_TIGHT, CODEC_DELTA } Codec;
+
+typedef LIST(const char *) Strings;
+
+// The largest error allowed. The default is 0.1% of the height.
+typedef struct Tolerance {
+    enum { TOLERANCE_DEFAULT, TOLERANCE_METRES, TOLERANCE_OF_HEIGHT } unit;
+    double value;
+} Tolerance;
+
+typedef struct CompileOptions {
+    // The character
+    Strings inputs;   // paths. The first with a mesh is the character, and all add their clips
+    Strings roles;    // "ROLE=JOINT"
+    Strings drop;     // patterns of meshes and materials to leave out
+    double height;    // metres to rescale it to
+    bool keep_height; // even where its file has no real unit
+
+    // Its clips, each by its name or a unique part of that
+    Strings clips, skips;
+    double fps; // to resample them to
+    bool in_place;
+
+    // Its gait, which by default is built where two of an idle, a walk and a run are recognised
+    bool gait, no_gait;
+    const char *idle, *walk;
+    Strings runs;
+    int keys; // in each cycle
+    bool plain, no_lock;
+
+    // What is drawn. The defaults depend on the kind of output
+    FigureKind figure;
+    Strings keep;  // patterns of meshes and materials that stay on a pen figure
+    int faces;     // to simplify a mesh to
+    int max_faces; // the same, but for outputs whose own default is lower
+
+    // Packing
+    Tolerance error;
+    int size;    // bytes to fit, in place of `error`
+    Codec codec; // of strings
+} CompileOptions;
+
+// Refuses options that contradict each other, with ERROR_USAGE.
+bool options_check(Context *ctx, const CompileOptions *options);
+
+static inline bool options_name_gait_clips(const CompileOptions *options) {
+    return options->idle || options->walk || options->runs.count;
+}
+
+static inline bool options_demand_gait(const CompileOptions *options) {
+    return options->gait || options_name_gait_clips(options);
+}
+
+double tolerance_metres(Tolerance tolerance, float height);
+
+#endif

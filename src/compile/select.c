@@ -1,0 +1,197 @@
+// Chooses the gait and the clips.
+#include "compile/select.h"
+
+#include "compile/clip_names.h"
+#include "gait/build.h"
+#include "scene/motion.h"
+
+// ---- The gait ----
+
+// Overrules the recognised clips with those that the options name. Naming a cycle settles the
+// cycles: a walk alone gives a gait of that walk.
+static bool find_named_gait_clips(Context *ctx, const CompileOptions *options, const Scene *scene,
+                                  GaitClips *clips) {
+    if (options->walk || options->runs.count)
+        clips->run_count = 0;
+    if (options->runs.count > COUNT_OF(clips->runs))
+        return fail(ctx, ERROR_LIMIT, "a gait takes at most %d runs", COUNT_OF(clips->runs));
+    for (int i = 0; i < options->runs.count; i++) {
+        int *run = &clips->runs[clips->run_count++];
+        if (!find_clip(ctx, scene, options->runs.items[i], run))
+            return false;
+        if (*run == clips->walk)
+            clips->walk = NO_CLIP;
+    }
+    return (!options->idle || find_clip(ctx, scene, options->idle, &clips->idle)) &&
+           (!options->walk || find_clip(ctx, scene, options->walk, &clips->walk));
+}
+
+// Whoever names clips wants clips, unless they ask for a gait as well.
+static bool allows_gait(const CompileOptions *options) {
+    return !options->no_gait && options->codec != CODEC_DELTA &&
+           (!options->clips.count || options_demand_gait(options));
+}
+
+static bool leave_out_gait(Context *ctx, Character *character) {
+    Scene *scene = &character->scene;
+    if (!scene->gait)
+        return true;
+    if (!scene->clip_count)
+        return fail(ctx, ERROR_MISMATCH, "holds a gait and no clips");
+    scene->gait = NULL;
+    character_mark(character, CHANGE_SUBSET);
+    return true;
+}
+
+static bool keep_packed_gait(Context *ctx, Character *character) {
+    const CompileOptions *options = character->options;
+    Scene *scene = &character->scene;
+    if (options->keys || options->plain)
+        return fail(ctx, ERROR_MISMATCH,
+                    "its gait is packed already; give --keys and --plain with the source clips");
+    if (options->no_lock && scene->gait->plan.locks_feet) {
+        Gait *unlocked = COPY(ctx->arena, scene->gait, 1);
+        unlocked->plan.locks_feet = false;
+        scene->gait = unlocked;
+        character_mark(character, CHANGE_CONTENT);
+    }
+    return true;
+}
+
+// Sets `in_gait[clip]` for each clip that went into it. A gait that nobody demanded may come to
+// nothing, with a note.
+static bool build_gait(Context *ctx, Character *character, bool *in_gait) {
+    const CompileOptions *options = character->options;
+    Scene *scene = &character->scene;
+    bool demanded = options_demand_gait(options);
+    if (character->input.bytes.size && !demanded)
+        return true; // whoever packed it chose clips
+    GaitClips clips;
+    if (gait_recognise(scene, &clips) < 2 && !demanded)
+        return true;
+    if (!find_named_gait_clips(ctx, options, scene, &clips))
+        return false;
+    GaitOptions how = {options->keys, .plain = options->plain, .no_lock = options->no_lock};
+    if (!gait_build(ctx, scene, &clips, how)) {
+        if (!demanded)
+            note(ctx, "no gait: %s", ctx->error.cause);
+        return !demanded;
+    }
+    character_mark(character, CHANGE_CONTENT);
+    for (int c = 0; c < scene->clip_count; c++)
+        in_gait[c] = c == clips.idle || c == clips.walk;
+    for (int i = 0; i < clips.run_count; i++)
+        in_gait[clips.runs[i]] = true;
+    return true;
+}
+
+static bool select_gait(Context *ctx, Character *character, bool *in_gait) {
+    if (!allows_gait(character->options))
+        return leave_out_gait(ctx, character);
+    if (character->scene.gait && !options_name_gait_clips(character->options))
+        return keep_packed_gait(ctx, character);
+    return build_gait(ctx, character, in_gait);
+}
+
+// ---- The clips ----
+
+typedef struct ClipSelection {
+    LIST(Clip) kept;
+    bool *decided; // a clip of the scene each: it is kept, or left out, already
+} ClipSelection;
+
+// In the order that they were named.
+static bool keep_named_clips(Context *ctx, const Scene *scene, Strings names,
+                             ClipSelection *selection) {
+    for (int i = 0, c; i < names.count; i++) {
+        if (!find_clip(ctx, scene, names.items[i], &c))
+            return false;
+        if (!selection->decided[c])
+            LIST_ADD(ctx->arena, selection->kept, scene->clips[c]);
+        selection->decided[c] = true;
+    }
+    return true;
+}
+
+static bool skip_named_clips(Context *ctx, const Scene *scene, Strings names,
+                             ClipSelection *selection) {
+    for (int i = 0, c; i < names.count; i++) {
+        if (!find_clip(ctx, scene, names.items[i], &c))
+            return false;
+        selection->decided[c] = true;
+    }
+    return true;
+}
+
+// A still clip beside moving ones is the pose that came with a character, and nobody wants it
+// played. Beside a new gait, a library's clips are left out, and those given as files stay.
+static void decide_other_clips(Context *ctx, const Scene *scene, bool has_new_gait,
+                               ClipSelection *selection) {
+    bool *moves = NEW(ctx->arena, bool, scene->clip_count), any_moves = scene->gait != NULL;
+    for (int c = 0; c < scene->clip_count; c++) {
+        moves[c] = clip_moves(scene, &scene->clips[c]);
+        any_moves |= moves[c];
+    }
+    int left_out = 0;
+    for (int c = 0; c < scene->clip_count; c++) {
+        const Clip *clip = &scene->clips[c];
+        if (selection->decided[c])
+            continue;
+        bool is_pose = !moves[c] && any_moves && clip->own_file;
+        if (!moves[c] && (is_pose || clip->frame_count > 1))
+            note(ctx, "\"%s\" does not move%s", clip->name, is_pose ? ", and is left out" : "");
+        if (is_pose)
+            continue;
+        if (has_new_gait && !clip->own_file)
+            left_out++;
+        else
+            LIST_ADD(ctx->arena, selection->kept, *clip);
+    }
+    if (left_out)
+        note(ctx, "%d other clip%s left out beside the gait; --gait --clip NAME keeps one",
+             left_out, left_out == 1 ? " is" : "s are");
+}
+
+static bool select_gait_and_clips(Context *ctx, Character *character) {
+    const CompileOptions *options = character->options;
+    Scene *scene = &character->scene;
+    const Gait *old_gait = scene->gait;
+    bool *in_gait = NEW(ctx->arena, bool, scene->clip_count);
+    ClipSelection selection = {.decided = NEW(ctx->arena, bool, scene->clip_count)};
+    if (!keep_named_clips(ctx, scene, options->clips, &selection) ||
+        !select_gait(ctx, character, in_gait) ||
+        !skip_named_clips(ctx, scene, options->skips, &selection))
+        return false;
+    for (int c = 0; c < scene->clip_count; c++) {
+        bool stays_unnamed = !options->clips.count || (scene->gait && scene->clips[c].own_file);
+        selection.decided[c] |= in_gait[c] || !stays_unnamed;
+    }
+    decide_other_clips(ctx, scene, scene->gait && scene->gait != old_gait, &selection);
+
+    if (options->clips.count || selection.kept.count != scene->clip_count)
+        character_mark(character, CHANGE_SUBSET);
+    scene->clips = selection.kept.items;
+    scene->clip_count = selection.kept.count;
+    return true;
+}
+
+bool character_edit_clips(Context *ctx, const Character *character, Clip *clips, int count) {
+    const CompileOptions *options = character->options;
+    for (int c = 0; c < count; c++) {
+        if (options->in_place)
+            clip_make_in_place(ctx->arena, &character->scene, &clips[c]);
+        if (options->fps && !clip_resample(ctx, &character->scene, &clips[c], (float)options->fps))
+            return fail_in(ctx, character->path);
+    }
+    return true;
+}
+
+bool character_select_motion(Context *ctx, Character *character) {
+    Scene *scene = &character->scene;
+    if (!select_gait_and_clips(ctx, character))
+        return fail_in(ctx, character->path);
+    if (character->options->in_place || character->options->fps)
+        character_mark(character, CHANGE_CONTENT);
+    return character_edit_clips(ctx, character, scene->clips, scene->clip_count) &&
+           step_is_sound(ctx, scene);
+}
