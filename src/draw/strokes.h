@@ -6,6 +6,11 @@
 
 #include "draw/camera.h"
 
+// The brightness of a face that faces the camera, and what it gains or loses by turning toward or
+// away from the light.
+#define SHADE_LEVEL 0.78f
+#define SHADE_RANGE 0.22f
+
 // A line with round ends, in stage pixels. It may lie partly or wholly off the stage.
 typedef struct Stroke {
     float x0, y0, x1, y1;
@@ -22,8 +27,8 @@ typedef struct Pen {
 // The bytes of working memory that draw_figure needs, aligned as for a float.
 size_t draw_memory_needed(const lope_figure *figure);
 
-// Lines are cut at the near plane. A quad or triangle is left out if it is seen from behind or
-// reaches past that plane. `positions` holds one point a vertex, in world space.
+// Lines are clipped at the near plane. A quad or triangle is left out if it is seen from behind or
+// crosses that plane. `positions` holds one point a vertex, in world space.
 void draw_figure(const Camera *camera, const lope_figure *figure, const lope_vec3 *positions,
                  void *memory, Pen pen);
 

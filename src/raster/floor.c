@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define FLOOR_COLOUR 0xEAE5DAu
-#define MARK_COLOUR 0xBDB4A2u
+#define GRID_COLOUR 0xBDB4A2u
 #define SHADOW_COLOUR 0x5C5666u
 
 // The shadow's square is this many heights wide, unless the figure needs more.
@@ -13,12 +13,12 @@ static const float SHADOW_SPAN = 1.7f;
 static const float SHADOW_DARKNESS = 0.5f, SHADOW_FADE_A_HEIGHT = 1.8f;
 // Texels left clear around the shadow, for the blur to spread into.
 enum { SHADOW_MARGIN = 6 };
-// Marks are this wide, as a share of the floor's radius.
-static const float MARK_WIDTH = 0.0024f;
-// Finer steps of a mark's strength would not be seen, and would make a GIF larger.
-enum { MARK_SHADES = 6 };
+// Grid lines are this wide, as a fraction of the floor's radius.
+static const float GRID_LINE_WIDTH = 0.0024f;
+// Finer steps of a grid line's opacity would not be seen, and would make a GIF larger.
+enum { GRID_SHADES = 6 };
 
-// Blurs along `step`, in each of the lines that start `across` apart.
+// A five-tap blur along `step`, in each of the lines that start `across` apart.
 static void blur(float *darkness, int step, int across) {
     for (int line = 0; line < SHADOW_SIZE; line++) {
         float *at = darkness + line * across, before = 0, last = 0;
@@ -32,112 +32,118 @@ static void blur(float *darkness, int step, int across) {
 }
 
 void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_figure *figure,
-                 const lope_vec3 *positions, Dot *dots) {
+                 const lope_vec3 *positions, ScreenVertex *projected) {
     float left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY, widest = 0;
     for (int i = 0; i < figure->vertex_count; i++) {
-        float up = greater(positions[i].y - floor->origin.y, 0);
-        // Drawn as nearness, the darkest wins: that of whatever is lowest.
-        dots[i] =
-            (Dot){.x = positions[i].x - up * (SUN.x / SUN.y),
-                  .y = positions[i].z - up * (SUN.z / SUN.y),
-                  .nearness = SHADOW_DARKNESS * height / (height + SHADOW_FADE_A_HEIGHT * up)};
-        left = lesser(dots[i].x, left);
-        right = greater(dots[i].x, right);
-        top = lesser(dots[i].y, top);
-        bottom = greater(dots[i].y, bottom);
+        float up = fast_max(positions[i].y - floor->origin.y, 0);
+        // Darkness is drawn as inverse depth, so the depth test keeps the darkest: that of the
+        // lowest part.
+        projected[i] = (ScreenVertex){.x = positions[i].x - up * (SUN.x / SUN.y),
+                                      .y = positions[i].z - up * (SUN.z / SUN.y),
+                                      .inverse_depth = SHADOW_DARKNESS * height /
+                                                       (height + SHADOW_FADE_A_HEIGHT * up)};
+        left = fast_min(projected[i].x, left);
+        right = fast_max(projected[i].x, right);
+        top = fast_min(projected[i].y, top);
+        bottom = fast_max(projected[i].y, bottom);
     }
     for (int i = 0; i < figure->line_count; i++)
-        widest = greater(figure->lines[i].width, widest);
+        widest = fast_max(figure->lines[i].width, widest);
 
-    float span = greater(greater(right - left, bottom - top) + widest, SHADOW_SPAN * height);
+    float span = fast_max(fast_max(right - left, bottom - top) + widest, SHADOW_SPAN * height);
     float scale = (SHADOW_SIZE - 2 * SHADOW_MARGIN) / span;
     shadow->texels_a_metre = scale;
     // Whole texels, so that the shadow of a planted foot does not shimmer.
     shadow->x = floorf(((left + right) * scale - SHADOW_SIZE) / 2) / scale;
     shadow->z = floorf(((top + bottom) * scale - SHADOW_SIZE) / 2) / scale;
     for (int i = 0; i < figure->vertex_count; i++)
-        dots[i] = (Dot){(dots[i].x - shadow->x) * scale, (dots[i].y - shadow->z) * scale,
-                        dots[i].nearness, scale};
+        projected[i] = (ScreenVertex){.x = (projected[i].x - shadow->x) * scale,
+                                      .y = (projected[i].y - shadow->z) * scale,
+                                      .inverse_depth = projected[i].inverse_depth,
+                                      .scale = scale};
 
     Layer layer = {{.width = SHADOW_SIZE, .height = SHADOW_SIZE}, shadow->darkness};
     layer_clear(&layer);
-    layer_silhouette(&layer, figure, dots);
+    layer_silhouette(&layer, figure, projected);
     blur(shadow->darkness, 1, SHADOW_SIZE);
     blur(shadow->darkness, SHADOW_SIZE, 1);
 }
 
 // A row of pixels on the floor. The camera never rolls, so it is an evenly spaced line there.
-typedef struct Row {
+typedef struct FloorRow {
     uint32_t *pixels;
     int width;
     float x, z;           // metres: under the first pixel
     float step_x, step_z; // from one pixel to the next
     float down_x, down_z; // from the middle pixel to the one below
-} Row;
+} FloorRow;
 
 // Narrows [*first, *end) to the pixels at which start + step * pixel is between low and high.
-static void narrow(float start, float step, float low, float high, float *first, float *end) {
+static void clip_span(float start, float step, float low, float high, float *first, float *end) {
     step = fabsf(step) > 1e-12f ? step : 1e-12f;
     float a = (low - start) / step, b = (high - start) / step;
-    *first = between(lesser(a, b), *first, *end);
-    *end = between(greater(a, b), *first, *end);
+    *first = fast_clamp(fast_min(a, b), *first, *end);
+    *end = fast_clamp(fast_max(a, b), *first, *end);
 }
 
-// One of the two sets of parallel marks, along a row. Lengths are in spacings.
-typedef struct Marks {
+// One of the two sets of parallel grid lines, along a row. Lengths are in spacings.
+typedef struct GridLines {
     float start, step; // where the first pixel is, and how much further each next; never negative
-    float pixel;       // how much of the floor a pixel covers, across the marks
+    float pixel;       // how much of the floor a pixel covers, across the lines
     float width;
-} Marks;
+} GridLines;
 
-// `place` is the first pixel's, in metres from the floor's centre, and `centre` that from its
+// `position` is the first pixel's, in metres from the floor's centre, and `centre` that from its
 // origin.
-static Marks marks_along(const Floor *floor, float place, float centre, float step, float down) {
+static GridLines grid_lines_along(const Floor *floor, float position, float centre, float step,
+                                  float down) {
     float unit = 1 / floor->spacing, shift = centre * unit;
-    float start = (place * unit + shift - floorf(shift)) * (step < 0 ? -1 : 1);
-    return (Marks){.start = start - floorf(start) + 1,
-                   .step = greater(fabsf(step) * unit, 1e-9f),
-                   .pixel = (fabsf(step) + fabsf(down)) * unit,
-                   .width = MARK_WIDTH * floor->radius * unit};
+    float start = (position * unit + shift - floorf(shift)) * (step < 0 ? -1 : 1);
+    return (GridLines){.start = start - floorf(start) + 1,
+                       .step = fast_max(fabsf(step) * unit, 1e-9f),
+                       .pixel = (fabsf(step) + fabsf(down)) * unit,
+                       .width = GRID_LINE_WIDTH * floor->radius * unit};
 }
 
-// The share of a pixel that a mark covers. Lowers `clear` to the pixels until one next might.
-static inline float mark_cover(const Marks *marks, int pixel, float *clear) {
-    float place = between(marks->start + marks->step * pixel, 0, 1e6f);
-    float past = place - (float)(int)place, reach = (marks->pixel + marks->width) / 2;
-    *clear = lesser(past < reach ? 0 : (1 - reach - past) / marks->step, *clear);
-    return between(reach - lesser(past, 1 - past), 0, lesser(marks->pixel, marks->width)) /
-           marks->pixel;
+// The fraction of a pixel that a grid line covers. Lowers `clear` to the number of pixels before
+// the next line.
+static inline float line_coverage(const GridLines *lines, int pixel, float *clear) {
+    float position = fast_clamp(lines->start + lines->step * pixel, 0, 1e6f);
+    float past = position - (float)(int)position, radius = (lines->pixel + lines->width) / 2;
+    *clear = fast_min(past < radius ? 0 : (1 - radius - past) / lines->step, *clear);
+    return fast_clamp(radius - fast_min(past, 1 - past), 0, fast_min(lines->pixel, lines->width)) /
+           lines->pixel;
 }
 
-static void paint_marks(const Row *row, const Floor *floor) {
+static void paint_grid(const FloorRow *row, const Floor *floor) {
     float first = 0, end = row->width, radius = floor->radius;
     float x = row->x - floor->centre.x, z = row->z - floor->centre.z;
-    narrow(x, row->step_x, -radius, radius, &first, &end);
-    narrow(z, row->step_z, -radius, radius, &first, &end);
-    Marks along_x =
-        marks_along(floor, x, floor->centre.x - floor->origin.x, row->step_x, row->down_x);
-    Marks along_z =
-        marks_along(floor, z, floor->centre.z - floor->origin.z, row->step_z, row->down_z);
+    clip_span(x, row->step_x, -radius, radius, &first, &end);
+    clip_span(z, row->step_z, -radius, radius, &first, &end);
+    GridLines along_x =
+        grid_lines_along(floor, x, floor->centre.x - floor->origin.x, row->step_x, row->down_x);
+    GridLines along_z =
+        grid_lines_along(floor, z, floor->centre.z - floor->origin.z, row->step_z, row->down_z);
     for (int i = (int)first; i < (int)end;) {
-        float clear = row->width, cover = mark_cover(&along_x, i, &clear);
-        cover = greater(cover, mark_cover(&along_z, i, &clear));
+        float clear = row->width, coverage = line_coverage(&along_x, i, &clear);
+        coverage = fast_max(coverage, line_coverage(&along_z, i, &clear));
         float here_x = x + row->step_x * i, here_z = z + row->step_z * i;
         float fade = 1 - (here_x * here_x + here_z * here_z) / (radius * radius);
-        int shade = (int)(between(cover * fade * fabsf(fade), 0, 1) * MARK_SHADES + 0.5f);
-        row->pixels[i] = colour_mix(row->pixels[i], MARK_COLOUR, (float)shade / MARK_SHADES);
-        i += 1 + (int)between(clear, 0, row->width);
+        int shade = (int)(fast_clamp(coverage * fade * fabsf(fade), 0, 1) * GRID_SHADES + 0.5f);
+        row->pixels[i] = colour_mix(row->pixels[i], GRID_COLOUR, (float)shade / GRID_SHADES);
+        i += 1 + (int)fast_clamp(clear, 0, row->width);
     }
 }
 
-static void paint_shadow(const Row *row, const Shadow *shadow) {
+// Samples the shadow texture bilinearly.
+static void paint_shadow(const FloorRow *row, const Shadow *shadow) {
     float first = 0, end = row->width, scale = shadow->texels_a_metre;
     float u = (row->x - shadow->x) * scale - 0.5f, v = (row->z - shadow->z) * scale - 0.5f;
-    narrow(u, row->step_x * scale, 0, SHADOW_SIZE, &first, &end);
-    narrow(v, row->step_z * scale, 0, SHADOW_SIZE, &first, &end);
+    clip_span(u, row->step_x * scale, 0, SHADOW_SIZE, &first, &end);
+    clip_span(v, row->step_z * scale, 0, SHADOW_SIZE, &first, &end);
     for (int i = (int)first; i < (int)end; i++) {
-        float here_u = between(u + row->step_x * scale * i, 0, SHADOW_SIZE - 2);
-        float here_v = between(v + row->step_z * scale * i, 0, SHADOW_SIZE - 2);
+        float here_u = fast_clamp(u + row->step_x * scale * i, 0, SHADOW_SIZE - 2);
+        float here_v = fast_clamp(v + row->step_z * scale * i, 0, SHADOW_SIZE - 2);
         int column = (int)here_u, line = (int)here_v;
         const float *at = shadow->darkness + line * SHADOW_SIZE + column, *next = at + SHADOW_SIZE;
         float upper = at[0] + (at[1] - at[0]) * (here_u - column);
@@ -155,16 +161,16 @@ void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, con
         // The ray through the middle of the row meets the floor this far ahead.
         float up = (canvas->height / 2.0f - y - 0.5f) * pixel;
         float fall = -(view->forward.y + view->up.y * up), ahead = above / fall;
-        float nearness = above > 0 && fall > 0 ? (to_centre + 2 * floor->radius - ahead) : 0;
-        nearness = between(nearness / (2 * floor->radius), 0, 1);
+        float visibility = above > 0 && fall > 0 ? (to_centre + 2 * floor->radius - ahead) : 0;
+        visibility = fast_clamp(visibility / (2 * floor->radius), 0, 1);
         Canvas strip = {canvas->pixels + y * canvas->width, canvas->width, 1};
-        canvas_clear(&strip, colour_mix(SKY_COLOUR, FLOOR_COLOUR, nearness * nearness));
-        if (nearness == 0)
+        canvas_clear(&strip, colour_mix(SKY_COLOUR, FLOOR_COLOUR, visibility * visibility));
+        if (visibility == 0)
             continue;
 
         float ray_x = view->forward.x + view->up.x * up, ray_z = view->forward.z + view->up.z * up;
         float step = ahead * pixel, to_first = (0.5f - canvas->width / 2.0f) * step;
-        Row row = {
+        FloorRow row = {
             .pixels = strip.pixels,
             .width = strip.width,
             .x = view->position.x + ray_x * ahead + view->right.x * to_first,
@@ -174,7 +180,7 @@ void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, con
             .down_x = -(view->up.x + ray_x * view->up.y / fall) * step,
             .down_z = -(view->up.z + ray_z * view->up.y / fall) * step,
         };
-        paint_marks(&row, floor);
+        paint_grid(&row, floor);
         paint_shadow(&row, shadow);
     }
 }

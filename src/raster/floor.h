@@ -1,4 +1,4 @@
-// The backdrop: a marked floor that fades into the sky, with a character's shadow on it.
+// The backdrop: a floor with a grid that fades into the sky, with a character's shadow on it.
 #ifndef LOPE_RASTER_FLOOR_H
 #define LOPE_RASTER_FLOOR_H
 
@@ -10,24 +10,25 @@
 #define SUN ((lope_vec3){-0.28f, 0.86f, 0.4266f})
 
 typedef struct Floor {
-    lope_vec3 origin; // two of the marks cross here, and its height is the floor's
-    float spacing;    // metres between marks
-    lope_vec3 centre; // the marks are strongest here
-    float radius;     // metres from the centre at which they have faded out
+    lope_vec3 origin; // two grid lines cross here, and its height is the floor's
+    float spacing;    // metres between grid lines
+    lope_vec3 centre; // the grid is strongest here
+    float radius;     // metres from the centre at which it has faded out
 } Floor;
 
 enum { SHADOW_SIZE = 160 };
 
-// How dark a square of the floor is.
+// A shadow texture, which covers a square of the floor.
 typedef struct Shadow {
     float darkness[SHADOW_SIZE * SHADOW_SIZE]; // from 0 to 1, in rows along X
-    float x, z;                                // metres: the square's least corner
+    float x, z;                                // metres: the square's minimum corner
     float texels_a_metre;
 } Shadow;
 
-// `height` is the character's, and sets how soft the shadow is. `dots` is room for one a vertex.
+// `height` is the character's, and sets how soft the shadow is. `projected` is working memory, one
+// a vertex.
 void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_figure *figure,
-                 const lope_vec3 *positions, Dot *dots);
+                 const lope_vec3 *positions, ScreenVertex *projected);
 // Paints the whole canvas. The view's focal length is in its pixels.
 void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, const Shadow *shadow);
 

@@ -1,4 +1,4 @@
-// The alphabet, and the pen that writes it.
+// A stroke font: its glyphs, and their anti-aliased drawing.
 #include "raster/font.h"
 
 #include <math.h>
@@ -39,11 +39,11 @@ static const char *const GLYPHS[] = {
 // clang-format on
 
 // What Latin-1 has from U+00C0 on, without accents.
-static const char PLAIN_LATIN[] =
+static const char UNACCENTED_LATIN[] =
     "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
 
 enum {
-    BOX = 0x7F, // the last glyph
+    MISSING_GLYPH = 0x7F, // the last glyph
     BASELINE = 3,
     CAPITAL_HEIGHT = 10,
     CURVE_STEPS = 5,
@@ -52,94 +52,96 @@ enum {
 // In steps of the grid.
 static const float PEN_WIDTH = 1.45f, LETTER_GAP = 2.9f, SPACE_WIDTH = 2;
 
-typedef struct Point {
+typedef struct GlyphPoint {
     float x, y;
-} Point;
+} GlyphPoint;
 
-typedef struct Outline {
+typedef struct GlyphPath {
     Capsule segments[MAX_SEGMENTS]; // on the grid
     int count;
-    Point pen;
+    GlyphPoint pen;
     float width;
-} Outline;
+} GlyphPath;
 
 static const char *next_glyph(const char **text) {
     const unsigned char *at = (const unsigned char *)*text;
     int code = *at++;
     if (code == 0xC3 && (*at & 0xC0) == 0x80)
-        code = (unsigned char)PLAIN_LATIN[*at & 0x3F];
+        code = (unsigned char)UNACCENTED_LATIN[*at & 0x3F];
     while ((*at & 0xC0) == 0x80)
         at++;
     *text = (const char *)at;
-    return GLYPHS[(code < ' ' || code > BOX ? BOX : code) - ' '];
+    return GLYPHS[(code < ' ' || code > MISSING_GLYPH ? MISSING_GLYPH : code) - ' '];
 }
 
-static Point grid_point(const char *digits) {
-    return (Point){digits[0] - (digits[0] > '9' ? 'A' - 10 : '0'),
-                   digits[1] - (digits[1] > '9' ? 'A' - 10 : '0')};
+static GlyphPoint grid_point(const char *digits) {
+    return (GlyphPoint){digits[0] - (digits[0] > '9' ? 'A' - 10 : '0'),
+                        digits[1] - (digits[1] > '9' ? 'A' - 10 : '0')};
 }
 
-static void line_to(Outline *outline, Point to) {
-    Point from = outline->pen;
-    outline->segments[outline->count++] =
-        (Capsule){.x0 = from.x, .y0 = from.y, .x1 = to.x, .y1 = to.y};
-    outline->pen = to;
-    outline->width = greater(outline->width, greater(from.x, to.x));
+static void line_to(GlyphPath *glyph, GlyphPoint to) {
+    GlyphPoint from = glyph->pen;
+    glyph->segments[glyph->count++] = (Capsule){.x0 = from.x, .y0 = from.y, .x1 = to.x, .y1 = to.y};
+    glyph->pen = to;
+    glyph->width = fast_max(glyph->width, fast_max(from.x, to.x));
 }
 
-// A conic, weighted so that a square corner becomes a little more than a quarter of an ellipse.
-static void curve_to(Outline *outline, Point corner, Point to) {
-    Point from = outline->pen;
+// A rational quadratic Bezier curve, weighted so that a square corner becomes a little more than a
+// quarter of an ellipse.
+static void curve_to(GlyphPath *glyph, GlyphPoint corner, GlyphPoint to) {
+    GlyphPoint from = glyph->pen;
     for (int step = 1; step <= CURVE_STEPS; step++) {
         float t = (float)step / CURVE_STEPS;
         float a = (1 - t) * (1 - t), b = 1.55f * t * (1 - t), c = t * t;
-        line_to(outline, (Point){(a * from.x + b * corner.x + c * to.x) / (a + b + c),
-                                 (a * from.y + b * corner.y + c * to.y) / (a + b + c)});
+        line_to(glyph, (GlyphPoint){(a * from.x + b * corner.x + c * to.x) / (a + b + c),
+                                    (a * from.y + b * corner.y + c * to.y) / (a + b + c)});
     }
 }
 
-static void trace(Outline *outline, const char *path) {
-    outline->count = 0;
-    outline->width = *path ? 0 : SPACE_WIDTH;
+static void flatten_glyph(GlyphPath *glyph, const char *path) {
+    glyph->count = 0;
+    glyph->width = *path ? 0 : SPACE_WIDTH;
     while (*path) {
-        if (outline->count == 0 || *path == ' ') {
+        if (glyph->count == 0 || *path == ' ') {
             path += *path == ' ';
-            outline->pen = grid_point(path);
+            glyph->pen = grid_point(path);
             path += 2;
         }
         if (*path != '~') {
-            line_to(outline, grid_point(path));
+            line_to(glyph, grid_point(path));
             path += 2;
             continue;
         }
         bool another = path[3] == '~';
-        Point corner = grid_point(path + 1), to = grid_point(path + 3 + another);
+        GlyphPoint corner = grid_point(path + 1), to = grid_point(path + 3 + another);
         if (another)
-            to = (Point){(corner.x + to.x) / 2, (corner.y + to.y) / 2};
-        curve_to(outline, corner, to);
+            to = (GlyphPoint){(corner.x + to.x) / 2, (corner.y + to.y) / 2};
+        curve_to(glyph, corner, to);
         path += another ? 3 : 5;
     }
 }
 
 // Each pixel is painted once, by its nearest segment, so that joins are no darker than the rest.
-static void paint(const Canvas *canvas, const Outline *outline, const Label *label, float left) {
-    float scale = label->size / CAPITAL_HEIGHT, reach = PEN_WIDTH / 2 * scale + 0.5f;
+static void paint(const Canvas *canvas, const GlyphPath *glyph, const Label *label, float left) {
+    float scale = label->size / CAPITAL_HEIGHT, radius = PEN_WIDTH / 2 * scale + 0.5f;
     float bottom = label->y + BASELINE * scale;
-    Box box = canvas_box(canvas, left - reach, bottom - 15 * scale - reach,
-                         left + outline->width * scale + reach, bottom + reach);
-    for (int y = box.top; y < box.bottom; y++) {
-        float up = (bottom - y - 0.5f) / scale, margin = reach / scale;
+    PixelRect rect = canvas_rect(canvas, left - radius, bottom - 15 * scale - radius,
+                                 left + glyph->width * scale + radius, bottom + radius);
+    for (int y = rect.top; y < rect.bottom; y++) {
+        float up = (bottom - y - 0.5f) / scale, margin = radius / scale;
         const Capsule *near[MAX_SEGMENTS];
         int count = 0;
-        for (const Capsule *s = outline->segments; s < outline->segments + outline->count; s++)
-            if (lesser(s->y0, s->y1) < up + margin && greater(s->y0, s->y1) > up - margin)
+        for (const Capsule *s = glyph->segments; s < glyph->segments + glyph->count; s++)
+            if (fast_min(s->y0, s->y1) < up + margin && fast_max(s->y0, s->y1) > up - margin)
                 near[count++] = s;
-        for (int x = box.left; x < box.right && count > 0; x++) {
-            float least = INFINITY, along = (x + 0.5f - left) / scale;
+        for (int x = rect.left; x < rect.right && count > 0; x++) {
+            float min_distance_squared = INFINITY, along = (x + 0.5f - left) / scale;
             for (int i = 0; i < count; i++)
-                least = lesser(least, capsule_distance_squared(near[i], along, up));
+                min_distance_squared =
+                    fast_min(min_distance_squared, capsule_distance_squared(near[i], along, up));
             uint32_t *pixel = &canvas->pixels[y * canvas->width + x];
-            *pixel = colour_mix(*pixel, label->colour, between(reach - sqrtf(least) * scale, 0, 1));
+            *pixel = colour_mix(*pixel, label->colour,
+                                fast_clamp(radius - sqrtf(min_distance_squared) * scale, 0, 1));
         }
     }
 }
@@ -148,14 +150,14 @@ static void paint(const Canvas *canvas, const Outline *outline, const Label *lab
 // Without a canvas it only measures.
 static float write_run(const Canvas *canvas, const Label *label, const char *text, float left,
                        float limit) {
-    Outline outline;
+    GlyphPath glyph;
     while (*text) {
-        trace(&outline, next_glyph(&text));
-        float advance = (outline.width + LETTER_GAP) * label->size / CAPITAL_HEIGHT;
+        flatten_glyph(&glyph, next_glyph(&text));
+        float advance = (glyph.width + LETTER_GAP) * label->size / CAPITAL_HEIGHT;
         if (left + advance > limit)
             break;
         if (canvas)
-            paint(canvas, &outline, label, left + LETTER_GAP / 2 * label->size / CAPITAL_HEIGHT);
+            paint(canvas, &glyph, label, left + LETTER_GAP / 2 * label->size / CAPITAL_HEIGHT);
         left += advance;
     }
     return left;
@@ -167,9 +169,9 @@ float text_width(const char *text, float size) {
 
 void canvas_text(const Canvas *canvas, Label label, const char *text) {
     float width = text_width(text, label.size);
-    bool cut = label.room > 0 && width > label.room;
-    float left = label.x - (cut ? label.room : width) * label.alignment / 2;
-    float limit = cut ? left + label.room - text_width("...", label.size) : INFINITY;
+    bool cut = label.max_width > 0 && width > label.max_width;
+    float left = label.x - (cut ? label.max_width : width) * label.alignment / 2;
+    float limit = cut ? left + label.max_width - text_width("...", label.size) : INFINITY;
     left = write_run(canvas, &label, text, left, limit);
     if (cut)
         write_run(canvas, &label, "...", left, INFINITY);

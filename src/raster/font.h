@@ -1,4 +1,4 @@
-// Labels, in a pen-drawn alphabet that is smooth at any size.
+// Labels, in a stroke font that is smooth at any size.
 #ifndef LOPE_RASTER_FONT_H
 #define LOPE_RASTER_FONT_H
 
@@ -11,7 +11,7 @@ typedef struct Label {
     float size; // the height of a capital, in pixels
     uint32_t colour;
     Alignment alignment;
-    float room; // text that is wider is cut short with dots; 0 is no limit
+    float max_width; // text that is wider is cut short with an ellipsis; 0 is no limit
 } Label;
 
 // Text is UTF-8. Latin-1's letters lose their accents, and others outside ASCII show as a box.

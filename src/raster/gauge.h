@@ -1,4 +1,4 @@
-// What is written over a viewer's picture: speed and blend, or the clip and its progress.
+// The overlay on a viewer's picture: speed and blend, or the clip and its progress.
 #ifndef LOPE_RASTER_GAUGE_H
 #define LOPE_RASTER_GAUGE_H
 

@@ -1,7 +1,7 @@
 // A depth-buffered canvas, and a figure's shapes drawn on it with hard edges.
 //
-// A mesh is drawn on one at two or three times its size and then laid over the picture, which
-// smooths it. Its shadow is drawn on another, as the sun sees it.
+// A mesh is drawn on one at two or three times its size and then resolved onto the picture, which
+// is supersampling. Its shadow is drawn on another, as the sun sees it.
 #ifndef LOPE_RASTER_LAYER_H
 #define LOPE_RASTER_LAYER_H
 
@@ -12,32 +12,34 @@
 enum { LANES = 4 };
 
 typedef struct Layer {
-    Canvas canvas;   // a pixel's top byte is the light on it, which is applied in flattening
-    float *nearness; // a pixel each: that of what is drawn there, or 0 for nothing
+    Canvas canvas;        // a pixel's top byte is the light on it, which is applied in resolving
+    float *inverse_depth; // the depth buffer; 0 where nothing is drawn
 } Layer;
 
-// A vertex on a layer.
-typedef struct Dot {
+// A projected vertex, in a layer's pixels.
+typedef struct ScreenVertex {
     float x, y;
-    float nearness; // greater is in front. A shape is left out unless it is above 0 at every corner
-    float scale;    // pixels a metre, which gives lines their width
-} Dot;
+    float inverse_depth; // greater is in front. A shape is left out unless it is above 0 at every
+                         // corner
+    float scale;         // pixels a metre, which gives lines their width
+} ScreenVertex;
 
 // How triangles are lit. Light is 0 in full shade, 1 for a triangle's own colour, and below 2,
 // which would be white.
 typedef struct Lighting {
-    // Gives the light at a triangle's corners. It is not asked of most that are hidden.
+    // Gives the light at a triangle's corners. It is not called for most hidden back faces.
     void (*corners)(const void *user, const lope_triangle *triangle, bool back, float light[3]);
     const void *user;
 } Lighting;
 
 void layer_clear(const Layer *layer);
-// Draws lines, quads from the front, and triangles from both sides. `dots` has one a vertex.
-void layer_figure(const Layer *layer, const lope_figure *figure, const Dot *dots,
+// Draws lines, quads from the front, and triangles from both sides. `projected` has one a vertex.
+void layer_figure(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected,
                   const Lighting *lighting);
-// Draws only the nearness of its lines and triangles. The layer has no pixels.
-void layer_silhouette(const Layer *layer, const lope_figure *figure, const Dot *dots);
-// Lays the layer over `box` of the canvas. A square of its pixels, 1, 2 or 3 wide, makes one there.
-void layer_flatten(const Layer *layer, int size, const Canvas *canvas, Box box);
+// Draws only the depth of its lines and triangles. The layer has no pixels.
+void layer_silhouette(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected);
+// Composites the layer over `rect` of the canvas, with a box filter `size` (1, 2 or 3) samples
+// wide.
+void layer_resolve(const Layer *layer, int size, const Canvas *canvas, PixelRect rect);
 
 #endif

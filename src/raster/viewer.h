@@ -4,7 +4,7 @@
 #ifndef LOPE_RASTER_VIEWER_H
 #define LOPE_RASTER_VIEWER_H
 
-#include "raster/shot.h"
+#include "raster/render.h"
 
 // A larger window or page is drawn at this many pixels, and stretched.
 enum { MOST_PIXELS = 1600 * 1200 };
@@ -14,10 +14,17 @@ enum { MOST_PIXELS = 1600 * 1200 };
 #define PUSH_JOG 0.7f
 #define PUSH_RUN 1.0f
 
+// How a window or a page turns its input into Controls.
+#define STICK_DEAD_ZONE 0.15f         // of a gamepad stick's travel
+#define ORBIT_DEGREES_A_PIXEL 0.35f   // of a drag
+#define ORBIT_DEGREES_A_SECOND 140.0f // at a full push of the camera's stick
+#define WHEEL_ZOOM 0.1f               // for a notch of the wheel
+#define MAX_FRAME_SECONDS 0.25f       // a longer frame counts as this long: the window was hidden
+
 typedef struct Controls {
     float right, away; // the stick, as the camera sees it; a push longer than 1 counts as 1
     float turn, tilt;  // degrees that the view swings right and up in this step
-    float zoom;        // the share by which the camera comes closer in this step
+    float zoom;        // the fraction by which the camera comes closer in this step
 } Controls;
 
 typedef struct Viewer {
@@ -33,24 +40,24 @@ typedef struct Viewer {
     int clip;           // the one chosen last, or LOPE_NONE
     double clip_time;   // seconds; without a gait
 
-    Shot shot;
+    RenderJob shot;
     Framing framing;
-    lope_vec3 followed; // where the camera has the walker, a moment behind the truth
+    lope_vec3 followed; // the walker's position, smoothed, for the camera to follow
     lope_pose *pose, *spare;
     lope_mat4 *model, *skinning;
     lope_vec3 *points; // the vertices, or the joints of a character with nothing to draw
     lope_line *bones;  // one for each joint, from its parent
-    Studio studio;
+    Renderer renderer;
 } Viewer;
 
-// `samples` is as for studio_size. The memory is aligned as for a pointer.
+// `samples` is as for renderer_size. The memory is aligned as for a pointer.
 size_t viewer_size(const lope_character *character, int samples);
 // A character with a gait starts standing; one without plays its first clip.
 void viewer_init(Viewer *viewer, const lope_character *character, void *memory, int samples);
 // Carries on from where another viewer is, to compare two versions of one character.
 void viewer_take_over(Viewer *viewer, const Viewer *from);
 
-// Plays a clip: once over a gait, or else round and round. Numbers wrap, so that one more than the
+// Plays a clip: once over a gait, or else looping. Numbers wrap, so that one more than the
 // last is the first.
 void viewer_play(Viewer *viewer, int clip);
 void viewer_update(Viewer *viewer, Controls controls, float seconds);

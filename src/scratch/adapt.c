@@ -1,18 +1,19 @@
-// Frame rate and facing, and the order of the other changes.
+// Adapts a character to Scratch: resamples it, turns it to the camera, and simplifies its rig.
 #include "scratch/adapt.h"
 
 #include "scene/motion.h"
 #include "scene/poser.h"
 #include "scratch/cost.h"
-#include "scratch/lighten.h"
 #include "scratch/motions.h"
 #include "scratch/rigid.h"
+#include "scratch/simplify_rig.h"
 
-// The cosine of 80 degrees. A boxer's hips stand less far round than that, and he still faces +Z.
-#define STILL_FACING 0.17f
+// The cosine of 80 degrees. In a boxer's stance the hips are turned by less, and the character
+// still faces +Z.
+#define MIN_FACING_COSINE 0.17f
 
 // Every frame has to be decoded, whether or not it is shown.
-static bool drop_unseen_frames(Context *ctx, Scene *scene) {
+static bool resample_long_clips(Context *ctx, Scene *scene) {
     double frames = 0;
     for (int c = 0; c < scene->clip_count; c++)
         frames += scene->clips[c].frame_count;
@@ -33,7 +34,7 @@ static bool drop_unseen_frames(Context *ctx, Scene *scene) {
     return true;
 }
 
-// The way that the hips face, over all the clips. It is level, and zero if they face no one way.
+// The mean direction of the hips over all the clips: horizontal, and zero if there is none.
 static vec3s mean_facing(const Scene *scene) {
     Arena arena = {0};
     Poser poser = poser_new(&arena, scene);
@@ -49,20 +50,20 @@ static vec3s mean_facing(const Scene *scene) {
     return glms_vec3_normalize(v3(-left.z, 0, left.x));
 }
 
-static void turn_clip(Arena *arena, const Scene *scene, Clip *clip, versors turn) {
+static void rotate_clip(Arena *arena, const Scene *scene, Clip *clip, versors rotation) {
     for (int i = 0; clip->poses && i < clip->frame_count * scene->joint_count; i++) {
         Transform *local = &clip->poses[i];
         if (scene->joints[i % scene->joint_count].parent == NO_JOINT) {
-            local->translation = glms_quat_rotatev(turn, local->translation);
-            local->rotation = glms_quat_mul(turn, local->rotation);
+            local->translation = glms_quat_rotatev(rotation, local->translation);
+            local->rotation = glms_quat_mul(rotation, local->rotation);
         }
     }
     size_t points = (size_t)clip->frame_count * (size_t)scene->mesh.vertex_count;
     if (clip->positions)
         clip->positions = COPY(arena, clip->positions, points);
     for (size_t i = 0; clip->positions && i < points; i++)
-        clip->positions[i] = glms_quat_rotatev(turn, clip->positions[i]);
-    clip->travel = glms_quat_rotatev(turn, clip->travel);
+        clip->positions[i] = glms_quat_rotatev(rotation, clip->positions[i]);
+    clip->travel = glms_quat_rotatev(rotation, clip->travel);
 }
 
 // The opening camera and the sprite's headings take a character to face +Z, as a gait does. All
@@ -71,37 +72,37 @@ static void face_front(Context *ctx, Scene *scene) {
     if (scene->gait || !scene->body.found)
         return;
     vec3s facing = mean_facing(scene);
-    if (facing.z > STILL_FACING || glms_vec3_norm2(facing) == 0)
+    if (facing.z > MIN_FACING_COSINE || glms_vec3_norm2(facing) == 0)
         return;
     bool is_behind = -facing.z > fabsf(facing.x);
     float half = sqrtf(0.5f);
-    versors turn =
+    versors rotation =
         is_behind ? (versors){{0, 1, 0, 0}} : (versors){{0, facing.x > 0 ? -half : half, 0, half}};
-    for (Clip **each = own_motions(ctx->arena, scene); *each; each++)
-        turn_clip(ctx->arena, scene, *each, turn);
+    for (Clip **each = editable_clips(ctx->arena, scene); *each; each++)
+        rotate_clip(ctx->arena, scene, *each, rotation);
     Mesh *mesh = &scene->mesh;
     mesh->positions = COPY(ctx->arena, mesh->positions, mesh->vertex_count);
     for (int v = 0; v < mesh->vertex_count; v++)
         if (vertex_joint(mesh, v) == NO_JOINT)
-            mesh->positions[v] = glms_quat_rotatev(turn, mesh->positions[v]);
+            mesh->positions[v] = glms_quat_rotatev(rotation, mesh->positions[v]);
     note(ctx, "Scratch: it faced %s, and is turned to face the camera, along +Z",
          is_behind      ? "-Z"
          : facing.x > 0 ? "+X"
                         : "-X");
 }
 
-bool scratch_adapt(Context *ctx, Scene *scene, Adapting how, int *faces) {
+bool scratch_adapt(Context *ctx, Scene *scene, Adapting options, int *faces) {
     *faces = scene->mesh.triangle_count;
     if (!scene->mesh.vertex_count)
         return true;
-    if (!how.is_packed) {
-        if (!how.keeps_fps && !drop_unseen_frames(ctx, scene))
+    if (!options.is_packed) {
+        if (!options.keeps_fps && !resample_long_clips(ctx, scene))
             return false;
         face_front(ctx, scene);
     }
-    if (!how.is_delta)
+    if (!options.is_delta)
         make_rigid(ctx, scene);
-    if (!how.is_delta && !how.is_packed)
-        *faces = lighten_rig(ctx, scene);
+    if (!options.is_delta && !options.is_packed)
+        *faces = simplify_rig(ctx, scene);
     return true;
 }

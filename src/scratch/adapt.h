@@ -7,11 +7,12 @@
 typedef struct Adapting {
     bool keeps_fps; // the user chose the frame rate
     bool is_delta;  // a delta string holds only vertices, so any rig will do
-    bool is_packed; // it is changed only if Scratch could not play it at all
+    bool is_packed; // the input is packed already, and is changed only if Scratch could not play it
+                    // at all
 } Adapting;
 
 // Notes each change. The scene has its figure. Sets `faces` to as many as a frame has time for,
 // which may be fewer than the figure has.
-bool scratch_adapt(Context *ctx, Scene *scene, Adapting how, int *faces);
+bool scratch_adapt(Context *ctx, Scene *scene, Adapting options, int *faces);
 
 #endif

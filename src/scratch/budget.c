@@ -8,15 +8,6 @@
 
 #include <string.h>
 
-enum {
-    // As in scripts/tight.blocks. Three frames of them stay far below a list's 200,000 items.
-    MOST_POINTS = 20000,
-    MOST_SHAPES = 40000,
-    // Each clip adds to the decoder's lists: 768 tallies, and three values a joint or vertex.
-    MOST_CLIPS = 200,
-    MOST_CLIP_POINTS = 60000,
-};
-
 bool budget_allows(Context *ctx, const Scene *scene) {
     const Mesh *mesh = &scene->mesh;
     if (!scene->gait && scene->clip_count == 0) {
@@ -27,15 +18,16 @@ bool budget_allows(Context *ctx, const Scene *scene) {
                     "has nothing for Scratch to draw; use --figure stick or --figure mesh");
     }
     int influences = mesh->first_influence ? mesh->first_influence[mesh->vertex_count] : 0;
-    if (mesh->vertex_count + influences > MOST_POINTS ||
-        mesh->line_count + mesh->quad_count + mesh->triangle_count > MOST_SHAPES) {
+    if (mesh->vertex_count + influences > SCRATCH_MAX_POINTS ||
+        mesh->line_count + mesh->quad_count + mesh->triangle_count > SCRATCH_MAX_SHAPES) {
         return fail(ctx, ERROR_LIMIT,
                     "%d vertices and %d faces are too many for Scratch; use --faces 200",
                     mesh->vertex_count, mesh->triangle_count);
     }
-    int movers = scene->clip_count && scene->clips[0].positions ? mesh->vertex_count
-                                                                : 2 * scene->joint_count;
-    if (scene->clip_count > MOST_CLIPS || scene->clip_count * movers > MOST_CLIP_POINTS) {
+    int points_a_clip = scene->clip_count && scene->clips[0].positions ? mesh->vertex_count
+                                                                       : 2 * scene->joint_count;
+    if (scene->clip_count > SCRATCH_MAX_CLIPS ||
+        scene->clip_count * points_a_clip > SCRATCH_MAX_CLIP_POINTS) {
         return fail(ctx, ERROR_LIMIT,
                     "%d clips are too many for Scratch's lists; choose some with --clip",
                     scene->clip_count);
@@ -67,19 +59,19 @@ bool budget_report(Context *ctx, const char *string, const Scene *scene, const c
                    size_t json_size) {
     size_t string_size = strlen(string);
     if (json_size > MAX_PROJECT_JSON) {
-        // Leaves room for the lists that a project saves once it has run.
+        // Leaves a megabyte for the lists that a project saves once it has run.
         size_t fits = (MAX_PROJECT_JSON - (json_size - string_size)) / 1000000 * 1000000 - 1000000;
         if (is_delta_string(string)) {
-            return fail(ctx, ERROR_MISMATCH,
+            return fail(ctx, ERROR_LIMIT,
                         "%s would be %zu bytes, and Scratch saves %zu; use --codec tight, or "
                         "keep fewer clips with --clip",
                         json_name, json_size, MAX_PROJECT_JSON);
         }
-        return fail(ctx, ERROR_MISMATCH,
+        return fail(ctx, ERROR_LIMIT,
                     "%s would be %zu bytes, and Scratch saves %zu; use --size %zu", json_name,
                     json_size, MAX_PROJECT_JSON, fits);
     }
     note(ctx, "Scratch: string %zu bytes, %s %zu bytes of %zu, up to %d pen lines a frame",
-         string_size, json_name, json_size, MAX_PROJECT_JSON, most_pen_lines(scene));
+         string_size, json_name, json_size, MAX_PROJECT_JSON, max_pen_lines(scene));
     return true;
 }

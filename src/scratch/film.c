@@ -1,39 +1,40 @@
-// Scans a film's frames into strings for scripts/film.blocks.
+// Run-length encodes a film's frames as strings for scripts/film.blocks.
 //
 // Each frame stands alone, so that a slow computer can skip some. It is the number of its colours,
 // the red, green and blue of each less 128, and then its rows from the top as runs: a length, and a
-// colour counted from 1, or 0 for none. Counts are folded, 0 1 -1 2 -2, so that both halves of the
-// alphabet's one-byte letters go to small ones.
+// colour counted from 1, or 0 for none. Counts are zigzag coded, 0 1 -1 2 -2, so that both halves
+// of the alphabet's one-byte letters go to small ones.
 #include "scratch/film.h"
 
 #include "base/maths.h"
+#include "scratch/constants.h"
 #include "scratch/letters.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_RUNS = 6000,        // in a frame: Scratch shows a half-drawn one after half a second
-    MOST_STILL_RUNS = 30000, // in a lone frame, which is drawn once
-    SMOOTH_LINES = 1200,     // what Scratch draws in a thirtieth of a second
-    SCRIPT_BYTES = 200000,   // of project.json, left for the blocks and the costumes
-    ITEM_BYTES = 16,         // what a frame takes beside its string: its time, quotes and commas
+    MAX_RUNS = 6000,        // in a frame: Scratch shows a half-drawn one after half a second
+    MAX_STILL_RUNS = 30000, // in a lone frame, which is drawn once
+    LINES_A_FRAME = 1200,   // what Scratch draws in a thirtieth of a second
+    SCRIPT_BYTES = 200000,  // of project.json, left for the blocks and the costumes
+    ITEM_BYTES = 16,        // what a frame takes beside its string: its time, quotes and commas
     BACKDROP = 0xFFFFFF,
 };
 
 extern const Bytes script_film, script_letters;
 
-typedef struct Run {
+typedef struct PixelRun {
     int length;
     uint32_t pixel;
-} Run;
+} PixelRun;
 
-// The film at every `step`th pixel.
-typedef struct Scan {
+// The film, subsampled to every `step`th pixel and encoded.
+typedef struct FilmScan {
     int step, width, height;
     const char **strings;
     size_t bytes;
-    int most_runs, most_lines; // in a frame; a transparent run is no line
-} Scan;
+    int max_runs, max_lines; // in a frame; a transparent run is no line
+} FilmScan;
 
 static void write_count(Buffer *text, int count) {
     alphabet_write(text, count % 2 ? (count + 1) / 2 : -count / 2);
@@ -43,12 +44,14 @@ static int compare_pixels(const void *a, const void *b) {
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
 }
 
-static const char *write_frame(Arena *arena, Scan *scan, const Run *runs, int count) {
+static const char *write_frame(Arena *arena, FilmScan *scan, const PixelRun *runs, int count) {
     Arena work = {0};
     uint32_t *palette = NEW(&work, uint32_t, count + 1); // with a transparent 0 to sort first
     int lines = 0;
-    for (int i = 0; i < count; i++)
-        lines += (palette[i] = runs[i].pixel) != 0;
+    for (int i = 0; i < count; i++) {
+        palette[i] = runs[i].pixel;
+        lines += palette[i] != 0;
+    }
     qsort(palette, (size_t)count + 1, sizeof *palette, compare_pixels);
     int colours = 0;
     for (int i = 1; i <= count; i++)
@@ -68,18 +71,18 @@ static const char *write_frame(Arena *arena, Scan *scan, const Run *runs, int co
     }
     arena_free(&work);
     scan->bytes += text.size;
-    scan->most_runs = max_int(scan->most_runs, count);
-    scan->most_lines = max_int(scan->most_lines, lines);
+    scan->max_runs = max_int(scan->max_runs, count);
+    scan->max_lines = max_int(scan->max_lines, lines);
     return buffer_string(&text);
 }
 
-static int find_runs(const Film *film, const uint32_t *pixels, int step, Run *runs) {
+static int find_runs(const Film *film, const uint32_t *pixels, int step, PixelRun *runs) {
     int count = 0;
     for (int y = 0; y < film->height; y += step) {
         for (int x = 0; x < film->width; x += step) {
             uint32_t pixel = pixels[y * film->width + x];
             if (x == 0 || pixel != runs[count - 1].pixel)
-                runs[count++] = (Run){0, pixel};
+                runs[count++] = (PixelRun){.pixel = pixel};
             runs[count - 1].length++;
         }
     }
@@ -87,18 +90,18 @@ static int find_runs(const Film *film, const uint32_t *pixels, int step, Run *ru
 }
 
 // Gives up as soon as the film is too much for Scratch at this step.
-static bool scan_film(Arena *arena, const Film *film, int step, Scan *scan) {
-    *scan = (Scan){.step = step,
-                   .width = (film->width - 1) / step + 1,
-                   .height = (film->height - 1) / step + 1};
+static bool scan_film(Arena *arena, const Film *film, int step, FilmScan *scan) {
+    *scan = (FilmScan){.step = step,
+                       .width = (film->width - 1) / step + 1,
+                       .height = (film->height - 1) / step + 1};
     scan->strings = NEW(arena, const char *, film->frame_count);
-    Run *runs = NEW(arena, Run, scan->width * scan->height);
-    size_t room = MAX_PROJECT_JSON - SCRIPT_BYTES - (size_t)film->frame_count * ITEM_BYTES;
+    PixelRun *runs = NEW(arena, PixelRun, scan->width * scan->height);
+    size_t capacity = MAX_PROJECT_JSON - SCRIPT_BYTES - (size_t)film->frame_count * ITEM_BYTES;
     for (int i = 0; i < film->frame_count; i++) {
         scan->strings[i] =
             write_frame(arena, scan, runs, find_runs(film, film->frames[i].pixels, step, runs));
-        if (scan->most_runs > (film->frame_count > 1 ? MOST_RUNS : MOST_STILL_RUNS) ||
-            scan->bytes > room)
+        if (scan->max_runs > (film->frame_count > 1 ? MAX_RUNS : MAX_STILL_RUNS) ||
+            scan->bytes > capacity)
             return false;
     }
     return true;
@@ -113,16 +116,16 @@ static const char **end_times(Arena *arena, const Film *film) {
     return times;
 }
 
-static bool build_project(Context *ctx, Arena *arena, const Film *film, const Scan *scan,
+static bool build_project(Context *ctx, Arena *arena, const Film *film, const FilmScan *scan,
                           Buffer *out) {
     // Large pixels come out even at a whole size; small ones had better fill the stage.
     double pixel = fmin((double)FILM_WIDTH / scan->width, (double)FILM_HEIGHT / scan->height);
     pixel = pixel < 3 ? pixel : floor(pixel);
     // A pen has round ends. Where time allows, several thin lines make a row's corners square.
     int passes =
-        clamp_int(SMOOTH_LINES / max_int(scan->most_runs, 1), 1, max_int((int)pixel / 2, 1));
+        clamp_int(LINES_A_FRAME / max_int(scan->max_runs, 1), 1, max_int((int)pixel / 2, 1));
     const ScriptFile files[] = {{"film.blocks", &script_film}, {"letters.blocks", &script_letters}};
-    const Constant constants[] = {
+    const ScriptConstant constants[] = {
         {"WIDTH", .number = scan->width},
         {"HEIGHT", .number = scan->height},
         {"PIXEL", .number = pixel},
@@ -132,15 +135,18 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Sc
         {"frames", scan->strings, film->frame_count},
         {"frame_ends", end_times(arena, film), film->frame_count},
     };
-    Sprite sprite = {"film",
-                     files,
-                     constants,
-                     lists,
-                     letter_costumes(arena),
-                     COUNT_OF(files),
-                     COUNT_OF(constants),
-                     COUNT_OF(lists),
-                     LETTER_COSTUMES};
+    Sprite sprite = {
+        .name = "film",
+        .files = files,
+        .file_count = COUNT_OF(files),
+        .constants = constants,
+        .constant_count = COUNT_OF(constants),
+        .lists = lists,
+        .list_count = COUNT_OF(lists),
+        .costumes = letter_costumes(arena),
+        .costume_count = LETTER_COSTUME_COUNT,
+    };
+    import_constants(arena, &sprite);
     size_t json_size;
     if (!sprite_as_project(ctx, &sprite, BACKDROP, out, &json_size))
         return false;
@@ -148,13 +154,13 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Sc
         ctx,
         "%d frame%s of %d x %d: strings %zu bytes, project.json %zu bytes, at most %d pen lines a frame",
         film->frame_count, film->frame_count > 1 ? "s" : "", scan->width, scan->height, scan->bytes,
-        json_size, scan->most_lines * passes);
+        json_size, scan->max_lines * passes);
     return true;
 }
 
 bool scratch_film(Context *ctx, const Film *film, Buffer *out) {
     Arena arena = {0};
-    Scan scan;
+    FilmScan scan;
     for (int step = 1; !scan_film(&arena, film, step, &scan); step++) // a pixel a frame always fits
         arena_free(&arena);
     if (scan.step * film->step > 1)

@@ -1,4 +1,4 @@
-// Makes the costumes.
+// Makes the sprite's costumes, whose names are the delta string's look-up table.
 #include "scratch/letters.h"
 
 static const char FIGURE_SVG[] =
@@ -7,17 +7,17 @@ static const char FIGURE_SVG[] =
     "fill=\"none\" stroke=\"#2f6f8f\" stroke-width=\"7\" stroke-linecap=\"round\" "
     "stroke-linejoin=\"round\"/><circle cx=\"33\" cy=\"14\" r=\"11\" fill=\"#f2b880\"/></svg>";
 
-const Costume PLAIN_COSTUME_LIST[PLAIN_COSTUMES] = {{"figure", FIGURE_SVG}, {"empty", EMPTY_SVG}};
+const Costume BASE_COSTUMES[BASE_COSTUME_COUNT] = {{"figure", FIGURE_SVG}, {"empty", EMPTY_SVG}};
 
 const Costume *letter_costumes(Arena *arena) {
-    Costume *costumes = NEW(arena, Costume, LETTER_COSTUMES);
+    Costume *costumes = NEW(arena, Costume, LETTER_COSTUME_COUNT);
     for (int i = 0; i < ALPHABET_SIZE; i++) {
         Buffer name = {.arena = arena};
         alphabet_write(&name, i - ALPHABET_REACH);
         costumes[i] = (Costume){buffer_string(&name), FIGURE_SVG};
     }
-    for (int i = 0; i < PLAIN_COSTUMES; i++) {
-        costumes[ALPHABET_SIZE + i] = PLAIN_COSTUME_LIST[i];
+    for (int i = 0; i < BASE_COSTUME_COUNT; i++) {
+        costumes[ALPHABET_SIZE + i] = BASE_COSTUMES[i];
     }
     return costumes;
 }

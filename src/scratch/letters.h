@@ -5,12 +5,12 @@
 #include "pack/alphabet.h"
 #include "scratch/builder/sprite.h"
 
-enum { PLAIN_COSTUMES = 2, LETTER_COSTUMES = ALPHABET_SIZE + PLAIN_COSTUMES };
+enum { BASE_COSTUME_COUNT = 2, LETTER_COSTUME_COUNT = ALPHABET_SIZE + BASE_COSTUME_COUNT };
 
 // "figure", a little stick figure, and "empty", which has no size.
-extern const Costume PLAIN_COSTUME_LIST[PLAIN_COSTUMES];
+extern const Costume BASE_COSTUMES[BASE_COSTUME_COUNT];
 
-// One costume named after each letter of the delta string, from -128 to 128, then the plain ones.
+// One costume named after each letter of the delta string, from -128 to 128, then those two.
 const Costume *letter_costumes(Arena *arena);
 
 #endif

@@ -1,5 +1,5 @@
-// Scratch's scripts turn and move joints, or move vertices. They neither resize joints nor blend
-// shapes, and they play one kind of clip at a time.
+// Scratch's scripts rotate and translate joints, or move vertices. They neither scale joints nor
+// blend shapes, and they play one kind of clip at a time.
 #ifndef LOPE_SCRATCH_RIGID_H
 #define LOPE_SCRATCH_RIGID_H
 

@@ -4,6 +4,7 @@
 #ifdef LOPE_WITH_HTML
 
 #include "base/base64.h"
+#include "raster/render.h"
 
 #include <string.h>
 
@@ -32,6 +33,12 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
             add_escaped(out, title);
         else if (is_field(field, "{{script}}"))
             buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
+        else if (is_field(field, "{{ink}}"))
+            buffer_printf(out, "#%06x", INK_COLOUR);
+        else if (is_field(field, "{{accent}}"))
+            buffer_printf(out, "#%06x", ACCENT_COLOUR);
+        else if (is_field(field, "{{sky}}"))
+            buffer_printf(out, "#%06x", SKY_COLOUR);
         else
             base64_encode(out, is_field(field, "{{module}}") ? PLAYER_MODULE : packed);
     }

@@ -1,122 +1,128 @@
-// Films a character for a GIF: its gait as the runtime plays it, or its clips one after another.
+// Records a character for a GIF: its gait as the runtime plays it, or its clips one after another.
 #include "write/pictures.h"
 
 #include "pack/pack.h"
 #include "raster/gauge.h"
-#include "write/reel.h"
-#include "write/take.h"
+#include "write/preview.h"
+#include "write/recording.h"
 
 enum {
     WIDTH = STAGE_WIDTH,
     HEIGHT = STAGE_HEIGHT,
     SAMPLES = 9 * WIDTH * HEIGHT,
-    LONGEST_FILM = 60, // seconds; a GIF of more is too big to share
+    MAX_SECONDS = 60, // seconds; a GIF of more is too big to share
 };
-#define FRAME_SECONDS (REEL_FRAME_HUNDREDTHS / 100.0)
+#define FRAME_SECONDS (GIF_FRAME_HUNDREDTHS / 100.0)
 // Among several clips, a short loop repeats until it has had about this many seconds.
-static const double LEAST_TURN = 2;
+static const double MIN_CLIP_SECONDS = 2;
 
-// The gait's story: how far the stick is pushed, and for how many seconds.
+// The gait's demonstration: how far the stick is pushed, and for how many seconds.
 static const struct {
     float push, seconds;
-} STORY[] = {{0, 0.2f}, {PUSH_WALK, 1.9f}, {PUSH_JOG, 1.4f}, {PUSH_RUN, 1.6f}, {0, 2.1f}};
+} GAIT_DEMO[] = {{0, 0.2f}, {PUSH_WALK, 1.9f}, {PUSH_JOG, 1.4f}, {PUSH_RUN, 1.6f}, {0, 2.1f}};
 
-// Adjusts the marks so that they look the same after this much travel, and the film has no seam.
-// Across the travel there is no such choice: the result is how far the floor must drift instead.
+// Adjusts the floor's grid so that it looks the same after this much travel, and the GIF loops
+// without a seam. Across the travel there is no such choice: the result is how far the floor must
+// drift instead.
 static vec3s fit_floor(Floor *floor, vec3s travel) {
-    float longer = fmaxf(fabsf(travel.x), fabsf(travel.z)), marks = roundf(longer / floor->spacing);
-    if (marks > 0)
-        floor->spacing = longer / marks;
+    float longer = fmaxf(fabsf(travel.x), fabsf(travel.z)),
+          squares = roundf(longer / floor->spacing);
+    if (squares > 0)
+        floor->spacing = longer / squares;
     return v3(travel.x - roundf(travel.x / floor->spacing) * floor->spacing, 0,
               travel.z - roundf(travel.z / floor->spacing) * floor->spacing);
 }
 
-// Without a film it is only rehearsed.
-static void tell_story(Context *ctx, Viewer *viewer, const Canvas *canvas, Reel *reel) {
+// Drives the viewer through GAIT_DEMO. With no `recording` it is a dry run, and draws nothing.
+static void drive_demo(Context *ctx, Viewer *viewer, const Canvas *canvas, Recording *recording) {
     View view = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
-    for (int part = 0; part < COUNT_OF(STORY); part++) {
-        float push = STORY[part].push;
+    for (int part = 0; part < COUNT_OF(GAIT_DEMO); part++) {
+        float push = GAIT_DEMO[part].push;
         Controls along_z = {.right = view.right.z * push, .away = view.forward.z * push};
-        for (int frame = 0; frame < STORY[part].seconds / FRAME_SECONDS; frame++) {
+        for (int frame = 0; frame < GAIT_DEMO[part].seconds / FRAME_SECONDS; frame++) {
             viewer_update(viewer, along_z, (float)FRAME_SECONDS);
-            if (reel) {
+            if (recording) {
                 viewer_draw(viewer, canvas);
                 gauge_viewer(canvas, viewer);
-                reel_add(reel, canvas);
+                recording_add(recording, canvas);
             }
         }
-        if (reel)
-            progress(ctx, "filming", (part + 1.0) / COUNT_OF(STORY));
+        if (recording)
+            progress(ctx, "filming", (part + 1.0) / COUNT_OF(GAIT_DEMO));
     }
 }
 
-static bool film_gait(Context *ctx, Bytes packed, const Canvas *canvas, Reel *reel) {
+static bool record_gait(Context *ctx, Bytes packed, const Canvas *canvas, Recording *recording) {
     lope_character *character;
     if (!packed_load(ctx, packed, &character))
         return false;
     Viewer viewer;
-    viewer_init(&viewer, character, NEW(reel->arena, char, viewer_size(character, SAMPLES)),
+    viewer_init(&viewer, character, NEW(recording->arena, char, viewer_size(character, SAMPLES)),
                 SAMPLES);
-    viewer.studio.finest = 3;
+    viewer.renderer.supersampling = 3;
     viewer.direction = GAIT_DIRECTION;
-    // The rehearsal leaves the feet as the story does, and shows how far it goes.
-    tell_story(ctx, &viewer, canvas, NULL);
-    viewer.shot.floor.spacing *= 2; // close marks flicker at a run
+    // The dry run leaves the feet as the demonstration ends, and shows how far it goes.
+    drive_demo(ctx, &viewer, canvas, NULL);
+    viewer.shot.floor.spacing *= 2; // close grid lines flicker at a run
     fit_floor(&viewer.shot.floor, v3(0, 0, viewer.walker.position.z));
-    tell_story(ctx, &viewer, canvas, reel);
+    drive_demo(ctx, &viewer, canvas, recording);
     return true;
 }
 
-// False if the film ran out before the clip did.
-static bool film_take(Take *take, const Studio *studio, bool alone, const Canvas *canvas,
-                      Reel *reel) {
-    const Clip *clip = take->clip;
+// Returns false if the GIF reached its longest before the clip ended.
+static bool record_clip(ClipPreview *preview, const Renderer *renderer, bool alone,
+                        const Canvas *canvas, Recording *recording) {
+    const Clip *clip = preview->clip;
     bool loops = clip && clip->looping != LOOP_NONE;
-    int steps = take_steps(take);
+    int steps = preview_steps(preview);
     double seconds = clip ? steps / (double)clip->fps : 0;
     int frames = max_int(1, (int)fmin(seconds / FRAME_SECONDS + 0.5, 1e9)) + (!loops && steps > 0);
-    int laps = alone || (!loops && steps > 0)
-                   ? 1
-                   : max_int(1, (int)(LEAST_TURN / (frames * FRAME_SECONDS) + 0.5));
-    vec3s travel = loops ? clip->travel : v3(0, 0, 0), drift = fit_floor(&take->shot.floor, travel);
+    int repeats = alone || (!loops && steps > 0)
+                      ? 1
+                      : max_int(1, (int)(MIN_CLIP_SECONDS / (frames * FRAME_SECONDS) + 0.5));
+    vec3s travel = loops ? clip->travel : v3(0, 0, 0),
+          drift = fit_floor(&preview->job.floor, travel);
 
-    for (int i = 0; i < laps * frames; i++) {
-        if (reel->frame_count * FRAME_SECONDS >= LONGEST_FILM)
+    for (int i = 0; i < repeats * frames; i++) {
+        if (recording->frame_count * FRAME_SECONDS >= MAX_SECONDS)
             return false;
         float played = (float)(i % frames) / max_int(1, frames - !loops);
-        Orbit orbit = take_seek(take, played * (double)steps);
+        Orbit orbit = preview_seek(preview, played * (double)steps);
         if (loops) {
-            // A camera on a leash would end the lap elsewhere than it began. This one is on rails.
-            lope_vec3 start = take->framing.centre;
+            // The opening camera lags, and would end the loop elsewhere than it began. This one
+            // moves with the root motion.
+            lope_vec3 start = preview->framing.centre;
             orbit.target =
                 (lope_vec3){start.x + travel.x * played, start.y, start.z + travel.z * played};
-            take->shot.floor.origin.x = drift.x * played;
-            take->shot.floor.origin.z = drift.z * played;
+            preview->job.floor.origin.x = drift.x * played;
+            preview->job.floor.origin.z = drift.z * played;
         }
-        shot_aim(&take->shot, orbit);
-        shot_draw(studio, canvas, &take->shot);
+        aim_camera(&preview->job, orbit);
+        render(renderer, canvas, &preview->job);
         if (clip && !alone)
             gauge_clip(canvas, clip->name, played);
-        reel_add(reel, canvas);
+        recording_add(recording, canvas);
     }
     return true;
 }
 
-static void film_clips(Context *ctx, const Scene *scene, const Canvas *canvas, Reel *reel) {
-    lope_figure figure = take_figure(reel->arena, scene);
-    Studio studio =
-        studio_in(NEW(reel->arena, char, studio_size(&figure, SAMPLES)), &figure, SAMPLES);
+static void record_clips(Context *ctx, const Scene *scene, const Canvas *canvas,
+                         Recording *recording) {
+    lope_figure figure = preview_figure(recording->arena, scene);
+    Renderer renderer = renderer_init(NEW(recording->arena, char, renderer_size(&figure, SAMPLES)),
+                                      &figure, SAMPLES);
     int count = max_int(scene->clip_count, 1);
-    bool room = true;
-    for (int i = 0; i < count && room; i++) {
+    bool fits = true;
+    for (int i = 0; i < count && fits; i++) {
         Arena arena = {0};
-        Take take = take_new(&arena, scene, &figure, scene->clip_count ? &scene->clips[i] : NULL);
-        room = film_take(&take, &studio, count == 1, canvas, reel);
+        ClipPreview preview =
+            preview_new(&arena, scene, &figure, scene->clip_count ? &scene->clips[i] : NULL);
+        fits = record_clip(&preview, &renderer, count == 1, canvas, recording);
         arena_free(&arena);
         progress(ctx, "filming", (i + 1.0) / count);
     }
-    if (!room)
-        note(ctx, "the GIF stops after %d seconds%s", LONGEST_FILM,
+    if (!fits)
+        note(ctx, "the GIF stops after %d seconds%s", MAX_SECONDS,
              count > 1 ? "; choose its clips with --clip" : "");
 }
 
@@ -124,14 +130,14 @@ bool write_gif(Context *ctx, const Scene *scene, Bytes packed, Buffer *out) {
     if (!gif_available(ctx))
         return false;
     Arena arena = {0};
-    Reel reel = {.arena = &arena};
+    Recording recording = {.arena = &arena};
     Canvas canvas = {NEW(&arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT};
     bool ok = true;
     if (scene->gait)
-        ok = film_gait(ctx, packed, &canvas, &reel);
+        ok = record_gait(ctx, packed, &canvas, &recording);
     else
-        film_clips(ctx, scene, &canvas, &reel);
-    ok = ok && gif_encode(ctx, &reel, out);
+        record_clips(ctx, scene, &canvas, &recording);
+    ok = ok && gif_encode(ctx, &recording, out);
     arena_free(&arena);
     return ok;
 }

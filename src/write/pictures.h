@@ -1,4 +1,4 @@
-// Pictures of a character: contact sheets as PNG, and looping films as GIF.
+// Pictures of a character: contact sheets as PNG, and looping animations as GIF.
 //
 // The scene has its figure, its height, and its clips' looping and travel.
 #ifndef LOPE_WRITE_PICTURES_H

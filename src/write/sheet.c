@@ -4,7 +4,7 @@
 #include "base/stb.h"
 #include "raster/font.h"
 #include "scene/gait.h"
-#include "write/take.h"
+#include "write/preview.h"
 
 #include <string.h>
 
@@ -23,27 +23,27 @@ enum {
     SAMPLES = 4 * SHEET_WIDTH * KEY_HEIGHT,
 };
 // A row has the most cards for a person, and the fewest for a long animal.
-enum { MOST_COLUMNS = 8, FEWEST_COLUMNS = 4, MOST_KEY_COLUMNS = 6, MOST_CLIPS = 64 };
-// The share of a card that the widest and the tallest poses fill.
+enum { MAX_COLUMNS = 8, MIN_COLUMNS = 4, MAX_KEY_COLUMNS = 6, MAX_SHEET_CLIPS = 64 };
+// The fraction of a card that the widest and the tallest poses fill.
 static const float FILL = 0.88f;
-// Degrees. A still needs more of a side view than a film does, to show a stride.
+// Degrees. A still needs more of a side view than an animation does, to show a stride.
 static const float CLIP_DIRECTION = 232;
 static const float IDLE_DIRECTION = 155; // the idle is the portrait
 
-typedef struct Sheet {
+typedef struct ContactSheet {
     Arena *arena;
     Canvas canvas; // as tall as has been asked for so far
     lope_figure figure;
-    Studio studio;
-} Sheet;
+    Renderer renderer;
+} ContactSheet;
 
 // What a set of poses covers, each seen through its own camera, in heights of that camera's view.
-typedef struct Extent {
+typedef struct PoseExtent {
     float half_width, low, high;
-} Extent;
+} PoseExtent;
 
-// Adds paper at the bottom, and returns where it starts.
-static int add_paper(Sheet *sheet, int height) {
+// Adds blank rows at the bottom, and returns where it starts.
+static int add_rows(ContactSheet *sheet, int height) {
     int top = sheet->canvas.height;
     sheet->canvas.height += height;
     sheet->canvas.pixels =
@@ -54,27 +54,35 @@ static int add_paper(Sheet *sheet, int height) {
     return top;
 }
 
-static void write_heading(const Sheet *sheet, Box box, const char *title, const char *detail) {
-    Label label = {box.left + 2, box.top - 11, 14, INK_COLOUR,
-                   .room = (box.right - box.left) * 0.6f};
+static void write_heading(const ContactSheet *sheet, PixelRect rect, const char *title,
+                          const char *detail) {
+    Label label = {.x = rect.left + 2,
+                   .y = rect.top - 11,
+                   .size = 14,
+                   .colour = INK_COLOUR,
+                   .max_width = (rect.right - rect.left) * 0.6f};
     canvas_text(&sheet->canvas, label, title);
-    label.x += lesser(text_width(title, label.size), label.room) + 12;
+    label.x += fast_min(text_width(title, label.size), label.max_width) + 12;
     canvas_text(&sheet->canvas,
-                (Label){label.x, label.y, 10, FAINT_INK_COLOUR, .room = box.right - label.x},
+                (Label){.x = label.x,
+                        .y = label.y,
+                        .size = 10,
+                        .colour = FAINT_INK_COLOUR,
+                        .max_width = rect.right - label.x},
                 detail);
 }
 
-static void cover(Extent *extent, const Shot *shot) {
-    View view = camera_view(&shot->camera);
+static void grow_extent(PoseExtent *extent, const RenderJob *job) {
+    View view = camera_view(&job->camera);
     float widest = 0;
-    for (int i = 0; i < shot->figure.line_count; i++)
-        widest = greater(shot->figure.lines[i].width, widest);
-    for (int i = 0; i < shot->figure.vertex_count; i++) {
-        lope_vec3 seen = view_point(&view, shot->positions[i]);
-        float scale = view.focal_length / STAGE_HEIGHT / greater(seen.z, view.near_plane);
-        extent->half_width = greater((fabsf(seen.x) + widest / 2) * scale, extent->half_width);
-        extent->low = lesser(seen.y * scale, extent->low);
-        extent->high = greater((seen.y + widest / 2) * scale, extent->high);
+    for (int i = 0; i < job->figure.line_count; i++)
+        widest = fast_max(job->figure.lines[i].width, widest);
+    for (int i = 0; i < job->figure.vertex_count; i++) {
+        lope_vec3 in_view = view_point(&view, job->positions[i]);
+        float scale = view.focal_length / STAGE_HEIGHT / fast_max(in_view.z, view.near_plane);
+        extent->half_width = fast_max((fabsf(in_view.x) + widest / 2) * scale, extent->half_width);
+        extent->low = fast_min(in_view.y * scale, extent->low);
+        extent->high = fast_max((in_view.y + widest / 2) * scale, extent->high);
     }
 }
 
@@ -88,101 +96,107 @@ static void round_corners(const Canvas *card) {
             for (int corner = 0; corner < 4; corner++) {
                 uint32_t *pixel = card->pixels + (corner & 1 ? card->width - 1 - x : x) +
                                   (corner & 2 ? card->height - 1 - y : y) * card->width;
-                *pixel = colour_mix(*pixel, PAPER_COLOUR, between(out + 0.5f, 0, 1));
+                *pixel = colour_mix(*pixel, PAPER_COLOUR, fast_clamp(out + 0.5f, 0, 1));
             }
         }
     }
 }
 
-// Draws a shot in a box, zoomed and shifted so that the extent fills the space above the caption.
-static void draw_card(const Sheet *sheet, Box box, Shot shot, Extent extent, const char *caption) {
+// Renders a job in a rectangle, zoomed and shifted so that the extent fills the space above the
+// caption.
+static void draw_card(const ContactSheet *sheet, PixelRect rect, RenderJob job, PoseExtent extent,
+                      const char *caption) {
     Arena arena = {0};
-    Canvas card = {.width = box.right - box.left, .height = box.bottom - box.top};
+    Canvas card = {.width = rect.right - rect.left, .height = rect.bottom - rect.top};
     card.pixels = NEW(&arena, uint32_t, card.width * card.height);
-    float tall = greater(extent.high - extent.low, 0.1f),
-          wide = greater(2 * extent.half_width, 0.1f);
-    float zoom = FILL * lesser((card.height - CAPTION_HEIGHT) / tall, card.width / wide);
+    float tall = fast_max(extent.high - extent.low, 0.1f),
+          wide = fast_max(2 * extent.half_width, 0.1f);
+    float zoom = FILL * fast_min((card.height - CAPTION_HEIGHT) / tall, card.width / wide);
     // Pitching the camera by a few degrees slides the picture up or down.
-    float focal_length = camera_view(&shot.camera).focal_length / STAGE_HEIGHT;
+    float focal_length = camera_view(&job.camera).focal_length / STAGE_HEIGHT;
     float middle = (extent.high + extent.low) / 2 - CAPTION_HEIGHT / 2.0f / zoom;
-    shot.camera.pitch += atanf(middle / focal_length) * (float)(180 / PI);
-    shot.camera.field_of_view =
-        atan2f(shot_span(&card) / 2, focal_length * zoom) * (float)(360 / PI);
-    shot_draw(&sheet->studio, &card, &shot);
+    job.camera.pitch += atanf(middle / focal_length) * (float)(180 / PI);
+    job.camera.field_of_view =
+        atan2f(field_of_view_pixels(&card) / 2, focal_length * zoom) * (float)(360 / PI);
+    render(&sheet->renderer, &card, &job);
     canvas_fade(&(Canvas){card.pixels + (card.height - CAPTION_HEIGHT) * card.width, card.width,
                           CAPTION_HEIGHT},
                 SKY_COLOUR, 0.7f);
     canvas_text(&card,
-                (Label){card.width / 2.0f, card.height - 10, 10, INK_COLOUR, ALIGN_CENTRE,
-                        card.width - GAP},
+                (Label){.x = card.width / 2.0f,
+                        .y = card.height - 10,
+                        .size = 10,
+                        .colour = INK_COLOUR,
+                        .alignment = ALIGN_CENTRE,
+                        .max_width = card.width - GAP},
                 caption);
     round_corners(&card);
-    canvas_paste(&sheet->canvas, &card, box.left, box.top);
+    canvas_paste(&sheet->canvas, &card, rect.left, rect.top);
     arena_free(&arena);
 }
 
 // One of `columns` equal boxes across the sheet.
-static Box column_box(int column, int columns, int top, int height) {
+static PixelRect column_rect(int column, int columns, int top, int height) {
     int span = SHEET_WIDTH - 2 * MARGIN + GAP;
-    return (Box){MARGIN + span * column / columns, top,
-                 MARGIN + span * (column + 1) / columns - GAP, top + height};
+    return (PixelRect){MARGIN + span * column / columns, top,
+                       MARGIN + span * (column + 1) / columns - GAP, top + height};
 }
 
-// Aims the take at one of `count` even moments, and returns its frame.
-static int seek_moment(Take *take, int moment, int count) {
-    bool loops = take->clip && take->clip->looping != LOOP_NONE;
-    int frame = (int)((double)take_steps(take) * moment / max_int(count - !loops, 1) + 0.5);
-    Orbit orbit = take_seek(take, frame);
+// Poses and aims the preview at one of `count` evenly spaced frames, and returns its frame.
+static int seek_sample(ClipPreview *preview, int sample, int count) {
+    bool loops = preview->clip && preview->clip->looping != LOOP_NONE;
+    int frame = (int)((double)preview_steps(preview) * sample / max_int(count - !loops, 1) + 0.5);
+    Orbit orbit = preview_seek(preview, frame);
     // Each card is centred on the figure, wherever on the floor that is.
-    lope_vec3 centre = opening_framing(take->points, take->shot.figure.vertex_count, 0).centre;
+    lope_vec3 centre = opening_framing(preview->points, preview->job.figure.vertex_count, 0).centre;
     orbit.target = (lope_vec3){centre.x, orbit.target.y, centre.z};
-    orbit.direction = CLIP_DIRECTION + take->facing;
-    shot_aim(&take->shot, orbit);
+    orbit.direction = CLIP_DIRECTION + preview->facing;
+    aim_camera(&preview->job, orbit);
     return frame;
 }
 
-static Extent cover_moments(Take *take, int count) {
-    Extent extent = {0};
+static PoseExtent extent_of_frames(ClipPreview *preview, int count) {
+    PoseExtent extent = {0};
     for (int i = 0; i < count; i++) {
-        seek_moment(take, i, count);
-        cover(&extent, &take->shot);
+        seek_sample(preview, i, count);
+        grow_extent(&extent, &preview->job);
     }
     return extent;
 }
 
 // A row of frames from a clip, or with no clip the bind pose.
-static void add_clip(Sheet *sheet, const Scene *scene, const Clip *clip) {
+static void add_clip(ContactSheet *sheet, const Scene *scene, const Clip *clip) {
     Arena arena = {0};
-    Take take = take_new(&arena, scene, &sheet->figure, clip);
+    ClipPreview preview = preview_new(&arena, scene, &sheet->figure, clip);
     int frames = clip ? max_int(clip->frame_count - (clip->looping == LOOP_CLOSED), 1) : 1;
-    Extent extent = cover_moments(&take, min_int(frames, MOST_COLUMNS));
+    PoseExtent extent = extent_of_frames(&preview, min_int(frames, MAX_COLUMNS));
     float natural_width =
         2 * extent.half_width / (extent.high - extent.low) * (CARD_HEIGHT - CAPTION_HEIGHT);
     int columns =
-        (int)between((SHEET_WIDTH - 2 * MARGIN) / natural_width, FEWEST_COLUMNS, MOST_COLUMNS);
+        (int)fast_clamp((SHEET_WIDTH - 2 * MARGIN) / natural_width, MIN_COLUMNS, MAX_COLUMNS);
     int count = min_int(frames, columns);
-    extent = cover_moments(&take, count);
+    extent = extent_of_frames(&preview, count);
 
-    int top = add_paper(sheet, HEADING_HEIGHT + CARD_HEIGHT) + HEADING_HEIGHT;
+    int top = add_rows(sheet, HEADING_HEIGHT + CARD_HEIGHT) + HEADING_HEIGHT;
     const char *detail =
         !clip ? ""
               : arena_printf(&arena, "%d frame%s at %.4g a second%s", clip->frame_count,
                              clip->frame_count == 1 ? "" : "s", clip->fps,
                              clip->looping != LOOP_NONE ? ", looping" : "");
-    write_heading(sheet, column_box(0, 1, top, 0), clip ? clip->name : "bind pose", detail);
+    write_heading(sheet, column_rect(0, 1, top, 0), clip ? clip->name : "bind pose", detail);
     for (int i = 0; i < count; i++) {
-        int frame = seek_moment(&take, i, count);
-        draw_card(sheet, column_box(i, columns, top, CARD_HEIGHT), take.shot, extent,
+        int frame = seek_sample(&preview, i, count);
+        draw_card(sheet, column_rect(i, columns, top, CARD_HEIGHT), preview.job, extent,
                   clip ? arena_printf(&arena, "frame %d", frame) : "");
     }
     arena_free(&arena);
 }
 
-static void seek_key(Take *take, int frame) {
-    Orbit orbit = take_seek(take, frame);
-    orbit.target = take->framing.centre;
+static void seek_key(ClipPreview *preview, int frame) {
+    Orbit orbit = preview_seek(preview, frame);
+    orbit.target = preview->framing.centre;
     orbit.direction = frame == 0 ? IDLE_DIRECTION : GAIT_DIRECTION;
-    shot_aim(&take->shot, orbit);
+    aim_camera(&preview->job, orbit);
 }
 
 // What follows the cycle's name in a key's label.
@@ -192,22 +206,22 @@ static const char *key_caption(Arena *arena, const Gait *gait, int frame) {
 }
 
 // The idle in a tall card on the left, and beside it a row or more for each cycle.
-static void add_gait(Sheet *sheet, const Scene *scene) {
+static void add_gait(ContactSheet *sheet, const Scene *scene) {
     const Gait *gait = scene->gait;
-    Take take = take_new(sheet->arena, scene, &sheet->figure, &gait->keys);
-    take.shot.floor.origin.y = 0;
-    Extent extent = {0}, idle = {0};
+    ClipPreview preview = preview_new(sheet->arena, scene, &sheet->figure, &gait->keys);
+    preview.job.floor.origin.y = 0;
+    PoseExtent extent = {0}, idle = {0};
     for (int frame = 0; frame < gait->keys.frame_count; frame++) {
-        seek_key(&take, frame);
-        cover(frame == 0 ? &idle : &extent, &take.shot);
+        seek_key(&preview, frame);
+        grow_extent(frame == 0 ? &idle : &extent, &preview.job);
     }
-    int keys = gait->plan.key_count, rows = (keys + MOST_KEY_COLUMNS - 1) / MOST_KEY_COLUMNS,
+    int keys = gait->plan.key_count, rows = (keys + MAX_KEY_COLUMNS - 1) / MAX_KEY_COLUMNS,
         columns = (keys + rows - 1) / rows;
     int first = sheet->canvas.height + HEADING_HEIGHT;
     for (int cycle = 0; cycle < gait->plan.cycle_count; cycle++) {
         int top =
-            add_paper(sheet, HEADING_HEIGHT + rows * (KEY_HEIGHT + GAP) - GAP) + HEADING_HEIGHT;
-        Box row = column_box(1, columns + 1, top, 0);
+            add_rows(sheet, HEADING_HEIGHT + rows * (KEY_HEIGHT + GAP) - GAP) + HEADING_HEIGHT;
+        PixelRect row = column_rect(1, columns + 1, top, 0);
         row.right = SHEET_WIDTH - MARGIN;
         write_heading(sheet, row, gait->plan.cycles[cycle].name,
                       arena_printf(sheet->arena, "%.2f m/s, in strides of %.2f m",
@@ -215,37 +229,37 @@ static void add_gait(Sheet *sheet, const Scene *scene) {
                                    gait->plan.cycles[cycle].stride));
         for (int key = 0; key < keys; key++) {
             int frame = gait_frame(gait, cycle, key);
-            seek_key(&take, frame);
-            Box box = column_box(1 + key % columns, columns + 1,
-                                 top + key / columns * (KEY_HEIGHT + GAP), KEY_HEIGHT);
-            draw_card(sheet, box, take.shot, extent, key_caption(sheet->arena, gait, frame));
+            seek_key(&preview, frame);
+            PixelRect rect = column_rect(1 + key % columns, columns + 1,
+                                         top + key / columns * (KEY_HEIGHT + GAP), KEY_HEIGHT);
+            draw_card(sheet, rect, preview.job, extent, key_caption(sheet->arena, gait, frame));
         }
     }
-    Box box = column_box(
+    PixelRect rect = column_rect(
         0, columns + 1, first,
         min_int(sheet->canvas.height - first, 2 * KEY_HEIGHT + (rows > 1 ? GAP : HEADING_HEIGHT)));
-    write_heading(sheet, box, "idle", "");
-    seek_key(&take, 0);
-    draw_card(sheet, box, take.shot, idle, "standing");
+    write_heading(sheet, rect, "idle", "");
+    seek_key(&preview, 0);
+    draw_card(sheet, rect, preview.job, idle, "standing");
 }
 
 bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
     Arena arena = {0};
-    Sheet sheet = {
-        .arena = &arena, .canvas.width = SHEET_WIDTH, .figure = take_figure(&arena, scene)};
-    sheet.studio =
-        studio_in(NEW(&arena, char, studio_size(&sheet.figure, SAMPLES)), &sheet.figure, SAMPLES);
-    add_paper(&sheet, GAP / 2);
+    ContactSheet sheet = {
+        .arena = &arena, .canvas.width = SHEET_WIDTH, .figure = preview_figure(&arena, scene)};
+    sheet.renderer = renderer_init(NEW(&arena, char, renderer_size(&sheet.figure, SAMPLES)),
+                                   &sheet.figure, SAMPLES);
+    add_rows(&sheet, GAP / 2);
     if (scene->gait)
         add_gait(&sheet, scene);
     else if (scene->clip_count == 0)
         add_clip(&sheet, scene, NULL);
-    for (int i = 0; i < min_int(scene->clip_count, MOST_CLIPS); i++)
+    for (int i = 0; i < min_int(scene->clip_count, MAX_SHEET_CLIPS); i++)
         add_clip(&sheet, scene, &scene->clips[i]);
-    if (scene->clip_count > MOST_CLIPS)
+    if (scene->clip_count > MAX_SHEET_CLIPS)
         note(ctx, "the contact sheet shows the first %d clips; choose others with --clip",
-             MOST_CLIPS);
-    add_paper(&sheet, MARGIN);
+             MAX_SHEET_CLIPS);
+    add_rows(&sheet, MARGIN);
 
     int count = SHEET_WIDTH * sheet.canvas.height;
     uint8_t *rgb = NEW(&arena, uint8_t, 3 * count);
@@ -254,5 +268,5 @@ bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
     bool ok =
         stbi_write_png_to_func(stb_add_to_buffer, out, SHEET_WIDTH, sheet.canvas.height, 3, rgb, 0);
     arena_free(&arena);
-    return ok || fail(ctx, ERROR_MISMATCH, "there is not enough memory for the picture");
+    return ok || fail(ctx, ERROR_LIMIT, "there is not enough memory for the picture");
 }

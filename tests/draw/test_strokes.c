@@ -2,40 +2,40 @@
 #include "draw/strokes.h"
 #include "support/support.h"
 
-enum { MOST_STROKES = 1000, RED = 0xFF0000, GREY = 0x808080 };
+enum { MAX_STROKES = 1000, RED = 0xFF0000, GREY = 0x808080 };
 
-typedef struct Picture {
-    Stroke strokes[MOST_STROKES];
+typedef struct FigureStrokes {
+    Stroke strokes[MAX_STROKES];
     int count;
-} Picture;
+} FigureStrokes;
 
 // At the origin, looking along -Z. A metre that is a metre away covers 180 pixels.
 static const Camera CAMERA = {.direction = 180, .field_of_view = 90, .near_plane = 0.5f};
 
-static void keep(void *user, Stroke stroke) {
-    Picture *picture = user;
-    assert_that(picture->count < MOST_STROKES, "too many strokes");
+static void record_stroke(void *user, Stroke stroke) {
+    FigureStrokes *picture = user;
+    assert_that(picture->count < MAX_STROKES, "too many strokes");
     picture->strokes[picture->count++] = stroke;
 }
 
-static Picture *draw(Context *ctx, lope_figure figure, const lope_vec3 *positions) {
-    Picture *picture = NEW(ctx->arena, Picture, 1);
+static FigureStrokes *draw(Context *ctx, lope_figure figure, const lope_vec3 *positions) {
+    FigureStrokes *picture = NEW(ctx->arena, FigureStrokes, 1);
     void *memory = arena_new(ctx->arena, draw_memory_needed(&figure), 1);
-    draw_figure(&CAMERA, &figure, positions, memory, (Pen){keep, picture});
+    draw_figure(&CAMERA, &figure, positions, memory, (Pen){record_stroke, picture});
     return picture;
 }
 
-static Picture *draw_one_line(Context *ctx, lope_vec3 from, lope_vec3 to, float width) {
+static FigureStrokes *draw_one_line(Context *ctx, lope_vec3 from, lope_vec3 to, float width) {
     lope_line line = {{0, 1}, width, RED};
     return draw(ctx, (lope_figure){&line, .line_count = 1, .vertex_count = 2},
                 (lope_vec3[]){from, to});
 }
 
 static void far_things_are_smaller(void **state) {
-    Stroke seen =
+    Stroke projected =
         draw_one_line(*state, (lope_vec3){1, 0, -2}, (lope_vec3){0, 1, -4}, 0.1f)->strokes[0];
-    assert_near_point(v3(seen.x0, seen.y0, seen.size), v3(90, 0, 6), 1e-3);
-    assert_near_point(v3(seen.x1, seen.y1, 0), v3(0, 45, 0), 1e-3);
+    assert_near_point(v3(projected.x0, projected.y0, projected.size), v3(90, 0, 6), 1e-3);
+    assert_near_point(v3(projected.x1, projected.y1, 0), v3(0, 45, 0), 1e-3);
 }
 
 static void pen_sizes_are_those_that_scratch_allows(void **state) {
@@ -50,9 +50,9 @@ static void lines_are_cut_at_the_near_plane(void **state) {
     assert_near(draw_one_line(*state, behind, ahead, 0)->strokes[0].x0, 360, 1e-2);
     assert_int_equal(draw_one_line(*state, behind, (lope_vec3){0, 0, -0.4f}, 0)->count, 0);
 
-    Picture *floor = NEW(((Context *)*state)->arena, Picture, 1);
+    FigureStrokes *floor = NEW(((Context *)*state)->arena, FigureStrokes, 1);
     View view = camera_view(&CAMERA);
-    draw_world_line(&view, ahead, behind, 2, RED, (Pen){keep, floor});
+    draw_world_line(&view, ahead, behind, 2, RED, (Pen){record_stroke, floor});
     assert_near_point(v3(floor->strokes[0].x0, floor->strokes[0].x1, floor->strokes[0].size),
                       v3(90, 360, 2), 1e-2);
 }
@@ -78,7 +78,7 @@ static void strokes_come_farthest_first_and_ties_in_order(void **state) {
         points[i] = (lope_vec3){0, 0, -1 - (float)(random_bits(&seed) % 100)};
         balls[i] = (lope_line){{i, i}, 1, i};
     }
-    Picture *picture =
+    FigureStrokes *picture =
         draw(*state, (lope_figure){balls, .line_count = BALLS, .vertex_count = BALLS}, points);
     assert_int_equal(picture->count, BALLS);
     for (int i = 1; i < BALLS; i++) {
@@ -118,9 +118,9 @@ static void the_opening_camera_ignores_a_sway_and_follows_a_journey(void **state
         Camera camera = orbit_camera(opening_orbit(&framing, moved, 2));
         View view = camera_view(&camera);
         for (int end = 0; end < 2; end++) {
-            lope_vec3 seen = view_point(&view, moved[end]);
-            assert_near(seen.x * view.focal_length / seen.z, 0, STAGE_WIDTH / 4.0);
-            assert_near(fabsf(seen.y * view.focal_length / seen.z), 135, 35);
+            lope_vec3 projected = view_point(&view, moved[end]);
+            assert_near(projected.x * view.focal_length / projected.z, 0, STAGE_WIDTH / 4.0);
+            assert_near(fabsf(projected.y * view.focal_length / projected.z), 135, 35);
         }
     }
 }

@@ -30,10 +30,12 @@ static inline int count_differences(const Canvas *a, const Canvas *b) {
 }
 
 // Mostly an ordinary number, and now and then one that breaks careless arithmetic.
-static inline float wild_number(uint64_t *seed, float usual) {
-    static const float WILD[] = {0, 1e-30f, 1e9f, -1e9f, 3e38f, -3e38f, INFINITY, -INFINITY, NAN};
+static inline float extreme_number(uint64_t *seed, float usual) {
+    static const float EXTREMES[] = {0,      1e-30f,   1e9f,      -1e9f, 3e38f,
+                                     -3e38f, INFINITY, -INFINITY, NAN};
     uint32_t choice = random_bits(seed) % 64;
-    return choice < (uint32_t)COUNT_OF(WILD) ? WILD[choice] : random_between(seed, -usual, usual);
+    return choice < (uint32_t)COUNT_OF(EXTREMES) ? EXTREMES[choice]
+                                                 : random_between(seed, -usual, usual);
 }
 
 #endif

@@ -29,32 +29,32 @@ static void a_hairline_is_faint_and_not_missing(void **state) {
     assert_near(white_area(&canvas), 40 * 0.25, 0.2);
 }
 
-static void wild_strokes_leave_valid_colours(void **state) {
+static void extreme_strokes_leave_valid_colours(void **state) {
     Canvas canvas = new_canvas(*state, 17, 9);
     uint64_t seed = 2;
     for (int i = 0; i < 5000; i++) {
         float n[5];
         for (int k = 0; k < 5; k++)
-            n[k] = wild_number(&seed, 30);
+            n[k] = extreme_number(&seed, 30);
         canvas_capsule(&canvas, (Capsule){n[0], n[1], n[2], n[3], n[4], random_bits(&seed) >> 8});
         assert_int_equal(canvas.pixels[i % (17 * 9)] >> 24, 0);
     }
 }
 
-static Canvas written(Context *ctx, const char *text, Alignment alignment, float room) {
+static Canvas written(Context *ctx, const char *text, Alignment alignment, float max_width) {
     Canvas canvas = new_canvas(ctx, 200, 30);
-    canvas_text(&canvas, (Label){100, 20, 14, 0xFFFFFF, alignment, room}, text);
+    canvas_text(&canvas, (Label){100, 20, 14, 0xFFFFFF, alignment, max_width}, text);
     return canvas;
 }
 
-static Box ink_of(const Canvas *canvas) {
-    Box box = {canvas->width, canvas->height, 0, 0};
+static PixelRect ink_of(const Canvas *canvas) {
+    PixelRect rect = {canvas->width, canvas->height, 0, 0};
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++)
             if (pixel_at(canvas, x, y))
-                box = (Box){min_int(box.left, x), min_int(box.top, y), max_int(box.right, x + 1),
-                            y + 1};
-    return box;
+                rect = (PixelRect){min_int(rect.left, x), min_int(rect.top, y),
+                                   max_int(rect.right, x + 1), y + 1};
+    return rect;
 }
 
 static void every_character_has_a_shape_of_its_own(void **state) {
@@ -67,7 +67,7 @@ static void every_character_has_a_shape_of_its_own(void **state) {
     }
 }
 
-static void text_is_aligned_and_cut_to_its_room(void **state) {
+static void text_is_aligned_and_cut_to_its_width(void **state) {
     Canvas canvas = written(*state, "Walk", ALIGN_RIGHT, 0);
     assert_near(ink_of(&canvas).right, 100, 2);
     assert_near(ink_of(&canvas).left, 100 - text_width("Walk", 14), 2);
@@ -86,8 +86,8 @@ static void accents_fold_and_other_letters_take_one_box_each(void **state) {
 int main(void) {
     RUN_TESTS(TEST(a_stroke_covers_its_area_at_any_angle),
               TEST(an_edge_across_a_pixel_gives_half_the_colour),
-              TEST(a_hairline_is_faint_and_not_missing), TEST(wild_strokes_leave_valid_colours),
+              TEST(a_hairline_is_faint_and_not_missing), TEST(extreme_strokes_leave_valid_colours),
               TEST(every_character_has_a_shape_of_its_own),
-              TEST(text_is_aligned_and_cut_to_its_room),
+              TEST(text_is_aligned_and_cut_to_its_width),
               TEST(accents_fold_and_other_letters_take_one_box_each));
 }

@@ -35,10 +35,10 @@ static Canvas picture(Context *ctx, Viewer *viewer) {
 
 static void assert_in_view(Context *ctx, Viewer *viewer) {
     Canvas canvas = picture(ctx, viewer);
-    View view = shot_view(&viewer->shot, &canvas);
+    View view = canvas_view(&viewer->shot, &canvas);
     for (int i = 0; i < viewer->shot.figure.vertex_count; i++) {
-        Dot dot = view_dot(&view, &canvas, viewer->points[i]);
-        assert_that(dot.x > 0 && dot.x < WIDTH && dot.y > 0 && dot.y < HEIGHT,
+        ScreenVertex vertex = project_vertex(&view, &canvas, viewer->points[i]);
+        assert_that(vertex.x > 0 && vertex.x < WIDTH && vertex.y > 0 && vertex.y < HEIGHT,
                     "point %d is out of view", i);
     }
 }

@@ -4,13 +4,16 @@
 #include "scratch/budget.h"
 #include "scratch/builder/layout.h"
 #include "scratch/builder/serialise.h"
+#include "scratch/capacity.h"
+#include "scratch/constants.h"
 #include "support/support.h"
 
 static bool build(Context *ctx, const char *script, Declarations *declarations) {
     Bytes text = string_bytes(script);
     ScriptFile file = {"test.blocks", &text};
-    Constant constants[] = {{"YES", .number = 1}, {"NO", .number = 0}};
+    ScriptConstant constants[] = {{"YES", .number = 1}, {"NO", .number = 0}};
     Sprite sprite = {.files = &file, .file_count = 1, .constants = constants, .constant_count = 2};
+    import_constants(ctx->arena, &sprite);
     *declarations = (Declarations){0};
     return blocks_build(ctx, &sprite, declarations);
 }
@@ -19,7 +22,7 @@ static const char *json_of(Context *ctx, const char *script) {
     Declarations declarations;
     assert_ok(ctx, build(ctx, script, &declarations));
     Buffer json = {.arena = ctx->arena};
-    Messages messages = {0};
+    BroadcastNames messages = {0};
     serialise_data(&json, &declarations, &(Sprite){0}, false);
     serialise_scripts(&json, &declarations, &messages);
     return buffer_string(&json);
@@ -55,6 +58,13 @@ static void branches_that_cannot_run_are_dropped_unread(void **state) {
     assert_same(*state, "if YES: return\n    a = 1", "return");
 }
 
+static void constants_come_from_c_as_they_were_written(void **state) {
+    assert_same(*state, "a = C.SHORT_FRAMES",
+                arena_printf(((Context *)*state)->arena, "a = %d", SHORT_FRAMES));
+    assert_same(*state, "a = C.SHADE_LEVEL", "a = 0.78"); // a float in C
+    assert_same(*state, "a = C.TEXT_TAG", "a = \"lope\"");
+}
+
 static void only_what_is_reached_is_kept(void **state) {
     const char *json = json_of(*state, "var used unused\nwhen green_flag: first()\n"
                                        "define first(): second()\ndefine second(): used = 1\n"
@@ -70,11 +80,15 @@ static void comments_run_on_and_sit_above_their_scripts(void **state) {
     Declarations all;
     assert_ok(
         ctx, build(ctx, "# One\n# two\n#\n#   three\n\n# Four\nwhen green_flag: pen_up()\n", &all));
-    int note = all.count - 2, hat = all.count - 1;
+    int note = 0;
+    while (all.items[note].kind != DECLARED_NOTE)
+        note++;
+    int hat = note + 1;
     assert_string_equal(all.items[note].comment, "One two\n\n  three");
-    Place *places = layout_scripts(ctx->arena, &all);
-    assert_true(places[note].comment_y + places[note].comment_height < places[hat].comment_y);
-    assert_true(places[hat].comment_y + places[hat].comment_height < places[hat].script_y);
+    ScriptPosition *positions = layout_scripts(ctx->arena, &all);
+    assert_true(positions[note].comment_y + positions[note].comment_height <
+                positions[hat].comment_y);
+    assert_true(positions[hat].comment_y + positions[hat].comment_height < positions[hat].script_y);
 }
 
 static void mistakes_name_their_line(void **state) {
@@ -126,7 +140,8 @@ static void what_scratch_cannot_save_or_play_is_refused(void **state) {
 
 int main(void) {
     RUN_TESTS(TEST(operators_bind_as_usual), TEST(shorthands_are_written_out),
-              TEST(branches_that_cannot_run_are_dropped_unread), TEST(only_what_is_reached_is_kept),
+              TEST(branches_that_cannot_run_are_dropped_unread),
+              TEST(constants_come_from_c_as_they_were_written), TEST(only_what_is_reached_is_kept),
               TEST(comments_run_on_and_sit_above_their_scripts), TEST(mistakes_name_their_line),
               TEST(md5_matches_the_standard), TEST(what_scratch_cannot_save_or_play_is_refused));
 }

@@ -1,4 +1,4 @@
-// Films, read back by a decoder that shares nothing with the encoder.
+// GIFs, read back by a decoder that shares nothing with the encoder.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
@@ -24,8 +24,8 @@ function expand(bytes, rootBits, count) {
   return out;
 }
 
-/** The film's `frames` as palette indices, its `seconds`, `size` in bytes and whether it `loops`. */
-function film(...words) {
+/** The GIF's `frames` as palette indices, its `seconds`, `size` in bytes and whether it `loops`. */
+function makeGif(...words) {
   const bytes = fs.readFileSync(make('.gif', ...words)), width = bytes.readUInt16LE(6);
   assert.equal(bytes.toString('latin1', 0, 6), 'GIF89a');
   let at = 13 + (6 << (bytes[10] & 7)), seconds = 0, unchanged, loops = false;
@@ -56,7 +56,7 @@ const changed = (a, b) => a.reduce((count, index, i) => count + (index !== b[i])
 
 test('a travelling walk loops at its own speed, with no seam', () => {
   const walk = info(MANNEQUIN).clips.find(clip => clip.name === 'walk');
-  const {frames, seconds, loops, size} = film(MANNEQUIN, '--clip', 'walk');
+  const {frames, seconds, loops, size} = makeGif(MANNEQUIN, '--clip', 'walk');
   assert.ok(loops);
   assert.ok(Math.abs(seconds - (walk.frames - 1) / walk.fps) <= 0.021, `${seconds} s`);
   const steps = frames.map((frame, i) => changed(frame, frames.at(i - 1)));
@@ -65,8 +65,8 @@ test('a travelling walk loops at its own speed, with no seam', () => {
   assert.ok(size < 10_000 * frames.length, `${size} bytes`);
 });
 
-test('a gait stands, runs, and comes to a stand where the film can start again', () => {
-  const {frames} = film(MANNEQUIN);
+test('a gait stands, runs, and comes to a stand where the GIF can start again', () => {
+  const {frames} = makeGif(MANNEQUIN);
   const running = changed(frames[120], frames[121]);
   assert.ok(running > 5000);
   assert.ok(changed(frames[0], frames[1]) < running / 10);
@@ -78,9 +78,9 @@ test('the same input gives the same bytes', () => {
   assert.ok(bytes().equals(bytes()));
 });
 
-test('a still triangle makes a film that costs little more than one frame', () => {
+test('a still triangle makes a GIF that costs little more than one frame', () => {
   const triangle = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';
-  const still = count => film(folder(Object.fromEntries(Array.from({length: count}, (_, i) => [`f${i}.obj`, triangle]))));
+  const still = count => makeGif(folder(Object.fromEntries(Array.from({length: count}, (_, i) => [`f${i}.obj`, triangle]))));
   const short = still(2), long = still(30);
   assert.ok(long.frames.length > 20);
   assert.ok(long.size < short.size + 100 * long.frames.length);

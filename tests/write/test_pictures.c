@@ -1,10 +1,10 @@
-// Contact sheets, decoded again by stb, and the colours of films.
+// Contact sheets, decoded again by stb, and the colours of GIFs.
 #include "base/stb.h"
 #include "raster/paper.h"
 #include "raster/subject.h"
 #include "write/pictures.h"
-#include "write/reel.h"
-#include "write/take.h"
+#include "write/preview.h"
+#include "write/recording.h"
 
 #include <stdlib.h>
 
@@ -109,20 +109,20 @@ static void a_sword_through_the_ground_does_not_lower_the_floor(void **state) {
     Context *ctx = *state;
     Scene scene = subject(ctx, SUBJECT_STICK);
     scene.mesh.positions[0].y = -0.5f;
-    lope_figure figure = take_figure(ctx->arena, &scene);
-    assert_near(take_new(ctx->arena, &scene, &figure, scene.clips).shot.floor.origin.y, 0, 0.01);
+    lope_figure figure = preview_figure(ctx->arena, &scene);
+    assert_near(preview_new(ctx->arena, &scene, &figure, scene.clips).job.floor.origin.y, 0, 0.01);
 }
 
 static void a_palette_keeps_few_colours_exactly_and_many_closely(void **state) {
     Context *ctx = *state;
-    const int counts[] = {1, MAX_REEL_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
+    const int counts[] = {1, MAX_GIF_COLOURS, 3 * 256}, gaps[] = {0, 0, 4};
     for (int round = 0; round < COUNT_OF(counts); round++) {
         Canvas ramps = new_canvas(ctx, counts[round], 1);
         for (int i = 0; i < ramps.width; i++)
             ramps.pixels[i] = (uint32_t)(i % 256) << i / 256 * 8;
-        Reel reel = {.arena = ctx->arena};
-        reel_add(&reel, &ramps);
-        ReelPalette palette = reel_palette(&reel);
+        Recording recording = {.arena = ctx->arena};
+        recording_add(&recording, &ramps);
+        GifPalette palette = recording_palette(&recording);
         for (int i = 0; i < ramps.width; i++)
             assert_in_range(
                 channel_gap(palette.colours[palette.index[ramps.pixels[i]]], ramps.pixels[i]), 0,

@@ -9,7 +9,7 @@ static Viewer viewer;
 static uint32_t *pixels;
 
 // Fresh memory, or NULL. Nothing is ever freed.
-EXPORT(take) void *player_take(size_t size) {
+EXPORT(allocate) void *player_allocate(size_t size) {
     size_t first = __builtin_wasm_memory_grow(0, size / PAGE_SIZE + 1);
     return first == SIZE_MAX ? NULL : (void *)(first * PAGE_SIZE);
 }
@@ -20,24 +20,38 @@ EXPORT(open) const char *player_open(const void *file, size_t file_size) {
     lope_character *character;
     lope_status status = lope_memory_needed(file, file_size, &size);
     if (status == LOPE_OK)
-        status = lope_load(file, file_size, player_take(size), size, &character);
+        status = lope_load(file, file_size, player_allocate(size), size, &character);
     if (status != LOPE_OK)
         return lope_message(status);
-    void *memory = player_take(viewer_size(character, MOST_PIXELS));
-    pixels = player_take(MOST_PIXELS * sizeof *pixels);
+    void *memory = player_allocate(viewer_size(character, MOST_PIXELS));
+    pixels = player_allocate(MOST_PIXELS * sizeof *pixels);
     if (!memory || !pixels)
         return lope_message(LOPE_ERROR_MEMORY);
     viewer_init(&viewer, character, memory, MOST_PIXELS);
     return NULL;
 }
 
-EXPORT(mostPixels) int player_most_pixels(void) {
-    return MOST_PIXELS;
-}
+// Exports a constant of viewer.h, as a function that returns it.
+#define EXPORT_CONSTANT(name, value)                                                               \
+    EXPORT(name) float player_##name(void) {                                                       \
+        return value;                                                                              \
+    }
+
+EXPORT_CONSTANT(maxPixels, MOST_PIXELS)
+EXPORT_CONSTANT(pushWalk, PUSH_WALK)
+EXPORT_CONSTANT(pushJog, PUSH_JOG)
+EXPORT_CONSTANT(pushRun, PUSH_RUN)
+EXPORT_CONSTANT(deadZone, STICK_DEAD_ZONE)
+EXPORT_CONSTANT(degreesAPixel, ORBIT_DEGREES_A_PIXEL)
+EXPORT_CONSTANT(degreesASecond, ORBIT_DEGREES_A_SECOND)
+EXPORT_CONSTANT(wheelZoom, WHEEL_ZOOM)
+EXPORT_CONSTANT(maxFrameSeconds, MAX_FRAME_SECONDS)
 
 EXPORT(update)
 void player_update(float right, float away, float turn, float tilt, float zoom, float seconds) {
-    viewer_update(&viewer, (Controls){right, away, turn, tilt, zoom}, seconds);
+    viewer_update(
+        &viewer, (Controls){.right = right, .away = away, .turn = turn, .tilt = tilt, .zoom = zoom},
+        seconds);
 }
 
 // Returns the picture as the bytes of an ImageData: red, green, blue, alpha.

@@ -3,21 +3,17 @@
 
 /**
  * What player.c exports. Strings and pictures are addresses in `memory`.
- * @typedef {{memory: WebAssembly.Memory} & Record<'take' | 'open' | 'mostPixels' | 'update' | 'draw'
+ * @typedef {{memory: WebAssembly.Memory} & Record<'allocate' | 'open' | 'update' | 'draw'
  *   | 'play' | 'clipCount' | 'clipName' | 'jointCount' | 'cycleCount' | 'cycleName' | 'speed'
- *   | 'blend', (...numbers: number[]) => number>} Player
+ *   | 'blend' | 'maxPixels' | 'pushWalk' | 'pushJog' | 'pushRun' | 'deadZone' | 'degreesAPixel'
+ *   | 'degreesASecond' | 'wheelZoom' | 'maxFrameSeconds', (...numbers: number[]) => number>} Player
  */
 
-/** How far the keys push the stick to walk, jog and run, as in viewer.h. */
-const PACES = [0.4, 0.7, 1];
 /** @type {Record<string, [right: number, away: number]>} */
 const DIRECTIONS = {
   ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
   KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0],
 };
-const DEGREES_A_PIXEL = 0.35, DEGREES_A_SECOND = 140, DEAD_ZONE = 0.15;
-/** A longer gap between frames is a hidden tab, and no time passes in it. */
-const LONGEST_STEP = 0.25;
 /** Milliseconds. While drawing takes longer, a dense screen gets fewer pixels. */
 const SLOW_FRAME = 14;
 
@@ -50,7 +46,7 @@ async function openPlayer() {
   const stream = new Response(bytesOf('module')).body?.pipeThrough(new DecompressionStream('gzip'));
   const {instance} = await WebAssembly.instantiate(await new Response(stream).arrayBuffer());
   const player = /** @type {Player} */ (instance.exports);
-  const file = bytesOf('character'), address = player.take(file.length);
+  const file = bytesOf('character'), address = player.allocate(file.length);
   new Uint8Array(player.memory.buffer).set(file, address);
   const problem = player.open(address, file.length);
   if (problem) throw new Error(textAt(player, problem));
@@ -123,7 +119,7 @@ function listenToStick() {
 }
 
 /** One finger or the mouse orbits; two fingers or the wheel zoom. */
-function listenToCamera() {
+function listenToCamera(/** @type {Player} */ player) {
   /** @type {Map<number, PointerEvent>} */
   const held = new Map();
   const apart = (/** @type {PointerEvent} */ a, /** @type {PointerEvent} */ b) =>
@@ -140,14 +136,14 @@ function listenToCamera() {
     if (other) {
       input.zoom += 1 - apart(last, other) / apart(event, other);
     } else {
-      input.turn += (event.clientX - last.clientX) * DEGREES_A_PIXEL;
-      input.tilt -= (event.clientY - last.clientY) * DEGREES_A_PIXEL;
+      input.turn += (event.clientX - last.clientX) * player.degreesAPixel();
+      input.tilt -= (event.clientY - last.clientY) * player.degreesAPixel();
     }
   };
   canvas.addEventListener('wheel', event => {
     if (!document.hasFocus()) return; // in a frame, the wheel belongs to the page around it
     event.preventDefault();
-    input.zoom -= Math.max(-0.1, Math.min(0.1, event.deltaY / 500));
+    input.zoom -= Math.max(-player.wheelZoom(), Math.min(player.wheelZoom(), event.deltaY / 500));
   }, {passive: false});
 }
 
@@ -160,45 +156,46 @@ function readGamepad(/** @type {Player} */ player, /** @type {number} */ seconds
     return null; // a frame may be denied gamepads
   }
   if (!pad) return null;
-  const [right = 0, back = 0, turn = 0, down = 0] = pad.axes;
-  if (Math.hypot(turn, down) > DEAD_ZONE) {
-    input.turn += turn * DEGREES_A_SECOND * seconds;
-    input.tilt -= down * DEGREES_A_SECOND * seconds;
+  const [right = 0, back = 0, turn = 0, down = 0] = pad.axes, deadZone = player.deadZone();
+  if (Math.hypot(turn, down) > deadZone) {
+    input.turn += turn * player.degreesASecond() * seconds;
+    input.tilt -= down * player.degreesASecond() * seconds;
   }
   const buttons = pad.buttons.map(button => button.pressed);
   if (buttons[0] && !input.buttons[0]) playClip(player, lastClip + 1);
   if (buttons[3] && !input.buttons[3]) toggleSkeleton();
   input.buttons = buttons;
-  const push = Math.hypot(right, back), scale = (push - DEAD_ZONE) / (1 - DEAD_ZONE) / push;
-  return push > DEAD_ZONE ? [right * scale, -back * scale] : null;
+  const push = Math.hypot(right, back), scale = (push - deadZone) / (1 - deadZone) / push;
+  return push > deadZone ? [right * scale, -back * scale] : null;
 }
 
-function readKeys() {
+function readKeys(/** @type {Player} */ player) {
   let right = 0, away = 0;
   for (const code of input.keys) {
     right += DIRECTIONS[code]?.[0] ?? 0;
     away += DIRECTIONS[code]?.[1] ?? 0;
   }
   const shift = input.keys.has('ShiftLeft') || input.keys.has('ShiftRight');
-  const scale = (shift ? 1 : PACES[input.pace]) / (Math.hypot(right, away) || 1);
+  const pushes = [player.pushWalk(), player.pushJog(), player.pushRun()];
+  const scale = (shift ? player.pushRun() : pushes[input.pace]) / (Math.hypot(right, away) || 1);
   return [right * scale, away * scale];
 }
 
 function showGait(/** @type {Player} */ player, /** @type {number[]} */ [right, away]) {
   const name = (/** @type {number} */ blend) => blend ? textAt(player, player.cycleName(blend - 1)) : 'idle';
   const hundredths = Math.round(Math.min(player.blend(), player.cycleCount()) * 100);
-  const lower = Math.floor(hundredths / 100), share = hundredths % 100;
+  const lower = Math.floor(hundredths / 100), percent = hundredths % 100;
   write('speed', `${player.speed().toFixed(1)} m/s`);
-  write('blend', share ? `${100 - share}% ${name(lower)} + ${share}% ${name(lower + 1)}` : name(lower));
+  write('blend', percent ? `${100 - percent}% ${name(lower)} + ${percent}% ${name(lower + 1)}` : name(lower));
   write('hint', document.hasFocus() ? 'Arrows or WASD to move, Shift to run, drag to look' : 'Click, then steer with the arrow keys');
-  const reach = 70 / Math.max(1, Math.hypot(right, away));
-  element('knob').style.transform = `translate(${right * reach}%, ${-away * reach}%)`;
+  const travel = 70 / Math.max(1, Math.hypot(right, away));
+  element('knob').style.transform = `translate(${right * travel}%, ${-away * travel}%)`;
 }
 
-let sharpness = 2, meanCost = 0;
+let maxPixelRatio = 2, meanDrawTime = 0;
 function draw(/** @type {Player} */ player) {
   const {clientWidth, clientHeight} = canvas, started = performance.now();
-  const scale = Math.min(devicePixelRatio, sharpness, Math.sqrt(player.mostPixels() / clientWidth / clientHeight));
+  const scale = Math.min(devicePixelRatio, maxPixelRatio, Math.sqrt(player.maxPixels() / clientWidth / clientHeight));
   const width = Math.floor(clientWidth * scale), height = Math.floor(clientHeight * scale);
   if (!width || !height) return;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
@@ -206,16 +203,16 @@ function draw(/** @type {Player} */ player) {
   const pixels = new Uint8ClampedArray(player.memory.buffer, address, width * height * 4);
   canvas.getContext('2d', {alpha: false})?.putImageData(new ImageData(pixels, width), 0, 0);
 
-  meanCost += (Math.min(performance.now() - started, 3 * SLOW_FRAME) - meanCost) / 30;
-  if (meanCost > SLOW_FRAME && scale > 1) [sharpness, meanCost] = [Math.max(1, scale * 0.8), 0];
+  meanDrawTime += (Math.min(performance.now() - started, 3 * SLOW_FRAME) - meanDrawTime) / 30;
+  if (meanDrawTime > SLOW_FRAME && scale > 1) [maxPixelRatio, meanDrawTime] = [Math.max(1, scale * 0.8), 0];
 }
 
 function run(/** @type {Player} */ player) {
   let before = performance.now();
   requestAnimationFrame(function frame(now) {
-    const seconds = Math.min((now - before) / 1000, LONGEST_STEP);
+    const seconds = Math.min((now - before) / 1000, player.maxFrameSeconds());
     before = now;
-    const stick = readGamepad(player, seconds) ?? input.touch ?? readKeys();
+    const stick = readGamepad(player, seconds) ?? input.touch ?? readKeys(player);
     player.update(stick[0], stick[1], input.turn, input.tilt, input.zoom, seconds);
     input.turn = input.tilt = input.zoom = 0;
     draw(player);
@@ -230,7 +227,7 @@ openPlayer().then(player => {
   offerControls(player);
   listenToKeys(player);
   listenToStick();
-  listenToCamera();
+  listenToCamera(player);
   run(player);
 }).catch(error => {
   element('problem').hidden = false;

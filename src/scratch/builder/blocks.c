@@ -1,44 +1,45 @@
-// Turns the notation's tree into blocks.
+// Compiles the syntax tree into blocks, with inlining, constant folding and dead code removal.
 #include "scratch/builder/blocks.h"
 
 #include <math.h>
 #include <string.h>
 
-// Constants and inline pieces nest a few deep. More than this means that one uses itself.
+// `const` and `inline` declarations nest a few deep. More than this means that one uses itself.
 enum { MAX_NESTING = 32 };
 
-typedef struct Builder {
+typedef struct BlockBuilder {
     Context *ctx;
     Declarations *declarations;
     bool failed;
-} Builder;
+} BlockBuilder;
 
 // What parameter names mean inside a custom block, or inside one use of a `const` or `inline`.
-typedef struct Scope {
-    const Node *head;
-    const Node *use; // NULL in a custom block
-    const struct Scope *outer;
+typedef struct ParameterScope {
+    const SyntaxNode *head;
+    const SyntaxNode *use; // NULL in a custom block
+    const struct ParameterScope *outer;
     int nesting;
-} Scope;
+} ParameterScope;
 
-static Piece *new_piece(const Builder *builder, Piece piece) {
-    return COPY(builder->ctx->arena, &piece, 1);
+static ScratchBlock *new_block(const BlockBuilder *builder, ScratchBlock block) {
+    return COPY(builder->ctx->arena, &block, 1);
 }
 
-static Piece *number(const Builder *builder, double value) {
-    return new_piece(builder, (Piece){.kind = PIECE_NUMBER, .number = value});
+static ScratchBlock *number(const BlockBuilder *builder, double value) {
+    return new_block(builder, (ScratchBlock){.kind = BLOCK_NUMBER, .number = value});
 }
 
-// Gives a piece to carry on with, so that callers need not check.
-static Piece *mistake(Builder *builder, const Node *node, const char *problem) {
+// Reports the first error. Returns a dummy block, so that callers need not check.
+static ScratchBlock *compile_error(BlockBuilder *builder, const SyntaxNode *node,
+                                   const char *problem) {
     if (!builder->failed) {
-        notation_mistake(builder->ctx, node, problem, node->text);
+        notation_error(builder->ctx, node, problem, node->text);
     }
     builder->failed = true;
     return number(builder, 0);
 }
 
-static Declaration *find_declaration(const Builder *builder, const char *name) {
+static Declaration *find_declaration(const BlockBuilder *builder, const char *name) {
     for (int i = 0; i < builder->declarations->count; i++) {
         Declaration *each = &builder->declarations->items[i];
         if (each->head && each->kind != DECLARED_HAT && strcmp(each->head->text, name) == 0) {
@@ -48,45 +49,45 @@ static Declaration *find_declaration(const Builder *builder, const char *name) {
     return NULL;
 }
 
-static bool is_named(const Node *node, const char *name) {
+static bool is_named(const SyntaxNode *node, const char *name) {
     return strcmp(node->text, name) == 0;
 }
 
-static bool has_shape(const Piece *piece, Shape shape) {
-    if (piece->kind == PIECE_BLOCK) {
-        return piece->block->shape == shape;
+static bool has_shape(const ScratchBlock *block, BlockShape shape) {
+    if (block->kind == BLOCK_BUILTIN) {
+        return block->spec->shape == shape;
     }
-    if (piece->kind == PIECE_DEFINITION) {
+    if (block->kind == BLOCK_DEFINITION) {
         return shape == SHAPE_HAT;
     }
-    return shape == (piece->kind == PIECE_CALL ? SHAPE_STACK : SHAPE_REPORTER);
+    return shape == (block->kind == BLOCK_CALL ? SHAPE_STACK : SHAPE_REPORTER);
 }
 
-bool piece_is_value(const Piece *piece) {
-    return has_shape(piece, SHAPE_REPORTER) || has_shape(piece, SHAPE_BOOLEAN);
+bool block_is_value(const ScratchBlock *block) {
+    return has_shape(block, SHAPE_REPORTER) || has_shape(block, SHAPE_BOOLEAN);
 }
 
-static bool fits(const Piece *piece, SlotKind slot) {
-    bool is_data = piece->kind == PIECE_DATA;
-    bool is_list = is_data && piece->declared->kind == DECLARED_LIST;
+static bool fits_slot(const ScratchBlock *block, SlotKind slot) {
+    bool is_data = block->kind == BLOCK_DATA;
+    bool is_list = is_data && block->declared->kind == DECLARED_LIST;
     switch (slot) {
     case SLOT_LIST:
         return is_list;
     case SLOT_VARIABLE:
         return is_data && !is_list;
     case SLOT_CONDITION:
-        return has_shape(piece, SHAPE_BOOLEAN);
+        return has_shape(block, SHAPE_BOOLEAN);
     case SLOT_BROADCAST:
     case SLOT_MESSAGE:
     case SLOT_CHOICE:
-        return piece->kind == PIECE_TEXT;
+        return block->kind == BLOCK_TEXT;
     default:
-        return !is_list && piece_is_value(piece);
+        return !is_list && block_is_value(block);
     }
 }
 
-// Works out an operator on two numbers. Returns false for any other block.
-static bool calculate(const Node *node, double a, double b, double *result) {
+// Folds an operator on two constants. Returns false for any other block.
+static bool fold_operator(const SyntaxNode *node, double a, double b, double *result) {
     const char *signs[] = {"+", "-", "*", "/", "<", ">", "=="};
     double results[] = {a + b, a - b, a * b, b != 0 ? a / b : NAN, a<b, a> b, a == b};
     for (int i = 0; i < COUNT_OF(signs); i++) {
@@ -98,13 +99,15 @@ static bool calculate(const Node *node, double a, double b, double *result) {
     return false;
 }
 
-static Piece *build(Builder *builder, const Node *node, const Scope *scope);
-static Piece *build_stack(Builder *builder, const Node *first, const Scope *scope);
+static ScratchBlock *build(BlockBuilder *builder, const SyntaxNode *node,
+                           const ParameterScope *scope);
+static ScratchBlock *build_stack(BlockBuilder *builder, const SyntaxNode *first,
+                                 const ParameterScope *scope);
 
-// A block whose first input is a known number may need no block at all. What it skips is not
+// Folds `if`, `not`, `and` and `or` whose first input is a constant. What it skips is not
 // built, so it may name things that this sprite's files lack.
-static bool settle(Builder *builder, const Node *node, const Scope *scope, double first,
-                   Piece **result) {
+static bool fold_condition(BlockBuilder *builder, const SyntaxNode *node,
+                           const ParameterScope *scope, double first, ScratchBlock **result) {
     if (is_named(node, "if")) {
         *result = build_stack(builder, first != 0 ? node->body : node->otherwise, scope);
     } else if (is_named(node, "not")) {
@@ -118,100 +121,104 @@ static bool settle(Builder *builder, const Node *node, const Scope *scope, doubl
     return true;
 }
 
-static Piece *build_block(Builder *builder, const Node *node, const Scope *scope) {
-    const BlockKind *kind = catalogue_find(node->text);
+static ScratchBlock *build_block(BlockBuilder *builder, const SyntaxNode *node,
+                                 const ParameterScope *scope) {
+    const BlockSpec *kind = catalogue_find(node->text);
     if (!kind) {
-        return mistake(builder, node, "unknown name");
+        return compile_error(builder, node, "unknown name");
     }
     if (node->argument_count != catalogue_slot_count(kind)) {
-        return mistake(builder, node, "wrong number of inputs to");
+        return compile_error(builder, node, "wrong number of inputs to");
     }
-    Piece *piece = new_piece(builder, (Piece){.kind = PIECE_BLOCK, .block = kind});
+    ScratchBlock *block = new_block(builder, (ScratchBlock){.kind = BLOCK_BUILTIN, .spec = kind});
     int numbers = 0;
     for (int i = 0; i < node->argument_count; i++) {
-        const Piece *input = build(builder, node->arguments[i], scope);
-        if (input && i == 0 && input->kind == PIECE_NUMBER &&
-            settle(builder, node, scope, input->number, &piece)) {
-            return piece;
+        const ScratchBlock *input = build(builder, node->arguments[i], scope);
+        if (input && i == 0 && input->kind == BLOCK_NUMBER &&
+            fold_condition(builder, node, scope, input->number, &block)) {
+            return block;
         }
-        if (!input || !fits(input, kind->slots[i].kind)) {
-            return mistake(builder, node, "wrong kind of input to");
+        if (!input || !fits_slot(input, kind->slots[i].kind)) {
+            return compile_error(builder, node, "wrong kind of input to");
         }
-        numbers += input->kind == PIECE_NUMBER;
-        piece->inputs[piece->input_count++] = input;
+        numbers += input->kind == BLOCK_NUMBER;
+        block->inputs[block->input_count++] = input;
     }
     double result = 0;
     if (numbers == 2 &&
-        calculate(node, piece->inputs[0]->number, piece->inputs[1]->number, &result)) {
+        fold_operator(node, block->inputs[0]->number, block->inputs[1]->number, &result)) {
         return number(builder, result);
     }
-    piece->body = build_stack(builder, node->body, scope);
-    piece->otherwise = build_stack(builder, node->otherwise, scope);
-    return piece;
+    block->body = build_stack(builder, node->body, scope);
+    block->otherwise = build_stack(builder, node->otherwise, scope);
+    return block;
 }
 
-static void reach(Builder *builder, Declaration *script) {
+// Builds a hat's or a custom block's script, once.
+static void build_script(BlockBuilder *builder, Declaration *script) {
     if (script->reached) {
         return;
     }
     script->reached = true;
-    Scope scope = {0};
-    Piece *top = NULL;
+    ParameterScope scope = {0};
+    ScratchBlock *top = NULL;
     if (script->kind == DECLARED_BLOCK) {
         scope.head = script->head;
-        top = new_piece(builder, (Piece){PIECE_DEFINITION, .declared = script});
+        top = new_block(builder, (ScratchBlock){BLOCK_DEFINITION, .declared = script});
     } else {
         top = build_block(builder, script->head, &scope);
     }
     if (!top || !has_shape(top, SHAPE_HAT)) {
-        top = mistake(builder, script->head, "not an event:");
+        top = compile_error(builder, script->head, "not an event:");
     }
     top->next = build_stack(builder, script->body, &scope);
     script->script = top;
 }
 
-static Piece *build_declared(Builder *builder, const Node *node, const Scope *scope,
-                             Declaration *declared) {
+static ScratchBlock *build_declared(BlockBuilder *builder, const SyntaxNode *node,
+                                    const ParameterScope *scope, Declaration *declared) {
     if (node->argument_count != declared->head->argument_count) {
-        return mistake(builder, node, "wrong number of inputs to");
+        return compile_error(builder, node, "wrong number of inputs to");
     }
     if (declared->kind == DECLARED_VARIABLE || declared->kind == DECLARED_LIST) {
         declared->reached = true;
-        return new_piece(builder, (Piece){PIECE_DATA, .declared = declared});
+        return new_block(builder, (ScratchBlock){BLOCK_DATA, .declared = declared});
     }
     if (declared->kind == DECLARED_BLOCK) {
-        Piece *piece = new_piece(builder, (Piece){PIECE_CALL, .declared = declared});
+        ScratchBlock *block = new_block(builder, (ScratchBlock){BLOCK_CALL, .declared = declared});
         for (int i = 0; i < node->argument_count; i++) {
-            const Piece *input = build(builder, node->arguments[i], scope);
-            if (!input || !fits(input, SLOT_TEXT)) {
-                return mistake(builder, node, "wrong kind of input to");
+            const ScratchBlock *input = build(builder, node->arguments[i], scope);
+            if (!input || !fits_slot(input, SLOT_TEXT)) {
+                return compile_error(builder, node, "wrong kind of input to");
             }
-            piece->inputs[piece->input_count++] = input;
+            block->inputs[block->input_count++] = input;
         }
-        reach(builder, declared);
-        return piece;
+        build_script(builder, declared);
+        return block;
     }
-    Scope inner = {declared->head, node, scope, scope->nesting + 1};
+    ParameterScope inner = {declared->head, node, scope, scope->nesting + 1};
     if (inner.nesting > MAX_NESTING || builder->failed) {
-        return mistake(builder, node, "endless use of");
+        return compile_error(builder, node, "endless use of");
     }
     return declared->kind == DECLARED_VALUE ? build(builder, declared->body, &inner)
                                             : build_stack(builder, declared->body, &inner);
 }
 
 // A value, or any number of statements: NULL is none.
-static Piece *build(Builder *builder, const Node *node, const Scope *scope) {
+static ScratchBlock *build(BlockBuilder *builder, const SyntaxNode *node,
+                           const ParameterScope *scope) {
     if (node->kind == NODE_NUMBER) {
         return number(builder, node->number);
     }
     if (node->kind == NODE_TEXT) {
-        return new_piece(builder, (Piece){PIECE_TEXT, .text = node->text});
+        return new_block(builder, (ScratchBlock){BLOCK_TEXT, .text = node->text});
     }
     for (int i = 0; node->kind == NODE_NAME && scope->head && i < scope->head->argument_count;
          i++) {
         if (is_named(node, scope->head->arguments[i]->text)) {
-            return scope->use ? build(builder, scope->use->arguments[i], scope->outer)
-                              : new_piece(builder, (Piece){PIECE_PARAMETER, .text = node->text});
+            return scope->use
+                       ? build(builder, scope->use->arguments[i], scope->outer)
+                       : new_block(builder, (ScratchBlock){BLOCK_PARAMETER, .text = node->text});
         }
     }
     Declaration *declared = find_declaration(builder, node->text);
@@ -219,40 +226,43 @@ static Piece *build(Builder *builder, const Node *node, const Scope *scope) {
                     : build_block(builder, node, scope);
 }
 
-static bool ends_a_script(const Piece *piece) {
-    return piece->kind == PIECE_BLOCK && (strcmp(piece->block->name, "return") == 0 ||
-                                          strcmp(piece->block->name, "forever") == 0);
+static bool ends_a_script(const ScratchBlock *block) {
+    return block->kind == BLOCK_BUILTIN &&
+           (strcmp(block->spec->name, "return") == 0 || strcmp(block->spec->name, "forever") == 0);
 }
 
-static Piece *build_stack(Builder *builder, const Node *first, const Scope *scope) {
-    Piece *top = NULL, *last = NULL;
+static ScratchBlock *build_stack(BlockBuilder *builder, const SyntaxNode *first,
+                                 const ParameterScope *scope) {
+    ScratchBlock *top = NULL, *last = NULL;
     // Nothing can be joined beneath a block that ends a script.
-    for (const Node *node = first; node && !(last && ends_a_script(last)); node = node->next) {
-        Piece *piece = build(builder, node, scope);
-        if (!piece) {
+    for (const SyntaxNode *node = first; node && !(last && ends_a_script(last));
+         node = node->next) {
+        ScratchBlock *block = build(builder, node, scope);
+        if (!block) {
             continue;
         }
-        if (!has_shape(piece, SHAPE_STACK)) {
-            return mistake(builder, node, "not a statement:");
+        if (!has_shape(block, SHAPE_STACK)) {
+            return compile_error(builder, node, "not a statement:");
         }
         if (last) {
-            last->next = piece;
+            last->next = block;
         } else {
-            top = piece;
+            top = block;
         }
-        for (last = piece; last->next;) {
+        for (last = block; last->next;) {
             last = last->next;
         }
     }
     return top;
 }
 
-static void declare_constant(Context *ctx, const Constant *constant, Declarations *declarations) {
-    Node nodes[] = {
+static void declare_constant(Context *ctx, const ScriptConstant *constant,
+                             Declarations *declarations) {
+    SyntaxNode nodes[] = {
         {NODE_NAME, constant->name, .file = "constants"},
         {constant->text ? NODE_TEXT : NODE_NUMBER, constant->text, .number = constant->number},
     };
-    const Node *kept = COPY(ctx->arena, nodes, 2);
+    const SyntaxNode *kept = COPY(ctx->arena, nodes, 2);
     LIST_ADD(ctx->arena, *declarations,
              (Declaration){.kind = DECLARED_VALUE, .head = &kept[0], .body = &kept[1]});
 }
@@ -266,16 +276,19 @@ bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations
             return false;
         }
     }
-    Builder builder = {.ctx = ctx, .declarations = declarations};
+    for (int i = 0; i < sprite->import_count; i++) {
+        declare_constant(ctx, &sprite->imports[i], declarations);
+    }
+    BlockBuilder builder = {.ctx = ctx, .declarations = declarations};
     for (int i = 0; i < declarations->count; i++) {
         Declaration *each = &declarations->items[i];
         if (each->kind == DECLARED_HAT || (each->is_public && each->kind == DECLARED_BLOCK)) {
-            reach(&builder, each);
+            build_script(&builder, each);
         }
         if (each->head && each->kind != DECLARED_HAT &&
             (find_declaration(&builder, each->head->text) != each ||
              catalogue_find(each->head->text))) {
-            mistake(&builder, each->head, "there is already a");
+            compile_error(&builder, each->head, "there is already a");
         }
     }
     return !builder.failed;

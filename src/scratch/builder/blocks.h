@@ -1,35 +1,35 @@
-// Scripts as the blocks that Scratch will show: names looked up, constants and inline pieces
-// written out, and branches that can never run left out.
+// Scripts as the blocks that Scratch will show: names looked up, `const` and `inline` declarations
+// expanded, and branches that can never run left out.
 #ifndef LOPE_SCRATCH_BUILDER_BLOCKS_H
 #define LOPE_SCRATCH_BUILDER_BLOCKS_H
 
 #include "scratch/builder/catalogue.h"
 #include "scratch/builder/notation.h"
 
-typedef enum PieceKind {
-    PIECE_NUMBER,
-    PIECE_TEXT,
-    PIECE_DATA,      // a variable or a list
-    PIECE_PARAMETER, // of the custom block that it is in
-    PIECE_BLOCK,     // one from the catalogue
-    PIECE_CALL,      // of a custom block
-    PIECE_DEFINITION,
-} PieceKind;
+typedef enum ScratchBlockKind {
+    BLOCK_NUMBER,
+    BLOCK_TEXT,
+    BLOCK_DATA,      // a variable or a list
+    BLOCK_PARAMETER, // of the custom block that it is in
+    BLOCK_BUILTIN,   // one from the catalogue
+    BLOCK_CALL,      // of a custom block
+    BLOCK_DEFINITION,
+} ScratchBlockKind;
 
 // A block, or what fills a slot of one.
-typedef struct Piece {
-    PieceKind kind;
+typedef struct ScratchBlock {
+    ScratchBlockKind kind;
     double number;
     const char *text;            // a text, or a parameter's name
-    const BlockKind *block;      // for PIECE_BLOCK
+    const BlockSpec *spec;       // for BLOCK_BUILTIN
     const Declaration *declared; // for data, calls and definitions
-    const struct Piece *inputs[MAX_ARGUMENTS];
+    const struct ScratchBlock *inputs[MAX_ARGUMENTS];
     int input_count;
-    struct Piece *body, *otherwise, *next;
-} Piece;
+    struct ScratchBlock *body, *otherwise, *next;
+} ScratchBlock;
 
 // Whether it goes in a slot, and not in a stack.
-bool piece_is_value(const Piece *piece);
+bool block_is_value(const ScratchBlock *block);
 
 // Reads a sprite's files, then builds each script that a hat or a public block reaches.
 bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations);

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static const Menu KEYS = {"sensing_keyoptions", "KEY_OPTION", "space"};
-static const Menu COSTUMES = {"looks_costume", "COSTUME", ""};
-static const Menu PEN_SETTINGS = {"pen_menu_colorParam", "colorParam", "color"};
+static const BlockMenu KEYS = {"sensing_keyoptions", "KEY_OPTION", "space"};
+static const BlockMenu COSTUMES = {"looks_costume", "COSTUME", ""};
+static const BlockMenu PEN_SETTINGS = {"pen_menu_colorParam", "colorParam", "color"};
 
 // clang-format off
 #define NUMBER(name) {SLOT_NUMBER, name}
@@ -18,7 +18,7 @@ static const Menu PEN_SETTINGS = {"pen_menu_colorParam", "colorParam", "color"};
 // clang-format on
 #define FIXED(field, value) .fixed_field = (field), .fixed_value = (value)
 
-static const BlockKind CATALOGUE[] = {
+static const BlockSpec CATALOGUE[] = {
     // Events and control
     {"green_flag", "event_whenflagclicked", .shape = SHAPE_HAT},
     {"receive", "event_whenbroadcastreceived", SHAPE_HAT,
@@ -110,7 +110,7 @@ static const BlockKind CATALOGUE[] = {
      .slots = {{SLOT_MENU, "COLOR_PARAM"}, NUMBER("VALUE")}, .menu = &PEN_SETTINGS},
 };
 
-const BlockKind *catalogue_find(const char *name) {
+const BlockSpec *catalogue_find(const char *name) {
     for (int i = 0; i < COUNT_OF(CATALOGUE); i++) {
         if (strcmp(CATALOGUE[i].name, name) == 0) {
             return &CATALOGUE[i];
@@ -119,7 +119,7 @@ const BlockKind *catalogue_find(const char *name) {
     return NULL;
 }
 
-int catalogue_slot_count(const BlockKind *kind) {
+int catalogue_slot_count(const BlockSpec *kind) {
     int count = 0;
     while (count < MAX_SLOTS && kind->slots[count].name) {
         count++;

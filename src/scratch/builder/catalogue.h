@@ -2,7 +2,7 @@
 #ifndef LOPE_SCRATCH_BUILDER_CATALOGUE_H
 #define LOPE_SCRATCH_BUILDER_CATALOGUE_H
 
-typedef enum Shape { SHAPE_STACK, SHAPE_REPORTER, SHAPE_BOOLEAN, SHAPE_HAT } Shape;
+typedef enum BlockShape { SHAPE_STACK, SHAPE_REPORTER, SHAPE_BOOLEAN, SHAPE_HAT } BlockShape;
 
 typedef enum SlotKind {
     // Inputs, which take a value or a block.
@@ -19,30 +19,30 @@ typedef enum SlotKind {
     SLOT_CHOICE,
 } SlotKind;
 
-typedef struct Slot {
+typedef struct BlockSlot {
     SlotKind kind;
     const char *name;
-} Slot;
+} BlockSlot;
 
 // The small block that sits in a menu's slot.
-typedef struct Menu {
+typedef struct BlockMenu {
     const char *opcode, *field;
     const char *first; // what it shows when a block covers it
-} Menu;
+} BlockMenu;
 
 enum { MAX_SLOTS = 3 };
 
-typedef struct BlockKind {
+typedef struct BlockSpec {
     const char *name; // in the notation
     const char *opcode;
-    Shape shape;
-    Slot slots[MAX_SLOTS]; // one an argument
-    const Menu *menu;
-    const char *fixed_field, *fixed_value; // a field that the name settles
-} BlockKind;
+    BlockShape shape;
+    BlockSlot slots[MAX_SLOTS]; // one an argument
+    const BlockMenu *menu;
+    const char *fixed_field, *fixed_value; // a field whose value follows from the name
+} BlockSpec;
 
 // NULL if there is none.
-const BlockKind *catalogue_find(const char *name);
-int catalogue_slot_count(const BlockKind *kind);
+const BlockSpec *catalogue_find(const char *name);
+int catalogue_slot_count(const BlockSpec *kind);
 
 #endif

@@ -21,54 +21,54 @@ enum {
     GAP = 48,
 };
 
-typedef struct Size {
+typedef struct BlockSize {
     int width, height;
-} Size;
+} BlockSize;
 
 static int text_width(const char *text) {
     return SLOT_PADDING + LETTER_WIDTH * (int)strlen(text);
 }
 
-static int label_width(const Piece *piece) {
-    if (piece->kind == PIECE_NUMBER) {
+static int label_width(const ScratchBlock *block) {
+    if (block->kind == BLOCK_NUMBER) {
         return text_width("0.0");
     }
-    if (piece->kind == PIECE_BLOCK) {
-        return piece_is_value(piece) ? OPERATOR_WIDTH * (1 + (int)strlen(piece->block->name))
+    if (block->kind == BLOCK_BUILTIN) {
+        return block_is_value(block) ? OPERATOR_WIDTH * (1 + (int)strlen(block->spec->name))
                                      : LABEL_WIDTH;
     }
-    if (!piece->declared) {
-        return text_width(piece->text);
+    if (!block->declared) {
+        return text_width(block->text);
     }
-    const Node *head = piece->declared->head;
+    const SyntaxNode *head = block->declared->head;
     int width = text_width(head->text);
     for (int i = 0; i < head->argument_count; i++) {
-        width += text_width(head->arguments[i]->text) * (piece->kind == PIECE_DEFINITION ? 2 : 1);
+        width += text_width(head->arguments[i]->text) * (block->kind == BLOCK_DEFINITION ? 2 : 1);
     }
     return width;
 }
 
-// A block and its inputs. The height is only what they add to a plain row.
-static Size row_size(const Piece *piece) {
-    Size size = {label_width(piece), 0};
-    for (int i = 0; i < piece->input_count; i++) {
-        Size input = row_size(piece->inputs[i]);
+// A block and its inputs. The height is only what they add to a row with no reporters.
+static BlockSize row_size(const ScratchBlock *block) {
+    BlockSize size = {label_width(block), 0};
+    for (int i = 0; i < block->input_count; i++) {
+        BlockSize input = row_size(block->inputs[i]);
         size.width += input.width;
-        if (piece->inputs[i]->kind == PIECE_BLOCK) {
+        if (block->inputs[i]->kind == BLOCK_BUILTIN) {
             size.height = max_int(size.height, input.height + NEST_HEIGHT);
         }
     }
     return size;
 }
 
-static Size stack_size(const Piece *first) {
-    Size size = {0, 0};
-    for (const Piece *piece = first; piece; piece = piece->next) {
-        Size row = row_size(piece);
+static BlockSize stack_size(const ScratchBlock *first) {
+    BlockSize size = {0, 0};
+    for (const ScratchBlock *block = first; block; block = block->next) {
+        BlockSize row = row_size(block);
         size.width = max_int(size.width, row.width);
         size.height += ROW_HEIGHT + row.height;
-        for (int i = 0; i < (piece->otherwise ? 2 : piece->body != NULL); i++) {
-            Size arm = stack_size(i == 0 ? piece->body : piece->otherwise);
+        for (int i = 0; i < (block->otherwise ? 2 : block->body != NULL); i++) {
+            BlockSize arm = stack_size(i == 0 ? block->body : block->otherwise);
             size.width = max_int(size.width, ARM_WIDTH + arm.width);
             size.height += ARM_HEIGHT + arm.height;
         }
@@ -86,8 +86,8 @@ static int comment_height(const char *text) {
     return COMMENT_FRAME + COMMENT_LINE_HEIGHT * lines;
 }
 
-Place *layout_scripts(Arena *arena, const Declarations *declarations) {
-    Place *places = NEW(arena, Place, declarations->count);
+ScriptPosition *layout_scripts(Arena *arena, const Declarations *declarations) {
+    ScriptPosition *positions = NEW(arena, ScriptPosition, declarations->count);
     int column = 0, x = 0, y = 0, width = 0;
     for (int i = 0; i < declarations->count; i++) {
         const Declaration *each = &declarations->items[i];
@@ -99,15 +99,15 @@ Place *layout_scripts(Arena *arena, const Declarations *declarations) {
             x += width;
             y = width = 0;
         }
-        places[i] = (Place){.x = x, .comment_y = y};
+        positions[i] = (ScriptPosition){.x = x, .comment_y = y};
         if (each->comment) {
-            places[i].comment_height = comment_height(each->comment);
-            y += places[i].comment_height + GAP;
+            positions[i].comment_height = comment_height(each->comment);
+            y += positions[i].comment_height + GAP;
         }
-        places[i].script_y = y;
-        Size size = stack_size(each->script);
+        positions[i].script_y = y;
+        BlockSize size = stack_size(each->script);
         y += each->script ? size.height + HAT_HEIGHT : 0;
         width = max_int(width, max_int(size.width, COMMENT_WIDTH) + GAP);
     }
-    return places;
+    return positions;
 }

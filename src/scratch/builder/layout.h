@@ -8,11 +8,11 @@
 enum { COMMENT_WIDTH = 640 };
 
 // In the editor's units, with y down.
-typedef struct Place {
+typedef struct ScriptPosition {
     int x, comment_y, comment_height, script_y;
-} Place;
+} ScriptPosition;
 
-// One place for each declaration. Only those of notes and built scripts mean anything.
-Place *layout_scripts(Arena *arena, const Declarations *declarations);
+// One position for each declaration. Only those of notes and built scripts mean anything.
+ScriptPosition *layout_scripts(Arena *arena, const Declarations *declarations);
 
 #endif

@@ -1,224 +1,233 @@
-// Reads the notation of docs/notation.md by recursive descent.
+// Reads the notation of docs/internals/notation.md by recursive descent.
 #include "scratch/builder/notation.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum Token { TOKEN_WORD, TOKEN_NUMBER, TOKEN_TEXT, TOKEN_SIGN, TOKEN_LINE_END } Token;
+typedef enum NotationToken {
+    TOKEN_WORD,
+    TOKEN_NUMBER,
+    TOKEN_TEXT,
+    TOKEN_SIGN,
+    TOKEN_LINE_END
+} NotationToken;
 
-// After a mistake the reader sits at the end of the file, so every loop ends without checking.
-typedef struct Reader {
+// After an error the parser sits at the end of the file, so every loop ends without checking.
+typedef struct NotationParser {
     Context *ctx;
     const char *file, *at;
     int line, open_brackets;
     int indent;          // of the current line; -1 at the end of the file
     const char *comment; // the `#` lines just above it
-    Token token;
+    NotationToken token;
     const char *text; // the token's
     bool failed;
     Declarations *declarations;
     int column;
-} Reader;
+} NotationParser;
 
-bool notation_mistake(Context *ctx, const Node *where, const char *problem, const char *subject) {
+bool notation_error(Context *ctx, const SyntaxNode *where, const char *problem,
+                    const char *subject) {
     return fail(ctx, ERROR_INTERNAL, "%s:%d: %s '%s'", where->file, where->line, problem, subject);
 }
 
-static Node *new_node(const Reader *reader, NodeKind kind, const char *text) {
-    Node *node = NEW(reader->ctx->arena, Node, 1);
-    *node = (Node){.kind = kind, .text = text, .file = reader->file, .line = reader->line};
+static SyntaxNode *new_node(const NotationParser *parser, SyntaxKind kind, const char *text) {
+    SyntaxNode *node = NEW(parser->ctx->arena, SyntaxNode, 1);
+    *node = (SyntaxNode){.kind = kind, .text = text, .file = parser->file, .line = parser->line};
     return node;
 }
 
-static void mistake(Reader *reader, const char *problem, const char *subject) {
-    if (!reader->failed) {
-        notation_mistake(reader->ctx, new_node(reader, NODE_TEXT, ""), problem, subject);
+static void syntax_error(NotationParser *parser, const char *problem, const char *subject) {
+    if (!parser->failed) {
+        notation_error(parser->ctx, new_node(parser, NODE_TEXT, ""), problem, subject);
     }
-    reader->failed = true;
-    reader->at = "";
-    reader->token = TOKEN_LINE_END;
-    reader->text = "end of line";
-    reader->indent = -1;
+    parser->failed = true;
+    parser->at = "";
+    parser->token = TOKEN_LINE_END;
+    parser->text = "end of line";
+    parser->indent = -1;
 }
 
-static void skip_spaces(Reader *reader) {
-    for (;; reader->at++, reader->line++) {
-        reader->at += strspn(reader->at, " \r");
-        if (strncmp(reader->at, "//", 2) == 0) {
-            reader->at += strcspn(reader->at, "\n");
+static void skip_spaces(NotationParser *parser) {
+    for (;; parser->at++, parser->line++) {
+        parser->at += strspn(parser->at, " \r");
+        if (strncmp(parser->at, "//", 2) == 0) {
+            parser->at += strcspn(parser->at, "\n");
         }
-        if (*reader->at != '\n' || reader->open_brackets == 0) {
+        if (*parser->at != '\n' || parser->open_brackets == 0) {
             return;
         }
     }
 }
 
-static void advance(Reader *reader) {
-    skip_spaces(reader);
-    const char *start = reader->at;
+static void advance(NotationParser *parser) {
+    skip_spaces(parser);
+    const char *start = parser->at;
     size_t length = 0;
     if (*start == '\n' || *start == '\0') {
-        reader->token = TOKEN_LINE_END;
-        reader->text = "end of line";
+        parser->token = TOKEN_LINE_END;
+        parser->text = "end of line";
         return;
     }
     if (*start == '"') {
-        reader->token = TOKEN_TEXT;
+        parser->token = TOKEN_TEXT;
         length = strcspn(++start, "\"\n");
         if (start[length] != '"') {
-            mistake(reader, "expected", "\"");
+            syntax_error(parser, "expected", "\"");
             return;
         }
-        reader->at += 2;
+        parser->at += 2;
     } else if (isalnum((unsigned char)*start)) {
-        reader->token = isdigit((unsigned char)*start) ? TOKEN_NUMBER : TOKEN_WORD;
+        parser->token = isdigit((unsigned char)*start) ? TOKEN_NUMBER : TOKEN_WORD;
         while (isalnum((unsigned char)start[length]) || start[length] == '_' ||
                start[length] == '.') {
             length++;
         }
     } else {
-        reader->token = TOKEN_SIGN;
+        parser->token = TOKEN_SIGN;
         length = strchr("=!<>+-", *start) && start[1] == '=' ? 2 : 1;
-        reader->open_brackets +=
+        parser->open_brackets +=
             (*start == '(' || *start == '[') - (*start == ')' || *start == ']');
     }
-    reader->at += length;
-    reader->text = arena_string(reader->ctx->arena, start, length);
+    parser->at += length;
+    parser->text = arena_string(parser->ctx->arena, start, length);
 }
 
-static bool sees(const Reader *reader, const char *text) {
-    return reader->token != TOKEN_TEXT && strcmp(reader->text, text) == 0;
+static bool next_is(const NotationParser *parser, const char *text) {
+    return parser->token != TOKEN_TEXT && strcmp(parser->text, text) == 0;
 }
 
-static bool accept(Reader *reader, const char *text) {
-    if (!sees(reader, text)) {
+static bool accept(NotationParser *parser, const char *text) {
+    if (!next_is(parser, text)) {
         return false;
     }
-    advance(reader);
+    advance(parser);
     return true;
 }
 
-static void expect(Reader *reader, const char *text) {
-    if (!accept(reader, text)) {
-        mistake(reader, "expected", text);
+static void expect(NotationParser *parser, const char *text) {
+    if (!accept(parser, text)) {
+        syntax_error(parser, "expected", text);
     }
 }
 
-static void declare(Reader *reader, Declaration declaration) {
-    declaration.column = reader->column;
-    LIST_ADD(reader->ctx->arena, *reader->declarations, declaration);
+static void declare(NotationParser *parser, Declaration declaration) {
+    declaration.column = parser->column;
+    LIST_ADD(parser->ctx->arena, *parser->declarations, declaration);
 }
 
 // Adds a `#` line to the comment. Lines run on, except an empty or indented one.
-static void read_comment(Reader *reader) {
-    const char *text = reader->at + 1 + (reader->at[1] == ' ');
+static void read_comment(NotationParser *parser) {
+    const char *text = parser->at + 1 + (parser->at[1] == ' ');
     int length = (int)strcspn(text, "\r\n");
-    const char *before = reader->comment ? reader->comment : "";
+    const char *before = parser->comment ? parser->comment : "";
     const char *gap = length == 0 ? "\n\n" : *text == ' ' ? "\n" : " ";
     if (!*before || before[strlen(before) - 1] == '\n') {
         gap = "";
     }
-    reader->comment = arena_printf(reader->ctx->arena, "%s%s%.*s", before, gap, length, text);
-    reader->at = text + strcspn(text, "\n");
+    parser->comment = arena_printf(parser->ctx->arena, "%s%s%.*s", before, gap, length, text);
+    parser->at = text + strcspn(text, "\n");
 }
 
 // Moves to the first token of the next line that has one.
-static void start_line(Reader *reader) {
-    reader->comment = NULL;
-    for (; *reader->at; reader->at += *reader->at == '\n', reader->line++) {
-        reader->indent = (int)strspn(reader->at, " ");
-        if (*reader->at == '#') {
-            read_comment(reader);
+static void start_line(NotationParser *parser) {
+    parser->comment = NULL;
+    for (; *parser->at; parser->at += *parser->at == '\n', parser->line++) {
+        parser->indent = (int)strspn(parser->at, " ");
+        if (*parser->at == '#') {
+            read_comment(parser);
             continue;
         }
-        advance(reader);
-        if (reader->token != TOKEN_LINE_END) {
+        advance(parser);
+        if (parser->token != TOKEN_LINE_END) {
             return;
         }
-        if (reader->comment) {
-            declare(reader, (Declaration){.kind = DECLARED_NOTE, .comment = reader->comment});
-            reader->comment = NULL;
+        if (parser->comment) {
+            declare(parser, (Declaration){.kind = DECLARED_NOTE, .comment = parser->comment});
+            parser->comment = NULL;
         }
     }
-    reader->indent = -1;
+    parser->indent = -1;
 }
 
-static void end_line(Reader *reader) {
-    if (reader->token != TOKEN_LINE_END) {
-        mistake(reader, "unexpected", reader->text);
+static void end_line(NotationParser *parser) {
+    if (parser->token != TOKEN_LINE_END) {
+        syntax_error(parser, "unexpected", parser->text);
     }
-    reader->at += *reader->at == '\n';
-    reader->line++;
-    start_line(reader);
+    parser->at += *parser->at == '\n';
+    parser->line++;
+    start_line(parser);
 }
 
-static Node *call(const Reader *reader, const char *name, const Node *a, const Node *b) {
-    Node *node = new_node(reader, NODE_CALL, name);
+static SyntaxNode *call(const NotationParser *parser, const char *name, const SyntaxNode *a,
+                        const SyntaxNode *b) {
+    SyntaxNode *node = new_node(parser, NODE_CALL, name);
     node->arguments[0] = a;
     node->arguments[1] = b;
     node->argument_count = (a != NULL) + (b != NULL);
     return node;
 }
 
-static Node *read_name(Reader *reader) {
-    Node *node = new_node(reader, NODE_NAME, reader->text);
-    if (reader->token != TOKEN_WORD) {
-        mistake(reader, "unexpected", reader->text);
+static SyntaxNode *read_name(NotationParser *parser) {
+    SyntaxNode *node = new_node(parser, NODE_NAME, parser->text);
+    if (parser->token != TOKEN_WORD) {
+        syntax_error(parser, "unexpected", parser->text);
     }
-    advance(reader);
+    advance(parser);
     return node;
 }
 
-static Node *read_expression(Reader *reader);
+static SyntaxNode *read_expression(NotationParser *parser);
 
 // `name`, `name[index]` or `name(arguments)`.
-static Node *read_named(Reader *reader) {
-    Node *node = read_name(reader);
-    if (accept(reader, "[")) {
-        node = call(reader, "item", node, read_expression(reader));
-        expect(reader, "]");
-    } else if (accept(reader, "(")) {
+static SyntaxNode *read_named(NotationParser *parser) {
+    SyntaxNode *node = read_name(parser);
+    if (accept(parser, "[")) {
+        node = call(parser, "item", node, read_expression(parser));
+        expect(parser, "]");
+    } else if (accept(parser, "(")) {
         node->kind = NODE_CALL;
-        for (bool more = !sees(reader, ")"); more && node->argument_count < MAX_ARGUMENTS;
-             more = accept(reader, ",")) {
-            node->arguments[node->argument_count++] = read_expression(reader);
+        for (bool more = !next_is(parser, ")"); more && node->argument_count < MAX_ARGUMENTS;
+             more = accept(parser, ",")) {
+            node->arguments[node->argument_count++] = read_expression(parser);
         }
-        expect(reader, ")");
+        expect(parser, ")");
     }
     return node;
 }
 
-static Node *read_operand(Reader *reader) {
-    if (accept(reader, "-")) {
-        return call(reader, "-", new_node(reader, NODE_NUMBER, "0"), read_operand(reader));
+static SyntaxNode *read_operand(NotationParser *parser) {
+    if (accept(parser, "-")) {
+        return call(parser, "-", new_node(parser, NODE_NUMBER, "0"), read_operand(parser));
     }
-    if (accept(reader, "(")) {
-        Node *inside = read_expression(reader);
-        expect(reader, ")");
+    if (accept(parser, "(")) {
+        SyntaxNode *inside = read_expression(parser);
+        expect(parser, ")");
         return inside;
     }
-    if (reader->token != TOKEN_NUMBER && reader->token != TOKEN_TEXT) {
-        return read_named(reader);
+    if (parser->token != TOKEN_NUMBER && parser->token != TOKEN_TEXT) {
+        return read_named(parser);
     }
-    Node *node = new_node(reader, NODE_TEXT, reader->text);
-    if (reader->token == TOKEN_NUMBER) {
+    SyntaxNode *node = new_node(parser, NODE_TEXT, parser->text);
+    if (parser->token == TOKEN_NUMBER) {
         char *end = NULL;
         node->kind = NODE_NUMBER;
         node->number = strtod(node->text, &end);
         if (*end) {
-            mistake(reader, "not a number:", node->text);
+            syntax_error(parser, "not a number:", node->text);
         }
     }
-    advance(reader);
+    advance(parser);
     return node;
 }
 
-// Loosest first. Scratch has no block for the three comparisons that have an opposite here.
-enum { NOT_LEVEL = 3 };
-static const struct Operator {
+// Lowest precedence first. Scratch has no block for the three comparisons that have an opposite
+// here.
+enum { NOT_PRECEDENCE = 3 };
+static const struct BinaryOperator {
     const char *sign;
-    int level;
+    int precedence;
     const char *opposite;
 } OPERATORS[] = {
     {"or", 1, NULL}, {"and", 2, NULL}, {"<", 3, NULL},  {">", 3, NULL}, {"==", 3, NULL},
@@ -226,71 +235,72 @@ static const struct Operator {
     {"*", 5, NULL},  {"/", 5, NULL},   {"%", 5, NULL},
 };
 
-static const struct Operator *accept_operator(Reader *reader, int level) {
+static const struct BinaryOperator *accept_operator(NotationParser *parser, int precedence) {
     for (int i = 0; i < COUNT_OF(OPERATORS); i++) {
-        if (OPERATORS[i].level >= level && accept(reader, OPERATORS[i].sign)) {
+        if (OPERATORS[i].precedence >= precedence && accept(parser, OPERATORS[i].sign)) {
             return &OPERATORS[i];
         }
     }
     return NULL;
 }
 
-static Node *read_operators(Reader *reader, int level) {
-    Node *left = accept(reader, "not")
-                     ? call(reader, "not", read_operators(reader, NOT_LEVEL), NULL)
-                     : read_operand(reader);
-    for (const struct Operator *found; (found = accept_operator(reader, level));) {
-        Node *right = read_operators(reader, found->level + 1);
+static SyntaxNode *read_operators(NotationParser *parser, int precedence) {
+    SyntaxNode *left = accept(parser, "not")
+                           ? call(parser, "not", read_operators(parser, NOT_PRECEDENCE), NULL)
+                           : read_operand(parser);
+    for (const struct BinaryOperator *found; (found = accept_operator(parser, precedence));) {
+        SyntaxNode *right = read_operators(parser, found->precedence + 1);
         left = found->opposite
-                   ? call(reader, "not", call(reader, found->opposite, left, right), NULL)
-                   : call(reader, found->sign, left, right);
+                   ? call(parser, "not", call(parser, found->opposite, left, right), NULL)
+                   : call(parser, found->sign, left, right);
     }
     return left;
 }
 
-static Node *read_expression(Reader *reader) {
-    return read_operators(reader, 1);
+static SyntaxNode *read_expression(NotationParser *parser) {
+    return read_operators(parser, 1);
 }
 
-static Node *assignment(const Reader *reader, const Node *target, const char *sign, Node *value) {
+static SyntaxNode *assignment(const NotationParser *parser, const SyntaxNode *target,
+                              const char *sign, SyntaxNode *value) {
     if (target->kind == NODE_NAME) {
         if (*sign == '-') {
-            value = call(reader, "-", new_node(reader, NODE_NUMBER, "0"), value);
+            value = call(parser, "-", new_node(parser, NODE_NUMBER, "0"), value);
         }
-        return call(reader, *sign == '=' ? "=" : "+=", target, value);
+        return call(parser, *sign == '=' ? "=" : "+=", target, value);
     }
-    Node *node = call(reader, "replace", target->arguments[0], target->arguments[1]);
+    SyntaxNode *node = call(parser, "replace", target->arguments[0], target->arguments[1]);
     node->arguments[2] =
-        *sign == '=' ? value : call(reader, *sign == '+' ? "+" : "-", target, value);
+        *sign == '=' ? value : call(parser, *sign == '+' ? "+" : "-", target, value);
     node->argument_count = 3;
     return node;
 }
 
-static Node *read_simple_statement(Reader *reader) {
-    Node *node = read_named(reader);
-    const char *sign = reader->text;
+static SyntaxNode *read_simple_statement(NotationParser *parser) {
+    SyntaxNode *node = read_named(parser);
+    const char *sign = parser->text;
     bool assignable =
         node->kind == NODE_NAME || (strcmp(node->text, "item") == 0 && node->argument_count == 2);
-    if (assignable && (accept(reader, "=") || accept(reader, "+=") || accept(reader, "-="))) {
-        node = assignment(reader, node, sign, read_expression(reader));
+    if (assignable && (accept(parser, "=") || accept(parser, "+=") || accept(parser, "-="))) {
+        node = assignment(parser, node, sign, read_expression(parser));
     }
-    end_line(reader);
+    end_line(parser);
     return node;
 }
 
-static Node *read_statement(Reader *reader);
+static SyntaxNode *read_statement(NotationParser *parser);
 
 // A colon, then one statement on the same line or any number indented beneath it.
-static Node *read_body(Reader *reader) {
-    int outer = reader->indent;
-    expect(reader, ":");
-    if (reader->token != TOKEN_LINE_END) {
-        return read_simple_statement(reader);
+static SyntaxNode *read_body(NotationParser *parser) {
+    int outer = parser->indent;
+    expect(parser, ":");
+    if (parser->token != TOKEN_LINE_END) {
+        return read_simple_statement(parser);
     }
-    end_line(reader);
-    Node *first = NULL, *last = NULL;
-    for (int indent = reader->indent; indent > outer && reader->indent == indent;) {
-        Node *statement = read_statement(reader);
+    end_line(parser);
+    SyntaxNode *first = NULL, *last = NULL;
+    for (int indent = parser->indent; indent > outer && parser->indent == indent;) {
+        SyntaxNode *statement = read_statement(parser);
         if (last) {
             last->next = statement;
         } else {
@@ -298,68 +308,68 @@ static Node *read_body(Reader *reader) {
         }
         last = statement;
     }
-    if (reader->indent > outer) {
-        mistake(reader, "wrong indent before", reader->text);
+    if (parser->indent > outer) {
+        syntax_error(parser, "wrong indent before", parser->text);
     }
     return first;
 }
 
-static Node *read_statement(Reader *reader) {
-    int indent = reader->indent;
-    Node *node = call(reader, reader->text, NULL, NULL);
-    if (accept(reader, "if") || accept(reader, "repeat") || accept(reader, "until")) {
-        node->arguments[node->argument_count++] = read_expression(reader);
-    } else if (!accept(reader, "forever")) {
-        return read_simple_statement(reader);
+static SyntaxNode *read_statement(NotationParser *parser) {
+    int indent = parser->indent;
+    SyntaxNode *node = call(parser, parser->text, NULL, NULL);
+    if (accept(parser, "if") || accept(parser, "repeat") || accept(parser, "until")) {
+        node->arguments[node->argument_count++] = read_expression(parser);
+    } else if (!accept(parser, "forever")) {
+        return read_simple_statement(parser);
     }
-    node->body = read_body(reader);
-    if (strcmp(node->text, "if") == 0 && reader->indent == indent && accept(reader, "else")) {
-        node->otherwise = sees(reader, "if") ? read_statement(reader) : read_body(reader);
+    node->body = read_body(parser);
+    if (strcmp(node->text, "if") == 0 && parser->indent == indent && accept(parser, "else")) {
+        node->otherwise = next_is(parser, "if") ? read_statement(parser) : read_body(parser);
     }
     return node;
 }
 
-static void read_declaration(Reader *reader) {
-    Declaration made = {.comment = reader->comment};
-    made.is_shared = accept(reader, "shared");
-    made.is_public = accept(reader, "public");
-    if (sees(reader, "var") || sees(reader, "list")) {
-        made.kind = sees(reader, "var") ? DECLARED_VARIABLE : DECLARED_LIST;
-        for (advance(reader); reader->token != TOKEN_LINE_END;) {
-            made.head = read_name(reader);
-            declare(reader, made);
+static void read_declaration(NotationParser *parser) {
+    Declaration declaration = {.comment = parser->comment};
+    declaration.is_shared = accept(parser, "shared");
+    declaration.is_public = accept(parser, "public");
+    if (next_is(parser, "var") || next_is(parser, "list")) {
+        declaration.kind = next_is(parser, "var") ? DECLARED_VARIABLE : DECLARED_LIST;
+        for (advance(parser); parser->token != TOKEN_LINE_END;) {
+            declaration.head = read_name(parser);
+            declare(parser, declaration);
         }
-        end_line(reader);
-    } else if (accept(reader, "const")) {
-        made.kind = DECLARED_VALUE;
-        made.head = read_named(reader);
-        expect(reader, "=");
-        made.body = read_expression(reader);
-        declare(reader, made);
-        end_line(reader);
+        end_line(parser);
+    } else if (accept(parser, "const")) {
+        declaration.kind = DECLARED_VALUE;
+        declaration.head = read_named(parser);
+        expect(parser, "=");
+        declaration.body = read_expression(parser);
+        declare(parser, declaration);
+        end_line(parser);
     } else {
-        made.kind = sees(reader, "when")     ? DECLARED_HAT
-                    : sees(reader, "inline") ? DECLARED_INLINE
-                                             : DECLARED_BLOCK;
-        expect(reader, made.kind == DECLARED_BLOCK ? "define" : reader->text);
-        made.head = read_named(reader);
+        declaration.kind = next_is(parser, "when")     ? DECLARED_HAT
+                           : next_is(parser, "inline") ? DECLARED_INLINE
+                                                       : DECLARED_BLOCK;
+        expect(parser, declaration.kind == DECLARED_BLOCK ? "define" : parser->text);
+        declaration.head = read_named(parser);
         // Declared before its body is read, so that it comes before any note that follows.
-        int place = reader->declarations->count;
-        declare(reader, made);
-        const Node *body = read_body(reader);
-        reader->declarations->items[place].body = body;
+        int index = parser->declarations->count;
+        declare(parser, declaration);
+        const SyntaxNode *body = read_body(parser);
+        parser->declarations->items[index].body = body;
     }
 }
 
 bool notation_read(Context *ctx, ScriptFile file, int column, Declarations *declarations) {
-    Reader reader = {.ctx = ctx,
-                     .file = file.name,
-                     .at = (const char *)file.text->data,
-                     .line = 1,
-                     .declarations = declarations,
-                     .column = column};
-    for (start_line(&reader); reader.indent >= 0;) {
-        read_declaration(&reader);
+    NotationParser parser = {.ctx = ctx,
+                             .file = file.name,
+                             .at = (const char *)file.text->data,
+                             .line = 1,
+                             .declarations = declarations,
+                             .column = column};
+    for (start_line(&parser); parser.indent >= 0;) {
+        read_declaration(&parser);
     }
-    return !reader.failed;
+    return !parser.failed;
 }

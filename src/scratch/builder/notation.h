@@ -1,4 +1,4 @@
-// Script files as a tree. Operators, assignments and loops all become calls, named as in
+// Script files as a syntax tree. Operators, assignments and loops all become calls, named as in
 // catalogue.c: `a[i] = b + 1` is replace(a, i, +(b, 1)).
 #ifndef LOPE_SCRATCH_BUILDER_NOTATION_H
 #define LOPE_SCRATCH_BUILDER_NOTATION_H
@@ -7,42 +7,43 @@
 
 enum { MAX_ARGUMENTS = 12 };
 
-typedef enum NodeKind { NODE_NUMBER, NODE_TEXT, NODE_NAME, NODE_CALL } NodeKind;
+typedef enum SyntaxKind { NODE_NUMBER, NODE_TEXT, NODE_NAME, NODE_CALL } SyntaxKind;
 
-typedef struct Node {
-    NodeKind kind;
+typedef struct SyntaxNode {
+    SyntaxKind kind;
     const char *text; // the text, the name, or what is called
     double number;
-    const struct Node *arguments[MAX_ARGUMENTS];
+    const struct SyntaxNode *arguments[MAX_ARGUMENTS];
     int argument_count;
-    const struct Node *body, *otherwise; // the first statement under a loop, an `if` or its `else`
-    const struct Node *next;             // the statement after this one
+    const struct SyntaxNode *body,
+        *otherwise;                // the first statement under a loop, an `if` or its `else`
+    const struct SyntaxNode *next; // the statement after this one
     const char *file;
     int line;
-} Node;
+} SyntaxNode;
 
-typedef enum Declared {
+typedef enum DeclarationKind {
     DECLARED_VARIABLE,
     DECLARED_LIST,
-    DECLARED_VALUE,  // `const`: an expression, written out wherever it is used
+    DECLARED_VALUE,  // `const`: an expression, inlined wherever it is used
     DECLARED_INLINE, // statements, likewise
     DECLARED_BLOCK,  // a custom block
     DECLARED_HAT,
     DECLARED_NOTE, // a comment on its own
-} Declared;
+} DeclarationKind;
 
 typedef struct Declaration {
-    Declared kind;
-    const Node *head;    // its name and parameters, or a hat's event
-    const Node *body;    // a value's expression, or the first statement
-    const char *comment; // shown in the editor; may be NULL
-    bool is_shared;      // a variable or list of the stage
-    bool is_public;      // a block that is kept even if nothing calls it
-    int column;          // which file it came from
+    DeclarationKind kind;
+    const SyntaxNode *head; // its name and parameters, or a hat's event
+    const SyntaxNode *body; // a value's expression, or the first statement
+    const char *comment;    // shown in the editor; may be NULL
+    bool is_shared;         // a variable or list of the stage
+    bool is_public;         // a block that is kept even if nothing calls it
+    int column;             // which file it came from
 
     // Filled in by blocks_build.
     bool reached;
-    const struct Piece *script; // a hat's or custom block's
+    const struct ScratchBlock *script; // a hat's or custom block's
 } Declaration;
 
 typedef LIST(Declaration) Declarations;
@@ -51,6 +52,7 @@ typedef LIST(Declaration) Declarations;
 bool notation_read(Context *ctx, ScriptFile file, int column, Declarations *declarations);
 
 // Sets the error to "file:line: problem 'subject'", and returns false.
-bool notation_mistake(Context *ctx, const Node *where, const char *problem, const char *subject);
+bool notation_error(Context *ctx, const SyntaxNode *where, const char *problem,
+                    const char *subject);
 
 #endif

@@ -16,22 +16,23 @@ enum {
     VALUE_VARIABLE = 12
 };
 
-typedef struct Writer {
+typedef struct ScriptWriter {
     Arena *arena;
     Buffer *json;
     const Declarations *declarations;
-    Messages *messages;
+    BroadcastNames *messages;
     int block_count;
-    Place place; // of the script being written
-} Writer;
+    ScriptPosition position; // of the script being written
+} ScriptWriter;
 
-// A block's parts, gathered apart because the blocks inside it are written meanwhile.
-typedef struct Entry {
+// A block's parts, buffered separately because the blocks inside it are written meanwhile.
+typedef struct BlockJson {
     int id, parent, next; // 0 for none
     const char *opcode;
-    bool stacks, is_shadow; // it is run as a statement; it cannot be dragged out
+    bool is_statement;
+    bool is_shadow; // Scratch's word for a block that cannot be dragged out of its slot
     Buffer inputs, fields, mutation;
-} Entry;
+} BlockJson;
 
 void serialise_comma(Buffer *json) {
     if (json->size > 0 && !strchr("{[", json->data[json->size - 1])) {
@@ -45,7 +46,7 @@ static void add_key(Buffer *json, const char *key) {
     buffer_byte(json, ':');
 }
 
-static const char *spaced(Arena *arena, const char *name) {
+static const char *display_name(Arena *arena, const char *name) {
     char *copy = arena_string(arena, name, strlen(name));
     for (char *at = strchr(copy, '_'); at; at = strchr(at, '_')) {
         *at = ' ';
@@ -69,12 +70,13 @@ static const char *data_id(Arena *arena, const Declarations *all, const Declarat
                            : short_id(arena, (int)(data - all->items));
 }
 
-static const char *name_and_id(const Writer *writer, const Declaration *data) {
-    return arena_printf(writer->arena, "\"%s\",\"%s\"", spaced(writer->arena, data->head->text),
+static const char *name_and_id(const ScriptWriter *writer, const Declaration *data) {
+    return arena_printf(writer->arena, "\"%s\",\"%s\"",
+                        display_name(writer->arena, data->head->text),
                         data_id(writer->arena, writer->declarations, data));
 }
 
-static void add_message(const Writer *writer, Buffer *json, const char *name) {
+static void add_message(const ScriptWriter *writer, Buffer *json, const char *name) {
     bool known = false;
     for (int i = 0; i < writer->messages->count; i++) {
         known = known || strcmp(writer->messages->items[i], name) == 0;
@@ -88,104 +90,106 @@ static void add_message(const Writer *writer, Buffer *json, const char *name) {
 }
 
 // The shortest text that gives the number back.
-static const char *literal_text(Arena *arena, const Piece *piece) {
-    if (piece->kind == PIECE_TEXT) {
-        return piece->text;
+static const char *literal_text(Arena *arena, const ScratchBlock *block) {
+    if (block->kind == BLOCK_TEXT) {
+        return block->text;
     }
-    const char *text = arena_printf(arena, "%.15g", piece->number);
-    return strtod(text, NULL) == piece->number ? text : arena_printf(arena, "%.17g", piece->number);
+    const char *text = arena_printf(arena, "%.15g", block->number);
+    return strtod(text, NULL) == block->number ? text : arena_printf(arena, "%.17g", block->number);
 }
 
-static Entry start_entry(Writer *writer, const char *opcode, int parent) {
+static BlockJson begin_block(ScriptWriter *writer, const char *opcode, int parent) {
     Buffer empty = {.arena = writer->arena};
-    return (Entry){.id = ++writer->block_count,
-                   .parent = parent,
-                   .opcode = opcode,
-                   .inputs = empty,
-                   .fields = empty,
-                   .mutation = empty};
+    return (BlockJson){.id = ++writer->block_count,
+                       .parent = parent,
+                       .opcode = opcode,
+                       .inputs = empty,
+                       .fields = empty,
+                       .mutation = empty};
 }
 
-static const char *reference(const Writer *writer, int id) {
+static const char *reference(const ScriptWriter *writer, int id) {
     return arena_printf(writer->arena, "\"%s\"", short_id(writer->arena, id));
 }
 
 // Parts that are empty, null or false are left out, as Scratch's schema allows. They would be a
 // third of the file.
-static int finish_entry(const Writer *writer, const Entry *entry) {
+static int end_block(const ScriptWriter *writer, const BlockJson *pending) {
     Buffer *json = writer->json;
     serialise_comma(json);
-    buffer_printf(json, "%s:{\"opcode\":\"%s\"", reference(writer, entry->id), entry->opcode);
-    if (entry->parent) {
-        buffer_printf(json, ",\"parent\":%s", reference(writer, entry->parent));
+    buffer_printf(json, "%s:{\"opcode\":\"%s\"", reference(writer, pending->id), pending->opcode);
+    if (pending->parent) {
+        buffer_printf(json, ",\"parent\":%s", reference(writer, pending->parent));
     } else {
-        buffer_printf(json, ",\"parent\":null,\"topLevel\":true,\"x\":%d,\"y\":%d", writer->place.x,
-                      writer->place.script_y);
+        buffer_printf(json, ",\"parent\":null,\"topLevel\":true,\"x\":%d,\"y\":%d",
+                      writer->position.x, writer->position.script_y);
     }
-    if (entry->next) {
-        buffer_printf(json, ",\"next\":%s", reference(writer, entry->next));
-    } else if (entry->stacks) {
+    if (pending->next) {
+        buffer_printf(json, ",\"next\":%s", reference(writer, pending->next));
+    } else if (pending->is_statement) {
         buffer_text(json, ",\"next\":null"); // the VM tells null from missing here
     }
-    if (entry->inputs.size > 0) {
-        buffer_printf(json, ",\"inputs\":{%s}", buffer_string(&entry->inputs));
+    if (pending->inputs.size > 0) {
+        buffer_printf(json, ",\"inputs\":{%s}", buffer_string(&pending->inputs));
     }
-    if (entry->fields.size > 0) {
-        buffer_printf(json, ",\"fields\":{%s}", buffer_string(&entry->fields));
+    if (pending->fields.size > 0) {
+        buffer_printf(json, ",\"fields\":{%s}", buffer_string(&pending->fields));
     }
-    if (entry->is_shadow) {
+    if (pending->is_shadow) {
         buffer_text(json, ",\"shadow\":true");
     }
-    if (entry->mutation.size > 0) {
+    if (pending->mutation.size > 0) {
         buffer_printf(json, ",\"mutation\":{\"tagName\":\"mutation\",\"children\":[],%s}",
-                      buffer_string(&entry->mutation));
+                      buffer_string(&pending->mutation));
     }
     buffer_byte(json, '}');
-    return entry->id;
+    return pending->id;
 }
 
-static void add_choice(Entry *entry, const char *field, const char *value) {
-    add_key(&entry->fields, field);
-    buffer_byte(&entry->fields, '[');
-    buffer_json(&entry->fields, value);
-    buffer_text(&entry->fields, "]");
+static void add_choice(BlockJson *pending, const char *field, const char *value) {
+    add_key(&pending->fields, field);
+    buffer_byte(&pending->fields, '[');
+    buffer_json(&pending->fields, value);
+    buffer_text(&pending->fields, "]");
 }
 
-static int write_shadow(Writer *writer, const Menu *menu, const char *value, int parent) {
-    Entry entry = start_entry(writer, menu->opcode, parent);
-    entry.is_shadow = true;
-    add_choice(&entry, menu->field, value);
-    return finish_entry(writer, &entry);
+static int write_shadow(ScriptWriter *writer, const BlockMenu *menu, const char *value,
+                        int parent) {
+    BlockJson pending = begin_block(writer, menu->opcode, parent);
+    pending.is_shadow = true;
+    add_choice(&pending, menu->field, value);
+    return end_block(writer, &pending);
 }
 
-static int write_piece(Writer *writer, const Piece *piece, int parent);
+static int write_block(ScriptWriter *writer, const ScratchBlock *block, int parent);
 
-static void add_block_input(Writer *writer, Entry *entry, const char *name, const Piece *piece) {
-    if (piece) {
-        int id = write_piece(writer, piece, entry->id);
-        add_key(&entry->inputs, name);
-        buffer_printf(&entry->inputs, "[%d,%s]", INPUT_BLOCK, reference(writer, id));
+static void add_block_input(ScriptWriter *writer, BlockJson *pending, const char *name,
+                            const ScratchBlock *block) {
+    if (block) {
+        int id = write_block(writer, block, pending->id);
+        add_key(&pending->inputs, name);
+        buffer_printf(&pending->inputs, "[%d,%s]", INPUT_BLOCK, reference(writer, id));
     }
 }
 
-static void add_value_input(Writer *writer, Entry *entry, Slot slot, const Menu *menu,
-                            const Piece *piece) {
-    Buffer *json = &entry->inputs;
-    bool is_literal = piece->kind == PIECE_NUMBER || piece->kind == PIECE_TEXT;
+static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot slot,
+                            const BlockMenu *menu, const ScratchBlock *block) {
+    Buffer *json = &pending->inputs;
+    bool is_literal = block->kind == BLOCK_NUMBER || block->kind == BLOCK_TEXT;
     add_key(json, slot.name);
     buffer_printf(json, "[%d,", is_literal ? INPUT_VALUE : INPUT_BLOCK_OVER_VALUE);
-    if (piece->kind == PIECE_DATA) {
-        buffer_printf(json, "[%d,%s],", VALUE_VARIABLE, name_and_id(writer, piece->declared));
+    if (block->kind == BLOCK_DATA) {
+        buffer_printf(json, "[%d,%s],", VALUE_VARIABLE, name_and_id(writer, block->declared));
     } else if (!is_literal) {
-        buffer_printf(json, "%s,", reference(writer, write_piece(writer, piece, entry->id)));
+        buffer_printf(json, "%s,", reference(writer, write_block(writer, block, pending->id)));
     }
 
-    const char *text = is_literal ? literal_text(writer->arena, piece) : "";
+    const char *text = is_literal ? literal_text(writer->arena, block) : "";
     if (slot.kind == SLOT_MENU && menu) {
-        int id = write_shadow(writer, menu, is_literal ? text : menu->first, entry->id);
+        int id = write_shadow(writer, menu, is_literal ? text : menu->first, pending->id);
         buffer_printf(json, "%s]", reference(writer, id));
     } else if (slot.kind == SLOT_COLOUR) {
-        buffer_printf(json, "[%d,\"#%06x\"]]", VALUE_COLOUR, (unsigned)piece->number);
+        buffer_printf(json, "[%d,\"#%06x\"]]", VALUE_COLOUR, (unsigned)block->number);
     } else if (slot.kind == SLOT_BROADCAST) {
         buffer_printf(json, "[%d,", VALUE_MESSAGE);
         add_message(writer, json, text);
@@ -197,33 +201,33 @@ static void add_value_input(Writer *writer, Entry *entry, Slot slot, const Menu 
     }
 }
 
-static void describe_block(Writer *writer, Entry *entry, const Piece *piece) {
-    const BlockKind *kind = piece->block;
-    entry->opcode = piece->otherwise ? "control_if_else" : kind->opcode;
-    for (int i = 0; i < piece->input_count; i++) {
-        Slot slot = kind->slots[i];
-        const Piece *input = piece->inputs[i];
+static void describe_block(ScriptWriter *writer, BlockJson *pending, const ScratchBlock *block) {
+    const BlockSpec *kind = block->spec;
+    pending->opcode = block->otherwise ? "control_if_else" : kind->opcode;
+    for (int i = 0; i < block->input_count; i++) {
+        BlockSlot slot = kind->slots[i];
+        const ScratchBlock *input = block->inputs[i];
         if (slot.kind == SLOT_CONDITION) {
-            add_block_input(writer, entry, slot.name, input);
+            add_block_input(writer, pending, slot.name, input);
         } else if (slot.kind == SLOT_CHOICE) {
-            add_choice(entry, slot.name, input->text);
+            add_choice(pending, slot.name, input->text);
         } else if (slot.kind == SLOT_VARIABLE || slot.kind == SLOT_LIST) {
-            add_key(&entry->fields, slot.name);
-            buffer_printf(&entry->fields, "[%s]", name_and_id(writer, input->declared));
+            add_key(&pending->fields, slot.name);
+            buffer_printf(&pending->fields, "[%s]", name_and_id(writer, input->declared));
         } else if (slot.kind == SLOT_MESSAGE) {
-            add_key(&entry->fields, slot.name);
-            buffer_byte(&entry->fields, '[');
-            add_message(writer, &entry->fields, input->text);
-            buffer_byte(&entry->fields, ']');
+            add_key(&pending->fields, slot.name);
+            buffer_byte(&pending->fields, '[');
+            add_message(writer, &pending->fields, input->text);
+            buffer_byte(&pending->fields, ']');
         } else {
-            add_value_input(writer, entry, slot, kind->menu, input);
+            add_value_input(writer, pending, slot, kind->menu, input);
         }
     }
     if (kind->fixed_field) {
-        add_choice(entry, kind->fixed_field, kind->fixed_value);
+        add_choice(pending, kind->fixed_field, kind->fixed_value);
     }
-    add_block_input(writer, entry, "SUBSTACK", piece->body);
-    add_block_input(writer, entry, "SUBSTACK2", piece->otherwise);
+    add_block_input(writer, pending, "SUBSTACK", block->body);
+    add_block_input(writer, pending, "SUBSTACK2", block->otherwise);
 }
 
 // A mutation holds lists as JSON inside a string. `names` NULL gives an empty text for each.
@@ -238,84 +242,86 @@ static void add_inner_list(Buffer *mutation, const char *key, const char *const 
 
 static const char *const PARAMETER_IDS[MAX_ARGUMENTS] = {"a", "b", "c", "d", "e", "f",
                                                          "g", "h", "i", "j", "k", "l"};
-static const Menu PARAMETER = {"argument_reporter_string_number", "VALUE", ""};
+static const BlockMenu PARAMETER = {"argument_reporter_string_number", "VALUE", ""};
 
 // Marks a public block, and sorts it to the top of the editor's palette.
 #define STAR "\xE2\x98\x85 "
 
 // `draw(character, size)` reads "draw character: ( ) size: ( )". All run without screen refresh.
-static void describe_custom(const Writer *writer, Entry *entry, const Declaration *block) {
-    const Node *head = block->head;
-    buffer_printf(&entry->mutation, "\"proccode\":\"%s%s", block->is_public ? STAR : "",
-                  spaced(writer->arena, head->text));
+static void describe_custom(const ScriptWriter *writer, BlockJson *pending,
+                            const Declaration *custom) {
+    const SyntaxNode *head = custom->head;
+    buffer_printf(&pending->mutation, "\"proccode\":\"%s%s", custom->is_public ? STAR : "",
+                  display_name(writer->arena, head->text));
     for (int i = 0; i < head->argument_count; i++) {
-        buffer_printf(&entry->mutation, " %s: %%s",
-                      spaced(writer->arena, head->arguments[i]->text));
+        buffer_printf(&pending->mutation, " %s: %%s",
+                      display_name(writer->arena, head->arguments[i]->text));
     }
-    buffer_text(&entry->mutation, "\",\"warp\":\"true\"");
-    add_inner_list(&entry->mutation, "argumentids", PARAMETER_IDS, head->argument_count);
+    buffer_text(&pending->mutation, "\",\"warp\":\"true\"");
+    add_inner_list(&pending->mutation, "argumentids", PARAMETER_IDS, head->argument_count);
 }
 
-static int write_prototype(Writer *writer, const Declaration *block, int parent) {
-    const Node *head = block->head;
-    Entry entry = start_entry(writer, "procedures_prototype", parent);
-    entry.is_shadow = true;
+static int write_prototype(ScriptWriter *writer, const Declaration *custom, int parent) {
+    const SyntaxNode *head = custom->head;
+    BlockJson pending = begin_block(writer, "procedures_prototype", parent);
+    pending.is_shadow = true;
     const char *names[MAX_ARGUMENTS] = {0};
     for (int i = 0; i < head->argument_count; i++) {
-        names[i] = spaced(writer->arena, head->arguments[i]->text);
-        int id = write_shadow(writer, &PARAMETER, names[i], entry.id);
-        add_key(&entry.inputs, PARAMETER_IDS[i]);
-        buffer_printf(&entry.inputs, "[%d,%s]", INPUT_VALUE, reference(writer, id));
+        names[i] = display_name(writer->arena, head->arguments[i]->text);
+        int id = write_shadow(writer, &PARAMETER, names[i], pending.id);
+        add_key(&pending.inputs, PARAMETER_IDS[i]);
+        buffer_printf(&pending.inputs, "[%d,%s]", INPUT_VALUE, reference(writer, id));
     }
-    describe_custom(writer, &entry, block);
-    add_inner_list(&entry.mutation, "argumentnames", names, head->argument_count);
-    add_inner_list(&entry.mutation, "argumentdefaults", NULL, head->argument_count);
-    return finish_entry(writer, &entry);
+    describe_custom(writer, &pending, custom);
+    add_inner_list(&pending.mutation, "argumentnames", names, head->argument_count);
+    add_inner_list(&pending.mutation, "argumentdefaults", NULL, head->argument_count);
+    return end_block(writer, &pending);
 }
 
-static int write_piece(Writer *writer, const Piece *piece, int parent) {
-    Entry entry = start_entry(writer, PARAMETER.opcode, parent);
-    if (piece->kind == PIECE_PARAMETER) {
-        add_choice(&entry, PARAMETER.field, spaced(writer->arena, piece->text));
-    } else if (piece->kind == PIECE_DEFINITION) {
-        entry.opcode = "procedures_definition";
-        int id = write_prototype(writer, piece->declared, entry.id);
-        buffer_printf(&entry.inputs, "\"custom_block\":[%d,%s]", INPUT_VALUE,
+static int write_block(ScriptWriter *writer, const ScratchBlock *block, int parent) {
+    BlockJson pending = begin_block(writer, PARAMETER.opcode, parent);
+    if (block->kind == BLOCK_PARAMETER) {
+        add_choice(&pending, PARAMETER.field, display_name(writer->arena, block->text));
+    } else if (block->kind == BLOCK_DEFINITION) {
+        pending.opcode = "procedures_definition";
+        int id = write_prototype(writer, block->declared, pending.id);
+        buffer_printf(&pending.inputs, "\"custom_block\":[%d,%s]", INPUT_VALUE,
                       reference(writer, id));
-    } else if (piece->kind == PIECE_CALL) {
-        entry.opcode = "procedures_call";
-        describe_custom(writer, &entry, piece->declared);
-        for (int i = 0; i < piece->input_count; i++) {
-            add_value_input(writer, &entry, (Slot){SLOT_TEXT, PARAMETER_IDS[i]}, NULL,
-                            piece->inputs[i]);
+    } else if (block->kind == BLOCK_CALL) {
+        pending.opcode = "procedures_call";
+        describe_custom(writer, &pending, block->declared);
+        for (int i = 0; i < block->input_count; i++) {
+            add_value_input(writer, &pending, (BlockSlot){SLOT_TEXT, PARAMETER_IDS[i]}, NULL,
+                            block->inputs[i]);
         }
     } else {
-        describe_block(writer, &entry, piece);
+        describe_block(writer, &pending, block);
     }
-    entry.stacks = !piece_is_value(piece);
-    entry.next = piece->next ? write_piece(writer, piece->next, entry.id) : 0;
-    return finish_entry(writer, &entry);
+    pending.is_statement = !block_is_value(block);
+    pending.next = block->next ? write_block(writer, block->next, pending.id) : 0;
+    return end_block(writer, &pending);
 }
 
-void serialise_scripts(Buffer *json, const Declarations *declarations, Messages *messages) {
-    Writer writer = {json->arena, json, declarations, .messages = messages};
-    const Place *places = layout_scripts(json->arena, declarations);
+void serialise_scripts(Buffer *json, const Declarations *declarations, BroadcastNames *messages) {
+    ScriptWriter writer = {
+        .arena = json->arena, .json = json, .declarations = declarations, .messages = messages};
+    const ScriptPosition *positions = layout_scripts(json->arena, declarations);
     buffer_text(json, "\"blocks\":{");
     for (int i = 0; i < declarations->count; i++) {
         if (declarations->items[i].script) {
-            writer.place = places[i];
-            write_piece(&writer, declarations->items[i].script, 0);
+            writer.position = positions[i];
+            write_block(&writer, declarations->items[i].script, 0);
         }
     }
     buffer_text(json, "},\"comments\":{");
     for (int i = 0; i < declarations->count; i++) {
-        if (places[i].comment_height > 0) {
+        if (positions[i].comment_height > 0) {
             serialise_comma(json);
             buffer_printf(json,
                           "\"c%d\":{\"blockId\":null,\"x\":%d,\"y\":%d,\"width\":%d,\"height\":%d,"
                           "\"minimized\":false,\"text\":",
-                          i, places[i].x, places[i].comment_y, COMMENT_WIDTH,
-                          places[i].comment_height);
+                          i, positions[i].x, positions[i].comment_y, COMMENT_WIDTH,
+                          positions[i].comment_height);
             buffer_json(json, declarations->items[i].comment);
             buffer_byte(json, '}');
         }
@@ -337,7 +343,7 @@ static void add_items(Buffer *json, const Sprite *sprite, const char *name) {
 
 void serialise_data(Buffer *json, const Declarations *declarations, const Sprite *sprite,
                     bool shared) {
-    for (Declared kind = DECLARED_VARIABLE; kind <= DECLARED_LIST; kind++) {
+    for (DeclarationKind kind = DECLARED_VARIABLE; kind <= DECLARED_LIST; kind++) {
         buffer_text(json, kind == DECLARED_LIST ? "},\"lists\":{" : "\"variables\":{");
         for (int i = 0; i < declarations->count; i++) {
             const Declaration *each = &declarations->items[i];
@@ -345,7 +351,7 @@ void serialise_data(Buffer *json, const Declarations *declarations, const Sprite
                 continue;
             }
             add_key(json, data_id(json->arena, declarations, each));
-            buffer_printf(json, "[\"%s\",", spaced(json->arena, each->head->text));
+            buffer_printf(json, "[\"%s\",", display_name(json->arena, each->head->text));
             if (kind == DECLARED_LIST) {
                 add_items(json, sprite, each->head->text);
             } else {
@@ -357,7 +363,7 @@ void serialise_data(Buffer *json, const Declarations *declarations, const Sprite
     buffer_byte(json, '}');
 }
 
-void serialise_messages(Buffer *json, const Messages *messages) {
+void serialise_messages(Buffer *json, const BroadcastNames *messages) {
     buffer_text(json, "\"broadcasts\":{");
     for (int i = 0; i < messages->count; i++) {
         add_key(json, arena_printf(json->arena, "message %s", messages->items[i]));

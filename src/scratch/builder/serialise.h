@@ -4,17 +4,17 @@
 
 #include "scratch/builder/blocks.h"
 
-typedef LIST(const char *) Messages;
+typedef LIST(const char *) BroadcastNames;
 
 // Adds `"blocks":{...},"comments":{...}`, and gathers the broadcast messages that they name.
-void serialise_scripts(Buffer *json, const Declarations *declarations, Messages *messages);
+void serialise_scripts(Buffer *json, const Declarations *declarations, BroadcastNames *messages);
 
 // Adds `"variables":{...},"lists":{...}` for the stage (`shared`) or for the sprite.
 void serialise_data(Buffer *json, const Declarations *declarations, const Sprite *sprite,
                     bool shared);
 
 // Adds `"broadcasts":{...}`.
-void serialise_messages(Buffer *json, const Messages *messages);
+void serialise_messages(Buffer *json, const BroadcastNames *messages);
 
 // Adds a comma, unless a list or an object has just been opened.
 void serialise_comma(Buffer *json);

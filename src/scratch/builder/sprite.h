@@ -1,6 +1,7 @@
 // One sprite, described as data, and the two files that Scratch can open it from.
 //
-// docs/notation.md describes the script files. Only what a hat or a public block reaches is kept.
+// docs/internals/notation.md describes the script files. Only what a hat or a public block reaches
+// is kept.
 #ifndef LOPE_SCRATCH_BUILDER_SPRITE_H
 #define LOPE_SCRATCH_BUILDER_SPRITE_H
 
@@ -16,11 +17,11 @@ typedef struct ScriptFile {
 } ScriptFile;
 
 // A name that the scripts can use as they would a `const`: `text`, or `number` if that is NULL.
-typedef struct Constant {
+typedef struct ScriptConstant {
     const char *name;
     double number;
     const char *text;
-} Constant;
+} ScriptConstant;
 
 // The items that one of the scripts' lists starts with.
 typedef struct ListItems {
@@ -36,11 +37,12 @@ typedef struct Costume {
 
 typedef struct Sprite {
     const char *name;
-    const ScriptFile *files; // each becomes a column in the editor
-    const Constant *constants;
+    const ScriptFile *files;         // each becomes a column in the editor
+    const ScriptConstant *constants; // this sprite's settings
+    const ScriptConstant *imports; // values from C. Declared last, so that a new one changes no id
     const ListItems *lists;
     const Costume *costumes; // at least one; it starts in the first
-    int file_count, constant_count, list_count, costume_count;
+    int file_count, constant_count, import_count, list_count, costume_count;
 } Sprite;
 
 // An SVG with no size, and so no limit to how far `set size` can enlarge it.

@@ -1,31 +1,34 @@
 // Writes clips as glTF animations.
 //
-// Whatever one clip moves, all of them set, so that no engine is left to guess while it blends.
-#include "write/glb/parts.h"
+// Every clip has a channel for whatever any clip animates, so that no engine is left to guess while
+// it blends.
+#include "write/glb/animation.h"
+
+#include "write/glb/numbering.h"
 
 #include <string.h>
 
-typedef enum Path { ROTATION, TRANSLATION, SCALE, PATH_COUNT } Path;
+typedef enum GltfChannelPath { ROTATION, TRANSLATION, SCALE, PATH_COUNT } GltfChannelPath;
 
 static const char *const PATH_NAMES[] = {"rotation", "translation", "scale"};
-static const float STILL = 1e-6f; // a difference that is only rounding
+static const float ROUNDING_ERROR = 1e-6f; // a difference that is only rounding
 
-// One animation in the making.
-typedef struct Writer {
-    Document *document;
+// The state while one animation is written.
+typedef struct AnimationWriter {
+    GlbDocument *document;
     const Scene *scene;
     const Clip *clip;
     int key_count;
     int times, first_time; // accessors: of every key, and of the first alone
     Buffer samplers, channels;
     int channel_count;
-} Writer;
+} AnimationWriter;
 
-static int path_width(Path path) {
+static int path_width(GltfChannelPath path) {
     return path == ROTATION ? 4 : 3;
 }
 
-static const float *path_values(const Transform *transform, Path path) {
+static const float *path_values(const Transform *transform, GltfChannelPath path) {
     return path == ROTATION ? transform->rotation.raw
            : path == SCALE  ? transform->scale.raw
                             : transform->translation.raw;
@@ -42,24 +45,25 @@ static Transform joint_at(const Scene *scene, const Clip *clip, int joint, int k
     return transform;
 }
 
-// A vertex clip that travels has no target to close on.
+// A vertex clip that travels has no morph target for such a last key.
 static int count_keys(const Clip *clip) {
     bool can_close = !clip->positions || glms_vec3_norm2(clip->travel) == 0;
     return clip->frame_count + (clip->looping == LOOP_OPEN && can_close);
 }
 
-static bool strays_from(const Scene *scene, const Clip *clip, int joint, Path path,
-                        Transform still) {
+static bool differs_from(const Scene *scene, const Clip *clip, int joint, GltfChannelPath path,
+                         Transform still) {
     for (int key = 0; key < count_keys(clip); key++) {
         Transform now = joint_at(scene, clip, joint, key);
         for (int i = 0; i < path_width(path); i++)
-            if (fabsf(path_values(&now, path)[i] - path_values(&still, path)[i]) > STILL)
+            if (fabsf(path_values(&now, path)[i] - path_values(&still, path)[i]) > ROUNDING_ERROR)
                 return true;
     }
     return false;
 }
 
-static void add_channel(Writer *writer, int node, const char *path, int times, Array values) {
+static void add_channel(AnimationWriter *writer, int node, const char *path, int times,
+                        AccessorData values) {
     json_next(&writer->samplers);
     buffer_printf(&writer->samplers, "{\"input\":%d,\"output\":%d}", times,
                   document_add(writer->document, values));
@@ -69,10 +73,11 @@ static void add_channel(Writer *writer, int node, const char *path, int times, A
 }
 
 // A channel that holds still has one key, unless it is the first, which gives the clip its length.
-static void add_joint_channel(Writer *writer, int joint, Path path, float *values) {
+static void add_joint_channel(AnimationWriter *writer, int joint, GltfChannelPath path,
+                              float *values) {
     const Scene *scene = writer->scene;
     Transform previous = joint_at(scene, writer->clip, joint, 0);
-    bool whole = !writer->channel_count || strays_from(scene, writer->clip, joint, path, previous);
+    bool whole = !writer->channel_count || differs_from(scene, writer->clip, joint, path, previous);
     int count = whole ? writer->key_count : 1, width = path_width(path);
     for (int key = 0; key < count; key++) {
         Transform now = joint_at(scene, writer->clip, joint, key);
@@ -83,11 +88,13 @@ static void add_joint_channel(Writer *writer, int joint, Path path, float *value
         memcpy(values + key * width, path_values(&now, path), (size_t)width * sizeof *values);
         previous = now;
     }
-    add_channel(writer, joint, PATH_NAMES[path], whole ? writer->times : writer->first_time,
-                (Array){values, count, width, .component = GLTF_FLOAT});
+    add_channel(
+        writer, joint, PATH_NAMES[path], whole ? writer->times : writer->first_time,
+        (AccessorData){.items = values, .count = count, .width = width, .component = GLTF_FLOAT});
 }
 
-static void add_weight_channel(Writer *writer, Arena *arena, int first_target, int target_count) {
+static void add_weight_channel(AnimationWriter *writer, Arena *arena, int first_target,
+                               int target_count) {
     const Clip *clip = writer->clip;
     int morphs = writer->scene->mesh.morph_count;
     bool whole = clip->positions || clip->morph_weights || !writer->channel_count;
@@ -102,30 +109,39 @@ static void add_weight_channel(Writer *writer, Arena *arena, int first_target, i
     }
     add_channel(writer, glb_mesh_node(writer->scene), "weights",
                 whole ? writer->times : writer->first_time,
-                (Array){weights, count * target_count, 1, GLTF_FLOAT, .sparse = true});
+                (AccessorData){.items = weights,
+                               .count = count * target_count,
+                               .width = 1,
+                               .component = GLTF_FLOAT,
+                               .sparse = true});
 }
 
-static void add_animation(Document *document, const Scene *scene, const Animation *animation,
+static void add_animation(GlbDocument *document, const Scene *scene, const GlbAnimation *animation,
                           const bool *moved) {
     Arena arena = {0};
     const Clip *clip = &animation->clip;
-    Writer writer = {document,
-                     scene,
-                     clip,
-                     count_keys(clip),
-                     .samplers = {.arena = &arena},
-                     .channels = {.arena = &arena}};
+    AnimationWriter writer = {.document = document,
+                              .scene = scene,
+                              .clip = clip,
+                              .key_count = count_keys(clip),
+                              .samplers = {.arena = &arena},
+                              .channels = {.arena = &arena}};
     float *values = NEW(&arena, float, 4 * writer.key_count);
     for (int key = 0; key < writer.key_count; key++)
         values[key] = (float)(key / (double)clip->fps);
-    writer.times =
-        document_add(document, (Array){values, writer.key_count, 1, GLTF_FLOAT, .bounded = true});
+    writer.times = document_add(document, (AccessorData){.items = values,
+                                                         .count = writer.key_count,
+                                                         .width = 1,
+                                                         .component = GLTF_FLOAT,
+                                                         .bounded = true});
     if (scene->joint_count)
-        writer.first_time =
-            document_add(document, (Array){values, 1, 1, GLTF_FLOAT, .bounded = true});
+        writer.first_time = document_add(
+            document,
+            (AccessorData){
+                .items = values, .count = 1, .width = 1, .component = GLTF_FLOAT, .bounded = true});
     for (int i = 0; i < scene->joint_count * PATH_COUNT; i++)
         if (moved[i])
-            add_joint_channel(&writer, i / PATH_COUNT, (Path)(i % PATH_COUNT), values);
+            add_joint_channel(&writer, i / PATH_COUNT, (GltfChannelPath)(i % PATH_COUNT), values);
     int target_count = glb_targets_before(scene, scene->clip_count);
     if (target_count)
         add_weight_channel(&writer, &arena, animation->first_target, target_count);
@@ -143,7 +159,7 @@ static void add_animation(Document *document, const Scene *scene, const Animatio
     arena_free(&arena);
 }
 
-void glb_add_animations(Document *document, const Scene *scene, const Animation *animations,
+void glb_add_animations(GlbDocument *document, const Scene *scene, const GlbAnimation *animations,
                         int count) {
     if (!count || !(scene->joint_count || glb_targets_before(scene, scene->clip_count)))
         return;
@@ -152,8 +168,8 @@ void glb_add_animations(Document *document, const Scene *scene, const Animation 
         int joint = i / PATH_COUNT;
         moved[i] = i == 0; // an animation needs a channel
         for (int a = 0; a < count && !moved[i]; a++)
-            moved[i] = strays_from(scene, &animations[a].clip, joint, (Path)(i % PATH_COUNT),
-                                   scene->joints[joint].rest);
+            moved[i] = differs_from(scene, &animations[a].clip, joint,
+                                    (GltfChannelPath)(i % PATH_COUNT), scene->joints[joint].rest);
     }
     buffer_text(&document->json, ",\"animations\":[");
     for (int a = 0; a < count; a++)

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-enum { GLB_VERSION = 2, FILE_HEADER = 12, CHUNK_HEADER = 8, MOST_WIDTH = 16 };
+enum { GLB_VERSION = 2, FILE_HEADER = 12, CHUNK_HEADER = 8, MAX_WIDTH = 16 };
 
-Document document_new(Arena *arena) {
+GlbDocument document_new(Arena *arena) {
     Buffer empty = {.arena = arena};
-    Document document = {
+    GlbDocument document = {
         .arena = arena, .json = empty, .accessors = empty, .views = empty, .binary = empty};
     buffer_text(&document.json, "{");
     return document;
@@ -34,8 +34,8 @@ static void pad(Buffer *buffer, unsigned byte) {
 }
 
 // Stores numbers little-endian, and returns their view.
-static int add_view(Document *document, const void *numbers, size_t count, Component component,
-                    Usage usage) {
+static int add_view(GlbDocument *document, const void *numbers, size_t count,
+                    GltfComponentType component, GltfBufferTarget usage) {
     Buffer *binary = &document->binary;
     size_t start = binary->size;
     for (size_t i = 0; i < count; i++) {
@@ -57,9 +57,9 @@ static int add_view(Document *document, const void *numbers, size_t count, Compo
     return document->view_count++;
 }
 
-static void add_bounds(Buffer *json, Array array) {
+static void add_bounds(Buffer *json, AccessorData array) {
     const float *values = array.items;
-    float low[MOST_WIDTH], high[MOST_WIDTH];
+    float low[MAX_WIDTH], high[MAX_WIDTH];
     for (int c = 0; c < array.width; c++) {
         low[c] = high[c] = values[c];
         for (size_t i = 1; i < (size_t)array.count; i++) {
@@ -73,9 +73,9 @@ static void add_bounds(Buffer *json, Array array) {
 }
 
 // Returns false, having added nothing, where the whole array is hardly larger.
-static bool add_sparse(Document *document, Array array) {
+static bool add_sparse(GlbDocument *document, AccessorData array) {
     Arena arena = {0};
-    LIST(uint32_t) places = {0};
+    LIST(uint32_t) indices = {0};
     LIST(float) values = {0};
     for (int i = 0; i < array.count; i++) {
         const float *item = (const float *)array.items + (size_t)i * (size_t)array.width;
@@ -83,25 +83,25 @@ static bool add_sparse(Document *document, Array array) {
         for (int c = 0; c < array.width; c++)
             kept |= item[c] != 0;
         if (kept)
-            LIST_ADD(&arena, places, (uint32_t)i);
+            LIST_ADD(&arena, indices, (uint32_t)i);
         for (int c = 0; kept && c < array.width; c++)
             LIST_ADD(&arena, values, item[c]);
     }
-    bool smaller = places.count < array.count / 4;
+    bool smaller = indices.count < array.count / 4;
     if (smaller) {
-        int first = add_view(document, places.items, (size_t)places.count, GLTF_U32, GLTF_OTHER);
+        int first = add_view(document, indices.items, (size_t)indices.count, GLTF_U32, GLTF_OTHER);
         int second = add_view(document, values.items, (size_t)values.count, GLTF_FLOAT, GLTF_OTHER);
         buffer_printf(
             &document->accessors,
             ",\"sparse\":{\"count\":%d,\"indices\":{\"bufferView\":%d,\"componentType\":%d},"
             "\"values\":{\"bufferView\":%d}}",
-            places.count, first, GLTF_U32, second);
+            indices.count, first, GLTF_U32, second);
     }
     arena_free(&arena);
     return smaller;
 }
 
-int document_add(Document *document, Array array) {
+int document_add(GlbDocument *document, AccessorData array) {
     static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     Buffer *json = &document->accessors;
     json_next(json);
@@ -123,7 +123,7 @@ static void add_chunk(Buffer *out, const char type[4], const Buffer *contents) {
     buffer_add(out, contents->data, contents->size);
 }
 
-bool document_finish(Context *ctx, Document *document, Buffer *out) {
+bool document_finish(Context *ctx, GlbDocument *document, Buffer *out) {
     Buffer *json = &document->json;
     buffer_printf(json,
                   ",\"accessors\":[%s],\"bufferViews\":[%s],\"buffers\":[{\"byteLength\":%zu}]}",

@@ -1,35 +1,36 @@
-// A glTF file in the making: its JSON, and the arrays that the JSON points into.
+// A glTF file being written: its JSON, and the arrays that the JSON points into.
 #ifndef LOPE_WRITE_GLB_DOCUMENT_H
 #define LOPE_WRITE_GLB_DOCUMENT_H
 
 #include "base/buffer.h"
 #include "base/context.h"
 
-typedef struct Document {
+typedef struct GlbDocument {
     Arena *arena;
     Buffer json; // the top object, still open
     Buffer accessors, views, binary;
     int accessor_count, view_count;
-} Document;
+} GlbDocument;
 
-typedef enum { GLTF_U16 = 5123, GLTF_U32 = 5125, GLTF_FLOAT = 5126 } Component;
-typedef enum { GLTF_OTHER = 0, GLTF_VERTICES = 34962, GLTF_INDICES = 34963 } Usage;
+typedef enum { GLTF_U16 = 5123, GLTF_U32 = 5125, GLTF_FLOAT = 5126 } GltfComponentType;
+typedef enum { GLTF_OTHER = 0, GLTF_VERTICES = 34962, GLTF_INDICES = 34963 } GltfBufferTarget;
 
-typedef struct Array {
+// The data of one accessor.
+typedef struct AccessorData {
     const void *items;
     int count, width; // items, and components in each: 1, 3, 4 or 16
-    Component component;
-    Usage usage;
+    GltfComponentType component;
+    GltfBufferTarget usage;
     bool normalised; // integers that stand for 0 to 1
-    bool bounded;    // floats whose least and greatest the file must state
+    bool bounded;    // floats whose minimum and maximum the file must state
     bool sparse;     // floats that may be mostly zero, and are then stored as a list of the others
-} Array;
+} AccessorData;
 
-Document document_new(Arena *arena);
+GlbDocument document_new(Arena *arena);
 // Stores an array, and returns its accessor.
-int document_add(Document *document, Array array);
+int document_add(GlbDocument *document, AccessorData array);
 // Fails for a file past the format's 4 GiB.
-bool document_finish(Context *ctx, Document *document, Buffer *out);
+bool document_finish(Context *ctx, GlbDocument *document, Buffer *out);
 
 // Starts the next item of a JSON list or object: adds a comma, unless it is the first.
 void json_next(Buffer *json);

@@ -1,31 +1,33 @@
 // Writes the mesh with its colours, weights and morph targets, and the skin.
+#include "write/glb/figure.h"
+
 #include "base/colour.h"
 #include "scene/poser.h"
-#include "write/glb/parts.h"
+#include "write/glb/numbering.h"
 #include "write/glb/surface.h"
 
 #include <string.h>
 
-enum { SET = 4, MOST_WEIGHTS = 4 * SET }; // glTF stores weights in sets of four
+enum { SET_SIZE = 4, MAX_VERTEX_WEIGHTS = 4 * SET_SIZE }; // glTF stores weights in sets of four
 
-typedef struct Weights {
+typedef struct GlbWeights {
     int count;
-    Influence items[MOST_WEIGHTS];
-} Weights;
+    Influence items[MAX_VERTEX_WEIGHTS];
+} GlbWeights;
 
-static void add_attribute(Document *document, const char *name, Array array) {
+static void add_attribute(GlbDocument *document, const char *name, AccessorData array) {
     array.usage = GLTF_VERTICES;
     json_next(&document->json);
     buffer_printf(&document->json, "\"%s\":%d", name, document_add(document, array));
 }
 
-static void add_shape(Document *document, const Surface *surface, bool with_normals) {
+static void add_geometry(GlbDocument *document, const GlbSurface *surface, bool with_normals) {
     int count = surface->vertices.count;
     vec3s *positions = NEW(document->arena, vec3s, count),
           *normals = NEW(document->arena, vec3s, count);
     uint16_t *colours = NEW(document->arena, uint16_t, 4 * count);
     for (int v = 0; v < count; v++) {
-        const SurfaceVertex *vertex = &surface->vertices.items[v];
+        const GlbVertex *vertex = &surface->vertices.items[v];
         positions[v] = vertex->position;
         normals[v] = vertex->normal;
         vec3s linear = linear_from_srgb(colour_unpack(vertex->colour)); // as glTF has them
@@ -33,24 +35,36 @@ static void add_shape(Document *document, const Surface *surface, bool with_norm
             colours[4 * v + c] = (uint16_t)roundf(linear.raw[c] * UINT16_MAX);
         colours[4 * v + 3] = UINT16_MAX;
     }
-    add_attribute(document, "POSITION", (Array){positions, count, 3, GLTF_FLOAT, .bounded = true});
+    add_attribute(document, "POSITION",
+                  (AccessorData){.items = positions,
+                                 .count = count,
+                                 .width = 3,
+                                 .component = GLTF_FLOAT,
+                                 .bounded = true});
     if (with_normals)
-        add_attribute(document, "NORMAL", (Array){normals, count, 3, .component = GLTF_FLOAT});
-    add_attribute(document, "COLOR_0", (Array){colours, count, 4, GLTF_U16, .normalised = true});
+        add_attribute(
+            document, "NORMAL",
+            (AccessorData){.items = normals, .count = count, .width = 3, .component = GLTF_FLOAT});
+    add_attribute(document, "COLOR_0",
+                  (AccessorData){.items = colours,
+                                 .count = count,
+                                 .width = 4,
+                                 .component = GLTF_U16,
+                                 .normalised = true});
 }
 
 // glTF wants each joint once, and a sum of 1 to the last bit or so. The root holds what no joint
 // moves.
-static Weights vertex_weights(const Scene *scene, int vertex) {
+static GlbWeights vertex_weights(const Scene *scene, int vertex) {
     const Mesh *mesh = &scene->mesh;
-    Weights weights = {0};
+    GlbWeights weights = {0};
     float total = 0, others = 0;
     for (int i = mesh->first_influence[vertex]; i < mesh->first_influence[vertex + 1]; i++) {
         Influence influence = mesh->influences[i];
         int slot = 0;
         while (slot < weights.count && weights.items[slot].joint != influence.joint)
             slot++;
-        if (slot == MOST_WEIGHTS || influence.weight <= 0)
+        if (slot == MAX_VERTEX_WEIGHTS || influence.weight <= 0)
             continue;
         weights.count = max_int(weights.count, slot + 1);
         weights.items[slot].joint = influence.joint;
@@ -59,41 +73,47 @@ static Weights vertex_weights(const Scene *scene, int vertex) {
     }
     if (!weights.count)
         weights.items[weights.count++].joint = glb_root_node(scene);
-    for (int i = 1; i < weights.count; i++)
-        others += weights.items[i].weight /= total;
+    for (int i = 1; i < weights.count; i++) {
+        weights.items[i].weight /= total;
+        others += weights.items[i].weight;
+    }
     weights.items[0].weight = 1 - others;
     return weights;
 }
 
-static void add_weights(Context *ctx, Document *document, const Scene *scene,
-                        const Surface *surface) {
-    int count = surface->vertices.count, most = 1;
-    uint16_t *joints = NEW(document->arena, uint16_t, SET * count);
-    float *shares = NEW(document->arena, float, SET *count);
-    for (int first = 0; first < most; first += SET) {
+static void add_weights(Context *ctx, GlbDocument *document, const Scene *scene,
+                        const GlbSurface *surface) {
+    int count = surface->vertices.count, max_count = 1;
+    uint16_t *joints = NEW(document->arena, uint16_t, SET_SIZE * count);
+    float *set_weights = NEW(document->arena, float, SET_SIZE *count);
+    for (int first = 0; first < max_count; first += SET_SIZE) {
         for (int v = 0; v < count; v++) {
-            Weights weights = vertex_weights(scene, surface->vertices.items[v].model);
-            most = max_int(most, weights.count);
-            for (int i = 0; i < SET; i++) {
-                joints[SET * v + i] = (uint16_t)weights.items[first + i].joint;
-                shares[SET * v + i] = weights.items[first + i].weight;
+            GlbWeights weights = vertex_weights(scene, surface->vertices.items[v].weight_source);
+            max_count = max_int(max_count, weights.count);
+            for (int i = 0; i < SET_SIZE; i++) {
+                joints[SET_SIZE * v + i] = (uint16_t)weights.items[first + i].joint;
+                set_weights[SET_SIZE * v + i] = weights.items[first + i].weight;
             }
         }
-        add_attribute(document, arena_printf(document->arena, "JOINTS_%d", first / SET),
-                      (Array){joints, count, SET, .component = GLTF_U16});
-        add_attribute(document, arena_printf(document->arena, "WEIGHTS_%d", first / SET),
-                      (Array){shares, count, SET, .component = GLTF_FLOAT});
+        add_attribute(
+            document, arena_printf(document->arena, "JOINTS_%d", first / SET_SIZE),
+            (AccessorData){
+                .items = joints, .count = count, .width = SET_SIZE, .component = GLTF_U16});
+        add_attribute(
+            document, arena_printf(document->arena, "WEIGHTS_%d", first / SET_SIZE),
+            (AccessorData){
+                .items = set_weights, .count = count, .width = SET_SIZE, .component = GLTF_FLOAT});
     }
-    if (most > SET)
+    if (max_count > SET_SIZE)
         note(ctx,
              "the glTF has up to %d weights a vertex; three.js uses the heaviest 4, and Godot 8",
-             most);
+             max_count);
 }
 
-static void add_target(Document *document, const Scene *scene, const Surface *base,
+static void add_target(GlbDocument *document, const Scene *scene, const GlbSurface *base,
                        const vec3s *positions) {
     Arena arena = {0};
-    Surface moved = surface_new(&arena, scene, positions);
+    GlbSurface moved = surface_new(&arena, scene, positions);
     int count = base->vertices.count;
     vec3s *offsets = NEW(&arena, vec3s, count);
     for (int v = 0; v < count; v++)
@@ -102,12 +122,17 @@ static void add_target(Document *document, const Scene *scene, const Surface *ba
     json_next(&document->json);
     buffer_byte(&document->json, '{');
     add_attribute(document, "POSITION",
-                  (Array){offsets, count, 3, GLTF_FLOAT, .bounded = true, .sparse = true});
+                  (AccessorData){.items = offsets,
+                                 .count = count,
+                                 .width = 3,
+                                 .component = GLTF_FLOAT,
+                                 .bounded = true,
+                                 .sparse = true});
     buffer_byte(&document->json, '}');
     arena_free(&arena);
 }
 
-static void add_targets(Document *document, const Scene *scene, const Surface *base) {
+static void add_targets(GlbDocument *document, const Scene *scene, const GlbSurface *base) {
     const Mesh *mesh = &scene->mesh;
     size_t count = (size_t)mesh->vertex_count;
     vec3s *morphed = NEW(document->arena, vec3s, count);
@@ -127,9 +152,12 @@ static void add_targets(Document *document, const Scene *scene, const Surface *b
     buffer_byte(&document->json, ']');
 }
 
-static int add_indices(Document *document, const Surface *surface) {
-    Array array = {surface->corners.items, surface->corners.count, 1, GLTF_U32,
-                   .usage = GLTF_INDICES};
+static int add_indices(GlbDocument *document, const GlbSurface *surface) {
+    AccessorData array = {.items = surface->corners.items,
+                          .count = surface->corners.count,
+                          .width = 1,
+                          .component = GLTF_U32,
+                          .usage = GLTF_INDICES};
     if (surface->vertices.count < UINT16_MAX) {
         uint16_t *narrow = NEW(document->arena, uint16_t, array.count);
         for (int i = 0; i < array.count; i++)
@@ -140,15 +168,15 @@ static int add_indices(Document *document, const Surface *surface) {
     return document_add(document, array);
 }
 
-static void add_mesh(Context *ctx, Document *document, const Scene *scene) {
+static void add_mesh(Context *ctx, GlbDocument *document, const Scene *scene) {
     Buffer *json = &document->json;
-    Surface surface = surface_new(document->arena, scene, scene->mesh.positions);
+    GlbSurface surface = surface_new(document->arena, scene, scene->mesh.positions);
     int targets = glb_targets_before(scene, scene->clip_count);
     buffer_text(json, ",\"materials\":[{\"name\":\"colours\",\"pbrMetallicRoughness\":"
                       "{\"metallicFactor\":0,\"roughnessFactor\":0.8}}]"
                       ",\"meshes\":[{\"primitives\":[{\"material\":0,\"attributes\":{");
-    // Normals would not turn with a vertex clip. Without them, viewers shade each face as it lies.
-    add_shape(document, &surface, targets == scene->mesh.morph_count);
+    // Normals would not turn with a vertex clip. Without them, viewers use flat shading.
+    add_geometry(document, &surface, targets == scene->mesh.morph_count);
     if (scene->mesh.first_influence)
         add_weights(ctx, document, scene, &surface);
     buffer_printf(json, "},\"indices\":%d", add_indices(document, &surface));
@@ -164,7 +192,7 @@ static bool has_unweighted_vertex(const Mesh *mesh) {
     return false;
 }
 
-static void add_skin(Document *document, const Scene *scene) {
+static void add_skin(GlbDocument *document, const Scene *scene) {
     int count = scene->joint_count + has_unweighted_vertex(&scene->mesh);
     Poser poser = poser_new(document->arena, scene);
     mat4s *inverses = NEW(document->arena, mat4s, count);
@@ -176,10 +204,13 @@ static void add_skin(Document *document, const Scene *scene) {
         buffer_printf(&document->json, "%s%d", j ? "," : "", j);
     }
     buffer_printf(&document->json, "],\"inverseBindMatrices\":%d}]",
-                  document_add(document, (Array){inverses, count, 16, .component = GLTF_FLOAT}));
+                  document_add(document, (AccessorData){.items = inverses,
+                                                        .count = count,
+                                                        .width = 16,
+                                                        .component = GLTF_FLOAT}));
 }
 
-void glb_add_figure(Context *ctx, Document *document, const Scene *scene) {
+void glb_add_figure(Context *ctx, GlbDocument *document, const Scene *scene) {
     if (glb_has_mesh(scene))
         add_mesh(ctx, document, scene);
     if (scene->joint_count)

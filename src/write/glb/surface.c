@@ -6,31 +6,31 @@
 enum {
     LIMB_SIDES = 8,
     ROUND_SIDES = 24, // of a head or an eye, whose outline is looked at
-    MOST_COPIES = 64, // searched for a colour; a vertex in more faces may be repeated needlessly
+    MAX_COPIES = 64,  // searched for a colour; a vertex in more faces may be repeated needlessly
 };
 
-typedef struct Builder {
+typedef struct SurfaceBuilder {
     Arena *arena;
     const Mesh *mesh;
     const vec3s *positions;
     Poser bind;
-    Surface surface;
-} Builder;
+    GlbSurface surface;
+} SurfaceBuilder;
 
-static uint32_t add_vertex(Builder *builder, SurfaceVertex vertex) {
+static uint32_t add_vertex(SurfaceBuilder *builder, GlbVertex vertex) {
     if (glms_vec3_norm2(vertex.normal) < 0.5f) // it is in no face, or only in flat ones
         vertex.normal = v3(0, 1, 0);
     LIST_ADD(builder->arena, builder->surface.vertices, vertex);
     return (uint32_t)builder->surface.vertices.count - 1;
 }
 
-static void add_triangle(Builder *builder, uint32_t a, uint32_t b, uint32_t c) {
+static void add_triangle(SurfaceBuilder *builder, uint32_t a, uint32_t b, uint32_t c) {
     const uint32_t corners[] = {a, b, c};
     for (int i = 0; i < 3; i++)
         LIST_ADD(builder->arena, builder->surface.corners, corners[i]);
 }
 
-static void add_faces(Builder *builder) {
+static void add_faces(SurfaceBuilder *builder) {
     const Mesh *mesh = builder->mesh;
     if (mesh->vertex_count < 1)
         return;
@@ -38,22 +38,22 @@ static void add_faces(Builder *builder) {
     vec3s *normals = NEW(builder->arena, vec3s, mesh->vertex_count);
     lope_compute_normals(&figure, (const lope_vec3 *)builder->positions, (lope_vec3 *)normals);
     for (int v = 0; v < mesh->vertex_count; v++)
-        add_vertex(builder, (SurfaceVertex){builder->positions[v], normals[v], DEFAULT_COLOUR, v});
+        add_vertex(builder, (GlbVertex){builder->positions[v], normals[v], DEFAULT_COLOUR, v});
 
-    // The copies of a vertex form a chain from it. No copy is vertex 0, so that ends a chain.
+    // The copies of a vertex form a linked list. No copy is vertex 0, so that ends a list.
     uint32_t *next = NEW(builder->arena, uint32_t, mesh->vertex_count + 3 * mesh->triangle_count);
     bool *painted = NEW(builder->arena, bool, mesh->vertex_count);
     for (int i = 0; i < 3 * mesh->triangle_count; i++) {
         uint32_t original = mesh->triangles[i / 3].corners[i % 3], v = original;
         uint32_t colour = mesh->triangles[i / 3].colour;
-        SurfaceVertex *vertices = builder->surface.vertices.items;
+        GlbVertex *vertices = builder->surface.vertices.items;
         if (!painted[v])
             vertices[v].colour = colour;
         painted[v] = true;
-        for (int tried = 0; vertices[v].colour != colour && next[v] && tried < MOST_COPIES; tried++)
+        for (int tried = 0; vertices[v].colour != colour && next[v] && tried < MAX_COPIES; tried++)
             v = next[v];
         if (vertices[v].colour != colour) {
-            SurfaceVertex copy = vertices[v];
+            GlbVertex copy = vertices[v];
             copy.colour = colour;
             v = add_vertex(builder, copy);
             next[v] = next[original];
@@ -70,8 +70,8 @@ static int sole_joint(const Mesh *mesh, uint32_t vertex) {
 }
 
 // An elbow's vertex turns with the forearm, which would pinch the upper arm's end. Since it lies on
-// the joint, the shoulder's weights carry it to the same place, and keep the capsule round.
-static int end_model(const Builder *builder, uint32_t end, uint32_t other) {
+// the joint, the shoulder's weights carry it to the same position, and keep the capsule round.
+static int end_weight_source(const SurfaceBuilder *builder, uint32_t end, uint32_t other) {
     const Scene *scene = builder->bind.scene;
     int joint = sole_joint(builder->mesh, end), above = sole_joint(builder->mesh, other);
     bool on_joint = joint != NO_JOINT && above != NO_JOINT &&
@@ -88,24 +88,25 @@ static vec3s line_direction(const lope_line *line, const vec3s *positions) {
 
 // Rings from pole to pole, half of them around each end. They turn from the bind pose by the
 // shortest way, so that they do not twist from one morph target to the next.
-static void add_capsule(Builder *builder, const lope_line *line) {
+static void add_capsule(SurfaceBuilder *builder, const lope_line *line) {
     bool is_ball = line->ends[0] == line->ends[1]; // its halves share their widest ring
     int sides = is_ball ? ROUND_SIDES : LIMB_SIDES, half = sides / 4 + 1,
         rings = 2 * half - is_ball;
     vec3s at_rest = line_direction(line, builder->mesh->positions);
-    versors turn =
+    versors rotation =
         glms_quat_mul(glms_quat_from_vecs(at_rest, line_direction(line, builder->positions)),
                       glms_quat_from_vecs(v3(0, 1, 0), at_rest));
     for (int ring = 0; ring < rings; ring++) {
         int end = !is_ball && ring >= half;
         float latitude = (float)(2 * PI * (ring - end) / sides);
-        SurfaceVertex vertex = {.colour = line->colour,
-                                .model = end_model(builder, line->ends[end], line->ends[!end])};
+        GlbVertex vertex = {.colour = line->colour,
+                            .weight_source =
+                                end_weight_source(builder, line->ends[end], line->ends[!end])};
         uint32_t first = (uint32_t)builder->surface.vertices.count, size = (uint32_t)sides;
         for (uint32_t side = 0; side < size; side++) {
             float longitude = (float)(2 * PI * side / sides), radius = sinf(latitude);
             vertex.normal = glms_quat_rotatev(
-                turn, v3(radius * sinf(longitude), -cosf(latitude), radius * cosf(longitude)));
+                rotation, v3(radius * sinf(longitude), -cosf(latitude), radius * cosf(longitude)));
             vertex.position = glms_vec3_muladds(vertex.normal, line->width / 2,
                                                 builder->positions[line->ends[end]]);
             uint32_t here = add_vertex(builder, vertex), beside = first + (side + 1) % size;
@@ -117,14 +118,14 @@ static void add_capsule(Builder *builder, const lope_line *line) {
     }
 }
 
-static void add_disc(Builder *builder, const lope_quad *quad) {
+static void add_disc(SurfaceBuilder *builder, const lope_quad *quad) {
     enum { STEPS = ROUND_SIDES / 4 }; // from one corner to the next
     vec3s centre = v3(0, 0, 0), spokes[4];
     for (int i = 0; i < 4; i++)
         centre = glms_vec3_muladds(builder->positions[quad->corners[i]], 0.25f, centre);
     for (int i = 0; i < 4; i++)
         spokes[i] = glms_vec3_sub(builder->positions[quad->corners[i]], centre);
-    SurfaceVertex vertex = {.colour = quad->colour};
+    GlbVertex vertex = {.colour = quad->colour};
     vertex.normal =
         glms_normalize(glms_cross(glms_normalize(spokes[0]), glms_normalize(spokes[1])));
     uint32_t first = (uint32_t)builder->surface.vertices.count;
@@ -133,16 +134,16 @@ static void add_disc(Builder *builder, const lope_quad *quad) {
         vertex.position = glms_vec3_muladds(spokes[side / STEPS], cosf(angle), centre);
         vertex.position =
             glms_vec3_muladds(spokes[(side / STEPS + 1) % 4], sinf(angle), vertex.position);
-        vertex.model = (int)quad->corners[(side + STEPS / 2) / STEPS % 4];
+        vertex.weight_source = (int)quad->corners[(side + STEPS / 2) / STEPS % 4];
         uint32_t here = add_vertex(builder, vertex);
         if (side > 1)
             add_triangle(builder, first, here - 1, here);
     }
 }
 
-Surface surface_new(Arena *arena, const Scene *scene, const vec3s *positions) {
+GlbSurface surface_new(Arena *arena, const Scene *scene, const vec3s *positions) {
     const Mesh *mesh = &scene->mesh;
-    Builder builder = {
+    SurfaceBuilder builder = {
         .arena = arena, .mesh = mesh, .positions = positions, .bind = poser_new(arena, scene)};
     add_faces(&builder);
     for (int i = 0; i < mesh->line_count; i++)

@@ -4,20 +4,20 @@
 
 #include "scene/scene.h"
 
-typedef struct SurfaceVertex {
+typedef struct GlbVertex {
     vec3s position, normal;
     uint32_t colour;
-    int model; // the mesh's vertex whose weights it takes
-} SurfaceVertex;
+    int weight_source; // the mesh's vertex whose weights it takes
+} GlbVertex;
 
 // The mesh's vertices come first, in order. One that faces of several colours share is repeated
 // after them. Lines become capsules, and quads discs.
-typedef struct Surface {
-    LIST(SurfaceVertex) vertices;
+typedef struct GlbSurface {
+    LIST(GlbVertex) vertices;
     LIST(uint32_t) corners; // three a triangle
-} Surface;
+} GlbSurface;
 
 // The surface with the mesh's vertices at `positions`. Only positions and normals depend on those.
-Surface surface_new(Arena *arena, const Scene *scene, const vec3s *positions);
+GlbSurface surface_new(Arena *arena, const Scene *scene, const vec3s *positions);
 
 #endif

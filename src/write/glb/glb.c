@@ -1,11 +1,13 @@
-// Writes a character as binary glTF 2.0: its nodes here, and the other parts in glb/.
+// Writes a character as binary glTF 2.0: its nodes here, and the rest in the files beside this one.
 #include "write/glb.h"
 
 #include "base/text.h"
-#include "write/glb/parts.h"
+#include "write/glb/figure.h"
+#include "write/glb/loops.h"
+#include "write/glb/numbering.h"
 
-// Engines keep targets as the layers of one texture, of which graphics cards allow this many.
-enum { MOST_TARGETS = 2048 };
+// Engines keep morph targets as the layers of one texture, of which graphics cards allow this many.
+enum { MAX_MORPH_TARGETS = 2048 };
 
 static void add_children(Buffer *json, const Scene *scene, int parent) {
     int count = 0;
@@ -22,7 +24,7 @@ static void open_node(Buffer *json, const char *name) {
 }
 
 // A skinned mesh goes beside its skeleton, as glTF ignores the transforms above it.
-static void add_nodes(Document *document, const char *name, const Scene *scene) {
+static void add_nodes(GlbDocument *document, const char *name, const Scene *scene) {
     Buffer *json = &document->json;
     buffer_printf(json, ",\"scene\":0,\"scenes\":[{\"nodes\":[%d", glb_root_node(scene));
     if (glb_has_mesh(scene))
@@ -49,18 +51,18 @@ static void add_nodes(Document *document, const char *name, const Scene *scene) 
 
 static bool write_document(Context *ctx, Arena *arena, const char *name, const Scene *scene,
                            Bytes packed, Buffer *out) {
-    Animation *animations = NEW(arena, Animation, MOST_GAIT_LOOPS + scene->clip_count);
+    GlbAnimation *animations = NEW(arena, GlbAnimation, MAX_GAIT_LOOPS + scene->clip_count);
     int loops = 0;
     if (scene->gait && !glb_gait_loops(ctx, arena, scene, packed, animations, &loops))
         return false;
     for (int c = 0; c < scene->clip_count; c++) {
-        Animation *animation = &animations[loops + c];
-        *animation = (Animation){scene->clips[c], .first_target = glb_targets_before(scene, c)};
+        GlbAnimation *animation = &animations[loops + c];
+        *animation = (GlbAnimation){scene->clips[c], .first_target = glb_targets_before(scene, c)};
         for (int i = 0; i < loops; i++)
             if (text_equal_any_case(animation->clip.name, animations[i].clip.name))
                 animation->clip.name = arena_printf(arena, "%s clip", scene->clips[c].name);
     }
-    Document document = document_new(arena);
+    GlbDocument document = document_new(arena);
     buffer_printf(&document.json, "\"asset\":{\"version\":\"2.0\",\"generator\":\"lope %s\"}",
                   lope_version());
     add_nodes(&document, name, scene);
@@ -73,11 +75,11 @@ bool write_glb(Context *ctx, const char *name, const Scene *scene, Bytes packed,
     if (!scene->joint_count && !glb_has_mesh(scene))
         return fail(ctx, ERROR_MISMATCH, "there are neither joints nor faces to write");
     int targets = glb_targets_before(scene, scene->clip_count);
-    if (targets > MOST_TARGETS)
+    if (targets > MAX_MORPH_TARGETS)
         return fail(ctx, ERROR_LIMIT,
                     "would need %d morph targets, one a frame, and engines take at most %d; keep "
                     "fewer frames with --fps or --clip",
-                    targets, MOST_TARGETS);
+                    targets, MAX_MORPH_TARGETS);
     Arena arena = {0};
     bool ok = write_document(ctx, &arena, name, scene, packed, out);
     arena_free(&arena);
