@@ -6,7 +6,7 @@ import {MANNEQUIN, dump, file, info, largestGap, make} from '../support/lope.mjs
 import {Stage} from './stage.mjs';
 import {assertSameStrokes, makeAll, mannequinWith, strokesAt, wanderer} from './strokes.mjs';
 
-const opening = async project => (await Stage.open(project)).greenFlag().firstDrawing().strokes;
+const opening = async project => (await Stage.start(project)).firstDrawing().strokes;
 
 /** Within a pixel and in any order: packing may swap two strokes that are almost equally far. */
 function assertAlike(drawn, wanted) {
@@ -23,8 +23,7 @@ test('a long clip comes down to 30 frames a second, unless --fps is given', asyn
   const {project, txt, report} = makeAll(fast);
   assert.match(report, /resampled from 120/);
   assert.equal(info(txt).clips[0].frames, 101);
-  const stage = (await Stage.open(project)).greenFlag();
-  stage.firstDrawing();
+  const stage = await Stage.playing(project);
   assertAlike(stage.step(0.51).strokes, strokesAt(fast, [0.51])[0]);
   assert.equal(dump(fast, '--strokes').length, 101);
   assert.equal(info(makeAll(fast, '--fps', 120).txt).clips[0].frames, 401);

@@ -1,17 +1,30 @@
-// Rigs that are heavier than the mannequin's stick figure still keep to the blocks of a frame.
+// Heavy rigs are simplified until they keep to the blocks of a frame, and not much further.
+//
+// Simplifying stops as soon as cost.c predicts that a frame fits its budget, so the prediction for such
+// a project is that budget, less part of one step. Counting its blocks on the VM tests it on both sides.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {MANNEQUIN, corpus, dump, largestGap, make, needsCorpus} from '../support/lope.mjs';
 import {Stage} from './stage.mjs';
-import {makeAll, mannequinWith} from './strokes.mjs';
+import {chain, makeAll, mannequinWith} from './strokes.mjs';
 
 const FILLED = ['--figure', 'mesh', '--faces', 200];
 const most = frames => Math.max(...frames.map(frame => frame.blocks));
 
+// Blocks in a frame: what cost.c aims at, and what no frame may pass.
+const GAME = {predicted: 19000, limit: 19500};
+const CLIP = {predicted: 36000, limit: 40000};
+const MESH = {predicted: 57000, limit: 60000};
+
+/** The count is under the limit, and falls short of the prediction by at most this fraction. */
+function assertPredicted(blocks, {predicted, limit}, shortfall = 0.1) {
+  assert.ok(blocks < limit, `${blocks} blocks pass the limit of ${limit}`);
+  assert.ok(blocks > predicted * (1 - shortfall), `${blocks} blocks were predicted as ${predicted}`);
+}
+
 /** The most blocks in a frame, while a game's character speeds up through a jog and turns round. */
 async function mostInGame(project) {
-  const stage = (await Stage.open(project)).greenFlag();
-  stage.firstDrawing();
+  const stage = await Stage.playing(project);
   stage.key('ArrowDown');
   stage.key(' ');
   return most(Array.from({length: 12}, () => stage.step(0.06)));
@@ -20,7 +33,7 @@ async function mostInGame(project) {
 test('a filled game and a filled sprite stay under 60,000 blocks', async () => {
   const {project, sprite, report} = makeAll(MANNEQUIN, ...FILLED);
   assert.match(report, /faces to 200/);
-  assert.ok(await mostInGame(project) < 60000);
+  assertPredicted(await mostInGame(project), MESH);
   const stage = await Stage.open(project, sprite); // no green flag, so the game stays still
   const frames = Array.from({length: 12}, () => {
     stage.variable('lope').value = ['move', 1, 2, 1, 'draw', 1];
@@ -30,12 +43,12 @@ test('a filled game and a filled sprite stay under 60,000 blocks', async () => {
   assert.ok(frames.every(frame => frame.strokes.length > 150) && most(frames) < 60000, `${most(frames)}`);
 });
 
-test('trimming a rig moves no vertex further than it says, and keeps the hands', () => {
+test('simplifying a rig moves no vertex further than it says, and keeps the hands', () => {
   const {txt, report} = makeAll(MANNEQUIN, ...FILLED, '--no-lock');
   const said = Number(/for speed, .* up to (\d+) mm/.exec(report)[1]) / 1000;
-  const [trimmed, whole] = [txt, make('.txt', MANNEQUIN, ...FILLED, '--no-lock')]
+  const [simplified, whole] = [txt, make('.txt', MANNEQUIN, ...FILLED, '--no-lock')]
     .map(string => dump(string, '--vertices', '--speed', 2, '--seconds', 1));
-  assert.ok(largestGap(trimmed, whole) < said + 0.01);
+  assert.ok(largestGap(simplified, whole) < said + 0.01);
   assert.ok(dump(txt, '--joints', '--speed', 2, '--seconds', 0.1)[0].some(row => row.name === 'RightHand'));
 });
 
@@ -60,21 +73,32 @@ test('joints that only link others are left out of a game that has too many', as
   });
   const {project, report} = makeAll(source);
   assert.match(report, /for speed, kept \d+ of 3\d joints .* up to 0 mm/);
-  assert.ok(await mostInGame(project) < 19500);
+  assertPredicted(await mostInGame(project), GAME);
 });
 
 test('a long filled clip gives up faces to stay under 60,000 blocks', async () => {
   const {project, report} = makeAll(MANNEQUIN, '--clip', 'walk', '--fps', 160, ...FILLED);
   assert.match(report, /time for only 1\d0 faces/);
-  const stage = (await Stage.open(project)).greenFlag();
-  stage.firstDrawing();
-  assert.ok(most(Array.from({length: 8}, () => stage.step(1 / 160))) < 60000);
+  const stage = await Stage.playing(project);
+  assertPredicted(most(Array.from({length: 8}, () => stage.step(1 / 160))), MESH, 0.2);
 });
 
-for (const [words, budget] of [
-  [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run'], 19500],
-  [[...['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), ...FILLED], 60000],
+// What streaming costs depends on the motion, which the prediction does not look at.
+for (const [kind, rig, shortfall] of [
+  ['short', {joints: 70, frames: 20, degrees: 3}, 0.15],
+  ['streamed', {joints: 36, frames: 160, degrees: 15}, 0.35],
 ]) {
-  test(`a real character's game stays under ${budget} blocks`, needsCorpus, async () =>
-    assert.ok(await mostInGame(make('.sb3', ...words)) < budget));
+  test(`a ${kind} clip of many joints is simplified to stay under 40,000 blocks`, async () => {
+    const {project, report} = makeAll(chain(rig));
+    assert.match(report, /for speed, kept/);
+    assertPredicted(most((await Stage.playing(project)).run(20)), CLIP, shortfall);
+  });
+}
+
+for (const [words, budget] of [
+  [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run'], GAME],
+  [[...['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), ...FILLED], MESH],
+]) {
+  test(`a real character's game stays under ${budget.limit} blocks`, needsCorpus, async () =>
+    assertPredicted(await mostInGame(make('.sb3', ...words)), budget));
 }

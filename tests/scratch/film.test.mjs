@@ -43,7 +43,7 @@ function gif(width, height, ...images) {
   return file('film.gif', Buffer.from([...screen, ...images.flatMap(image), 0x3B]));
 }
 
-const play = async source => (await Stage.open(make('.sb3', source))).greenFlag();
+const play = source => Stage.start(make('.sb3', source));
 
 /** Checks the colour that the pen leaves on top at the middle of each pixel; null is the backdrop. */
 function assertShows({strokes}, wanted) {

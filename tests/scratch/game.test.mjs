@@ -10,12 +10,6 @@ const {project, txt, sprite} = makeAll(MANNEQUIN);
 const [walk, run] = info(txt).gait.cycles.map(cycle => cycle.speed);
 const number = (stage, name) => Number(stage.variable(name).value);
 
-async function start(game = project, ...sprites) {
-  const stage = (await Stage.open(game, ...sprites)).greenFlag();
-  stage.firstDrawing();
-  return stage;
-}
-
 /** The figure's vertices in the world. The camera must be level and look along -Z. */
 function vertices(stage) {
   const [x, y, z] = ['x', 'y', 'z'].map(axis => stage.variable(`point ${axis}`).value);
@@ -23,7 +17,7 @@ function vertices(stage) {
 }
 
 test('arrows walk, space runs, and letting go stops, all within the budget', async () => {
-  const stage = await start();
+  const stage = await Stage.playing(project);
   const frames = [];
   for (const [key, isDown, speed] of [['ArrowUp', true, walk], [' ', true, run], ['ArrowUp', false, 0]]) {
     stage.key(key, isDown);
@@ -40,7 +34,7 @@ for (const words of [['--no-lock'], ['--no-lock', '--keys', 5], ['--plain']]) {
     const [slow, fast] = info(made.txt).gait.cycles.map(cycle => cycle.speed);
     const drive = file('drive.txt', `0 ${slow} 0\n1 0 ${-fast}\n2 0 0\n`);
     const wanted = dump(made.txt, '--vertices', '--drive', drive, '--seconds', 3, '--fps', FPS);
-    const stage = await start(made.project);
+    const stage = await Stage.playing(made.project);
     stage.variable('camera direction').value = 180;
     stage.variable('camera pitch').value = 0;
     const keys = {1: [['d', true]], 31: [['d', false], ['w', true], [' ', true]], 61: [['w', false]]};
@@ -57,7 +51,7 @@ for (const words of [['--no-lock'], ['--no-lock', '--keys', 5], ['--plain']]) {
 }
 
 test('the touch stick walks and runs, and a drag elsewhere only turns the camera', async () => {
-  const stage = await start();
+  const stage = await Stage.playing(project);
   stage.mouse(-190, -110, true);
   stage.run(45);
   assert.ok(number(stage, 'speed') > walk / 3 && number(stage, 'speed') < walk);
@@ -74,7 +68,7 @@ test('the touch stick walks and runs, and a drag elsewhere only turns the camera
 });
 
 test('number keys play the other clips', async () => {
-  const stage = await start(make('.sb3', MANNEQUIN, '--gait', '--clip', 'run'));
+  const stage = await Stage.playing(make('.sb3', MANNEQUIN, '--gait', '--clip', 'run'));
   const standing = vertices(stage);
   const moved = () => Math.max(...vertices(stage).map((v, i) => Math.abs(v.y - standing[i].y)));
   for (const [key, isPlaying] of [['1', true], ['0', false]]) {
@@ -86,7 +80,7 @@ test('number keys play the other clips', async () => {
 });
 
 test('an added sprite draws through the game\'s camera', async () => {
-  const stage = await start(project, sprite);
+  const stage = await Stage.playing(project, sprite);
   const alone = stage.step().strokes;
   stage.variable('lope').value = ['draw', 1];
   const twin = stage.step().strokes.slice(alone.length);
@@ -96,8 +90,8 @@ test('an added sprite draws through the game\'s camera', async () => {
 });
 
 test('it still plays after Scratch has saved it', async () => {
-  const stage = await start();
+  const stage = await Stage.playing(project);
   const saved = file('saved.sb3', Buffer.from(await (await stage.vm.saveProjectSb3()).arrayBuffer()));
   assert.ok(fs.statSync(saved).size < 200000);
-  assert.deepEqual((await start(saved)).step().strokes, stage.step().strokes);
+  assert.deepEqual((await Stage.playing(saved)).step().strokes, stage.step().strokes);
 });

@@ -7,11 +7,11 @@ import {assertSameStrokes, kite, makeAll, strokesAt, wanderer} from './strokes.m
 
 const WALK = [MANNEQUIN, '--clip', 'walk'];
 const tightWalk = makeAll(...WALK);
-const start = async project => (await Stage.open(project)).greenFlag();
+const LONG_CLIP = wanderer(600);
 
 /** Jumps to each time in turn. Gives the frames drawn. */
 async function assertPlays({project, txt}, times) {
-  const stage = await start(project);
+  const stage = await Stage.start(project);
   const frames = [stage.firstDrawing(), ...times.map((time, i) => stage.step(time - (times[i - 1] ?? 0)))];
   strokesAt(txt, [0, ...times]).forEach((wanted, i) => assertSameStrokes(frames[i].strokes, wanted));
   return frames.slice(1);
@@ -28,8 +28,8 @@ for (const codec of ['delta', 'tight']) {
     assertPlays(makeAll(kite(20), '--codec', codec), [0.1, 0.32, 0.6]));
 
   test(`a long ${codec} clip streams, in time, and starts again`, async () => {
-    const {project, txt} = makeAll(wanderer(600), '--codec', codec);
-    const stage = await start(project);
+    const {project, txt} = makeAll(LONG_CLIP, '--codec', codec);
+    const stage = await Stage.start(project);
     const first = stage.firstDrawing();
     const saved = stage.vm.toJSON().length;
     const frames = [first, ...stage.run(620)];
@@ -43,12 +43,11 @@ for (const codec of ['delta', 'tight']) {
   });
 
   test(`a long ${codec} clip catches up after a stall`, () =>
-    assertPlays(makeAll(wanderer(600), '--codec', codec), [0.5, 9, 19.01]));
+    assertPlays(makeAll(LONG_CLIP, '--codec', codec), [0.5, 9, 19.01]));
 
   test(`${codec} clips play one after another`, async () => {
     const {project, txt} = makeAll(wanderer(30, 'first'), wanderer(200, 'second', 2), '--codec', codec);
-    const stage = await start(project);
-    stage.firstDrawing();
+    const stage = await Stage.playing(project);
     assertSameStrokes(stage.step(0.5).strokes, strokesAt(txt, [0.5], '--clip', 'first')[0]);
     assertSameStrokes(stage.step(1).strokes, strokesAt(txt, [0.5], '--clip', 'second')[0]);
     assertSameStrokes(stage.step(200 / FPS).strokes, strokesAt(txt, [0.5], '--clip', 'first')[0]);
@@ -71,7 +70,7 @@ for (const codec of ['delta', 'tight']) {
 
 test('a long clip\'s first frames are decoded before its turn, round after round', async () => {
   const {project, txt} = makeAll(wanderer(160, 'first'), wanderer(160, 'second', 2));
-  const stage = await start(project);
+  const stage = await Stage.start(project);
   const frames = [stage.firstDrawing(), ...stage.run(490)];
   for (const [frame, clip] of [[163, 'second'], [323, 'first'], [483, 'second']]) {
     assertSameStrokes(frames[frame].strokes, strokesAt(txt, [3 / FPS], '--clip', clip)[0]);
@@ -91,14 +90,14 @@ test('a changed letter in a tight string is noticed', async () => {
 });
 
 test('a loop goes round', async () => {
-  const stage = await start(tightWalk.project);
+  const stage = await Stage.start(tightWalk.project);
   const [{frames}] = info(...WALK).clips;
   const drawn = [stage.firstDrawing(), ...stage.run(frames + 5)];
   assertSameStrokes(drawn[frames - 1 + 5].strokes, drawn[5].strokes);
 });
 
 test('dragging orbits the camera', async () => {
-  const stage = await start(tightWalk.project);
+  const stage = await Stage.start(tightWalk.project);
   const before = stage.firstDrawing().strokes;
   for (const x of [-150, 150]) {
     stage.mouse(x, 0, true);

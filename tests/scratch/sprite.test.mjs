@@ -25,13 +25,14 @@ function host(words) {
   return {blocks, variables: {x: ['speed', 7]}, lists: {l: ['lope', []]}, broadcasts: {m: 'lope'}};
 }
 
-/** Borrows the archive of a made project for a host, and adds the sprite to it. */
+// Hosts are saved by a VM that has a made project's backdrop.
+const {vm: saver} = await Stage.open(hero.project);
+const template = JSON.parse(saver.toJSON());
+
+/** Starts a host that sends these words, with the sprite added to it. */
 async function open(sprite, words = []) {
-  const {vm} = await Stage.open(hero.project);
-  const json = JSON.parse(vm.toJSON());
-  vm.toJSON = () => JSON.stringify({...json, targets: [{...json.targets[0], ...host(words)}]});
-  const project = file('host.sb3', Buffer.from(await (await vm.saveProjectSb3()).arrayBuffer()));
-  return (await Stage.open(project, sprite)).greenFlag();
+  saver.toJSON = () => JSON.stringify({...template, targets: [{...template.targets[0], ...host(words)}]});
+  return Stage.start(file('host.sb3', Buffer.from(await (await saver.saveProjectSb3()).arrayBuffer())), sprite);
 }
 
 /** Sends requests, and gives the frame in which they are done, with their answers. */
@@ -85,7 +86,7 @@ test('on a slow computer, the next broadcast does not spoil loading or decoding'
   drawn.forEach((strokes, i) => assert.deepEqual(strokes, drawn[i % 2]));
 });
 
-test('ten characters keep their own places, speeds and headings', async () => {
+test('ten characters keep their own positions, speeds and headings', async () => {
   const stage = await open(hero.sprite);
   const each = words => Array.from({length: 10}, (_, i) => words(i + 1)).flat();
   ask(stage, each(n => ['place', n, n, 0, -10, 0, 1]));
@@ -95,7 +96,7 @@ test('ten characters keep their own places, speeds and headings', async () => {
   for (let n = 1; n <= 10; n++) assertNear(answers.slice(6 * n - 6), [n, 0, -10 + n / 4 * 1.75], 0.02);
 });
 
-test('a clip plays at a place, heading and scale, and joints are found in the world', async () => {
+test('a clip plays at a position, heading and scale, and joints are found in the world', async () => {
   const {sprite, txt} = makeAll(wanderer(40));
   const stage = await open(sprite);
   ask(stage, ['camera', 1, 5, 9, 200, -20, 50, 'place', 3, 1, 2, 3, 90, 2, 'play', 3, 'WANDER', 0]);

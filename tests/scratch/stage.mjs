@@ -20,6 +20,15 @@ const log = fromVm('util/log.js');
 log.warn = log.error = (...words) => complaints.push(words.join(' '));
 require('format-message').setup({missingTranslation: 'ignore'});
 
+// The VM passes each costume through a whole DOM, and a project's hundreds of letters share one picture.
+const {sanitizeSvg} = require('@scratch/scratch-svg-renderer');
+const sanitise = sanitizeSvg.sanitizeByteStream, sanitised = new Map();
+sanitizeSvg.sanitizeByteStream = bytes => {
+  const svg = Buffer.from(bytes).toString();
+  if (!sanitised.has(svg)) sanitised.set(svg, sanitise(bytes));
+  return sanitised.get(svg);
+};
+
 /** The JSON of an .sb3 or a .sprite3, which must pass Scratch's own validator. */
 export async function contents(file) {
   const [json] = await parse(fs.readFileSync(file), file.endsWith('.sprite3'));
@@ -62,6 +71,18 @@ export class Stage {
     stage.#attachRenderer();
     stage.#takeOverTime();
     complaints.length = 0; // loading mentions the missing renderer, and any stage data that it adds
+    return stage;
+  }
+
+  /** Opens a project, and clicks the green flag. */
+  static async start(project, ...sprites) {
+    return (await Stage.open(project, ...sprites)).greenFlag();
+  }
+
+  /** Starts a project, and runs it until it has drawn its first frame. */
+  static async playing(project, ...sprites) {
+    const stage = await Stage.start(project, ...sprites);
+    stage.firstDrawing();
     return stage;
   }
 

@@ -4,13 +4,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {MANNEQUIN, attempt, dump, file, folder, make} from '../support/lope.mjs';
 
-/** Makes a project, a sprite and the string that both hold. */
+const madeFrom = new Map();
+
+/** Makes a project, a sprite and the string that both hold: once for the same words, so only read them. */
 export function makeAll(...words) {
-  const made = folder();
-  const [project, sprite, txt] = ['sb3', 'sprite3', 'txt'].map(kind => path.join(made, `out.${kind}`));
-  const {status, stderr} = attempt('make', ...words, '-o', project, '-o', sprite, '-o', txt);
-  assert.equal(status, 0, stderr);
-  return {project, sprite, txt, report: stderr, string: fs.readFileSync(txt, 'utf8')};
+  const key = JSON.stringify(words);
+  if (!madeFrom.has(key)) {
+    const made = folder();
+    const [project, sprite, txt] = ['sb3', 'sprite3', 'txt'].map(kind => path.join(made, `out.${kind}`));
+    const {status, stderr} = attempt('make', ...words, '-o', project, '-o', sprite, '-o', txt);
+    assert.equal(status, 0, stderr);
+    madeFrom.set(key, {project, sprite, txt, report: stderr, string: fs.readFileSync(txt, 'utf8')});
+  }
+  return madeFrom.get(key);
 }
 
 /** A BVH file of a bendy stalk that wanders about, at 30 frames a second. */
@@ -21,6 +27,16 @@ export function wanderer(frames, name = 'wander', tempo = 1) {
     ...Array.from({length: 12}, (_, i) => 25 * Math.sin(tempo * frame / (5 + i) + i))].join(' ');
   return file(`${name}.bvh`, `HIERARCHY\nROOT base { OFFSET 0 0 0
     CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation ${joint(1)} }
+    MOTION\nFrames: ${frames}\nFrame Time: ${1 / 30}\n${Array.from({length: frames}, row).join('\n')}\n`);
+}
+
+/** A BVH file of a chain of joints that each sway by these degrees: a rig as heavy as a test likes. */
+export function chain({joints, frames, degrees}) {
+  const channels = 'CHANNELS 3 Zrotation Xrotation Yrotation';
+  const joint = depth => depth === joints ? 'End Site { OFFSET 0 0.05 0 }'
+    : `JOINT j${depth} { OFFSET 0 0.05 0 ${channels} ${joint(depth + 1)} }`;
+  const row = (_, frame) => Array.from({length: 3 * joints}, (_, i) => degrees * Math.sin(frame / (5 + i % 7) + i)).join(' ');
+  return file('chain.bvh', `HIERARCHY\nROOT base { OFFSET 0 0 0 ${channels} ${joint(1)} }
     MOTION\nFrames: ${frames}\nFrame Time: ${1 / 30}\n${Array.from({length: frames}, row).join('\n')}\n`);
 }
 

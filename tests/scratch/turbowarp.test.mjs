@@ -43,8 +43,7 @@ async function play([base64, frames]) {
 
 test('the game draws the same strokes when TurboWarp compiles it', async () => {
   const {project} = makeAll(MANNEQUIN);
-  const stage = (await Stage.open(project)).greenFlag();
-  stage.firstDrawing();
+  const stage = await Stage.playing(project);
   stage.key('ArrowUp');
   const wanted = stage.run(FRAMES).at(-1).strokes;
 
