@@ -15,11 +15,17 @@
 #include <unistd.h>
 
 static const char USAGE[] =
-    "usage: lope-bench [FILE.lope]               print every figure; the mannequin's by default\n"
+    "usage: lope-bench [FILE.lope]               print every table; the mannequin's by default\n"
     "       lope-bench WORK FILE.lope N [plain]  do just that work N times, to count or profile\n"
     "WORK is update, sample, seek, skin, normals or walk.\n";
 
-static bool open_subject(Context *ctx, const char *path, Subject *subject) {
+static ErrorKind error_kind_of(lope_status status) {
+    if (status == LOPE_ERROR_NOT_LOPE || status == LOPE_ERROR_VERSION)
+        return ERROR_UNSUPPORTED;
+    return status == LOPE_ERROR_MEMORY ? ERROR_LIMIT : ERROR_DAMAGED;
+}
+
+static bool open_subject(Context *ctx, const char *path, BenchSubject *subject) {
     subject->path = path;
     if (!file_read(ctx, ctx->arena, path, &subject->file))
         return fail_in(ctx, path);
@@ -28,11 +34,12 @@ static bool open_subject(Context *ctx, const char *path, Subject *subject) {
     if (status == LOPE_OK)
         status = lope_load(file.data, file.size, NEW(ctx->arena, char, subject->memory_size),
                            subject->memory_size, &subject->character);
-    return status == LOPE_OK || fail(ctx, ERROR_MISMATCH, "%s: %s", path, lope_message(status));
+    return status == LOPE_OK ||
+           fail(ctx, error_kind_of(status), "%s: %s", path, lope_message(status));
 }
 
 static bool print_all(Context *ctx, const char *program, const char *path, const char *title) {
-    Subject subject = {.program = program};
+    BenchSubject subject = {.program = program};
     if (!open_subject(ctx, path, &subject))
         return false;
     printf("lope %s on %s: %d joints, %d vertices, %d clips\n\n", lope_version(), title,
@@ -67,7 +74,7 @@ static bool print_mannequin(Context *ctx, const char *program) {
     char *path = arena_printf(ctx->arena, "%s/lope-bench-XXXXXX", folder ? folder : "/tmp");
     int descriptor = mkstemp(path);
     if (descriptor < 0)
-        return fail(ctx, ERROR_MISMATCH, "%s: cannot be written; set TMPDIR to a folder that can",
+        return fail(ctx, ERROR_FILE, "%s: cannot be written; set TMPDIR to a folder that can",
                     path);
     close(descriptor);
     bool printed = files_write(ctx, &(OutputFile){path, packed.bytes}, 1) &&
@@ -77,13 +84,15 @@ static bool print_mannequin(Context *ctx, const char *program) {
 }
 
 // A function of its own, because Valgrind is told to count inside it by name.
-__attribute__((noinline)) static void repeat_work(const Work *work, Stage *stage, int turns) {
-    for (int turn = 0; turn < turns; turn++)
-        work->job(stage, turn);
+__attribute__((noinline)) static void repeat_work(const Workload *work, WorkState *state,
+                                                  int iterations) {
+    for (int iteration = 0; iteration < iterations; iteration++)
+        work->job(state, iteration);
 }
 
-static bool do_work(Context *ctx, const Work *work, const char *path, int turns, bool simd) {
-    Subject subject = {0};
+static bool do_work(Context *ctx, const Workload *work, const char *path, int iterations,
+                    bool simd) {
+    BenchSubject subject = {0};
     if (!open_subject(ctx, path, &subject))
         return false;
     if (!work_units(work, subject.character)) {
@@ -92,16 +101,16 @@ static bool do_work(Context *ctx, const Work *work, const char *path, int turns,
                     work->name);
     }
     lope_use_simd(subject.character, simd);
-    Stage stage = stage_new(ctx->arena, subject.character);
-    repeat_work(work, &stage, turns);
+    WorkState state = work_state_new(ctx->arena, subject.character);
+    repeat_work(work, &state, iterations);
     return true;
 }
 
-// -1 unless the text is a whole number of turns.
-static int parse_turns(const char *text) {
+// -1 unless the text is a whole number of iterations.
+static int parse_iterations(const char *text) {
     char *end;
-    long turns = strtol(text, &end, 10);
-    return end > text && !*end && turns >= 0 && turns <= INT_MAX ? (int)turns : -1;
+    long iterations = strtol(text, &end, 10);
+    return end > text && !*end && iterations >= 0 && iterations <= INT_MAX ? (int)iterations : -1;
 }
 
 int main(int argc, char **argv) {
@@ -112,8 +121,8 @@ int main(int argc, char **argv) {
         done = print_mannequin(&ctx, argv[0]);
     } else if (argc == 2 && argv[1][0] != '-') {
         done = print_all(&ctx, argv[0], argv[1], path_name(argv[1]));
-    } else if ((argc == 4 || plain) && find_work(argv[1]) && parse_turns(argv[3]) >= 0) {
-        done = do_work(&ctx, find_work(argv[1]), argv[2], parse_turns(argv[3]), !plain);
+    } else if ((argc == 4 || plain) && find_work(argv[1]) && parse_iterations(argv[3]) >= 0) {
+        done = do_work(&ctx, find_work(argv[1]), argv[2], parse_iterations(argv[3]), !plain);
     } else {
         bool asked = strcmp(argv[1], "--help") == 0;
         fputs(USAGE, asked ? stdout : stderr);

@@ -1,16 +1,16 @@
-// What a character weighs, packed and unpacked, how fast it unpacks, and the runtime's own size.
+// A character's size, packed and unpacked, how fast it unpacks, and the runtime's own size.
 #include "bench.h"
 
 #include <stdio.h>
 
-typedef struct Loading {
-    const Subject *subject;
+typedef struct LoadBench {
+    const BenchSubject *subject;
     void *memory;
-} Loading;
+} LoadBench;
 
-static void load(void *data, int turn) {
-    (void)turn;
-    const Loading *loading = data;
+static void load(void *data, int iteration) {
+    (void)iteration;
+    const LoadBench *loading = data;
     Bytes file = loading->subject->file;
     size_t size;
     lope_character *character;
@@ -22,9 +22,9 @@ static void print_bytes(const char *what, size_t bytes) {
     printf("%-50s %16zu bytes\n", what, bytes);
 }
 
-void print_memory(Context *ctx, const Subject *subject) {
+void print_memory(Context *ctx, const BenchSubject *subject) {
     const lope_character *character = subject->character;
-    Loading loading = {subject, NEW(ctx->arena, char, subject->memory_size)};
+    LoadBench loading = {subject, NEW(ctx->arena, char, subject->memory_size)};
     double seconds = time_job(load, &loading);
     printf("\n%-50s %19.2f ms, or %.0f MB a second unpacked\n", "unpack the file", seconds * 1e3,
            (double)subject->memory_size / seconds / 1e6);

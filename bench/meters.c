@@ -15,21 +15,21 @@ static double cpu_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-double time_job(Job *job, void *data) {
-    // A batch outlasts the clock's grain, yet most batches escape being interrupted.
-    const double batch_seconds = 1e-3, all_seconds = 0.2;
-    const int fewest_batches = 5;
+double time_job(TimedFunction *job, void *data) {
+    // A batch outlasts the clock's resolution, yet most batches escape being interrupted.
+    const double batch_seconds = 1e-3, total_seconds = 0.2;
+    const int min_batches = 5;
     double best = INFINITY, start = cpu_seconds();
-    int turn = 0, turns = 1, batches = 0;
-    while (batches < fewest_batches || cpu_seconds() - start < all_seconds) {
+    int iteration = 0, iterations = 1, batches = 0;
+    while (batches < min_batches || cpu_seconds() - start < total_seconds) {
         double before = cpu_seconds();
-        for (int i = 0; i < turns; i++)
-            job(data, turn++);
-        double taken = cpu_seconds() - before;
-        if (taken < batch_seconds) {
-            turns *= 2;
+        for (int i = 0; i < iterations; i++)
+            job(data, iteration++);
+        double elapsed = cpu_seconds() - before;
+        if (elapsed < batch_seconds) {
+            iterations *= 2;
         } else {
-            best = fmin(best, taken / turns);
+            best = fmin(best, elapsed / iterations);
             batches++;
         }
     }
@@ -38,31 +38,31 @@ double time_job(Job *job, void *data) {
 
 // Runs a program and reads the number that follows `label` in what it prints; 0 if there is none.
 static double number_from(const char *const *command, const char *label) {
-    int ends[2];
-    if (pipe(ends) != 0)
+    int pipe_ends[2];
+    if (pipe(pipe_ends) != 0)
         return 0;
     pid_t child = fork();
     if (child == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        dup2(ends[1], STDERR_FILENO);
+        dup2(pipe_ends[1], STDOUT_FILENO);
+        dup2(pipe_ends[1], STDERR_FILENO);
         execvp(command[0], (char *const *)command);
         _exit(1);
     }
-    close(ends[1]);
-    char said[4096] = "";
+    close(pipe_ends[1]);
+    char output[4096] = "";
     size_t length = 0;
-    for (ssize_t got; (got = read(ends[0], said + length, sizeof said - 1 - length)) > 0;)
+    for (ssize_t got; (got = read(pipe_ends[0], output + length, sizeof output - 1 - length)) > 0;)
         length += (size_t)got;
-    close(ends[0]);
+    close(pipe_ends[0]);
     int status = 1;
     if (child > 0)
         waitpid(child, &status, 0);
-    const char *found = strstr(said, label);
+    const char *found = strstr(output, label);
     return status == 0 && found ? strtod(found + strlen(label), NULL) : 0;
 }
 
-double count_instructions(const Subject *subject, const Work *work, bool simd) {
-    const char *turns = work->unit == PER_VERTEX ? "2" : "480";
+double count_instructions(const BenchSubject *subject, const Workload *work, bool simd) {
+    const char *iterations = work->unit == PER_VERTEX ? "2" : "480";
     const char *command[] = {"valgrind",
                              "--tool=callgrind",
                              "--callgrind-out-file=/dev/null",
@@ -70,10 +70,10 @@ double count_instructions(const Subject *subject, const Work *work, bool simd) {
                              subject->program,
                              work->name,
                              subject->path,
-                             turns,
+                             iterations,
                              simd ? NULL : "plain",
                              NULL};
-    return number_from(command, "Collected :") / strtod(turns, NULL);
+    return number_from(command, "Collected :") / strtod(iterations, NULL);
 }
 
 size_t code_size(const char *object) {

@@ -7,15 +7,15 @@
 
 enum { WIDTH = 960, HEIGHT = 720, SIDES = 8 };
 
-typedef struct Screen {
+typedef struct RasterBench {
     Viewer viewer;
     Canvas canvas;
-} Screen;
+} RasterBench;
 
 // The character jogs, and is drawn from every side, since some cost more than others.
-static void draw_round(void *data, int turn) {
-    (void)turn;
-    Screen *screen = data;
+static void draw_all_sides(void *data, int iteration) {
+    (void)iteration;
+    RasterBench *screen = data;
     for (int side = 0; side < SIDES; side++) {
         viewer_update(&screen->viewer, (Controls){.right = PUSH_JOG}, 0.1f);
         screen->viewer.direction += 360.0f / SIDES;
@@ -24,11 +24,11 @@ static void draw_round(void *data, int turn) {
     }
 }
 
-void print_raster(Context *ctx, const Subject *subject) {
-    Screen screen = {.canvas = {NEW(ctx->arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT}};
+void print_raster(Context *ctx, const BenchSubject *subject) {
+    RasterBench screen = {.canvas = {NEW(ctx->arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT}};
     void *memory = NEW(ctx->arena, char, viewer_size(subject->character, MOST_PIXELS));
     viewer_init(&screen.viewer, subject->character, memory, MOST_PIXELS);
     const char *what = arena_printf(ctx->arena, "draw a window of %d x %d, %d triangles", WIDTH,
                                     HEIGHT, screen.viewer.shot.figure.triangle_count);
-    printf("\n%-50s %19.2f ms\n", what, time_job(draw_round, &screen) / SIDES * 1e3);
+    printf("\n%-50s %19.2f ms\n", what, time_job(draw_all_sides, &screen) / SIDES * 1e3);
 }

@@ -16,10 +16,10 @@
 enum { WIDTH = 960, HEIGHT = 600, FOOTPRINTS = 24 };
 enum { SKY = 0xF4F1EA, GRID = 0xC9CFC0, PRINT = 0x9B927F, GOLD = 0xF0B429 };
 
-typedef struct Limb {
+typedef struct Segment {
     lope_vec3 from, to;
     const lope_line *line;
-} Limb;
+} Segment;
 
 typedef struct Game {
     const lope_character *hero;
@@ -27,7 +27,7 @@ typedef struct Game {
     lope_pose *pose;
     lope_mat4 *matrices;
     lope_vec3 *vertices;
-    Limb *limbs;
+    Segment *segments;
 
     SDL_Renderer *renderer;
     lope_vec3 coin, footprints[FOOTPRINTS];
@@ -52,15 +52,15 @@ static lope_vec3 velocity_wanted(Game *game) {
               (down[SDL_SCANCODE_LEFT] | down[SDL_SCANCODE_A]);
     float z = (down[SDL_SCANCODE_DOWN] | down[SDL_SCANCODE_S]) -
               (down[SDL_SCANCODE_UP] | down[SDL_SCANCODE_W]);
-    bool hurry = down[SDL_SCANCODE_LSHIFT] | down[SDL_SCANCODE_RSHIFT];
+    bool running = down[SDL_SCANCODE_LSHIFT] | down[SDL_SCANCODE_RSHIFT];
     game->has_player |= x != 0 || z != 0;
     if (!game->has_player) {
         x = game->coin.x - game->walker.position.x;
         z = game->coin.z - game->walker.position.z;
-        hurry = hypotf(x, z) > 2;
+        running = hypotf(x, z) > 2;
     }
     int fastest = lope_get_gait(game->hero).cycle_count - 1;
-    float speed = lope_get_cycle(game->hero, hurry ? fastest : 0).speed;
+    float speed = lope_get_cycle(game->hero, running ? fastest : 0).speed;
     float scale = speed / fmaxf(hypotf(x, z), 1e-6f);
     return (lope_vec3){x * scale, 0, z * scale};
 }
@@ -92,7 +92,7 @@ static void stroke(const Game *game, lope_vec3 from, lope_vec3 to, float width, 
     enum { HALF = 9 };
     lope_vec3 ends[] = {project(game, from), project(game, to)};
     float across = atan2f(ends[1].x - ends[0].x, ends[0].y - ends[1].y);
-    SDL_Color ink = {colour >> 16 & 255, colour >> 8 & 255, colour & 255, 255};
+    SDL_Color pen_colour = {colour >> 16 & 255, colour >> 8 & 255, colour & 255, 255};
     SDL_Vertex rim[2 * HALF];
     int fan[2 * HALF][3];
     for (int i = 0; i < 2 * HALF; i++) {
@@ -100,14 +100,16 @@ static void stroke(const Game *game, lope_vec3 from, lope_vec3 to, float width, 
         float angle = across + 3.14159f * (float)(i - end) / (HALF - 1);
         float radius = fmaxf(width * ends[end].z / 2, 0.7f);
         SDL_FPoint at = {ends[end].x + radius * cosf(angle), ends[end].y + radius * sinf(angle)};
-        rim[i] = (SDL_Vertex){.position = at, .color = ink};
-        fan[i][0] = 0, fan[i][1] = i, fan[i][2] = (i + 1) % (2 * HALF);
+        rim[i] = (SDL_Vertex){.position = at, .color = pen_colour};
+        fan[i][0] = 0;
+        fan[i][1] = i;
+        fan[i][2] = (i + 1) % (2 * HALF);
     }
     SDL_RenderGeometry(game->renderer, NULL, rim, 2 * HALF, (const int *)fan, 6 * HALF);
 }
 
 static int farthest_first(const void *first, const void *second) {
-    const Limb *a = first, *b = second;
+    const Segment *a = first, *b = second;
     float gap =
         2 * (a->from.z + a->to.z - b->from.z - b->to.z) + a->from.y + a->to.y - b->from.y - b->to.y;
     return (gap > 0) - (gap < 0);
@@ -123,11 +125,13 @@ static void draw_hero(const Game *game) {
     lope_figure figure = lope_get_figure(game->hero);
     for (int i = 0; i < figure.line_count; i++) {
         const lope_line *line = &figure.lines[i];
-        game->limbs[i] = (Limb){game->vertices[line->ends[0]], game->vertices[line->ends[1]], line};
+        game->segments[i] =
+            (Segment){game->vertices[line->ends[0]], game->vertices[line->ends[1]], line};
     }
-    qsort(game->limbs, figure.line_count, sizeof(Limb), farthest_first);
-    for (const Limb *limb = game->limbs; limb < game->limbs + figure.line_count; limb++)
-        stroke(game, limb->from, limb->to, limb->line->width, limb->line->colour);
+    qsort(game->segments, figure.line_count, sizeof(Segment), farthest_first);
+    for (const Segment *segment = game->segments; segment < game->segments + figure.line_count;
+         segment++)
+        stroke(game, segment->from, segment->to, segment->line->width, segment->line->colour);
 }
 
 static void draw(const Game *game) {
@@ -189,8 +193,8 @@ int main(int argc, char **argv) {
     game.pose = lope_pose_init(hero, pose_memory, lope_pose_size(hero));
     game.matrices = calloc(lope_joint_count(hero), sizeof *game.matrices);
     game.vertices = calloc(lope_get_figure(hero).vertex_count, sizeof *game.vertices);
-    game.limbs = calloc(lope_get_figure(hero).line_count, sizeof *game.limbs);
-    require(game.pose && game.matrices && game.vertices && game.limbs, "out of memory");
+    game.segments = calloc(lope_get_figure(hero).line_count, sizeof *game.segments);
+    require(game.pose && game.matrices && game.vertices && game.segments, "out of memory");
 
     SDL_Window *window;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
@@ -208,6 +212,10 @@ int main(int argc, char **argv) {
     SDL_DestroyRenderer(game.renderer);
     SDL_DestroyWindow(window);
     SDL_Quit();
-    free(game.limbs), free(game.vertices), free(game.matrices), free(pose_memory), free(memory);
+    free(game.segments);
+    free(game.vertices);
+    free(game.matrices);
+    free(pose_memory);
+    free(memory);
     return 0;
 }

@@ -55,6 +55,9 @@ int main(int argc, char **argv) {
             top = vertices[v].y > top ? vertices[v].y : top;
         printf(", top at %.3f\n", top);
     }
-    free(vertices), free(matrices), free(pose_memory), free(memory);
+    free(vertices);
+    free(matrices);
+    free(pose_memory);
+    free(memory);
     return 0;
 }

@@ -35,10 +35,11 @@ file(WRITE "${OUT}/lope.h" "${joined}\n/* ${licence}*/\n")
 
 set(source "/* lope.c: the runtime behind lope.h, which holds the manual and the licence. C99 or C++.\n")
 string(APPEND source " * It is joined from the files in lope's runtime folder: make changes there. */\n")
-string(APPEND source "#include \"lope.h\"\n")
+string(APPEND source "#include \"lope.h\"\n\n#define LOPEI_PRIVATE static\n")
 file(GLOB names RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/*/*.c")
+# What only the walker calls goes with it, or LOPE_NO_WALKER would leave unused static functions.
 set(walking ${names})
-list(FILTER walking INCLUDE REGEX "^walker/|gait_section")
+list(FILTER walking INCLUDE REGEX "^walker/|gait_section|key_poses")
 list(REMOVE_ITEM names ${walking})
 
 function(add_files)

@@ -1,4 +1,4 @@
-/* Affine matrices, one at a time. */
+/* Builds, multiplies and inverts affine matrices, in scalar code. */
 #include "core/algebra.h"
 
 static lope_mat4 from_columns(lope_vec3 x, lope_vec3 y, lope_vec3 z, lope_vec3 origin) {
@@ -19,18 +19,20 @@ lope_mat4 lopei_matrix_of(lope_transform transform) {
 }
 
 lope_mat4 lopei_multiply(const lope_mat4 *a, const lope_mat4 *b) {
-    return from_columns(
-        lopei_move_direction(a, lopei_column(b, 0)), lopei_move_direction(a, lopei_column(b, 1)),
-        lopei_move_direction(a, lopei_column(b, 2)), lopei_move_point(a, lopei_column(b, 3)));
+    return from_columns(lopei_transform_direction(a, lopei_column(b, 0)),
+                        lopei_transform_direction(a, lopei_column(b, 1)),
+                        lopei_transform_direction(a, lopei_column(b, 2)),
+                        lopei_transform_point(a, lopei_column(b, 3)));
 }
 
 lope_mat4 lopei_invert(const lope_mat4 *matrix) {
     lope_vec3 x = lopei_column(matrix, 0), y = lopei_column(matrix, 1), z = lopei_column(matrix, 2);
-    float volume = lopei_dot(x, lopei_cross(y, z)), shrink = volume != 0 ? 1 / volume : 0;
+    float determinant = lopei_dot(x, lopei_cross(y, z)),
+          reciprocal = determinant != 0 ? 1 / determinant : 0;
     lope_mat4 inverse = {{0}};
     lope_vec3 axes[] = {x, y, z, x, y};
     for (int i = 0; i < 3; i++) {
-        lope_vec3 row = lopei_scale(lopei_cross(axes[i + 1], axes[i + 2]), shrink);
+        lope_vec3 row = lopei_scale(lopei_cross(axes[i + 1], axes[i + 2]), reciprocal);
         inverse.m[i] = row.x;
         inverse.m[4 + i] = row.y;
         inverse.m[8 + i] = row.z;

@@ -1,10 +1,14 @@
-/* Vectors, rotations and transforms, one at a time. Not a public header. */
-#ifndef LOPE_ALGEBRA_H
-#define LOPE_ALGEBRA_H
+/* Vector, quaternion and matrix arithmetic, in scalar code. */
+#ifndef LOPE_CORE_ALGEBRA_H
+#define LOPE_CORE_ALGEBRA_H
 
-#include "core/kernels.h"
+#include "core/private.h"
 
 #include <math.h>
+
+/* Added to a squared length before dividing by its root, so that zero stays zero. It is far too
+ * small to change any length that matters. */
+#define LOPEI_TINY 1e-30f
 
 static inline lope_vec3 lopei_v3(float x, float y, float z) {
     lope_vec3 v = {x, y, z};
@@ -49,11 +53,11 @@ static inline lope_quat lopei_quat_scale(lope_quat q, float factor) {
     return scaled;
 }
 
-static inline lope_quat lopei_quat_unit(lope_quat q) {
+static inline lope_quat lopei_quat_normalise(lope_quat q) {
     return lopei_quat_scale(q, 1 / sqrtf(lopei_quat_dot(q, q) + LOPEI_TINY));
 }
 
-/* Turns by b, then by a. */
+/* Rotates by b, then by a. */
 static inline lope_quat lopei_quat_mul(lope_quat a, lope_quat b) {
     lope_quat q = {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
                    a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
@@ -62,17 +66,12 @@ static inline lope_quat lopei_quat_mul(lope_quat a, lope_quat b) {
     return q;
 }
 
-/* By the shorter arc, and normalised. */
-static inline lope_quat lopei_quat_mix(lope_quat a, lope_quat b, float t) {
+/* Normalised linear interpolation, by the shorter arc. */
+static inline lope_quat lopei_nlerp(lope_quat a, lope_quat b, float t) {
     float from = 1 - t, to = lopei_quat_dot(a, b) < 0 ? -t : t;
     lope_quat q = {a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to,
                    a.w * from + b.w * to};
-    return lopei_quat_unit(q);
-}
-
-static inline lope_vec3 lopei_rotate(lope_quat q, lope_vec3 v) {
-    lope_vec3 axis = lopei_v3(q.x, q.y, q.z), twice = lopei_scale(lopei_cross(axis, v), 2);
-    return lopei_add(lopei_add(v, lopei_scale(twice, q.w)), lopei_cross(axis, twice));
+    return lopei_quat_normalise(q);
 }
 
 static inline lope_transform lopei_identity(void) {
@@ -80,8 +79,8 @@ static inline lope_transform lopei_identity(void) {
     return identity;
 }
 
-static inline lope_transform lopei_mix_transform(lope_transform a, lope_transform b, float t) {
-    lope_transform mixed = {lopei_quat_mix(a.rotation, b.rotation, t),
+static inline lope_transform lopei_blend_transforms(lope_transform a, lope_transform b, float t) {
+    lope_transform mixed = {lopei_nlerp(a.rotation, b.rotation, t),
                             lopei_lerp(a.translation, b.translation, t),
                             lopei_lerp(a.scale, b.scale, t)};
     return mixed;
@@ -92,21 +91,21 @@ static inline lope_vec3 lopei_column(const lope_mat4 *matrix, int column) {
     return lopei_v3(m[0], m[1], m[2]);
 }
 
-/* Where a matrix takes a direction, and where it takes a point. */
-static inline lope_vec3 lopei_move_direction(const lope_mat4 *matrix, lope_vec3 v) {
+/* A direction ignores the matrix's translation; a point does not. */
+static inline lope_vec3 lopei_transform_direction(const lope_mat4 *matrix, lope_vec3 v) {
     lope_vec3 x = lopei_scale(lopei_column(matrix, 0), v.x);
     lope_vec3 y = lopei_scale(lopei_column(matrix, 1), v.y);
     return lopei_add(lopei_add(x, y), lopei_scale(lopei_column(matrix, 2), v.z));
 }
 
-static inline lope_vec3 lopei_move_point(const lope_mat4 *matrix, lope_vec3 v) {
-    return lopei_add(lopei_move_direction(matrix, v), lopei_column(matrix, 3));
+static inline lope_vec3 lopei_transform_point(const lope_mat4 *matrix, lope_vec3 v) {
+    return lopei_add(lopei_transform_direction(matrix, v), lopei_column(matrix, 3));
 }
 
 /* Every matrix here is affine: its last row is 0 0 0 1. */
-lope_mat4 lopei_matrix_of(lope_transform transform);
-lope_mat4 lopei_multiply(const lope_mat4 *a, const lope_mat4 *b);
-/* A matrix that flattens space has no inverse, and gives one that collapses it to a point. */
-lope_mat4 lopei_invert(const lope_mat4 *matrix);
+LOPEI_PRIVATE lope_mat4 lopei_matrix_of(lope_transform transform);
+LOPEI_PRIVATE lope_mat4 lopei_multiply(const lope_mat4 *a, const lope_mat4 *b);
+/* By Cramer's rule. A singular matrix gives one that maps every point to the origin. */
+LOPEI_PRIVATE lope_mat4 lopei_invert(const lope_mat4 *matrix);
 
 #endif

@@ -1,8 +1,9 @@
 /* Compiles the SIMD loops for each instruction set of this target, and picks one for this CPU.
  *
  * They are written with the vector types of GCC and Clang. Other compilers, other CPUs, and builds
- * that define LOPE_NO_SIMD get the plain twin. */
-#include "core/character.h"
+ * that define LOPE_NO_SIMD get the scalar loops. */
+#include "core/algebra.h"
+#include "core/channels.h"
 
 #include <string.h>
 
@@ -16,17 +17,17 @@
 #include <arm_neon.h>
 #define NARROW_NAME "neon"
 #define NARROW_SQRT(v) vsqrtq_f32(v)
-#define NARROW_MUL_ADD(a, b, c) ((lopei_four)vfmaq_f32(c, a, b))
+#define NARROW_MUL_ADD(a, b, c) ((lopei_float4)vfmaq_f32(c, a, b))
 #elif defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #define NARROW_NAME "wasm"
-#define NARROW_SQRT(v) ((lopei_four)wasm_f32x4_sqrt((v128_t)(v)))
+#define NARROW_SQRT(v) ((lopei_float4)wasm_f32x4_sqrt((v128_t)(v)))
 #define NARROW_MUL_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
 #ifdef NARROW_NAME
 /* Four floats at any float's address: a matrix's column, or a point. */
-typedef float lopei_four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float lopei_float4 __attribute__((vector_size(16), aligned(4), may_alias));
 
 #define LANES 4
 #define KERNEL(name) narrow_##name
@@ -48,7 +49,7 @@ typedef float lopei_four __attribute__((vector_size(16), aligned(4), may_alias))
 #define KERNEL_TARGET __attribute__((target("avx2,fma")))
 #define SQRT(v) _mm256_sqrt_ps(v)
 #define MUL_ADD(a, b, c) _mm256_fmadd_ps(a, b, c)
-#define MUL_ADD_FOUR(a, b, c) ((lopei_four)_mm_fmadd_ps(a, b, c))
+#define MUL_ADD_FOUR(a, b, c) ((lopei_float4)_mm_fmadd_ps(a, b, c))
 #include "core/simd_loops.h"
 #endif
 
@@ -63,5 +64,5 @@ lopei_kernels lopei_simd_kernels(int lanes) {
         return narrow_kernels();
 #endif
     (void)lanes;
-    return lopei_plain_kernels();
+    return lopei_scalar_kernels();
 }

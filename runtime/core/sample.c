@@ -1,25 +1,25 @@
-/* Plays clips: from a time to a pose, and to the ground covered on the way. */
+/* Samples clips: from a time to a pose, and to the root motion up to it. */
 #include "core/algebra.h"
-#include "core/character.h"
+#include "core/pose.h"
 
-/* A time in a clip, as a place between two of its frames. */
-typedef struct clip_moment {
+/* A time in a clip, as a position between two of its frames. */
+typedef struct lopei_clip_time {
     int before, after;
     float t;
-    int64_t laps; /* whole ones, before this place */
-} clip_moment;
+    int64_t loops; /* completed before this time */
+} lopei_clip_time;
 
-static inline clip_moment find_moment(const lopei_clip *clip, double seconds, int how) {
-    const double most_frames = 4.5e15; /* past this a double holds no fraction; NaN fails it too */
-    clip_moment at = {0, 0, 0, 0};
+static inline lopei_clip_time find_frames(const lopei_clip *clip, double seconds, int how) {
+    const double max_frames = 4.5e15; /* past this a double holds no fraction; NaN fails it too */
+    lopei_clip_time at = {0, 0, 0, 0};
     double frame = seconds * clip->fps;
-    int steps = lopei_step_count(clip), last = clip->frame_count - 1;
-    if ((how & LOPE_LOOP) && steps > 0 && fabs(frame) < most_frames) {
-        at.laps = (int64_t)(frame / steps);
-        frame -= (double)at.laps * steps;
+    int steps = lopei_interval_count(clip), last = clip->frame_count - 1;
+    if ((how & LOPE_LOOP) && steps > 0 && fabs(frame) < max_frames) {
+        at.loops = (int64_t)(frame / steps);
+        frame -= (double)at.loops * steps;
         if (frame < 0) {
             frame += steps;
-            at.laps--;
+            at.loops--;
         }
     } else {
         frame = frame > last ? last : frame > 0 ? frame : 0; /* NaN becomes 0 */
@@ -30,25 +30,25 @@ static inline clip_moment find_moment(const lopei_clip *clip, double seconds, in
     return at;
 }
 
-static lope_vec3 ground_covered(const lopei_clip *clip, clip_moment at) {
+static lope_vec3 root_motion_at(const lopei_clip *clip, lopei_clip_time at) {
     return lopei_lerp(clip->path[at.before], clip->path[at.before + 1], at.t);
 }
 
 lope_vec3 lope_root_motion(const lope_character *character, int clip, double from, double to,
                            int how) {
-    if (!lopei_within(clip, character->clip_count))
+    if (!lopei_in_range(clip, character->clip_count))
         return lopei_v3(0, 0, 0);
     const lopei_clip *played = &character->clips[clip];
-    clip_moment start = find_moment(played, from, how), end = find_moment(played, to, how);
-    return lopei_add(lopei_sub(ground_covered(played, end), ground_covered(played, start)),
-                     lopei_scale(played->travel, (float)(end.laps - start.laps)));
+    lopei_clip_time start = find_frames(played, from, how), end = find_frames(played, to, how);
+    return lopei_add(lopei_sub(root_motion_at(played, end), root_motion_at(played, start)),
+                     lopei_scale(played->travel, (float)(end.loops - start.loops)));
 }
 
-/* What must be added to the mix of two frames. */
-static lope_vec3 shift_at(const lopei_clip *clip, clip_moment at, int how) {
-    /* Across the seam of an open loop, the first frame stands for one a lap further on. */
+/* The translation to add after interpolating two frames. */
+static lope_vec3 shift_at(const lopei_clip *clip, lopei_clip_time at, int how) {
+    /* Across the seam of an open loop, the first frame stands for one a loop further on. */
     lope_vec3 shift = lopei_scale(clip->travel, at.after == 0 ? at.t : 0);
-    return how & LOPE_IN_PLACE ? lopei_sub(shift, ground_covered(clip, at)) : shift;
+    return how & LOPE_IN_PLACE ? lopei_sub(shift, root_motion_at(clip, at)) : shift;
 }
 
 static void shift_roots(lope_pose *pose, lope_vec3 shift) {
@@ -57,41 +57,41 @@ static void shift_roots(lope_pose *pose, lope_vec3 shift) {
         return;
     for (int j = 0; j < character->joint_count; j++) {
         if (character->parents[j] == LOPE_NONE) {
-            float *translation = pose->channels + lopei_placement_at(character, j);
+            float *translation = pose->channels + lopei_placement_offset(character, j);
             lopei_write_vec3(translation, lopei_add(lopei_read_vec3(translation), shift));
         }
     }
 }
 
-/* Gives the pose a vertex clip's share. */
-static void add_positions(lope_pose *pose, const lopei_clip *clip, clip_moment at, int how,
+/* Adds a vertex clip to the pose, as a layer. */
+static void add_positions(lope_pose *pose, const lopei_clip *clip, lopei_clip_time at, int how,
                           float weight) {
     size_t size = (size_t)pose->character->vertex_count;
-    lopei_layer layer = {clip->positions + (size_t)at.before * size,
-                         clip->positions + (size_t)at.after * size, at.t, weight,
-                         shift_at(clip, at, how)};
-    lopei_add_layer(pose, layer);
+    lopei_vertex_layer layer = {clip->positions + (size_t)at.before * size,
+                                clip->positions + (size_t)at.after * size, at.t, weight,
+                                shift_at(clip, at, how)};
+    lopei_add_vertex_layer(pose, layer);
 }
 
-/* Inline, so that lope_sample sheds what a weight of 1 does not need. */
-static inline void play(lope_pose *pose, int clip, double seconds, int how, float weight) {
+/* Inline, so that lope_sample is specialised for a weight of 1. */
+static inline void blend_clip(lope_pose *pose, int clip, double seconds, int how, float weight) {
     const lope_character *character = pose->character;
     const lopei_clip *played =
-        lopei_within(clip, character->clip_count) ? &character->clips[clip] : NULL;
+        lopei_in_range(clip, character->clip_count) ? &character->clips[clip] : NULL;
     if (!played || !played->has_poses) {
-        lopei_between_frames rest = lopei_standing_at(character, character->rest);
+        lopei_frame_pair rest = lopei_single_frame(character, character->rest);
         character->kernels.fade(character, pose->channels, &rest,
-                                lopei_give_way(pose, weight, played && played->has_positions));
+                                lopei_begin_blend(pose, weight, played && played->has_positions));
         if (played && played->has_positions)
-            add_positions(pose, played, find_moment(played, seconds, how), how, weight);
+            add_positions(pose, played, find_frames(played, seconds, how), how, weight);
         return;
     }
-    clip_moment at = find_moment(played, seconds, how);
+    lopei_clip_time at = find_frames(played, seconds, how);
     size_t size = played->frame_size;
-    lopei_between_frames source = {played->keys + (size_t)at.before * size,
-                                   played->keys + (size_t)at.after * size, at.t, size,
-                                   played->keys + (size_t)(played->frame_count - 1) * size};
-    float joint_weight = lopei_give_way(pose, weight, 0);
+    lopei_frame_pair source = {played->keys + (size_t)at.before * size,
+                               played->keys + (size_t)at.after * size, at.t, size,
+                               played->keys + (size_t)(played->frame_count - 1) * size};
+    float joint_weight = lopei_begin_blend(pose, weight, 0);
     character->kernels.fade(character, pose->channels, &source, joint_weight);
     if (at.after == 0 || (how & LOPE_IN_PLACE))
         shift_roots(pose, lopei_scale(shift_at(played, at, how), joint_weight));
@@ -101,9 +101,9 @@ static inline void play(lope_pose *pose, int clip, double seconds, int how, floa
 
 void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight) {
     if (weight > 0)
-        play(pose, clip, seconds, how, weight < 1 ? weight : 1);
+        blend_clip(pose, clip, seconds, how, weight < 1 ? weight : 1);
 }
 
 void lope_sample(lope_pose *pose, int clip, double seconds, int how) {
-    play(pose, clip, seconds, how, 1);
+    blend_clip(pose, clip, seconds, how, 1);
 }

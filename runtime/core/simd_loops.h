@@ -1,19 +1,20 @@
-/* The hot loops in SIMD. simd.c includes this once for each instruction set, having defined:
+/* The hot loops in SIMD. kernels_simd.c includes this once for each instruction set, having
+ * defined:
  *
  *     LANES                   the floats in a vector: 4 or 8
  *     KERNEL(name)            a name that is unique to the set
- *     KERNEL_NAME             what lope_simd_name says
+ *     KERNEL_NAME             what lope_simd_name returns
  *     KERNEL_TARGET           the attribute that lets a function use the set
  *     SQRT, MUL_ADD           of vectors, fused where the set can
  *     MUL_ADD_FOUR            the same for four floats
  *
- * Each loop does what its twin in plain.c does. */
+ * Each loop does what its counterpart in kernels_scalar.c does. */
 
 #define LOOP KERNEL_TARGET static
 #define STEP KERNEL_TARGET static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
-/* Whether the usual cases get loops of their own, with nothing in them to test. */
+/* Whether the common cases get specialised, branch-free loops. */
 #ifdef __OPTIMIZE_SIZE__
 #define FOR_SPEED 0
 #define UNROLLED_FOR_SPEED
@@ -31,15 +32,15 @@ typedef int32_t MASK __attribute__((vector_size(4 * LANES)));
 #define ROW(floats, n) (*(const VECTOR *)((floats) + (n)*LOPEI_BLOCK))
 #define OUT_ROW(floats, n) (*(VECTOR *)((floats) + (n)*LOPEI_BLOCK))
 
-/* One number in every lane. */
-STEP lopei_four KERNEL(four_of)(float x) {
-    lopei_four all = {x, x, x, x};
+/* Broadcasts one number to every lane. */
+STEP lopei_float4 KERNEL(splat_four)(float x) {
+    lopei_float4 all = {x, x, x, x};
     return all;
 }
 
-STEP VECTOR KERNEL(all)(float x) {
+STEP VECTOR KERNEL(splat)(float x) {
     VECTOR zero = {0};
-    return x - zero; /* unlike adding it, this changes no number, so it costs nothing */
+    return x - zero; /* unlike adding zero this is exact for -0, so it compiles away */
 }
 
 #if LANES == 8
@@ -59,21 +60,21 @@ STEP void KERNEL(write_rows)(float *block, int count, const VECTOR *rows) {
     UNROLLED for (int n = 0; n < count; n++) OUT_ROW(block, n) = rows[n];
 }
 
-/* Sums go in pairs, here and below: the loops wait on these chains, not on the work. */
+/* Sums are pairwise, here and below: the loops are bound by latency, not throughput. */
 STEP void KERNEL(normalise)(VECTOR q[4]) {
-    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(all)(LOPEI_TINY))) +
+    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(splat)(LOPEI_TINY))) +
                      MUL_ADD(q[2], q[2], q[3] * q[3]);
     VECTOR factor = 1 / SQRT(squared);
     UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
 }
 
-/* Each moves `rows` to `t` of the way from a block's rows to themselves. Normalising undoes any
- * common factor, so rotations need only the ratio of their shares. */
+/* Each interpolates from the block `from` (t = 0) to `rows` (t = 1), into `rows`. Normalising
+ * cancels any common factor, so nlerp needs only the ratio of the two weights. */
 STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
-    const float least_share = 1e-9f; /* keeps the ratio finite at t = 1, and its square too */
+    const float min_weight = 1e-9f; /* keeps the ratio finite at t = 1, and its square too */
     VECTOR dot = MUL_ADD(ROW(from, 0), rows[0], ROW(from, 1) * rows[1]) +
                  MUL_ADD(ROW(from, 2), rows[2], ROW(from, 3) * rows[3]);
-    VECTOR ratio = KERNEL(all)(t / (1 - t + least_share));
+    VECTOR ratio = KERNEL(splat)(t / (1 - t + min_weight));
     ratio = (VECTOR)((MASK)ratio ^ ((MASK)(dot < 0) & INT32_MIN));
     UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], ratio, ROW(from, n));
     KERNEL(normalise)(rows);
@@ -81,47 +82,47 @@ STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
 
 STEP void KERNEL(mix_placements)(VECTOR rows[6], const float *from, float t) {
     UNROLLED for (int n = 0; n < 6; n++) {
-        rows[n] = MUL_ADD(rows[n] - ROW(from, n), KERNEL(all)(t), ROW(from, n));
+        rows[n] = MUL_ADD(rows[n] - ROW(from, n), KERNEL(splat)(t), ROW(from, n));
     }
 }
 
-STEP void KERNEL(fade_blocks)(const lope_character *character, float *out, lopei_between_frames at,
-                              bool between, float weight, bool partly) {
-    const float *last = between ? at.after : at.before;
-    size_t block = 0, rotations = lopei_placement_at(character, 0);
+STEP void KERNEL(fade_blocks)(const lope_character *character, float *out, lopei_frame_pair at,
+                              bool interpolates, float weight, bool blends) {
+    const float *last = interpolates ? at.after : at.before;
+    size_t block = 0, rotations = lopei_placement_offset(character, 0);
     size_t count = lopei_channel_count(character);
     VECTOR rows[6];
     for (; block < rotations; block += LOPEI_ROTATION_FLOATS) {
         for (size_t i = block; i - block < LOPEI_BLOCK; i += LANES) {
             KERNEL(read_rows)(rows, 4, last + i);
-            if (between)
+            if (interpolates)
                 KERNEL(mix_rotations)(rows, at.before + i, at.t);
-            if (partly)
+            if (blends)
                 KERNEL(mix_rotations)(rows, out + i, weight);
             KERNEL(write_rows)(out + i, 4, rows);
         }
     }
     for (; block < count; block += LOPEI_PLACEMENT_FLOATS) {
         for (size_t i = block; i - block < LOPEI_BLOCK; i += LANES) {
-            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? last : at.still) + i);
-            if (between && block < at.frame_size)
+            KERNEL(read_rows)(rows, 6, (block < at.frame_size ? last : at.constant) + i);
+            if (interpolates && block < at.frame_size)
                 KERNEL(mix_placements)(rows, at.before + i, at.t);
-            if (partly)
+            if (blends)
                 KERNEL(mix_placements)(rows, out + i, weight);
             KERNEL(write_rows)(out + i, 6, rows);
         }
     }
 }
 
-LOOP void KERNEL(fade)(const lope_character *character, float *out,
-                       const lopei_between_frames *source, float weight) {
-    bool between = source->t > 0, partly = weight < 1;
-    if (FOR_SPEED && between && partly)
+LOOP void KERNEL(fade)(const lope_character *character, float *out, const lopei_frame_pair *source,
+                       float weight) {
+    bool interpolates = source->t > 0, blends = weight < 1;
+    if (FOR_SPEED && interpolates && blends)
         KERNEL(fade_blocks)(character, out, *source, true, weight, true);
-    else if (FOR_SPEED && between)
+    else if (FOR_SPEED && interpolates)
         KERNEL(fade_blocks)(character, out, *source, true, weight, false);
     else
-        KERNEL(fade_blocks)(character, out, *source, between, weight, partly);
+        KERNEL(fade_blocks)(character, out, *source, interpolates, weight, blends);
 }
 
 /* Sums `rows` rows of the keys, from channel `i`. */
@@ -130,7 +131,7 @@ STEP void KERNEL(sum_rows)(VECTOR *sum, int rows, size_t i, const float *const *
     UNROLLED for (int n = 0; n < rows; n++) sum[n] = ROW(keys[0] + i, n) * weights[0];
     for (int k = 1; k < key_count; k++) {
         UNROLLED for (int n = 0; n < rows; n++) {
-            sum[n] = MUL_ADD(ROW(keys[k] + i, n), KERNEL(all)(weights[k]), sum[n]);
+            sum[n] = MUL_ADD(ROW(keys[k] + i, n), KERNEL(splat)(weights[k]), sum[n]);
         }
     }
 }
@@ -138,7 +139,8 @@ STEP void KERNEL(sum_rows)(VECTOR *sum, int rows, size_t i, const float *const *
 LOOP void KERNEL(sum)(const lope_character *character, float *out, const float *const *keys,
                       const float *weights, int key_count) {
     for (int j = 0; j < character->joint_count; j += LANES) {
-        size_t rotation = lopei_rotation_at(j), placement = lopei_placement_at(character, j);
+        size_t rotation = lopei_rotation_offset(j),
+               placement = lopei_placement_offset(character, j);
         VECTOR sum[6];
         KERNEL(sum_rows)(sum, 4, rotation, keys, weights, key_count);
         KERNEL(normalise)(sum);
@@ -154,12 +156,12 @@ STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const 
     VECTOR x2 = x + x, y2 = y + y, z2 = z + z;
     VECTOR xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, yz = y * z2, zx = z * x2;
     VECTOR wx = w * x2, wy = w * y2, wz = w * z2;
-    VECTOR turn[3][3] = {{1 - yy - zz, xy + wz, zx - wy},
-                         {xy - wz, 1 - xx - zz, yz + wx},
-                         {zx + wy, yz - wx, 1 - xx - yy}};
+    VECTOR basis[3][3] = {{1 - yy - zz, xy + wz, zx - wy},
+                          {xy - wz, 1 - xx - zz, yz + wx},
+                          {zx + wy, yz - wx, 1 - xx - yy}};
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         UNROLLED for (int n = 0; n < 3; n++) {
-            locals[axis][n] = turn[axis][n] * ROW(placement, 3 + axis);
+            locals[axis][n] = basis[axis][n] * ROW(placement, 3 + axis);
         }
         locals[3][axis] = ROW(placement, axis);
     }
@@ -170,14 +172,14 @@ STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const 
 /* out = a * b, where b's numbers are `across` apart between columns and `down` within one. */
 STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, int across,
                            int down) {
-    const lopei_four *columns = (const lopei_four *)a->m;
-    lopei_four x = columns[0], y = columns[1], z = columns[2], origin = columns[3];
+    const lopei_float4 *columns = (const lopei_float4 *)a->m;
+    lopei_float4 x = columns[0], y = columns[1], z = columns[2], origin = columns[3];
     UNROLLED for (int n = 0; n < 4; n++, b += across) {
-        lopei_four sum = x * b[0];
+        lopei_float4 sum = x * b[0];
         if (n == 3)
-            sum = MUL_ADD_FOUR(x, KERNEL(four_of)(b[0]), origin);
-        sum = MUL_ADD_FOUR(y, KERNEL(four_of)(b[down]), sum);
-        ((lopei_four *)out->m)[n] = MUL_ADD_FOUR(z, KERNEL(four_of)(b[2 * down]), sum);
+            sum = MUL_ADD_FOUR(x, KERNEL(splat_four)(b[0]), origin);
+        sum = MUL_ADD_FOUR(y, KERNEL(splat_four)(b[down]), sum);
+        ((lopei_float4 *)out->m)[n] = MUL_ADD_FOUR(z, KERNEL(splat_four)(b[2 * down]), sum);
     }
 }
 
@@ -213,7 +215,7 @@ STEP void KERNEL(chain)(VECTOR locals[4][3], int count, const int *parents, cons
         OUT_ROW(out[j].m, 0) = first;
     }
 #else
-    /* Spreading a number from memory over a vector is one load, so nothing needs transposing. */
+    /* Broadcasting a number from memory is one load, so nothing needs transposing. */
     for (int j = 0; j < count && j < LANES; j++) {
         const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
         KERNEL(multiply)(&out[j], parent, (const float *)locals + j, 3 * LANES, LANES);
@@ -223,7 +225,7 @@ STEP void KERNEL(chain)(VECTOR locals[4][3], int count, const int *parents, cons
 
 LOOP void KERNEL(model)(const lope_character *character, const float *channels, lope_mat4 *model) {
     const int *parents = character->parents, count = character->joint_count;
-    const float *rotation = channels, *placement = channels + lopei_placement_at(character, 0);
+    const float *rotation = channels, *placement = channels + lopei_placement_offset(character, 0);
     for (int first = 0; first < count; first += LOPEI_BLOCK) {
         for (int lane = 0, j = first; lane < LOPEI_BLOCK; lane += LANES, j += LANES) {
             VECTOR locals[4][3];
@@ -245,46 +247,47 @@ LOOP void KERNEL(skinning)(const lope_character *character, const lope_mat4 *mod
 /* ---- Skin: a matrix in two vectors, or in four ---------------------------------------------- */
 
 /* The matrix times (v, w). It reads one float past v. */
-STEP lopei_four KERNEL(apply)(const VECTOR *matrix, const lope_vec3 *v, float w) {
+STEP lopei_float4 KERNEL(apply)(const VECTOR *matrix, const lope_vec3 *v, float w) {
 #if LANES == 8
     VECTOR twice = KERNEL(twice)(v);
     VECTOR xy = _mm256_permutevar_ps(twice, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1));
-    VECTOR zw = _mm256_blend_ps(KERNEL(all)(v->z), KERNEL(all)(w), 0xF0);
+    VECTOR zw = _mm256_blend_ps(KERNEL(splat)(v->z), KERNEL(splat)(w), 0xF0);
     VECTOR halves = MUL_ADD(matrix[0], xy, matrix[1] * zw);
     return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
 #else
-    VECTOR sum = MUL_ADD(matrix[0], KERNEL(all)(v->x), matrix[3] * w);
-    return MUL_ADD(matrix[2], KERNEL(all)(v->z), MUL_ADD(matrix[1], KERNEL(all)(v->y), sum));
+    VECTOR sum = MUL_ADD(matrix[0], KERNEL(splat)(v->x), matrix[3] * w);
+    return MUL_ADD(matrix[2], KERNEL(splat)(v->z), MUL_ADD(matrix[1], KERNEL(splat)(v->y), sum));
 #endif
 }
 
-STEP void KERNEL(write_vec3)(lope_vec3 *out, lopei_four v) {
+STEP void KERNEL(write_vec3)(lope_vec3 *out, lopei_float4 v) {
     memcpy(out, &v, 2 * sizeof(float));
     out->z = v[2];
 }
 
-/* out = the matrix times (v, w), for each of a run's vertices. */
-LOOP void KERNEL(move_run)(const lope_mat4 *matrix, float w, const lope_vec3 *v, lope_vec3 *out,
-                           lopei_run run) {
-    const lopei_four *columns = (const lopei_four *)matrix->m;
-    lopei_four x = columns[0], y = columns[1], z = columns[2], origin = columns[3] * w;
-    for (size_t i = run.first;; i++) {
-        lopei_four moved = MUL_ADD_FOUR(x, KERNEL(four_of)(v[i].x), origin);
-        moved = MUL_ADD_FOUR(y, KERNEL(four_of)(v[i].y), moved);
-        moved = MUL_ADD_FOUR(z, KERNEL(four_of)(v[i].z), moved);
-        if (i == run.end - 1) {
+/* out = the matrix times (v, w), for each vertex of a rigid span. */
+LOOP void KERNEL(transform_span)(const lope_mat4 *matrix, float w, const lope_vec3 *v,
+                                 lope_vec3 *out, lopei_rigid_span span) {
+    const lopei_float4 *columns = (const lopei_float4 *)matrix->m;
+    lopei_float4 x = columns[0], y = columns[1], z = columns[2], origin = columns[3] * w;
+    for (size_t i = span.first;; i++) {
+        lopei_float4 moved = MUL_ADD_FOUR(x, KERNEL(splat_four)(v[i].x), origin);
+        moved = MUL_ADD_FOUR(y, KERNEL(splat_four)(v[i].y), moved);
+        moved = MUL_ADD_FOUR(z, KERNEL(splat_four)(v[i].z), moved);
+        if (i == span.end - 1) {
             KERNEL(write_vec3)(&out[i], moved);
             return;
         }
-        *(lopei_four *)(void *)&out[i] = moved; /* the next vertex overwrites the fourth float */
+        *(lopei_float4 *)(void *)&out[i] = moved; /* the next vertex overwrites the fourth float */
     }
 }
 
-/* Skins the vertices of one group, and gives the next group's shares. Where `group` is a constant,
- * the loop over a vertex's shares unrolls. */
-STEP const lopei_share *KERNEL(skin_group)(const lope_character *character, uint32_t group,
-                                           const lopei_share *share, const lope_mat4 *skinning,
-                                           lope_vec3 *positions, lope_vec3 *normals) {
+/* Skins the vertices of one group, and returns the next group's influences. Where `group` is a
+ * constant, the loop over a vertex's influences unrolls. */
+STEP const lopei_skin_influence *KERNEL(skin_group)(const lope_character *character, uint32_t group,
+                                                    const lopei_skin_influence *influence,
+                                                    const lope_mat4 *skinning, lope_vec3 *positions,
+                                                    lope_vec3 *normals) {
     const uint32_t *first = character->first_influence;
     const lope_vec3 *bind_positions = character->positions, *bind_normals = character->normals;
     const uint32_t *vertex = character->grouped_vertices + character->group_ends[group - 1];
@@ -293,38 +296,38 @@ STEP const lopei_share *KERNEL(skin_group)(const lope_character *character, uint
         size_t v = *vertex;
         uint32_t count = group < LOPEI_GROUP_COUNT - 1 ? group : first[v + 1] - first[v];
         VECTOR blended[16 / LANES];
-        const VECTOR *matrix = (const VECTOR *)((const float *)skinning + share->matrix);
-        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * share->weight;
+        const VECTOR *matrix = (const VECTOR *)((const float *)skinning + influence->matrix);
+        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * influence->weight;
         UNROLLED_FOR_SPEED for (uint32_t i = 1; i < count; i++) {
-            matrix = (const VECTOR *)((const float *)skinning + share[i].matrix);
+            matrix = (const VECTOR *)((const float *)skinning + influence[i].matrix);
             UNROLLED for (int n = 0; n < 16 / LANES; n++) {
-                blended[n] = MUL_ADD(matrix[n], KERNEL(all)(share[i].weight), blended[n]);
+                blended[n] = MUL_ADD(matrix[n], KERNEL(splat)(influence[i].weight), blended[n]);
             }
         }
-        share += count;
+        influence += count;
         KERNEL(write_vec3)(&positions[v], KERNEL(apply)(blended, &bind_positions[v], 1));
         if (normals)
             KERNEL(write_vec3)(&normals[v], KERNEL(apply)(blended, &bind_normals[v], 0));
     }
-    return share;
+    return influence;
 }
 
 STEP void KERNEL(skin_groups)(const lope_character *character, const lope_mat4 *skinning,
                               lope_vec3 *positions, lope_vec3 *normals) {
-    const lopei_share *share = character->grouped_shares;
+    const lopei_skin_influence *influence = character->grouped_influences;
     UNROLLED_FOR_SPEED for (uint32_t group = 1; group < LOPEI_GROUP_COUNT; group++) {
-        share = KERNEL(skin_group)(character, group, share, skinning, positions, normals);
+        influence = KERNEL(skin_group)(character, group, influence, skinning, positions, normals);
     }
 }
 
 LOOP void KERNEL(skin)(const lope_character *character, const lope_mat4 *skinning,
                        lope_vec3 *positions, lope_vec3 *normals) {
-    for (uint32_t i = 0; i < character->run_count; i++) {
-        lopei_run run = character->runs[i];
-        uint32_t joint = character->influences[character->first_influence[run.first]].joint;
-        KERNEL(move_run)(&skinning[joint], 1, character->positions, positions, run);
+    for (uint32_t i = 0; i < character->rigid_span_count; i++) {
+        lopei_rigid_span span = character->rigid_spans[i];
+        uint32_t joint = character->influences[character->first_influence[span.first]].joint;
+        KERNEL(transform_span)(&skinning[joint], 1, character->positions, positions, span);
         if (normals)
-            KERNEL(move_run)(&skinning[joint], 0, character->normals, normals, run);
+            KERNEL(transform_span)(&skinning[joint], 0, character->normals, normals, span);
     }
     if (FOR_SPEED && !normals)
         KERNEL(skin_groups)(character, skinning, positions, NULL);

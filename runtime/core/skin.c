@@ -1,6 +1,6 @@
-/* From a pose to matrices, and on to vertices. */
+/* From a pose to joint matrices, and from those to skinned positions and normals. */
 #include "core/algebra.h"
-#include "core/character.h"
+#include "core/pose.h"
 
 void lope_model_matrices(const lope_pose *pose, lope_mat4 *model) {
     pose->character->kernels.model(pose->character, pose->channels, model);
@@ -28,41 +28,43 @@ static void normalise_all(lope_vec3 *normals, int count) {
 static void skin_by_joints(const lope_character *character, const lope_mat4 *skinning,
                            lope_vec3 *positions, lope_vec3 *normals) {
     for (uint32_t i = 0; i < character->group_ends[0]; i++) {
-        uint32_t still = character->grouped_vertices[i];
-        positions[still] = character->positions[still];
+        uint32_t unskinned = character->grouped_vertices[i];
+        positions[unskinned] = character->positions[unskinned];
         if (normals)
-            normals[still] = character->normals[still];
+            normals[unskinned] = character->normals[unskinned];
     }
     character->kernels.skin(character, skinning, positions, normals);
     if (normals)
         normalise_all(normals, character->vertex_count);
 }
 
-/* Moves the positions `share` of the way to the layer's; with all of it, they are not read. */
-static void apply_layer(const lopei_layer *layer, float share, int count, lope_vec3 *positions) {
+/* Blends the positions by `weight` toward the layer's; at 1 they are not read. */
+static void apply_layer(const lopei_vertex_layer *layer, float weight, int count,
+                        lope_vec3 *positions) {
     for (int v = 0; v < count; v++) {
         lope_vec3 point = lopei_lerp(layer->before[v], layer->after[v], layer->t);
         point = lopei_add(point, layer->shift);
-        positions[v] = share < 1 ? lopei_lerp(positions[v], point, share) : point;
+        positions[v] = weight < 1 ? lopei_lerp(positions[v], point, weight) : point;
     }
 }
 
 void lope_skin(const lope_pose *pose, const lope_mat4 *skinning, lope_vec3 *positions,
                lope_vec3 *normals) {
     const lope_character *character = pose->character;
-    const lopei_layer *layers = pose->layers;
+    const lopei_vertex_layer *layers = pose->layers;
     if (layers[0].weight == 0) {
         skin_by_joints(character, skinning, positions, normals);
         return;
     }
-    float so_far = 1 - layers[0].weight - layers[1].weight;
-    if (so_far > 0)
+    float total_weight = 1 - layers[0].weight - layers[1].weight;
+    if (total_weight > 0)
         skin_by_joints(character, skinning, positions, NULL);
     else
-        so_far = 0;
+        total_weight = 0;
     for (int i = 0; i < 2 && layers[i].weight > 0; i++) {
-        so_far += layers[i].weight;
-        apply_layer(&layers[i], layers[i].weight / so_far, character->vertex_count, positions);
+        total_weight += layers[i].weight;
+        apply_layer(&layers[i], layers[i].weight / total_weight, character->vertex_count,
+                    positions);
     }
     if (normals) {
         lope_figure figure = lope_get_figure(character);

@@ -1,8 +1,8 @@
-/* What the runtime has to say: its version, and why a file was refused. */
-#include "lope.h"
+/* The runtime's version, and the message for each status. */
+#include "lope_core.h"
 
 const char *lope_version(void) {
-    return "1.0.0";
+    return LOPE_VERSION_STRING;
 }
 
 const char *lope_message(lope_status status) {

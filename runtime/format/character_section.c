@@ -1,26 +1,13 @@
-/* The character's section: skeleton, vertices and their weights, lines and faces. */
-#include "format/reader.h"
-
+/* Reads the character's section: skeleton, vertices and their weights, lines and faces. */
 #include "core/algebra.h"
+#include "format/sections.h"
 
 #include <string.h>
 
-const char *lopei_joint_word(int word) {
-    const char *name = "Hips\0Spine\0Spine1\0Spine2\0Neck\0Head\0HeadTop_End\0"
-                       "LeftShoulder\0LeftArm\0LeftForeArm\0LeftHand\0"
-                       "RightShoulder\0RightArm\0RightForeArm\0RightHand\0"
-                       "LeftUpLeg\0LeftLeg\0LeftFoot\0LeftToeBase\0LeftToe_End\0"
-                       "RightUpLeg\0RightLeg\0RightFoot\0RightToeBase\0RightToe_End\0"
-                       "LeftHandMiddle1\0LeftHandMiddle4\0RightHandMiddle1\0RightHandMiddle4";
-    while (--word)
-        name += strlen(name) + 1;
-    return name;
-}
-
-static lope_vec3 read_steps(lopei_reader *reader, int field, float step) {
+static lope_vec3 read_quantized_vec3(lopei_reader *reader, int context, float step) {
     float numbers[3];
     for (int axis = 0; axis < 3; axis++)
-        numbers[axis] = (float)lopei_read_signed(reader, field) * step;
+        numbers[axis] = (float)lopei_read_signed(reader, context) * step;
     return lopei_v3(numbers[0], numbers[1], numbers[2]);
 }
 
@@ -34,13 +21,13 @@ static void read_joints(lopei_reader *reader, float rotation_step) {
         const char *name = word ? lopei_joint_word(word) : lopei_read_name(reader);
         int parent = j - 1 - lopei_read_number(reader, LOPEI_FIELD_PARENT, j);
         lope_transform rest;
-        rest.translation = read_steps(reader, LOPEI_FIELD_REST_TRANSLATION, reader->unit);
-        rest.rotation =
-            lopei_rotation_of(read_steps(reader, LOPEI_FIELD_REST_ROTATION, rotation_step));
+        rest.translation = read_quantized_vec3(reader, LOPEI_FIELD_REST_TRANSLATION, reader->unit);
+        rest.rotation = lopei_rotation_of(
+            read_quantized_vec3(reader, LOPEI_FIELD_REST_ROTATION, rotation_step));
         rest.scale = lopei_v3(1, 1, 1);
         if (parent == LOPE_NONE)
-            reader->root_reach = j + 1;
-        if (!reader->room.start)
+            character->root_end = j + 1;
+        if (!reader->arena.start)
             continue;
         character->joint_names[j] = name;
         character->parents[j] = parent;
@@ -48,7 +35,7 @@ static void read_joints(lopei_reader *reader, float rotation_step) {
     }
 }
 
-/* Reads a vertex's influences, and gives its anchor: the heaviest joint, or LOPE_NONE. */
+/* Reads a vertex's influences, and returns its anchor: the heaviest joint, or LOPE_NONE. */
 static int read_influences(lopei_reader *reader, int vertex, int anchor, float full_weight) {
     lope_character *character = reader->character;
     int first = (int)character->first_influence[vertex];
@@ -79,21 +66,21 @@ static int read_influences(lopei_reader *reader, int vertex, int anchor, float f
 
 static void read_vertices(lopei_reader *reader, float full_weight) {
     lope_character *character = reader->character;
-    /* The rest pose in model space, in room that lopei_finish will fill afresh. */
+    /* The rest pose in model space, in an array that lopei_finish_character overwrites. */
     lope_mat4 *rest = character->inverse_bind;
-    lopei_plain_kernels().model(character, character->rest, rest);
+    lopei_scalar_kernels().model(character, character->rest, rest);
     int anchor = LOPE_NONE;
     int64_t offset[3] = {0, 0, 0}; /* units from the anchor */
     for (int v = 0; v < character->vertex_count && reader->status == LOPE_OK; v++) {
         int previous = anchor;
         if (character->joint_count)
             anchor = read_influences(reader, v, anchor, full_weight);
-        bool goes_on = anchor == previous;
+        bool same_anchor = anchor == previous;
         float position[3];
         for (int axis = 0; axis < 3; axis++) {
-            offset[axis] = (goes_on ? offset[axis] : 0) +
-                           lopei_read_signed(reader, goes_on ? LOPEI_FIELD_FROM_VERTEX
-                                                             : LOPEI_FIELD_FROM_ANCHOR);
+            offset[axis] = (same_anchor ? offset[axis] : 0) +
+                           lopei_read_signed(reader, same_anchor ? LOPEI_FIELD_FROM_VERTEX
+                                                                 : LOPEI_FIELD_FROM_ANCHOR);
             position[axis] = (float)offset[axis] * reader->unit +
                              (anchor == LOPE_NONE ? 0 : rest[anchor].m[12 + axis]);
         }
@@ -101,7 +88,7 @@ static void read_vertices(lopei_reader *reader, float full_weight) {
     }
 }
 
-/* Reads the corners of a line or face, each counted from the one before. */
+/* Reads the corners of a line or face, each relative to the one before. */
 static void read_corners(lopei_reader *reader, uint32_t *corners, int count, uint32_t *last) {
     for (int i = 0; i < count; i++) {
         *last += (uint32_t)lopei_read_signed(reader, i ? LOPEI_FIELD_NEXT_CORNER
@@ -143,26 +130,26 @@ static int read_count(lopei_reader *reader, int limit) {
     return lopei_read_number(reader, LOPEI_FIELD_GENERAL, limit);
 }
 
-bool lopei_read_character(lopei_reader *reader, lope_character *plan) {
+bool lopei_read_character(lopei_reader *reader, lope_character *header) {
     bool has_gait = read_count(reader, 1);
-    plan->clip_count = read_count(reader, LOPEI_MAX_NUMBER);
-    plan->joint_count = read_count(reader, LOPEI_MAX_JOINTS);
-    plan->vertex_count = read_count(reader, LOPEI_MAX_NUMBER);
-    plan->influence_count = read_count(reader, LOPEI_MAX_NUMBER);
-    plan->line_count = read_count(reader, LOPEI_MAX_NUMBER);
-    plan->quad_count = read_count(reader, LOPEI_MAX_NUMBER);
-    plan->triangle_count = read_count(reader, LOPEI_MAX_NUMBER);
-    reader->character = lopei_place_character(&reader->room, plan);
+    header->clip_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->joint_count = read_count(reader, LOPEI_MAX_JOINTS);
+    header->vertex_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->influence_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->line_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->quad_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->triangle_count = read_count(reader, LOPEI_MAX_NUMBER);
+    reader->character = lopei_allocate_character(&reader->arena, header);
     reader->character->height = lopei_read_real(reader);
     reader->unit = lopei_read_real(reader);
     float rotation_step = lopei_read_real(reader);
     float full_weight = (float)(1 << read_count(reader, LOPEI_LEVELS - 1));
     lopei_require(reader, reader->character->height > 0 && reader->unit > 0);
 
-    reader->joint_channels = (lopei_channel *)lopei_take(
-        &reader->room, 9 * (uint64_t)plan->joint_count, sizeof(lopei_channel));
+    reader->joint_channels = (lopei_channel *)lopei_allocate(
+        &reader->arena, 9 * (uint64_t)header->joint_count, sizeof(lopei_channel));
     read_joints(reader, rotation_step);
-    if (reader->room.start && reader->status == LOPE_OK) {
+    if (reader->arena.start && reader->status == LOPE_OK) {
         read_vertices(reader, full_weight);
         read_figure(reader);
     }

@@ -1,22 +1,22 @@
-/* Loading a file: one walk through its sections to measure, and another to build. */
-#include "format/reader.h"
-
-#include "walker/gait.h"
+/* Loads a file: one pass over its sections to measure, and another to build. */
+#include "core/finish.h"
+#include "format/sections.h"
+#include "walker/gait_finish.h"
 
 #include <string.h>
 
-/* Gives the gait, if there is one and this is no measuring walk. */
-static lopei_gait *read_file(lopei_reader *reader, const void *file, size_t size, void *memory,
-                             lope_character *plan) {
+/* Returns the gait; NULL without one, or while measuring. */
+static struct lopei_gait *read_file(lopei_reader *reader, const void *file, size_t size,
+                                    void *memory, lope_character *header) {
     memset(reader, 0, sizeof *reader);
-    memset(plan, 0, sizeof *plan);
-    reader->room = lopei_room_in(memory);
+    memset(header, 0, sizeof *header);
+    reader->arena = lopei_arena_in(memory);
     lopei_open_file(reader, file, size);
-    lopei_gait *gait = NULL;
-    if (lopei_open_section(reader, LOPEI_SECTION_CHARACTER) && lopei_read_character(reader, plan) &&
-        lopei_open_section(reader, LOPEI_SECTION_GAIT))
+    struct lopei_gait *gait = NULL;
+    if (lopei_open_section(reader, LOPEI_SECTION_CHARACTER) &&
+        lopei_read_character(reader, header) && lopei_open_section(reader, LOPEI_SECTION_GAIT))
         gait = lopei_read_gait(reader);
-    for (int i = 0; i < plan->clip_count && lopei_open_section(reader, LOPEI_SECTION_CLIP); i++)
+    for (int i = 0; i < header->clip_count && lopei_open_section(reader, LOPEI_SECTION_CLIP); i++)
         lopei_read_clip(reader, i);
     lopei_open_section(reader, 0);
     return gait;
@@ -24,11 +24,11 @@ static lopei_gait *read_file(lopei_reader *reader, const void *file, size_t size
 
 lope_status lope_memory_needed(const void *file, size_t file_size, size_t *memory_size) {
     lopei_reader reader;
-    lope_character plan;
-    read_file(&reader, file, file_size, NULL, &plan);
-    if (reader.status == LOPE_OK && reader.room.used > SIZE_MAX / 2)
+    lope_character header;
+    read_file(&reader, file, file_size, NULL, &header);
+    if (reader.status == LOPE_OK && reader.arena.used > SIZE_MAX / 2)
         reader.status = LOPE_ERROR_MEMORY;
-    *memory_size = reader.status == LOPE_OK ? (size_t)reader.room.used : 0;
+    *memory_size = reader.status == LOPE_OK ? (size_t)reader.arena.used : 0;
     return reader.status;
 }
 
@@ -43,11 +43,12 @@ lope_status lope_load(const void *file, size_t file_size, void *memory, size_t m
         return LOPE_ERROR_MEMORY;
 
     lopei_reader reader;
-    lope_character plan;
-    lopei_gait *gait = read_file(&reader, file, file_size, memory, &plan);
+    lope_character header;
+    struct lopei_gait *gait = read_file(&reader, file, file_size, memory, &header);
     if (reader.status != LOPE_OK)
         return reader.status;
-    if (!lopei_finish(reader.character) || (gait && !lopei_finish_gait(reader.character, gait)))
+    if (!lopei_finish_character(reader.character) ||
+        (gait && !lopei_finish_gait(reader.character, gait)))
         return LOPE_ERROR_DAMAGED;
     reader.character->gait = gait;
     *character = reader.character;

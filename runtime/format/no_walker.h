@@ -1,14 +1,14 @@
-/* What the joined lope.c has in the walker's place under LOPE_NO_WALKER: a file's gait is skipped,
- * and its clips load as ever. */
-#include "format/reader.h"
-#include "walker/gait.h"
+/* What replaces the walker in the joined lope.c under LOPE_NO_WALKER: a file's gait is skipped, and
+ * its clips load as usual. */
+#include "format/sections.h"
+#include "walker/gait_finish.h"
 
-lopei_gait *lopei_read_gait(lopei_reader *reader) {
+struct lopei_gait *lopei_read_gait(lopei_reader *reader) {
     (void)reader;
     return NULL;
 }
 
-bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {
+bool lopei_finish_gait(const lope_character *character, struct lopei_gait *gait) {
     (void)character;
     (void)gait;
     return true;

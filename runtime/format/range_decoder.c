@@ -1,4 +1,4 @@
-/* From a file's digits to its sections, and through a range decoder to the numbers in them. */
+/* Finds and checks a file's sections, and range decodes the numbers in them. */
 #include "format/reader.h"
 
 #include <string.h>
@@ -38,7 +38,7 @@ static uint32_t next_checked_digit(lopei_reader *reader) {
 }
 
 /* Steps past `bytes` if they come next. */
-static bool pass_bytes(lopei_reader *reader, const char *bytes, size_t count) {
+static bool skip_bytes(lopei_reader *reader, const char *bytes, size_t count) {
     if ((size_t)(reader->file_end - reader->at) < count || memcmp(reader->at, bytes, count) != 0)
         return false;
     reader->at += count;
@@ -47,18 +47,18 @@ static bool pass_bytes(lopei_reader *reader, const char *bytes, size_t count) {
 
 /* A string may come with what an editor or a C literal adds: a BOM, white space and a NUL. */
 static bool open_string(lopei_reader *reader) {
-    pass_bytes(reader, "\xEF\xBB\xBF", 3);
+    skip_bytes(reader, "\xEF\xBB\xBF", 3);
     while (reader->at < reader->file_end && *reader->at <= ' ')
         reader->at++;
     while (reader->at < reader->file_end && reader->file_end[-1] <= ' ')
         reader->file_end--;
-    return pass_bytes(reader, LOPEI_TEXT_TAG, LOPEI_TAG_SIZE);
+    return skip_bytes(reader, LOPEI_TEXT_TAG, LOPEI_TAG_SIZE);
 }
 
 void lopei_open_file(lopei_reader *reader, const void *file, size_t size) {
     reader->at = (const unsigned char *)(file ? file : "");
     reader->file_end = reader->at + (file ? size : 0);
-    if (pass_bytes(reader, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE)) {
+    if (skip_bytes(reader, LOPEI_BINARY_TAG, LOPEI_TAG_SIZE)) {
         reader->radix = LOPEI_BINARY_RADIX;
     } else if (open_string(reader)) {
         reader->radix = LOPEI_TEXT_RADIX;
@@ -72,7 +72,7 @@ void lopei_open_file(lopei_reader *reader, const void *file, size_t size) {
 }
 
 /* Checks the section at `at` and steps past it. Returns its kind, and where its contents start. */
-static uint32_t pass_section(lopei_reader *reader, const unsigned char **contents) {
+static uint32_t skip_section(lopei_reader *reader, const unsigned char **contents) {
     uint32_t kind = next_checked_digit(reader), half = reader->radix / 2, digit;
     uint64_t length = 0;
     do {
@@ -103,7 +103,7 @@ bool lopei_open_section(lopei_reader *reader, int kind) {
     while (found < LOPEI_SECTION_CHARACTER || found > LOPEI_SECTION_FRAMES) {
         if (!kind && reader->at == reader->file_end)
             return true;
-        found = pass_section(reader, &contents);
+        found = skip_section(reader, &contents);
         if (reader->status != LOPE_OK)
             return false;
     }
@@ -118,8 +118,8 @@ bool lopei_open_section(lopei_reader *reader, int kind) {
 
 /* ---- The range decoder ---------------------------------------------------------------------- */
 
-/* Cuts the range into `count` equal shares, and gives the size of one. */
-static uint64_t share_of_range(lopei_reader *reader, uint64_t count) {
+/* Renormalises, and returns the size of one of `count` equal parts of the range. */
+static uint64_t divide_range(lopei_reader *reader, uint64_t count) {
     while (reader->range < LOPEI_LEAST_RANGE) {
         reader->code *= reader->radix;
         reader->range *= reader->radix;
@@ -134,16 +134,17 @@ static uint64_t share_of_range(lopei_reader *reader, uint64_t count) {
 uint32_t lopei_read_uniform(lopei_reader *reader, uint32_t count) {
     if (reader->status != LOPE_OK)
         return 0;
-    reader->range = share_of_range(reader, count);
+    reader->range = divide_range(reader, count);
     uint64_t value = reader->code / reader->range;
     reader->code %= reader->range;
     return lopei_require(reader, value < count) ? (uint32_t)value : 0;
 }
 
-/* Whether a number goes past a level. The odds are those seen so far, plus a half on each side. */
-static bool goes_past(lopei_reader *reader, uint32_t tally[2]) {
+/* Whether a number goes past a level of its Exp-Golomb code. The probability is the
+ * Krichevsky-Trofimov estimate: the counts so far, plus a half on each side. */
+static bool read_level_bit(lopei_reader *reader, uint32_t tally[2]) {
     uint64_t stops = 2 * (uint64_t)tally[0] + 1, passes = 2 * (uint64_t)tally[1] + 1;
-    uint64_t bound = share_of_range(reader, stops + passes) * stops;
+    uint64_t bound = divide_range(reader, stops + passes) * stops;
     bool past = reader->code >= bound;
     reader->code -= past ? bound : 0;
     reader->range = past ? reader->range - bound : bound;
@@ -151,16 +152,17 @@ static bool goes_past(lopei_reader *reader, uint32_t tally[2]) {
     return past;
 }
 
-int lopei_read_number(lopei_reader *reader, int field, int limit) {
+int lopei_read_number(lopei_reader *reader, int context, int limit) {
     int level = 0;
-    while (reader->status == LOPE_OK && goes_past(reader, reader->tallies[field][level]))
+    while (reader->status == LOPE_OK && read_level_bit(reader, reader->tallies[context][level]))
         lopei_require(reader, ++level < LOPEI_LEVELS);
     int number = (1 << level) - 1 + (int)lopei_read_uniform(reader, 1u << level);
     return lopei_require(reader, number <= limit) ? number : 0;
 }
 
-int lopei_read_signed(lopei_reader *reader, int field) {
-    int number = lopei_read_number(reader, field, LOPEI_MAX_NUMBER);
+int lopei_read_signed(lopei_reader *reader, int context) {
+    int number = lopei_read_number(reader, context, LOPEI_MAX_NUMBER);
+    /* Zigzag order: 0, -1, 1, -2, 2... */
     return number % 2 ? -(number + 1) / 2 : number / 2;
 }
 
@@ -173,7 +175,7 @@ float lopei_read_real(lopei_reader *reader) {
 const char *lopei_read_name(lopei_reader *reader) {
     int kept = lopei_read_number(reader, LOPEI_FIELD_NAME_LENGTH, reader->last_name_length);
     int length = kept + lopei_read_number(reader, LOPEI_FIELD_NAME_LENGTH, LOPEI_MAX_NAME - kept);
-    char *name = (char *)lopei_take(&reader->room, (uint64_t)length + 1, 1);
+    char *name = (char *)lopei_allocate(&reader->arena, (uint64_t)length + 1, 1);
     for (int i = 0; i < length; i++) {
         int letter =
             i < kept ? 0 : LOPEI_MIDDLE_LETTER + lopei_read_signed(reader, LOPEI_FIELD_LETTER);

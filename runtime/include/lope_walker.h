@@ -1,4 +1,4 @@
-/* lope_walker.h: steers a character from a stand to a run. lope.h includes it.
+/* lope_walker.h: steers a character from a stand to a run. Part of lope.h.
  *
  *     lope_walker walker;
  *     if (!lope_walker_init(&walker, hero))
@@ -16,11 +16,11 @@
  * walker advances the phase by the distance covered, blends the cycles by speed, leans into
  * acceleration and keeps planted feet where they are. It does the same at any frame rate.
  *
- * A walker is a plain value of a few hundred bytes: copy it to save or rewind it. */
+ * A walker is a few hundred bytes that own no memory: copy it to save or rewind it. */
 #ifndef LOPE_WALKER_H
 #define LOPE_WALKER_H
 
-#include "lope.h"
+#include "lope_core.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -51,9 +51,9 @@ lope_cycle_info lope_get_cycle(const lope_character *character, int cycle);
 
 /* ---- The walker ----------------------------------------------------------------------------- */
 
-/* The height of the ground at a place in the world. It is asked up to 11 times (23 on four legs)
- * for each sixtieth of a second, about places within a stride of the walker. Where
- * there is no ground it may give NaN, and the walker keeps its height. */
+/* The height of the ground at a position in the world. It is called up to 11 times (23 on four
+ * legs) for each sixtieth of a second, for positions within a stride of the walker. Where there is
+ * no ground it may return NaN, and the walker keeps its height. */
 typedef float (*lope_ground)(void *user, float x, float z);
 
 typedef struct lope_foot {
@@ -61,17 +61,20 @@ typedef struct lope_foot {
     bool planted;
 
     /* Private. */
-    lope_vec3 aim, goal;
+    lope_vec3 raw_goal, goal; /* where it will land: before and after fitting to the ground */
     lope_quat rotation, goal_rotation;
-    float goal_heading, phase, progress, covered, length;
+    float goal_heading;           /* radians */
+    float phase;                  /* cycles since the middle of its current or latest stance */
+    float progress;               /* 0 to 1, through its current stance or swing */
+    float travelled, step_length; /* metres of this swing: so far, and in all */
 } lope_foot;
 
-/* A number that eases toward a target. Private. */
+/* The state of a critically damped spring. Private. */
 typedef struct lope_spring {
     float value, rate;
 } lope_spring;
 
-/* A clip over the gait, as lope_walker_play_clip was told. Private. */
+/* A clip over the gait, as passed to lope_walker_play_clip. Private. */
 typedef struct lope_overlay {
     int clip, how, joint;
     float fade;
@@ -106,8 +109,11 @@ typedef struct lope_walker {
 
     /* Private. */
     const lope_character *character;
-    lope_spring hurry, pitch, roll, dip;
-    float acceleration, turn_rate, climb_rate, clip_ramp;
+    lope_spring min_cadence;                   /* as a fraction of the slowest cycle's cadence */
+    lope_spring pitch, roll;                   /* radians of lean */
+    lope_spring slope_drop;                    /* metres that the hips are lowered on a slope */
+    float acceleration, turn_rate, climb_rate; /* the rates of speed, heading and position.y */
+    float clip_ramp;                           /* clip_weight before easing */
     lope_overlay playing, next;
     bool clip_ending;
 } lope_walker;
@@ -116,12 +122,12 @@ typedef struct lope_walker {
  * safe to use, but stays where it is, in the bind pose. */
 bool lope_walker_init(lope_walker *walker, const lope_character *character);
 
-/* Puts it somewhere at once, already under way at `speed` (or standing, at 0) and at this phase
+/* Teleports it, already moving at `speed` (or standing, at 0) and at this phase
  * of its cycle. With a ground callback, position.y is the ground's. */
 void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, float speed,
                        float phase);
 
-/* Moves it on by `seconds`. It turns and speeds up or slows down toward the velocity wanted, whose
+/* Advances it by `seconds`. It turns and speeds up or slows down toward the velocity wanted, whose
  * y is ignored; zero brings it to a stand. Past the fastest cycle's speed it steps faster. A time
  * step that is not positive does nothing, and one over ten seconds counts as ten. */
 void lope_walker_steer(lope_walker *walker, lope_vec3 wanted, float seconds);
@@ -132,8 +138,8 @@ void lope_walker_follow(lope_walker *walker, lope_vec3 velocity, float seconds);
 
 /* Fades a clip in over the gait, in `fade` seconds. With LOPE_HOLD it fades out again as it ends;
  * with LOPE_LOOP it goes on until lope_walker_end_clip. It plays in place, on the whole body if
- * `joint` is LOPE_NONE, or else on that joint and all below it: a wave from the shoulder. A clip
- * that is playing fades out first, in `fade` seconds too; no such clip just ends that one. */
+ * `joint` is LOPE_NONE, or else on that joint and its descendants: a wave from the shoulder. A clip
+ * that is playing fades out first, in `fade` seconds too; an invalid clip just ends that one. */
 void lope_walker_play_clip(lope_walker *walker, int clip, int how, int joint, float fade);
 void lope_walker_end_clip(lope_walker *walker);
 

@@ -1,14 +1,17 @@
-/* The blend: which key poses a speed and a phase call for, and how much of each. */
+/* Blends a gait by speed and phase: the weight of each key pose, and each foot's stance. */
 #include "walker/gait.h"
 
 #include "walker/maths.h"
 
-/* Below this share of the slowest cycle's speed the idle comes in. Many idles stand with one foot
- * forward, and would make a stroll limp. */
+/* Below this fraction of the slowest cycle's speed the idle fades in. Many idles stand with one
+ * foot forward, and would make a slow walk limp. */
 #define LOPEI_IDLE_BELOW 0.4f
+/* The duty factor that the slowest walk tends to, even in a gait that has only a run. */
+#define LOPEI_SLOW_DUTY 0.62f
 
 lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed) {
-    lopei_pace pace = {0, 0, 0, 1, 0, 0, 0};
+    lopei_pace pace = {0, 0, 0, 0, 0, 0, 0};
+    pace.amplitude = 1;
     while (pace.faster + 1 < gait->cycle_count && speed > gait->cycles[pace.faster].speed)
         pace.slower = pace.faster++;
     if (speed >= gait->cycles[pace.faster].speed)
@@ -17,38 +20,37 @@ lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed) {
     const lopei_cycle *slower = &gait->cycles[pace.slower], *faster = &gait->cycles[pace.faster];
     if (speed < slower->speed) {
         /* People slow down by both shorter and slower steps, to about half their cadence. */
-        float share = speed / slower->speed, tempo = (1 + share) / 2;
-        pace.vigour = share / tempo;
-        pace.idle = 1 - lopei_ease(share / LOPEI_IDLE_BELOW);
-        pace.stride = slower->stride * pace.vigour;
+        float fraction = speed / slower->speed, tempo = (1 + fraction) / 2;
+        pace.amplitude = fraction / tempo;
+        pace.idle = 1 - lopei_smoothstep(fraction / LOPEI_IDLE_BELOW);
+        pace.stride = slower->stride * pace.amplitude;
         pace.cadence = tempo * slower->speed / slower->stride;
         if (gait->plain) { /* it only fades the idle in */
-            pace.idle = 1 - pace.vigour;
-            pace.vigour = 1;
+            pace.idle = 1 - pace.amplitude;
+            pace.amplitude = 1;
         }
         return pace;
     }
     if (pace.slower != pace.faster)
         pace.t = (speed - slower->speed) / (faster->speed - slower->speed);
-    pace.stride = lopei_between(slower->stride, faster->stride, pace.t);
+    pace.stride = lopei_mix(slower->stride, faster->stride, pace.t);
     pace.cadence = speed / pace.stride;
     return pace;
 }
 
-/* The weights give the one sum of the lowest harmonics that passes through every key. No periodic
- * curve is smoother, and a gait is little more than its first few harmonics. They are in
- * barycentric form: in turn plus and minus a cotangent, or for an odd count a cosecant, scaled to
- * sum to 1. */
+/* Trigonometric interpolation: the sum of the lowest harmonics that passes through every key. It
+ * suits a gait, which is little more than its first few harmonics. In barycentric form the weights
+ * are cotangents (cosecants for an odd count) of alternating sign, normalised to sum to 1. */
 void lopei_key_weights(const lopei_gait *gait, int cycle, float phase, float *weights) {
     float count = (float)gait->key_count, total = 0;
     for (int key = 0; key < gait->key_count; key++) {
-        float away = phase - gait->cycles[cycle].first_key - (float)key / count;
+        float offset = phase - gait->cycles[cycle].first_key - (float)key / count;
         if (gait->plain) {
-            weights[key] = lopei_larger(0, 1 - fabsf(lopei_wrap(away)) * count);
+            weights[key] = lopei_max(0, 1 - fabsf(lopei_wrap(offset)) * count);
         } else {
-            float sine = lopei_sine(away / 2),
-                  above = gait->key_count % 2 ? 1 : lopei_cosine(away / 2);
-            weights[key] = (key % 2 ? -above : above) / (sine != 0 ? sine : 1e-12f);
+            float sine = lopei_sin(offset / 2),
+                  numerator = gait->key_count % 2 ? 1 : lopei_cos(offset / 2);
+            weights[key] = (key % 2 ? -numerator : numerator) / (sine != 0 ? sine : 1e-12f);
         }
         total += weights[key];
     }
@@ -59,13 +61,14 @@ void lopei_key_weights(const lopei_gait *gait, int cycle, float phase, float *we
 int lopei_gait_weights(const lopei_gait *gait, const lopei_pace *pace, float phase, int *poses,
                        float *weights) {
     int count = 0;
-    float mean = (1 - pace->vigour) / (float)gait->key_count; /* a stroll shrinks toward the mean */
+    float mean =
+        (1 - pace->amplitude) / (float)gait->key_count; /* amplitude is about the mean pose */
     for (int cycle = pace->slower; cycle <= pace->faster; cycle++) {
-        float share = (1 - pace->idle) * (cycle == pace->slower ? 1 - pace->t : pace->t);
+        float cycle_weight = (1 - pace->idle) * (cycle == pace->slower ? 1 - pace->t : pace->t);
         lopei_key_weights(gait, cycle, phase, weights + count);
         for (int key = 0; key < gait->key_count; key++, count++) {
             poses[count] = 1 + cycle * gait->key_count + key;
-            weights[count] = share * (mean + pace->vigour * weights[count]);
+            weights[count] = cycle_weight * (mean + pace->amplitude * weights[count]);
         }
     }
     if (pace->idle > 0) {
@@ -73,4 +76,27 @@ int lopei_gait_weights(const lopei_gait *gait, const lopei_pace *pace, float pha
         weights[count++] = pace->idle;
     }
     return count;
+}
+
+lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace, int foot) {
+    const lopei_cycle *slower = &gait->cycles[pace->slower], *faster = &gait->cycles[pace->faster];
+    const lopei_stance *a = &slower->stances[foot], *b = &faster->stances[foot];
+    lope_vec3 idle = gait->legs[foot].idle.translation;
+    /* The hips were fitted to the length of a stance, so that is what must blend. */
+    float length = lopei_mix(a->share * slower->stride, b->share * faster->stride, pace->t);
+    float duty = length / lopei_mix(slower->stride, faster->stride, pace->t);
+    duty -= pace->t * (1 - pace->t) * (duty - b->share); /* a jog is nearer a run than a walk */
+    /* A slow walk has its feet down for longer, but over no more ground than the legs can span. */
+    float slow_duty = lopei_mix(lopei_max(duty, LOPEI_SLOW_DUTY), duty, pace->amplitude);
+    /* One foot may tread further ahead than the other. In shorter steps, that would be a limp. */
+    float mean_z = (a->z + slower->stances[foot ^ 1].z) / 2;
+    float z = lopei_mix(mean_z, lopei_mix(a->z, b->z, pace->t), pace->amplitude);
+    lopei_stance stance;
+    stance.middle = lopei_mix(a->middle, b->middle, pace->t);
+    stance.share = slow_duty * pace->amplitude > duty ? duty / pace->amplitude : slow_duty;
+    stance.x = lopei_mix(lopei_mix(a->x, b->x, pace->t), idle.x, pace->idle);
+    stance.z = lopei_mix(z, idle.z, pace->idle);
+    stance.landing = lopei_mix(a->landing, b->landing, pace->t) * pace->amplitude;
+    stance.leaving = lopei_mix(a->leaving, b->leaving, pace->t) * pace->amplitude;
+    return stance;
 }

@@ -1,10 +1,12 @@
-/* A gait as it lies in memory, and its blend as a function of speed and phase. Not a public header.
+/* A gait as it lies in memory, and its blend as a function of speed and phase.
  *
  * Phases are in cycles, and 0 is the middle of the left foot's stance. */
-#ifndef LOPE_GAIT_H
-#define LOPE_GAIT_H
+#ifndef LOPE_WALKER_GAIT_H
+#define LOPE_WALKER_GAIT_H
 
-#include "lope.h"
+#include "core/private.h"
+#include "format/constants.h"
+#include "lope_walker.h"
 
 enum {
     LOPEI_MAX_CYCLES = 8,
@@ -15,11 +17,11 @@ enum {
 
 /* How one foot meets the ground in one cycle. */
 typedef struct lopei_stance {
-    float middle;  /* the phase half way through; within half a cycle of the slower cycle's */
-    float share;   /* of the cycle that the foot is down */
-    float x, z;    /* where its ankle is then, in model space */
+    float middle;  /* the phase at mid-stance; within half a cycle of the slower cycle's */
+    float share;   /* the duty factor: the fraction of the cycle that the foot is down */
+    float x, z;    /* the ankle's position at mid-stance, in model space */
     float landing; /* radians of pitch as it lands: negative on the heel, positive on the ball */
-    float leaving; /* and as it leaves */
+    float leaving; /* and as it lifts off */
 } lopei_stance;
 
 /* A planted foot's pitch, `progress` of the way through its stance: it comes down flat, stays so,
@@ -42,13 +44,13 @@ typedef struct lopei_cycle {
 } lopei_cycle;
 
 typedef struct lopei_leg {
-    int hip, knee, ankle; /* the ankle need not be below the knee in the skeleton */
+    int hip, knee, ankle; /* the ankle need not descend from the knee in the hierarchy */
     int ball;             /* a child of the ankle, or LOPE_NONE */
     lope_quat flat;       /* the ankle's rotation in model space while the foot is flat */
     float ankle_height;   /* and its metres above the ground */
 
     /* Derived by lopei_finish_gait. */
-    bool attached;       /* the ankle follows the knee */
+    bool attached;       /* the ankle descends from the knee, unlike an IK rig's foot */
     lope_vec3 shin;      /* from the knee to the ankle, in the knee's space */
     lope_vec3 hinge;     /* the axis that the knee bends about, likewise */
     lope_vec3 to_ball;   /* from the ankle, in the ankle's space */
@@ -62,7 +64,7 @@ typedef struct lopei_gait {
     int cycle_count; /* at least 1 */
     int key_count;   /* in each cycle */
     int foot_count;  /* 2 or 4 */
-    bool plain;      /* straight from key to key, and no lean */
+    bool plain;      /* --plain: linear interpolation between keys, and no lean */
     bool locks_feet; /* if not, the legs and all of a stance but `middle` and `share` are unused */
     float clip_heading; /* radians: the way that the character's other clips face */
     lopei_cycle cycles[LOPEI_MAX_CYCLES]; /* slowest first */
@@ -70,42 +72,40 @@ typedef struct lopei_gait {
 
     /* The channels of each key pose: the idle, then each cycle's in turn. */
     float *keys;
-    int root_reach; /* derived: how many joints there are up to the last root */
 } lopei_gait;
 
 static inline int lopei_gait_pose_count(const lopei_gait *gait) {
     return 1 + gait->cycle_count * gait->key_count;
 }
 
-/* What a speed asks of a gait. */
+/* The blend parameters for one speed. */
 typedef struct lopei_pace {
     int slower, faster; /* the cycles on either side; the same one outside their range */
-    float t;            /* from the slower to the faster */
-    float vigour;       /* the share of a cycle's movement that is kept: under 1 in a stroll */
-    float idle;         /* the idle pose's share */
+    float t;            /* the faster one's weight, from 0 to 1 */
+    float amplitude;    /* scales the cycle's motion: under 1 below the slowest cycle's speed */
+    float idle;         /* the idle pose's weight */
     float stride;       /* metres */
     float cadence;      /* cycles a second */
 } lopei_pace;
 
-lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed);
+LOPEI_PRIVATE lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed);
 
 /* The weight of each of a cycle's keys at a phase. They sum to 1, and some are negative. */
-void lopei_key_weights(const lopei_gait *gait, int cycle, float phase, float *weights);
+LOPEI_PRIVATE void lopei_key_weights(const lopei_gait *gait, int cycle, float phase,
+                                     float *weights);
 
-/* The whole blend: writes up to LOPEI_MAX_BLENDED key poses' numbers and their weights, and returns
+/* The whole blend: writes up to LOPEI_MAX_BLENDED key poses' indices and their weights, and returns
  * how many. The pose is their weighted sum, with its rotations normalised. */
-int lopei_gait_weights(const lopei_gait *gait, const lopei_pace *pace, float phase, int *poses,
-                       float *weights);
+LOPEI_PRIVATE int lopei_gait_weights(const lopei_gait *gait, const lopei_pace *pace, float phase,
+                                     int *poses, float *weights);
 
-/* How finely the packed format holds a gait's numbers. */
-#define LOPEI_PHASE_STEPS 128    /* in a cycle, or in a turn of the clips' heading */
-#define LOPEI_LENGTH_STEPS 512   /* in the character's height */
-#define LOPEI_PITCH_STEPS 16     /* in a radian */
-#define LOPEI_ROTATION_STEPS 128 /* in a unit of a quaternion */
-enum { LOPEI_METHOD_LOCKED, LOPEI_METHOD_UNLOCKED, LOPEI_METHOD_PLAIN };
+/* A foot's stance, blended for this pace. */
+LOPEI_PRIVATE lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace,
+                                           int foot);
 
-/* Checks a decoded gait, whose keys are in place, and derives the rest. Call it after lopei_finish.
- * False means that the file is damaged. */
-bool lopei_finish_gait(const lope_character *character, lopei_gait *gait);
+/* The sign of x from a foot toward the other of its pair. */
+static inline float lopei_inward(int foot) {
+    return foot % 2 ? 1.0f : -1.0f;
+}
 
 #endif

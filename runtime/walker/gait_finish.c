@@ -1,7 +1,14 @@
-/* Checks a decoded gait, derives the rest of it, and says what it holds. */
-#include "walker/walker.h"
+/* Validates a decoded gait, measures its legs, and answers the public queries about it. */
+#include "walker/gait_finish.h"
+
+#include "core/key_poses.h"
+#include "walker/gait.h"
+#include "walker/joints.h"
 
 #include <string.h>
+
+/* The length assumed for a foot with no ball joint, in leg lengths. */
+#define LOPEI_TOELESS_FOOT 0.12f
 
 static bool descends_from(const lope_character *character, int joint, int top) {
     while (joint > top)
@@ -9,12 +16,48 @@ static bool descends_from(const lope_character *character, int joint, int top) {
     return joint == top;
 }
 
-static bool leg_is_sound(const lope_character *character, const lopei_leg *leg) {
+static bool leg_is_valid(const lope_character *character, const lopei_leg *leg) {
     int count = character->joint_count;
-    return lopei_within(leg->hip, count) && lopei_within(leg->knee, count) &&
-           lopei_within(leg->ankle, count) && leg->hip < leg->knee && leg->knee != leg->ankle &&
+    return lopei_in_range(leg->hip, count) && lopei_in_range(leg->knee, count) &&
+           lopei_in_range(leg->ankle, count) && leg->hip < leg->knee && leg->knee != leg->ankle &&
            descends_from(character, leg->knee, leg->hip) &&
-           (leg->ball == LOPE_NONE || lopei_within(leg->ball, count));
+           (leg->ball == LOPE_NONE || lopei_in_range(leg->ball, count));
+}
+
+/* Fills in what a leg derives from the keys. `idle` is the first of them, as a pose. */
+static void measure_leg(const lopei_gait *gait, const lope_pose *idle, lopei_leg *leg) {
+    lope_pose pose = *idle;
+    lopei_rigid knee = lopei_joint_model(idle, leg->knee),
+                ankle = lopei_joint_model(idle, leg->ankle);
+    leg->idle.rotation = ankle.rotation;
+    leg->idle.translation = ankle.origin;
+    leg->shin = lopei_to_local(knee, ankle.origin);
+    leg->length =
+        lopei_length(leg->shin) + lopei_length(lopei_joint_under(idle, leg->knee, leg->hip).origin);
+    lope_transform ball = lope_get_joint(idle, leg->ball);
+    leg->toes = ball.rotation;
+    leg->to_ball = ball.translation;
+    if (leg->ball == LOPE_NONE)
+        leg->to_ball =
+            lopei_rotate(lopei_quat_inverse(leg->flat),
+                         lopei_v3(0, -leg->ankle_height, LOPEI_TOELESS_FOOT * leg->length));
+
+    /* The hinge axis is the sum of shin x thigh over the keys, so the most bent count most. */
+    leg->hinge = lopei_v3(0, 0, 0);
+    float highest = 0, mean = 0;
+    for (int key = 1; key < lopei_gait_pose_count(gait); key++) {
+        pose.channels += lopei_channel_count(pose.character);
+        knee = lopei_joint_under(&pose, leg->knee, leg->hip);
+        lope_vec3 to_hip = lopei_to_local(knee, lopei_v3(0, 0, 0));
+        leg->hinge = lopei_add(leg->hinge, lopei_cross(leg->shin, to_hip));
+        if (key <= gait->key_count) {
+            float height = lopei_joint_model(&pose, leg->hip).origin.y;
+            highest = lopei_max(highest, height);
+            mean += height / (float)gait->key_count;
+        }
+    }
+    leg->bounce = highest - mean;
+    leg->hinge = lopei_unit(leg->hinge);
 }
 
 bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {
@@ -23,9 +66,6 @@ bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {
     for (int key = 1; key < lopei_gait_pose_count(gait); key++)
         lopei_align_channels(character, gait->keys + (size_t)key * lopei_channel_count(character),
                              gait->keys);
-    for (int j = 0; j < character->joint_count; j++)
-        if (character->parents[j] == LOPE_NONE)
-            gait->root_reach = j + 1;
     lope_pose idle;
     memset(&idle, 0, sizeof idle);
     idle.character = character;
@@ -33,10 +73,10 @@ bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {
     for (lopei_leg *leg = gait->legs; leg < gait->legs + gait->foot_count; leg++) {
         leg->length = character->height / 2; /* enough to time the footfalls of unlocked feet */
         if (gait->locks_feet) {
-            if (!leg_is_sound(character, leg))
+            if (!leg_is_valid(character, leg))
                 return false;
             leg->attached = descends_from(character, leg->ankle, leg->knee);
-            lopei_measure_leg(gait, &idle, leg);
+            measure_leg(gait, &idle, leg);
         }
         if (!(leg->length > 0))
             return false;
@@ -56,7 +96,7 @@ lope_gait_info lope_get_gait(const lope_character *character) {
 
 lope_cycle_info lope_get_cycle(const lope_character *character, int cycle) {
     lope_cycle_info none = {"", 0, 0};
-    if (!lopei_within(cycle, lope_get_gait(character).cycle_count))
+    if (!lopei_in_range(cycle, lope_get_gait(character).cycle_count))
         return none;
     const lopei_cycle *found = &character->gait->cycles[cycle];
     lope_cycle_info info = {found->name ? found->name : "", found->speed, found->stride};

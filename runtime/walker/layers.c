@@ -1,82 +1,12 @@
-/* A walker's pose: the blend of the keys, the lean, and a clip faded over them. */
-#include "walker/walker.h"
+/* Builds a walker's pose from its state, in layers: the key poses, lean, foot locking, the overlay.
+ */
+#include "core/key_poses.h"
+#include "walker/foot_lock.h"
+#include "walker/joints.h"
+#include "walker/overlay.h"
 
-void lopei_move_roots(lope_pose *pose, lope_quat turn, lope_vec3 shift) {
-    const lopei_gait *gait = pose->character->gait;
-    for (int j = 0; j < (gait ? gait->root_reach : pose->character->joint_count); j++) {
-        if (pose->character->parents[j] != LOPE_NONE)
-            continue;
-        float *rotation = lopei_rotation_in(pose, j), *translation = lopei_translation_in(pose, j);
-        lopei_write_quat(rotation, lopei_quat_mul(turn, lopei_read_quat(rotation)));
-        lopei_write_vec3(translation,
-                         lopei_add(lopei_rotate(turn, lopei_read_vec3(translation)), shift));
-    }
-}
-
-void lope_walker_to_world(const lope_walker *walker, lope_pose *pose) {
-    lopei_move_roots(pose, lopei_facing(walker->heading), walker->position);
-}
-
-/* ---- The clip over the gait ----------------------------------------------------------------- */
-
-void lope_walker_play_clip(lope_walker *walker, int clip, int how, int joint, float fade) {
-    lope_overlay next = {clip, how | LOPE_IN_PLACE, joint, lopei_larger(fade, 0)};
-    if (!lopei_within(clip, walker->character->clip_count))
-        next.clip = LOPE_NONE;
-    walker->next = next;
-    walker->playing.fade = next.fade;
-    walker->clip_ending = true;
-    lopei_advance_overlay(walker, 0);
-}
-
-void lope_walker_end_clip(lope_walker *walker) {
-    walker->next.clip = LOPE_NONE;
-    walker->clip_ending = true;
-}
-
-void lopei_advance_overlay(lope_walker *walker, float seconds) {
-    if (walker->clip_ending) {
-        float fading = walker->clip_ramp * walker->playing.fade;
-        if (fading > seconds) {
-            walker->clip_ramp -= seconds / walker->playing.fade;
-        } else { /* the next clip, if there is one, has the rest of the time */
-            walker->playing = walker->next;
-            walker->clip = walker->next.clip;
-            walker->next.clip = LOPE_NONE;
-            walker->clip_time = walker->clip_ramp = 0;
-            walker->clip_ending = false;
-            seconds -= fading;
-        }
-    }
-    if (walker->clip != LOPE_NONE) {
-        float fade = walker->playing.fade;
-        walker->clip_time += seconds;
-        if (!walker->clip_ending)
-            walker->clip_ramp = walker->clip_time < fade ? (float)walker->clip_time / fade : 1;
-        float left =
-            lope_get_clip(walker->character, walker->clip).duration - (float)walker->clip_time;
-        if (!(walker->playing.how & LOPE_LOOP) && left <= walker->clip_ramp * fade) {
-            walker->clip_ramp = left > 0 ? left / fade : 0;
-            walker->clip_ending = true;
-        }
-    }
-    walker->clip_weight = lopei_ease(walker->clip_ramp);
-}
-
-static void add_overlay(const lope_walker *walker, lope_pose *pose, lope_pose *spare) {
-    lope_sample(spare, walker->clip, walker->clip_time, walker->playing.how);
-    lopei_move_roots(spare, lopei_facing(-walker->character->gait->clip_heading),
-                     lopei_v3(0, 0, 0));
-    if (walker->playing.joint == LOPE_NONE)
-        lope_blend(pose, spare, walker->clip_weight);
-    else
-        lope_blend_branch(pose, spare, walker->playing.joint, walker->clip_weight);
-}
-
-/* ---- The gait ------------------------------------------------------------------------------- */
-
-/* The original method differs from the sum in its rotations: it takes them in one at a time, by
- * slerp. Between two keys, which is all that it has at a cycle's own speed, that is exact. */
+/* A --plain gait replaces the summed rotations by accumulating its keys one at a time, by slerp.
+ * At a cycle's own speed only two keys have weight, and that is an exact slerp. */
 static void slerp_keys(lope_pose *pose, const float *const *keys, const float *weights, int count) {
     for (int j = 0; j < pose->character->joint_count; j++) {
         lope_transform local = lope_get_joint(pose, j);
@@ -109,12 +39,16 @@ void lope_walker_pose(const lope_walker *walker, lope_pose *pose, lope_pose *spa
 
     if (gait->plain) {
         slerp_keys(pose, keys, weights, count);
-    } else { /* it tips about the ground under it, which keeps the feet in reach */
+    } else { /* lean about the ground point, which keeps the feet within the legs' range */
         lope_vec3 half = lopei_v3(walker->pitch.value / 2, 0, walker->roll.value / 2);
         lopei_move_roots(pose, lopei_quat_of(half, 1), lopei_v3(0, 0, 0));
     }
     if (gait->locks_feet)
         lopei_lock_feet(walker, &pace, pose);
     if (spare && spare != pose && walker->clip_weight > 0)
-        add_overlay(walker, pose, spare);
+        lopei_blend_overlay(walker, pose, spare);
+}
+
+void lope_walker_to_world(const lope_walker *walker, lope_pose *pose) {
+    lopei_move_roots(pose, lopei_facing(walker->heading), walker->position);
 }

@@ -1,8 +1,8 @@
 /* Trigonometry from sums and products alone, so that a replay has the same bits everywhere. */
 #include "walker/maths.h"
 
-/* Taylor's series over a quarter turn, which is as good as a float. */
-float lopei_sine(float turns) {
+/* A Taylor series over a quarter turn, which is accurate to a float's precision. */
+float lopei_sin(float turns) {
     float x = lopei_wrap(turns);
     x = LOPEI_TURN * lopei_clamp(x, -0.5f - x, 0.5f - x);
     float square = x * x, sum = 1 / 362880.f - square * (1 / 39916800.f);
@@ -10,31 +10,32 @@ float lopei_sine(float turns) {
     return x * (1 - square * (1 / 6.f - square * sum));
 }
 
-float lopei_cosine(float turns) {
-    return lopei_sine(0.25f - fabsf(turns));
+float lopei_cos(float turns) {
+    return lopei_sin(0.25f - fabsf(turns));
 }
 
-float lopei_angle(float y, float x) {
+float lopei_atan2(float y, float x) {
+    /* A linear first guess, refined by Newton's method. */
     float size = fabsf(x) + fabsf(y);
     if (!(size > 0))
         return 0;
     float turns = (1 - x / size) * (y < 0 ? -0.25f : 0.25f); /* within 5 degrees */
     for (int i = 0; i < 2; i++) {                            /* each step cubes the error */
-        float sine = lopei_sine(turns), cosine = lopei_cosine(turns);
+        float sine = lopei_sin(turns), cosine = lopei_cos(turns);
         turns += (y * cosine - x * sine) / (x * cosine + y * sine) / LOPEI_TURN;
     }
     return turns;
 }
 
-lope_quat lopei_about(lope_vec3 axis, float radians) {
-    float half = radians / (2 * LOPEI_TURN), sine = lopei_sine(half);
-    lope_quat q = {axis.x * sine, axis.y * sine, axis.z * sine, lopei_cosine(half)};
+lope_quat lopei_axis_angle(lope_vec3 axis, float radians) {
+    float half = radians / (2 * LOPEI_TURN), sine = lopei_sin(half);
+    lope_quat q = {axis.x * sine, axis.y * sine, axis.z * sine, lopei_cos(half)};
     return q;
 }
 
 lope_quat lopei_slerp(lope_quat a, lope_quat b, float t) {
-    float cosine = lopei_smaller(fabsf(lopei_quat_dot(a, b)), 1);
-    float angle = lopei_angle(sqrtf(1 - cosine * cosine), cosine);
-    float from = lopei_sine((1 - t) * angle), to = lopei_sine(t * angle);
-    return lopei_quat_mix(a, b, from + to > 0 ? to / (from + to) : t);
+    float cosine = lopei_min(fabsf(lopei_quat_dot(a, b)), 1);
+    float angle = lopei_atan2(sqrtf(1 - cosine * cosine), cosine);
+    float from = lopei_sin((1 - t) * angle), to = lopei_sin(t * angle);
+    return lopei_nlerp(a, b, from + to > 0 ? to / (from + to) : t);
 }

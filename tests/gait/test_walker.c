@@ -7,16 +7,17 @@
 #define WALK (MANNEQUIN_CLIPS[MANNEQUIN_WALK].speed)
 #define RUN (MANNEQUIN_CLIPS[MANNEQUIN_RUN].speed)
 
-enum { MOST_JOINTS = 64 };
+enum { MAX_ACTOR_JOINTS = 64 };
 
 typedef struct Actor {
     Scene scene;
     lope_character *character;
     lope_walker walker;
     lope_pose *pose, *spare;
-    vec3s joints[3][MOST_JOINTS]; // in the world: now, and one and two frames ago
+    vec3s joints[3][MAX_ACTOR_JOINTS]; // in the world: now, and one and two frames ago
     int frames;
-    float jolt, slip; // the most so far: metres a second squared; metres a second of a planted ball
+    float max_acceleration; // of any joint so far, in metres a second squared
+    float slip;             // the fastest that a planted foot has slid so far, in metres a second
     int footfalls[LOPE_MAX_FEET];
 } Actor;
 
@@ -48,8 +49,8 @@ static Limb leg_of(const Actor *actor, int foot) {
     return foot < 2 ? actor->scene.body.legs[foot] : actor->scene.body.arms[foot - 2];
 }
 
-static vec3s *look(Actor *actor) {
-    lope_mat4 model[MOST_JOINTS];
+static vec3s *pose_joints(Actor *actor) {
+    lope_mat4 model[MAX_ACTOR_JOINTS];
     lope_walker_pose(&actor->walker, actor->pose, actor->spare);
     lope_walker_to_world(&actor->walker, actor->pose);
     lope_model_matrices(actor->pose, model);
@@ -64,18 +65,19 @@ static float moved(const Actor *actor, int joint) {
     return glms_vec3_distance(actor->joints[0][joint], actor->joints[1][joint]);
 }
 
-typedef void Update(lope_walker *, lope_vec3, float);
+typedef void WalkerUpdate(lope_walker *, lope_vec3, float);
 
-static void tick(Actor *actor, Update *update, float x, float z) {
+static void tick(Actor *actor, WalkerUpdate *update, float x, float z) {
     lope_walker before = actor->walker;
     update(&actor->walker, (lope_vec3){x, 0, z}, FRAME);
     memmove(actor->joints[1], actor->joints[0], 2 * sizeof actor->joints[0]);
-    look(actor);
+    pose_joints(actor);
     actor->frames++;
     for (int j = 0; actor->frames > 2 && j < actor->scene.joint_count; j++) {
         vec3s expected = glms_vec3_lerp(actor->joints[2][j], actor->joints[1][j], 2);
-        actor->jolt =
-            fmaxf(actor->jolt, glms_vec3_distance(expected, actor->joints[0][j]) / FRAME / FRAME);
+        actor->max_acceleration =
+            fmaxf(actor->max_acceleration,
+                  glms_vec3_distance(expected, actor->joints[0][j]) / FRAME / FRAME);
     }
     for (int foot = 0; foot < lope_get_gait(actor->character).foot_count; foot++) {
         actor->footfalls[foot] += (int)(actor->walker.footfalls >> foot & 1);
@@ -86,14 +88,14 @@ static void tick(Actor *actor, Update *update, float x, float z) {
     }
 }
 
-static void go(Actor *actor, float x, float z, float seconds) {
+static void steer_for(Actor *actor, float x, float z, float seconds) {
     for (int frame = 0; frame < (int)roundf(seconds / FRAME); frame++)
         tick(actor, lope_walker_steer, x, z);
 }
 
 static void start_at(Actor *actor, float speed) {
     lope_walker_place(&actor->walker, (lope_vec3){0, 0, 0}, 0, speed, 0);
-    actor->jolt = actor->slip = 0;
+    actor->max_acceleration = actor->slip = 0;
     actor->frames = 0;
     memset(actor->footfalls, 0, sizeof actor->footfalls);
 }
@@ -102,10 +104,12 @@ static void assert_plants_at_every_speed(Actor *actor) {
     const float speeds[] = {0.15f * WALK, WALK / 2, WALK, (WALK + RUN) / 2, RUN, 1.3f * RUN};
     for (int i = 0; i < COUNT_OF(speeds); i++) {
         start_at(actor, speeds[i]);
-        go(actor, 0, speeds[i], 4);
+        steer_for(actor, 0, speeds[i], 4);
         assert_near(actor->walker.position.z, 4 * speeds[i], 0.001);
-        assert_that(actor->slip < 0.05f * speeds[i] && actor->jolt < 100 + 70 * speeds[i],
-                    "at %g m/s: slips %g m/s, jolts %g m/s2", speeds[i], actor->slip, actor->jolt);
+        assert_that(actor->slip < 0.05f * speeds[i] &&
+                        actor->max_acceleration < 100 + 70 * speeds[i],
+                    "at %g m/s: slips %g m/s, accelerates %g m/s2", speeds[i], actor->slip,
+                    actor->max_acceleration);
         for (int foot = 0; foot < lope_get_gait(actor->character).foot_count; foot++)
             assert_near(actor->footfalls[foot], 4 * speeds[i] / actor->walker.stride, 1);
     }
@@ -121,7 +125,7 @@ static void feet_that_are_not_children_of_legs_stay_on_their_shins(void **state)
     Actor *actor = actor_of(*state, scene, (GaitClips){NO_CLIP, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1},
                             (GaitOptions){0});
     Limb leg = leg_of(actor, LEFT);
-    const vec3s *joints = look(actor);
+    const vec3s *joints = pose_joints(actor);
     float shin = glms_vec3_distance(joints[leg.lower], joints[leg.end]);
     assert_plants_at_every_speed(actor);
     for (int frame = 0; frame < 120; frame++) {
@@ -148,7 +152,7 @@ static void four_feet_are_planted_too(void **state) {
 }
 
 // Builds a gait that a test may alter before it is packed.
-static Gait *rough_gait(Context *ctx, Scene *scene, GaitClips clips) {
+static Gait *editable_gait(Context *ctx, Scene *scene, GaitClips clips) {
     assert_ok(ctx, gait_build(ctx, scene, &clips, (GaitOptions){0}));
     Gait *gait = COPY(ctx->arena, scene->gait, 1);
     scene->gait = gait;
@@ -167,20 +171,20 @@ static void measure_steps(Actor *actor, float speed, float *steps) {
     }
 }
 
-static void an_uneven_walk_does_not_limp_in_a_stroll(void **state) {
+static void an_uneven_walk_does_not_limp_when_slowed(void **state) {
     Scene scene = cast_mannequin(*state);
-    rough_gait(*state, &scene, ALL_THREE)->plan.cycles->stances[LEFT].z += 0.05f;
+    editable_gait(*state, &scene, ALL_THREE)->plan.cycles->stances[LEFT].z += 0.05f;
     Actor *actor = actor_load(*state, scene);
-    float walk[2], stroll[2];
+    float walk[2], slow[2];
     measure_steps(actor, WALK, walk);
-    measure_steps(actor, 0.4f * WALK, stroll);
-    assert_near(stroll[LEFT] / stroll[RIGHT], walk[LEFT] / walk[RIGHT], 0.05);
+    measure_steps(actor, 0.4f * WALK, slow);
+    assert_near(slow[LEFT] / slow[RIGHT], walk[LEFT] / walk[RIGHT], 0.05);
 }
 
 static void a_bounding_run_slows_without_overstriding(void **state) {
     Scene scene = cast_mannequin(*state);
     lopei_cycle *run =
-        rough_gait(*state, &scene, (GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_RUN})
+        editable_gait(*state, &scene, (GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_RUN})
             ->plan.cycles;
     run->stride *= 3;
     run->speed *= 3;
@@ -229,11 +233,11 @@ static void placing_it_under_way_is_the_same_as_walking_there(void **state) {
     Actor *actor = actor_new(*state);
     start_at(actor, 2.5f);
     for (int i = 0; i < 20; i++) {
-        go(actor, 0, 2.5f, 0.15f);
+        steer_for(actor, 0, 2.5f, 0.15f);
         Actor placed = *actor;
         lope_walker_place(&placed.walker, actor->walker.position, 0, 2.5f, actor->walker.phase);
         for (int j = 0; j < actor->scene.joint_count; j++)
-            assert_near_point(look(&placed)[j], actor->joints[0][j], 0.001);
+            assert_near_point(pose_joints(&placed)[j], actor->joints[0][j], 0.001);
     }
 }
 
@@ -243,9 +247,9 @@ static void a_stop_settles_into_the_idle_from_any_phase(void **state) {
     for (int i = 0; i < 12; i++) {
         float speed = i % 2 ? RUN : WALK;
         start_at(actor, 0);
-        go(actor, speed, 0, 1 + 0.09f * (float)i);
-        go(actor, 0, 0, 2.4f);
-        assert_that(actor->jolt < 400, "jolts %g m/s2", actor->jolt);
+        steer_for(actor, speed, 0, 1 + 0.09f * (float)i);
+        steer_for(actor, 0, 0, 2.4f);
+        assert_that(actor->max_acceleration < 400, "accelerates %g m/s2", actor->max_acceleration);
         lope_walker_place(&standing.walker, actor->walker.position, actor->walker.heading, 0, 0);
         memset(actor->footfalls, 0, sizeof actor->footfalls);
         for (int frame = 0; frame < 60; frame++) {
@@ -254,19 +258,19 @@ static void a_stop_settles_into_the_idle_from_any_phase(void **state) {
         }
         assert_int_equal(actor->footfalls[LEFT] + actor->footfalls[RIGHT], 0);
         for (int j = 0; j < actor->scene.joint_count; j++)
-            assert_near_point(actor->joints[0][j], look(&standing)[j], 0.02);
+            assert_near_point(actor->joints[0][j], pose_joints(&standing)[j], 0.02);
     }
 }
 
-static void the_frame_rate_does_not_show(void **state) {
-    const lope_vec3 orders[] = {{0, 0, WALK}, {RUN, 0, 0}, {-RUN, 0, 0}, {0.5f, 0, 0.5f}};
+static void the_pose_does_not_depend_on_frame_rate(void **state) {
+    const lope_vec3 inputs[] = {{0, 0, WALK}, {RUN, 0, 0}, {-RUN, 0, 0}, {0.5f, 0, 0.5f}};
     const int rates[] = {60, 1, 24, 144, 500};
     Actor *first = actor_new(*state), fresh = *first;
     for (int i = 0; i < COUNT_OF(rates); i++) {
         Actor other = fresh, *actor = i ? &other : first;
-        for (int frame = 0; frame < 2 * COUNT_OF(orders) * rates[i]; frame++)
-            lope_walker_steer(&actor->walker, orders[frame / rates[i] / 2], 1 / (float)rates[i]);
-        look(actor);
+        for (int frame = 0; frame < 2 * COUNT_OF(inputs) * rates[i]; frame++)
+            lope_walker_steer(&actor->walker, inputs[frame / rates[i] / 2], 1 / (float)rates[i]);
+        pose_joints(actor);
         for (int j = 0; j < actor->scene.joint_count; j++)
             assert_near_point(actor->joints[0][j], first->joints[0][j], 0.02);
     }
@@ -277,11 +281,11 @@ static void it_leans_into_acceleration(void **state) {
     Actor upright = *actor;
     upright.walker.lean = 0;
     int head = actor->scene.body.head;
-    const float orders[][3] = {{0, RUN, 0.3f}, {0, RUN, 2}, {RUN, RUN, 0.25f}};
-    vec3s leans[COUNT_OF(orders)];
-    for (int i = 0; i < COUNT_OF(orders); i++) {
-        go(actor, orders[i][0], orders[i][1], orders[i][2]);
-        go(&upright, orders[i][0], orders[i][1], orders[i][2]);
+    const float inputs[][3] = {{0, RUN, 0.3f}, {0, RUN, 2}, {RUN, RUN, 0.25f}};
+    vec3s leans[COUNT_OF(inputs)];
+    for (int i = 0; i < COUNT_OF(inputs); i++) {
+        steer_for(actor, inputs[i][0], inputs[i][1], inputs[i][2]);
+        steer_for(&upright, inputs[i][0], inputs[i][1], inputs[i][2]);
         leans[i] = glms_vec3_sub(actor->joints[0][head], upright.joints[0][head]);
     }
     assert_true(leans[0].z > 0.1f);
@@ -312,7 +316,7 @@ static float stairs(void *slope, float x, float z) {
 static void feet_follow_slopes_and_steps(void **state) {
     Actor *actor = actor_new(*state);
     Limb leg = leg_of(actor, LEFT);
-    float level = look(actor)[leg.ball].y;
+    float level = pose_joints(actor)[leg.ball].y;
     for (int i = 0; i < 8; i++) {
         float slope = i & 1 ? 0.25f : -0.25f, speed = i & 2 ? RUN : WALK;
         actor->walker.ground = i & 4 ? stairs : ramp;
@@ -329,19 +333,20 @@ static void feet_follow_slopes_and_steps(void **state) {
                 assert_that(above > -0.015f && above < (i == 4 || i == 6 ? 0.165f : 0.015f),
                             "case %d: a planted foot is %g m above the ground", i, above);
         }
-        assert_that(actor->jolt < 200 + 70 * speed, "case %d jolts %g m/s2", i, actor->jolt);
+        assert_that(actor->max_acceleration < 200 + 70 * speed, "case %d accelerates %g m/s2", i,
+                    actor->max_acceleration);
     }
 }
 
-static void four_legs_stand_square_to_a_slope(void **state) {
+static void four_legs_align_with_a_slope(void **state) {
     Scene scene = cast_mannequin(*state);
     cast_add_forelegs(*state, &scene);
     Actor *actor = actor_of(*state, scene, ALL_THREE, (GaitOptions){0});
     float slope = 0.3f;
     actor->walker.ground = ramp;
     actor->walker.user = &slope;
-    go(actor, 0, 0.5f, 2);
-    go(actor, 0, 0, 3);
+    steer_for(actor, 0, 0.5f, 2);
+    steer_for(actor, 0, 0, 3);
     vec3s back = glms_vec3_sub(actor->joints[0][scene.body.arms[LEFT].upper],
                                actor->joints[0][scene.body.legs[LEFT].upper]);
     assert_near(back.y / back.z, slope, 0.06);
@@ -352,45 +357,46 @@ static void a_clip_fades_in_over_the_gait_and_out_again(void **state) {
     Actor bare = *actor;
     Limb arm = actor->scene.body.arms[RIGHT];
     lope_walker_play_clip(&actor->walker, 0, LOPE_HOLD, arm.upper, 0.2f);
-    go(actor, 0, 0, 0.3f);
+    steer_for(actor, 0, 0, 0.3f);
     assert_near(actor->walker.clip_weight, 1, 0);
-    assert_true(glms_vec3_distance(actor->joints[0][arm.end], look(&bare)[arm.end]) > 0.1f);
+    assert_true(glms_vec3_distance(actor->joints[0][arm.end], pose_joints(&bare)[arm.end]) > 0.1f);
     assert_near_point(actor->joints[0][leg_of(actor, RIGHT).end],
                       bare.joints[0][leg_of(actor, RIGHT).end], 1e-4);
-    go(actor, 0, 0, 1);
+    steer_for(actor, 0, 0, 1);
     assert_int_equal(actor->walker.clip, LOPE_NONE);
     assert_near_point(actor->joints[0][arm.end], bare.joints[0][arm.end], 1e-4);
 
     lope_walker_play_clip(&actor->walker, 0, LOPE_LOOP, arm.upper, 0.2f);
-    go(actor, 0, 0, 2);
+    steer_for(actor, 0, 0, 2);
     lope_walker_play_clip(&actor->walker, 0, LOPE_LOOP, LOPE_NONE, 0.2f); // after the first fades
-    go(actor, 0, 0, 2);
+    steer_for(actor, 0, 0, 2);
     assert_near(actor->walker.clip_time, 1.8, 1e-3);
     assert_near(actor->joints[0][actor->scene.body.hips].z, 0, 0.2); // it plays in place
     lope_walker_end_clip(&actor->walker);
-    go(actor, 0, 0, 0.25f);
+    steer_for(actor, 0, 0, 0.25f);
     assert_int_equal(actor->walker.clip, LOPE_NONE);
-    assert_that(actor->jolt < 350, "jolts %g m/s2", actor->jolt);
+    assert_that(actor->max_acceleration < 350, "accelerates %g m/s2", actor->max_acceleration);
 }
 
 static void a_file_remembers_its_method(void **state) {
     for (int plain = 0; plain < 2; plain++) {
-        Actor *actor = actor_of(*state, cast_mannequin(*state), ALL_THREE,
-                                (GaitOptions){3 + plain, plain, !plain});
+        Actor *actor =
+            actor_of(*state, cast_mannequin(*state), ALL_THREE,
+                     (GaitOptions){.key_count = 3 + plain, .plain = plain, .no_lock = !plain});
         lope_gait_info info = lope_get_gait(actor->character);
         assert_true(info.plain == plain && !info.locks_feet && info.key_count == 3 + plain);
         assert_string_equal(lope_get_cycle(actor->character, 1).name, "run");
         assert_string_equal(lope_get_cycle(actor->character, 2).name, "");
         start_at(actor, WALK);
-        go(actor, 0, WALK, 4);
+        steer_for(actor, 0, WALK, 4);
         assert_true(actor->slip > 0.1f * WALK);
         assert_near(actor->footfalls[LEFT], 4 * WALK / actor->walker.stride, 1);
     }
 }
 
-static void wild_input_leaves_it_whole(void **state) {
+static void extreme_input_gives_a_finite_pose(void **state) {
     Actor *actor = actor_new(*state);
-    const float wild[] = {0, -1, 1e-30f, 0.016f, 3, 900, 1e30f, INFINITY, NAN};
+    const float extremes[] = {0, -1, 1e-30f, 0.016f, 3, 900, 1e30f, INFINITY, NAN};
     uint64_t seed = 1;
     float no_ground = NAN;
     actor->walker.ground = ramp;
@@ -398,18 +404,18 @@ static void wild_input_leaves_it_whole(void **state) {
     for (int i = 0; i < 300; i++) {
         float picks[4];
         for (int k = 0; k < COUNT_OF(picks); k++)
-            picks[k] = wild[random_bits(&seed) % COUNT_OF(wild)];
+            picks[k] = extremes[random_bits(&seed) % COUNT_OF(extremes)];
         actor->walker.response = picks[3];
         lope_walker_play_clip(&actor->walker, i % 3 - 1, i % 2, i % 50 - 5, picks[3]);
         (i % 2 ? lope_walker_steer
                : lope_walker_follow)(&actor->walker, (lope_vec3){picks[0], 0, picks[1]}, picks[2]);
-        look(actor);
+        pose_joints(actor);
     }
 }
 
 static void without_a_gait_it_stays_where_it_is(void **state) {
     Actor *actor = actor_load(*state, cast_mannequin(*state));
-    go(actor, 1, 1, 1);
+    steer_for(actor, 1, 1, 1);
     assert_near(actor->walker.position.x, 0, 0);
     assert_int_equal(lope_get_gait(actor->character).cycle_count, 0);
 }
@@ -418,13 +424,14 @@ int main(void) {
     RUN_TESTS(TEST(planted_feet_stay_put_at_every_speed),
               TEST(feet_that_are_not_children_of_legs_stay_on_their_shins),
               TEST(legs_that_squash_and_stretch_are_planted_too), TEST(four_feet_are_planted_too),
-              TEST(an_uneven_walk_does_not_limp_in_a_stroll),
+              TEST(an_uneven_walk_does_not_limp_when_slowed),
               TEST(a_bounding_run_slows_without_overstriding),
               TEST(legs_go_round_each_other_in_sharp_turns),
               TEST(placing_it_under_way_is_the_same_as_walking_there),
-              TEST(a_stop_settles_into_the_idle_from_any_phase), TEST(the_frame_rate_does_not_show),
-              TEST(it_leans_into_acceleration), TEST(it_follows_a_velocity_exactly),
-              TEST(feet_follow_slopes_and_steps), TEST(four_legs_stand_square_to_a_slope),
-              TEST(a_clip_fades_in_over_the_gait_and_out_again), TEST(a_file_remembers_its_method),
-              TEST(wild_input_leaves_it_whole), TEST(without_a_gait_it_stays_where_it_is));
+              TEST(a_stop_settles_into_the_idle_from_any_phase),
+              TEST(the_pose_does_not_depend_on_frame_rate), TEST(it_leans_into_acceleration),
+              TEST(it_follows_a_velocity_exactly), TEST(feet_follow_slopes_and_steps),
+              TEST(four_legs_align_with_a_slope), TEST(a_clip_fades_in_over_the_gait_and_out_again),
+              TEST(a_file_remembers_its_method), TEST(extreme_input_gives_a_finite_pose),
+              TEST(without_a_gait_it_stays_where_it_is));
 }

@@ -10,23 +10,24 @@ enum { OPEN_LOOP, CLOSED_LOOP, ONE_SHOT, VERTEX_LOOP, VERTEX_SHOT, CREATURE_CLIP
 enum { CREATURE_FRAMES = 5, CREATURE_FPS = 8, CREATURE_VERTICES = 60 };
 #define CREATURE_TRAVEL ((lope_vec3){1, 0, 3})
 
-// It has several roots, uneven scales, 0 to 6 influences a vertex, and ends in runs of vertices
-// that one joint carries. Free `*memory` afterwards.
+// It has several roots, uneven scales, 0 to 10 influences a vertex, and ends in spans of vertices
+// bound to a single joint. Free `*memory` afterwards.
 lope_character *creature_new(int joint_count, void **memory);
 
 // All that the runtime makes of a pose, as floats: matrices, positions and normals.
 enum { MAX_CREATURE_JOINTS = 150 };
-typedef struct Played {
+typedef struct PoseOutputs {
     lope_mat4 model[MAX_CREATURE_JOINTS], skinning[MAX_CREATURE_JOINTS];
     lope_vec3 positions[CREATURE_VERTICES], normals[CREATURE_VERTICES];
-} Played;
-void creature_play(const lope_pose *pose, Played *played);
+} PoseOutputs;
+void creature_play(const lope_pose *pose, PoseOutputs *played);
 
-// Puts creatures of many sizes through every loop, with vectors of `lanes` floats and in plain C.
+// Puts creatures of many sizes through every loop, with vectors of `lanes` floats and in scalar
+// code.
 typedef struct Twins {
     const char *name;    // of the instruction set
-    float difference;    // the largest, as a share of 1 + the number's size
-    uint32_t plain_hash; // of every bit that the plain path gave
+    float difference;    // the largest, as a fraction of 1 + the number's size
+    uint32_t plain_hash; // of every bit that the scalar path gave
 } Twins;
 Twins compare_twins(int lanes);
 

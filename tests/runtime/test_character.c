@@ -1,4 +1,4 @@
-// What a loaded character answers, the memory it takes, and what lopei_finish refuses.
+// What a loaded character answers, the memory it takes, and what lopei_finish_character refuses.
 #include "creature.h"
 #include "support/support.h"
 
@@ -82,40 +82,40 @@ static void an_instance_of_67_joints_fits_8_kilobytes(void **state) {
     free(memory);
 }
 
-static void a_size_past_counting_saturates(void **state) {
+static void an_overflowing_size_saturates(void **state) {
     (void)state;
-    lopei_room room = lopei_room_in(NULL);
+    lopei_arena arena = lopei_arena_in(NULL);
     for (int i = 0; i < 40; i++)
-        lopei_take(&room, UINT64_MAX / 16, 2);
-    assert_true(room.used == UINT64_MAX);
-    room = lopei_room_in(NULL);
-    lopei_take(&room, UINT64_MAX / 2 + 1, 2);
-    assert_true(room.used == UINT64_MAX);
+        lopei_allocate(&arena, UINT64_MAX / 16, 2);
+    assert_true(arena.used == UINT64_MAX);
+    arena = lopei_arena_in(NULL);
+    lopei_allocate(&arena, UINT64_MAX / 2 + 1, 2);
+    assert_true(arena.used == UINT64_MAX);
 }
 
 // With this value in this field the character is refused, and with the old one it is not.
-#define assert_spoilt_by(field, value)                                                             \
+#define assert_refused_with(field, value)                                                          \
     do {                                                                                           \
         double before = (field);                                                                   \
         (field) = (value);                                                                         \
-        assert_false(lopei_finish(creature));                                                      \
+        assert_false(lopei_finish_character(creature));                                            \
         (field) = (int)before;                                                                     \
-        assert_true(lopei_finish(creature));                                                       \
+        assert_true(lopei_finish_character(creature));                                             \
     } while (0)
 
-static void a_stray_index_is_refused(void **state) {
+static void an_index_out_of_range_is_refused(void **state) {
     (void)state;
     void *memory;
     lope_character *creature = creature_new(8, &memory);
-    assert_spoilt_by(creature->parents[3], 3);
-    assert_spoilt_by(creature->parents[0], -2);
-    assert_spoilt_by(creature->influences[7].joint, 8);
-    assert_spoilt_by(creature->first_influence[5], 0);
-    assert_spoilt_by(creature->first_influence[CREATURE_VERTICES], 9999);
-    assert_spoilt_by(creature->triangles[9].corners[2], CREATURE_VERTICES);
-    assert_spoilt_by(creature->clips[1].fps, 0);
-    assert_spoilt_by(creature->clips[1].fps, NAN);
-    assert_spoilt_by(creature->clips[1].frame_count, 0);
+    assert_refused_with(creature->parents[3], 3);
+    assert_refused_with(creature->parents[0], -2);
+    assert_refused_with(creature->influences[7].joint, 8);
+    assert_refused_with(creature->first_influence[5], 0);
+    assert_refused_with(creature->first_influence[CREATURE_VERTICES], 9999);
+    assert_refused_with(creature->triangles[9].corners[2], CREATURE_VERTICES);
+    assert_refused_with(creature->clips[1].fps, 0);
+    assert_refused_with(creature->clips[1].fps, NAN);
+    assert_refused_with(creature->clips[1].frame_count, 0);
     free(memory);
 }
 
@@ -129,6 +129,6 @@ static void each_status_has_its_own_message(void **state) {
 int main(void) {
     RUN_TESTS(TEST(names_match_exactly_and_then_loosely), TEST(a_missing_joint_or_clip_is_harmless),
               TEST(a_gpu_gets_the_four_heaviest_weights),
-              TEST(an_instance_of_67_joints_fits_8_kilobytes), TEST(a_size_past_counting_saturates),
-              TEST(a_stray_index_is_refused), TEST(each_status_has_its_own_message));
+              TEST(an_instance_of_67_joints_fits_8_kilobytes), TEST(an_overflowing_size_saturates),
+              TEST(an_index_out_of_range_is_refused), TEST(each_status_has_its_own_message));
 }

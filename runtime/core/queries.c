@@ -1,5 +1,5 @@
-/* Answers questions about a loaded character. */
-#include "core/character.h"
+/* The public getters of a loaded character, and the search for joints and clips by name. */
+#include "core/layout.h"
 
 #include <string.h>
 
@@ -20,12 +20,12 @@ int lope_joint_count(const lope_character *character) {
 }
 
 const char *lope_joint_name(const lope_character *character, int joint) {
-    bool named = lopei_within(joint, character->joint_count) && character->joint_names[joint];
+    bool named = lopei_in_range(joint, character->joint_count) && character->joint_names[joint];
     return named ? character->joint_names[joint] : "";
 }
 
 int lope_joint_parent(const lope_character *character, int joint) {
-    return lopei_within(joint, character->joint_count) ? character->parents[joint] : LOPE_NONE;
+    return lopei_in_range(joint, character->joint_count) ? character->parents[joint] : LOPE_NONE;
 }
 
 int lope_clip_count(const lope_character *character) {
@@ -33,17 +33,17 @@ int lope_clip_count(const lope_character *character) {
 }
 
 static const char *name_of_clip(const lope_character *character, int clip) {
-    bool named = lopei_within(clip, character->clip_count) && character->clips[clip].name;
+    bool named = lopei_in_range(clip, character->clip_count) && character->clips[clip].name;
     return named ? character->clips[clip].name : "";
 }
 
 lope_clip_info lope_get_clip(const lope_character *character, int clip) {
     lope_clip_info info = {name_of_clip(character, clip), 0, 0, 0, {0, 0, 0}, false, false};
-    if (lopei_within(clip, character->clip_count)) {
+    if (lopei_in_range(clip, character->clip_count)) {
         const lopei_clip *found = &character->clips[clip];
         info.frame_count = found->frame_count;
         info.fps = found->fps;
-        info.duration = (float)lopei_step_count(found) / found->fps;
+        info.duration = (float)lopei_interval_count(found) / found->fps;
         info.travel = found->travel;
         info.loops = found->looping != LOPEI_LOOP_NONE;
         info.is_vertex_clip = found->has_positions;
@@ -59,8 +59,10 @@ static int fold_case(char letter) {
 /* Whether `wanted` is all of the name, or all that follows a prefix, in any case. */
 static bool matches_loosely(const char *name, const char *wanted) {
     size_t end = strlen(name), left = strlen(wanted);
-    while (end && left && fold_case(name[end - 1]) == fold_case(wanted[left - 1]))
-        end--, left--;
+    while (end && left && fold_case(name[end - 1]) == fold_case(wanted[left - 1])) {
+        end--;
+        left--;
+    }
     return !left && (!end || name[end - 1] == ':' || name[end - 1] == '|');
 }
 
