@@ -5,7 +5,7 @@ set_target_properties(lope PROPERTIES C_STANDARD 99 POSITION_INDEPENDENT_CODE ON
 target_include_directories(lope PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 if(NOT MSVC)
   target_link_libraries(lope PUBLIC m)
-  # Without fused multiply-adds, the plain path gives the same bits on any CPU.
+  # Without fused multiply-adds, the scalar path gives the same bits on any CPU.
   target_compile_options(lope PRIVATE -ffp-contract=off -fno-math-errno)
 endif()
 

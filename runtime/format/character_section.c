@@ -130,8 +130,9 @@ static int read_count(lopei_reader *reader, int limit) {
     return lopei_read_number(reader, LOPEI_FIELD_GENERAL, limit);
 }
 
-bool lopei_read_character(lopei_reader *reader, lope_character *header) {
-    bool has_gait = read_count(reader, 1);
+lopei_character_format lopei_read_character_header(lopei_reader *reader, lope_character *header) {
+    lopei_character_format format;
+    format.has_gait = read_count(reader, 1);
     header->clip_count = read_count(reader, LOPEI_MAX_NUMBER);
     header->joint_count = read_count(reader, LOPEI_MAX_JOINTS);
     header->vertex_count = read_count(reader, LOPEI_MAX_NUMBER);
@@ -139,19 +140,25 @@ bool lopei_read_character(lopei_reader *reader, lope_character *header) {
     header->line_count = read_count(reader, LOPEI_MAX_NUMBER);
     header->quad_count = read_count(reader, LOPEI_MAX_NUMBER);
     header->triangle_count = read_count(reader, LOPEI_MAX_NUMBER);
+    header->height = lopei_read_real(reader);
+    format.unit = lopei_read_real(reader);
+    format.rotation_step = lopei_read_real(reader);
+    format.weight_bits = read_count(reader, LOPEI_LEVELS - 1);
+    return format;
+}
+
+bool lopei_read_character(lopei_reader *reader, lope_character *header) {
+    lopei_character_format format = lopei_read_character_header(reader, header);
     reader->character = lopei_allocate_character(&reader->arena, header);
-    reader->character->height = lopei_read_real(reader);
-    reader->unit = lopei_read_real(reader);
-    float rotation_step = lopei_read_real(reader);
-    float full_weight = (float)(1 << read_count(reader, LOPEI_LEVELS - 1));
+    reader->unit = format.unit;
     lopei_require(reader, reader->character->height > 0 && reader->unit > 0);
 
     reader->joint_channels = (lopei_channel *)lopei_allocate(
         &reader->arena, 9 * (uint64_t)header->joint_count, sizeof(lopei_channel));
-    read_joints(reader, rotation_step);
+    read_joints(reader, format.rotation_step);
     if (reader->arena.start && reader->status == LOPE_OK) {
-        read_vertices(reader, full_weight);
+        read_vertices(reader, (float)(1 << format.weight_bits));
         read_figure(reader);
     }
-    return has_gait;
+    return format.has_gait;
 }

@@ -12,12 +12,12 @@ static void store_frame(const lopei_reader *reader, lopei_clip *clip, int frame,
         lopei_set_key(character, clip, frame, j, lopei_track_joint(character, joints, j));
     if (!vertices.count)
         return;
-    /* A vertex's displacement is relative to that of its leader, an earlier vertex. */
+    /* A vertex's displacement is relative to that of its reference, an earlier vertex. */
     lope_vec3 *positions = clip->positions + (size_t)frame * (size_t)character->vertex_count;
     for (int v = 0; v < character->vertex_count; v++) {
         positions[v] = lopei_dequantize(vertices.channels + 3 * v);
-        if (reader->leaders[v])
-            positions[v] = lopei_add(positions[v], positions[(uint32_t)v - reader->leaders[v]]);
+        if (reader->references[v])
+            positions[v] = lopei_add(positions[v], positions[(uint32_t)v - reader->references[v]]);
     }
     for (int v = 0; v < character->vertex_count; v++)
         positions[v] = lopei_add(positions[v], character->positions[v]);
@@ -71,7 +71,7 @@ void lopei_read_clip(lopei_reader *reader, int index) {
         return;
     }
     for (int v = 0; v < vertices.count / 3; v++)
-        reader->leaders[v] = (uint32_t)lopei_read_number(reader, LOPEI_FIELD_LEADER, v);
+        reader->references[v] = (uint32_t)lopei_read_number(reader, LOPEI_FIELD_LEADER, v);
     lopei_read_table(reader, vertices);
     for (int frame = 0; frame < stored && reader->status == LOPE_OK; frame++) {
         if (frame && frame % restart == 0)

@@ -78,7 +78,8 @@ enum {
 
 /* ---- Channels --------------------------------------------------------------------------------
  * One coordinate of a joint or a vertex through a clip, quantized to whole steps. Each value
- * is predicted from the last two differences, weighted by two "slopes", and the residual is coded.
+ * is predicted from the last two differences, weighted by two coefficients (the "slopes"), and the
+ * residual is coded.
  */
 
 enum { LOPEI_CHANNEL_ZERO, LOPEI_CHANNEL_CONSTANT, LOPEI_CHANNEL_MOVING };

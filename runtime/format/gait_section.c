@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Limits that keep a damaged gait's arithmetic finite. */
-#define LOPEI_MIN_PACE 1e-4f /* length_step, and length_step a second */
+#define LOPEI_MIN_PACE 1e-4f /* metres, and metres a second */
 #define LOPEI_MAX_PACE 1e4f
 
 static int read_gait_count(lopei_reader *reader, int limit) {

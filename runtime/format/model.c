@@ -23,8 +23,9 @@ const char *lopei_joint_word(int word) {
 }
 
 float lopei_channel_step(float unit, int exponent) {
+    const float sqrt_two = 1.41421356f;
     int odd = exponent % 2 != 0;
-    return ldexpf(odd ? unit * 1.41421356f : unit, (exponent - odd) / 2);
+    return ldexpf(odd ? unit * sqrt_two : unit, (exponent - odd) / 2);
 }
 
 /* Sums wrap around, so that a damaged file overflows nothing. */

@@ -23,7 +23,7 @@ typedef struct lopei_reader {
     const char *last_name;     /* names are front coded: each may reuse the start of the last */
     int last_name_length;
     lopei_channel *joint_channels, *vertex_channels; /* working space; NULL while measuring */
-    uint32_t *leaders; /* for each vertex, how far back its leader is; likewise */
+    uint32_t *references; /* for each vertex, how far back its reference is; likewise */
     bool has_vertex_memory;
 } lopei_reader;
 

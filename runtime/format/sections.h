@@ -4,6 +4,17 @@
 
 #include "format/reader.h"
 
+/* The numbers that open the character's section, beyond those that a lope_character keeps. */
+typedef struct lopei_character_format {
+    bool has_gait;       /* a gait's section follows */
+    float unit;          /* metres: the base of every quantization step */
+    float rotation_step; /* of the rest pose's rotations */
+    int weight_bits;     /* a vertex's heaviest weight is 2 to this power */
+} lopei_character_format;
+
+/* Reads only those opening numbers, with the counts and the height into `header`. */
+LOPEI_PRIVATE lopei_character_format lopei_read_character_header(lopei_reader *reader,
+                                                                 lope_character *header);
 /* Reads the counts into `header` and the rest into the arena. Returns whether a gait follows. */
 LOPEI_PRIVATE bool lopei_read_character(lopei_reader *reader, lope_character *header);
 LOPEI_PRIVATE void lopei_read_clip(lopei_reader *reader, int index);

@@ -78,7 +78,7 @@ lopei_track lopei_vertex_track(lopei_reader *reader, int contents) {
         uint64_t count = (uint64_t)vertices;
         reader->vertex_channels =
             (lopei_channel *)lopei_allocate(&reader->arena, 3 * count, sizeof(lopei_channel));
-        reader->leaders = (uint32_t *)lopei_allocate(&reader->arena, count, sizeof(uint32_t));
+        reader->references = (uint32_t *)lopei_allocate(&reader->arena, count, sizeof(uint32_t));
         reader->has_vertex_memory = true;
     }
     return track_of(reader->vertex_channels, vertices, 3);

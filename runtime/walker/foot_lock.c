@@ -12,7 +12,7 @@
 #define LOPEI_CLEARANCE 0.022f
 /* In leg lengths. */
 #define LOPEI_MAX_EXTENSION 0.998f    /* any straighter, and the knee pops */
-#define LOPEI_EXTENSION_MARGIN 0.006f /* intrusion off that for a walk, and again for a run */
+#define LOPEI_EXTENSION_MARGIN 0.006f /* taken off that for a walk, and again for a run */
 #define LOPEI_JOG_DROP 0.012f        /* of the hips: a blend of two cycles spans less than either */
 #define LOPEI_JOG_BOUNCE 0.018f      /* the amplitude of the hips' bounce in a jog */
 #define LOPEI_MAX_HIP_DROP 0.5f      /* the hips follow a foot no further down */
@@ -144,7 +144,7 @@ static void blend_toward_fk(const lope_pose *pose, const lopei_leg *leg, float f
 }
 
 /* Raises a swinging foot's target until its ankle, ball and toe tip clear the floor, which a few
- * keys cannot guarantee. The toes are intrusion to be half as long as the foot. */
+ * keys cannot guarantee. The toes are taken to be half as long as the foot. */
 static void clear_floor(const lopei_leg *leg, lopei_leg_goal *goal) {
     lopei_rigid *target = &goal->target;
     lope_quat toes =

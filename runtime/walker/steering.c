@@ -25,7 +25,7 @@
 #define LOPEI_CLIMB_STIFFNESS 12.0f
 #define LOPEI_DROP_STIFFNESS 8.0f
 
-/* Radians for each metre a second squared: a third of what balance would take, which would look
+/* Radians for each metre a second squared: a third of what balance would take. The full angle looks
  * exaggerated at a game's accelerations. */
 #define LOPEI_LEAN_GAIN 0.035f
 #define LOPEI_MAX_LEAN 0.3f  /* radians */
@@ -62,7 +62,7 @@ static void move_body(lope_walker *walker, const lopei_intent *intent, float sec
     }
 }
 
-/* Radians. A biped stays rest_angle on a slope; a quadruped aligns with it. */
+/* Radians. A biped stays upright on a slope; a quadruped aligns with it. */
 static float pitch_for_slope(const lope_walker *walker) {
     const lopei_gait *gait = walker->character->gait;
     if (!walker->ground || gait->foot_count == 2)
