@@ -1,4 +1,4 @@
-// What the rest of the compiler asks of a gait.
+// Labels and blends a gait's key poses, and remaps its joints.
 #include "scene/gait.h"
 
 const char *gait_label(Arena *arena, const Gait *gait, int frame) {

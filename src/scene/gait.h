@@ -26,10 +26,12 @@ const char *gait_label(Arena *arena, const Gait *gait, int frame);
 
 // Negates the rotations of `count` poses that are in the other hemisphere from the idle's.
 void gait_align(Transform *poses, int count, const Transform *idle, int joint_count);
-// The weighted sum of `count` aligned transforms that lie `step` apart. It is not normalised.
+// The weighted sum of `count` aligned transforms, `step` apart in their array. Its rotation is not
+// normalised.
 Transform gait_sum(const Transform *keys, int step, const float *weights, int count);
 
-// Blends the keys as the runtime does before it leans and locks the feet: a transform a joint.
+// Blends the keys into one local transform per joint, as the runtime does before it leans the body
+// and locks the feet.
 void gait_pose(const Scene *scene, float speed, float phase, Transform *local);
 
 // Sets `needed[joint]` for each joint that the walker must find in a packed skeleton.

@@ -1,4 +1,4 @@
-// Loops, travel and frame rates.
+// Detects loops and root motion by comparing the ends of a clip, and edits clips to suit.
 #include "scene/motion.h"
 
 #include "scene/gait.h"
@@ -6,52 +6,56 @@
 
 #include <string.h>
 
-// Shares of the character's height.
-#define SEAMLESS 0.004f    // a gap between a clip's ends that nobody sees
-#define LEAST_TRAVEL 0.03f // less is sway
-#define LEAST_WANDER 0.25f // a path that strays less from a straight line is sway too
-#define LEAST_MOTION 1e-5f // less is rounding
-// A gap under this share of one frame's motion is no hitch either.
-#define SEAMLESS_STEP 0.6f
+// Fractions of the character's height.
+#define MAX_SEAM 0.004f  // a gap between a clip's ends that nobody sees
+#define MIN_TRAVEL 0.03f // less is sway
+#define MIN_WANDER 0.25f // a path that strays less from a straight line is sway too
+#define MIN_MOTION 1e-5f // less is rounding
+// A gap under this fraction of one frame's motion does not show either.
+#define MAX_SEAM_OF_STEP 0.6f
 // A smaller change in a scale is rounding.
-#define LEAST_SCALE 1e-5f
+#define MIN_SCALE_CHANGE 1e-5f
 // Seconds. Averaging the path over about a stride leaves the sway of each step out of it.
 #define PATH_WINDOW 1.0f
+// Frames. It bounds the cost of the average at absurd frame rates.
+#define MAX_HALF_WINDOW 500
+// Frame rates within this fraction of each other are the same.
+#define SAME_RATE 1e-4f
 
-// The points that show a clip's motion. Joints will do where they cause all of it.
-typedef struct Shape {
+// One frame as points: the joints where they cause all the motion, or else the vertices.
+typedef struct FramePoints {
     int count;
     vec3s *points;
     vec3s anchor; // on the ground under the hips, or else under the points' mean
-} Shape;
+} FramePoints;
 
 static bool is_skeletal(const Scene *scene, const Clip *clip) {
     return clip->poses && (scene->body.found || !scene->mesh.vertex_count);
 }
 
-static Shape shape_new(Arena *arena, const Scene *scene, const Clip *clip) {
+static FramePoints points_new(Arena *arena, const Scene *scene, const Clip *clip) {
     int count = is_skeletal(scene, clip) ? scene->joint_count : scene->mesh.vertex_count;
-    return (Shape){.count = count, .points = NEW(arena, vec3s, count)};
+    return (FramePoints){.count = count, .points = NEW(arena, vec3s, count)};
 }
 
-static void shape_take(Shape *shape, Poser *poser, const Clip *clip, int frame) {
+static void points_sample(FramePoints *sample, Poser *poser, const Clip *clip, int frame) {
     const Scene *scene = poser->scene;
     poser_seek(poser, clip, frame);
     const vec3s *vertices = is_skeletal(scene, clip) ? NULL : poser_vertices(poser);
     double x = 0, z = 0;
-    for (int i = 0; i < shape->count; i++) {
-        shape->points[i] = vertices ? vertices[i] : poser_joint(poser, i);
-        x += shape->points[i].x / (double)shape->count;
-        z += shape->points[i].z / (double)shape->count;
+    for (int i = 0; i < sample->count; i++) {
+        sample->points[i] = vertices ? vertices[i] : poser_joint(poser, i);
+        x += sample->points[i].x / (double)sample->count;
+        z += sample->points[i].z / (double)sample->count;
     }
     bool has_hips = !vertices && scene->body.found;
-    shape->anchor = has_hips ? poser_joint(poser, scene->body.hips) : v3((float)x, 0, (float)z);
-    shape->anchor.y = 0;
+    sample->anchor = has_hips ? poser_joint(poser, scene->body.hips) : v3((float)x, 0, (float)z);
+    sample->anchor.y = 0;
 }
 
-// The root mean square distance between two shapes. A point that travels with the anchor matches,
+// The root mean square distance between two frames. A point that travels with the anchor matches,
 // and so does one that stays behind, as root and helper bones do.
-static float shape_gap(const Shape *a, const Shape *b) {
+static float points_distance(const FramePoints *a, const FramePoints *b) {
     vec3s travel = glms_vec3_sub(b->anchor, a->anchor);
     double sum = 0;
     for (int i = 0; i < a->count; i++) {
@@ -61,8 +65,8 @@ static float shape_gap(const Shape *a, const Shape *b) {
     return (float)sqrt(sum / max_int(1, a->count));
 }
 
-// Turns `before` into the shape that would follow `last` at the same velocity.
-static void shape_extrapolate(Shape *before, const Shape *last) {
+// Linear extrapolation: turns `before` into the frame that would follow `last`.
+static void points_extrapolate(FramePoints *before, const FramePoints *last) {
     for (int i = 0; i < last->count; i++)
         before->points[i] = glms_vec3_lerp(before->points[i], last->points[i], 2);
     before->anchor = glms_vec3_lerp(before->anchor, last->anchor, 2);
@@ -71,23 +75,24 @@ static void shape_extrapolate(Shape *before, const Shape *last) {
 void clip_survey(const Scene *scene, Clip *clip) {
     Arena arena = {0};
     Poser poser = poser_new(&arena, scene);
-    Shape shapes[4], *first = shapes, *second = shapes + 1, *next = shapes + 2, *last = shapes + 3;
+    FramePoints samples[4], *first = samples, *second = samples + 1, *next = samples + 2,
+                            *last = samples + 3;
     int frames[] = {0, 1, clip->frame_count - 2, clip->frame_count - 1};
-    for (int i = 0; i < COUNT_OF(shapes); i++) {
-        shapes[i] = shape_new(&arena, scene, clip);
-        shape_take(&shapes[i], &poser, clip, frames[i]);
+    for (int i = 0; i < COUNT_OF(samples); i++) {
+        samples[i] = points_new(&arena, scene, clip);
+        points_sample(&samples[i], &poser, clip, frames[i]);
     }
     // The smaller step, because a capture's first frame may be a T-pose.
-    float step = fminf(shape_gap(first, second), shape_gap(next, last));
-    shape_extrapolate(next, last);
-    float closed = shape_gap(first, last), open = shape_gap(first, next);
-    float allowed = fmaxf(SEAMLESS * scene->height, SEAMLESS_STEP * step);
+    float step = fminf(points_distance(first, second), points_distance(next, last));
+    points_extrapolate(next, last);
+    float closed = points_distance(first, last), open = points_distance(first, next);
+    float allowed = fmaxf(MAX_SEAM * scene->height, MAX_SEAM_OF_STEP * step);
 
     clip->looping = clip->frame_count < 3 || fminf(closed, open) > allowed ? LOOP_NONE
-                    : closed <= open + LEAST_MOTION * scene->height        ? LOOP_CLOSED
+                    : closed <= open + MIN_MOTION * scene->height          ? LOOP_CLOSED
                                                                            : LOOP_OPEN;
     clip->travel = glms_vec3_sub((clip->looping == LOOP_OPEN ? next : last)->anchor, first->anchor);
-    if (glms_vec3_norm(clip->travel) < LEAST_TRAVEL * scene->height)
+    if (glms_vec3_norm(clip->travel) < MIN_TRAVEL * scene->height)
         clip->travel = v3(0, 0, 0);
     arena_free(&arena);
 }
@@ -105,7 +110,7 @@ bool clip_scales(const Scene *scene, const Clip *clip) {
     size_t count = clip->poses ? (size_t)clip->frame_count * (size_t)scene->joint_count : 0;
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
-            if (fabsf(clip->poses[i].scale.raw[axis] - 1) > LEAST_SCALE)
+            if (fabsf(clip->poses[i].scale.raw[axis] - 1) > MIN_SCALE_CHANGE)
                 return true;
     return false;
 }
@@ -121,55 +126,57 @@ bool clip_moves(const Scene *scene, const Clip *clip) {
     size_t pose_floats = (size_t)scene->joint_count * (sizeof(Transform) / sizeof(float));
     size_t position_floats = 3 * (size_t)scene->mesh.vertex_count;
     int frames = clip->frame_count;
-    return rows_differ((const float *)clip->poses, pose_floats, frames, LEAST_MOTION) ||
+    return rows_differ((const float *)clip->poses, pose_floats, frames, MIN_MOTION) ||
            rows_differ((const float *)clip->positions, position_floats, frames,
-                       LEAST_MOTION * scene->height) ||
-           rows_differ(clip->morph_weights, (size_t)scene->mesh.morph_count, frames, LEAST_MOTION);
+                       MIN_MOTION * scene->height) ||
+           rows_differ(clip->morph_weights, (size_t)scene->mesh.morph_count, frames, MIN_MOTION);
 }
 
-// The joints that carry a clip's travel: the topmost of those that go half as far as the furthest.
-static bool *find_carriers(Arena *arena, Poser *poser, const Clip *clip) {
+// Marks the joints that hold a clip's root motion: the topmost of those that move at least half as
+// far as the hips or, without a body, as the joint that moves furthest.
+static bool *find_motion_roots(Arena *arena, Poser *poser, const Clip *clip) {
     const Scene *scene = poser->scene;
     vec3s *start = NEW(arena, vec3s, scene->joint_count);
-    float *reach = NEW(arena, float, scene->joint_count), furthest = 0;
+    float *range = NEW(arena, float, scene->joint_count), furthest = 0;
     for (int frame = 0; frame < clip->frame_count; frame++) {
         poser_seek(poser, clip, frame);
         for (int j = 0; j < scene->joint_count; j++) {
             vec3s at = glms_vec3_mul(poser_joint(poser, j), v3(1, 0, 1));
             if (frame == 0)
                 start[j] = at;
-            reach[j] = fmaxf(reach[j], glms_vec3_distance(at, start[j]));
-            furthest = fmaxf(furthest, reach[j]);
+            range[j] = fmaxf(range[j], glms_vec3_distance(at, start[j]));
+            furthest = fmaxf(furthest, range[j]);
         }
     }
-    float enough = (scene->body.found ? reach[scene->body.hips] : furthest) / 2;
-    bool *carries = NEW(arena, bool, scene->joint_count),
-         *carried = NEW(arena, bool, scene->joint_count);
+    float enough = (scene->body.found ? range[scene->body.hips] : furthest) / 2;
+    bool *is_motion_root = NEW(arena, bool, scene->joint_count),
+         *under_motion_root = NEW(arena, bool, scene->joint_count);
     for (int j = 0; j < scene->joint_count; j++) {
         int parent = scene->joints[j].parent;
-        carried[j] = parent != NO_JOINT && (carried[parent] || carries[parent]);
-        carries[j] = !carried[j] && reach[j] >= enough;
+        under_motion_root[j] =
+            parent != NO_JOINT && (under_motion_root[parent] || is_motion_root[parent]);
+        is_motion_root[j] = !under_motion_root[j] && range[j] >= enough;
     }
-    return carries;
+    return is_motion_root;
 }
 
 // Moves each frame by its own offset, in place.
 static void shift_frames(const Scene *scene, Clip *clip, const vec3s *offsets) {
     Arena arena = {0};
     Poser poser = poser_new(&arena, scene);
-    const bool *carries = clip->poses ? find_carriers(&arena, &poser, clip) : NULL;
+    const bool *is_motion_root = clip->poses ? find_motion_roots(&arena, &poser, clip) : NULL;
     size_t joints = (size_t)scene->joint_count, vertices = (size_t)scene->mesh.vertex_count;
     for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
         poser_seek(&poser, clip, (double)frame);
-        for (size_t j = 0; carries && j < joints; j++) {
-            if (!carries[j])
+        for (size_t j = 0; is_motion_root && j < joints; j++) {
+            if (!is_motion_root[j])
                 continue;
             int parent = scene->joints[j].parent;
-            mat4s above = parent == NO_JOINT ? glms_mat4_identity() : poser.world[parent];
-            if (glms_mat4_det(above) == 0)
+            mat4s parent_world = parent == NO_JOINT ? glms_mat4_identity() : poser.world[parent];
+            if (glms_mat4_det(parent_world) == 0)
                 continue;
             vec3s *translation = &clip->poses[frame * joints + j].translation;
-            vec3s offset = glms_mat4_mulv3(glms_mat4_inv(above), offsets[frame], 0);
+            vec3s offset = glms_mat4_mulv3(glms_mat4_inv(parent_world), offsets[frame], 0);
             *translation = glms_vec3_add(*translation, offset);
         }
         for (size_t v = frame * vertices; clip->positions && v < (frame + 1) * vertices; v++)
@@ -192,7 +199,8 @@ static void *copy_frames(Arena *arena, const void *rows, size_t row_size, int fr
 static Clip clip_copy(Arena *arena, const Scene *scene, const Clip *clip, int frame_count) {
     const Mesh *mesh = &scene->mesh;
     Clip copy = *clip;
-    int from = clip->frame_count, to = copy.frame_count = frame_count;
+    copy.frame_count = frame_count;
+    int from = clip->frame_count, to = frame_count;
     copy.poses =
         copy_frames(arena, clip->poses, (size_t)scene->joint_count * sizeof(Transform), from, to);
     copy.positions =
@@ -202,20 +210,21 @@ static Clip clip_copy(Arena *arena, const Scene *scene, const Clip *clip, int fr
     return copy;
 }
 
-// The anchor's path, averaged over a window that narrows at the ends so that they stay put.
+// The anchor's path under a moving average, whose window narrows at the ends so that they stay put.
 static vec3s *smooth_path(Arena *arena, const Scene *scene, const Clip *clip) {
     Poser poser = poser_new(arena, scene);
-    Shape shape = shape_new(arena, scene, clip);
-    int frames = clip->frame_count, reach = (int)fminf(PATH_WINDOW * clip->fps / 2, 500);
+    FramePoints sample = points_new(arena, scene, clip);
+    int frames = clip->frame_count,
+        max_half = (int)fminf(PATH_WINDOW * clip->fps / 2, MAX_HALF_WINDOW);
     vec3s *path = NEW(arena, vec3s, frames), *smooth = NEW(arena, vec3s, frames), start = {{0}};
     for (int frame = 0; frame < frames; frame++) {
-        shape_take(&shape, &poser, clip, frame);
+        points_sample(&sample, &poser, clip, frame);
         if (frame == 0)
-            start = shape.anchor;
-        path[frame] = glms_vec3_sub(shape.anchor, start);
+            start = sample.anchor;
+        path[frame] = glms_vec3_sub(sample.anchor, start);
     }
     for (int frame = 0; frame < frames; frame++) {
-        int half = min_int(reach, min_int(frame, frames - 1 - frame));
+        int half = min_int(max_half, min_int(frame, frames - 1 - frame));
         for (int i = frame - half; i <= frame + half; i++)
             smooth[frame] = glms_vec3_muladds(path[i], 1.0f / (float)(2 * half + 1), smooth[frame]);
     }
@@ -229,7 +238,7 @@ void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip) {
     bool wanders = false;
     for (int frame = 0; frame < frames; frame++) {
         line[frame] = glms_vec3_scale(clip->travel, (float)frame / (float)steps);
-        wanders |= glms_vec3_distance(line[frame], path[frame]) > LEAST_WANDER * scene->height;
+        wanders |= glms_vec3_distance(line[frame], path[frame]) > MIN_WANDER * scene->height;
     }
     if (wanders || glms_vec3_norm2(clip->travel) > 0) {
         vec3s *offsets = wanders ? path : line;
@@ -242,7 +251,7 @@ void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip) {
     arena_free(&work);
 }
 
-// An open loop with its first frame added again, one lap on.
+// An open loop with its first frame appended, moved on by its root motion.
 static Clip close_loop(Arena *arena, const Scene *scene, const Clip *clip) {
     Clip closed = clip_copy(arena, scene, clip, clip->frame_count + 1);
     closed.looping = LOOP_CLOSED;
@@ -255,7 +264,7 @@ static Clip close_loop(Arena *arena, const Scene *scene, const Clip *clip) {
 }
 
 bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
-    if (fabsf(fps - clip->fps) < 1e-4f * fps)
+    if (fabsf(fps - clip->fps) < SAME_RATE * fps)
         return true;
     double steps = fmax(clip->looping != LOOP_NONE, round(clip_period(clip) * fps));
     if (steps >= MAX_FRAMES)
@@ -263,7 +272,7 @@ bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
                     clip->name, MAX_FRAMES);
     Arena arena = {0};
     Clip source = clip->looping == LOOP_OPEN ? close_loop(&arena, scene, clip) : *clip;
-    double stride = source.looping ? (source.frame_count - 1) / steps : source.fps / fps;
+    double frame_step = source.looping ? (source.frame_count - 1) / steps : source.fps / fps;
     *clip = clip_copy(ctx->arena, scene, &source, (int)steps + 1);
     clip->fps = fps;
 
@@ -271,7 +280,7 @@ bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
     size_t joints = (size_t)scene->joint_count, vertices = (size_t)scene->mesh.vertex_count;
     size_t morphs = (size_t)scene->mesh.morph_count;
     for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
-        poser_seek(&poser, &source, (double)frame * stride);
+        poser_seek(&poser, &source, (double)frame * frame_step);
         if (clip->poses)
             memcpy(clip->poses + frame * joints, poser.local, joints * sizeof(Transform));
         if (clip->positions)

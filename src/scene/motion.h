@@ -1,10 +1,10 @@
-// What a clip does as a whole: whether it moves, loops and travels; and changing that.
+// Finds whether a clip moves, loops and has root motion; removes root motion, and resamples.
 #ifndef LOPE_SCENE_MOTION_H
 #define LOPE_SCENE_MOTION_H
 
 #include "scene/scene.h"
 
-// Fills in a clip's `looping` and `travel`. The scene has its height.
+// Fills in a clip's `looping` and `travel`. The scene's height must be set.
 void clip_survey(const Scene *scene, Clip *clip);
 
 // Whether any frame differs from the first.
@@ -15,10 +15,10 @@ bool clip_scales(const Scene *scene, const Clip *clip);
 // The same for all of a scene's clips and its gait.
 bool any_motion_scales(const Scene *scene);
 
-// Takes a surveyed clip's travel out, and keeps its sway.
+// Removes an analysed clip's root motion, and keeps the sway of its steps.
 void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip);
 
-// Gives a surveyed clip another frame rate. A loop is stretched to a whole number of frames.
+// Resamples an analysed clip. A loop is stretched to a whole number of frames.
 bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps);
 
 #endif

@@ -3,20 +3,20 @@
 
 #include <string.h>
 
-// A moment between two frames of a clip.
-typedef struct Between {
+// The two frames on either side of a time, and the fraction between them.
+typedef struct FramePair {
     size_t before, after;
     float t;
-} Between;
+} FramePair;
 
-static Between between(const Clip *clip, double frame) {
+static FramePair frames_around(const Clip *clip, double frame) {
     int last = clip->frame_count - 1;
     frame = fmin(fmax(frame, 0), last);
     int before = (int)frame;
-    return (Between){(size_t)before, (size_t)min_int(before + 1, last), (float)(frame - before)};
+    return (FramePair){(size_t)before, (size_t)min_int(before + 1, last), (float)(frame - before)};
 }
 
-static void place_joints(Poser *poser) {
+static void update_world_matrices(Poser *poser) {
     for (int j = 0; j < poser->scene->joint_count; j++) {
         int parent = poser->scene->joints[j].parent;
         mat4s local = transform_matrix(poser->local[j]);
@@ -44,17 +44,17 @@ void poser_set(Poser *poser, const Transform *local) {
     for (int j = 0; j < poser->scene->joint_count; j++)
         poser->local[j] = local ? local[j] : poser->scene->joints[j].rest;
     poser->clip = NULL;
-    place_joints(poser);
+    update_world_matrices(poser);
 }
 
 void poser_seek(Poser *poser, const Clip *clip, double frame) {
     if (clip->poses) {
         size_t joints = (size_t)poser->scene->joint_count;
-        Between at = between(clip, frame);
+        FramePair at = frames_around(clip, frame);
         const Transform *a = clip->poses + at.before * joints, *b = clip->poses + at.after * joints;
         for (size_t j = 0; j < joints; j++)
             poser->local[j] = at.t ? transform_mix(a[j], b[j], at.t) : a[j];
-        place_joints(poser);
+        update_world_matrices(poser);
     } else {
         poser_set(poser, NULL);
     }
@@ -64,7 +64,7 @@ void poser_seek(Poser *poser, const Clip *clip, double frame) {
 
 static void mix_positions(Poser *poser) {
     size_t count = (size_t)poser->scene->mesh.vertex_count;
-    Between at = between(poser->clip, poser->frame);
+    FramePair at = frames_around(poser->clip, poser->frame);
     const vec3s *a = poser->clip->positions + at.before * count;
     const vec3s *b = poser->clip->positions + at.after * count;
     for (size_t v = 0; v < count; v++)
@@ -75,7 +75,7 @@ float poser_morph_weight(const Poser *poser, int morph) {
     if (!poser->clip || !poser->clip->morph_weights)
         return 0;
     size_t count = (size_t)poser->scene->mesh.morph_count;
-    Between at = between(poser->clip, poser->frame);
+    FramePair at = frames_around(poser->clip, poser->frame);
     const float *weights = poser->clip->morph_weights + morph;
     return glm_lerp(weights[at.before * count], weights[at.after * count], at.t);
 }

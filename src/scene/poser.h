@@ -1,4 +1,5 @@
-// The scene's own evaluator: the plain reference that the runtime and every output are judged by.
+// Poses and skins a scene: the simple reference that the runtime and every output are tested
+// against.
 #ifndef LOPE_SCENE_POSER_H
 #define LOPE_SCENE_POSER_H
 
@@ -7,20 +8,20 @@
 // Holds one pose of a scene, starting with the bind pose.
 typedef struct Poser {
     const Scene *scene;
-    Transform *local;    // a joint each
-    mat4s *world;        // a joint each
-    mat4s *inverse_bind; // a joint each
+    Transform *local;    // one per joint
+    mat4s *world;        // one per joint
+    mat4s *inverse_bind; // one per joint
 
     const Clip *clip; // where the pose came from, or NULL
     double frame;
-    mat4s *skinning; // a joint each, as poser_vertices last skinned with them
+    mat4s *skinning; // one per joint, as poser_vertices last skinned with them
     vec3s *vertices;
 } Poser;
 
 Poser poser_new(Arena *arena, const Scene *scene);
-// Takes the pose at a frame of a clip, which may lie between two and is held at the ends.
+// Samples a clip at a frame, which may be fractional and is clamped to the clip.
 void poser_seek(Poser *poser, const Clip *clip, double frame);
-// Takes any local pose; NULL is the bind pose.
+// Sets any local pose; NULL is the bind pose.
 void poser_set(Poser *poser, const Transform *local);
 float poser_morph_weight(const Poser *poser, int morph);
 // Morphs and skins the mesh. The positions last until the next call.
@@ -30,14 +31,14 @@ const vec3s *poser_points(Poser *poser, int *count);
 // The vertices of each frame of a clip in turn, as a vertex clip holds them.
 vec3s *poser_bake(Arena *arena, Poser *poser, const Clip *clip);
 
-// Where these influences put a position of the bind pose, given a skinning matrix a joint.
+// Linear blend skinning of one bind-pose position, given a skinning matrix per joint.
 vec3s skin_vertex(const mat4s *skinning, const Influence *influences, int count, vec3s position);
 
 static inline vec3s poser_joint(const Poser *poser, int joint) {
     return matrix_origin(poser->world[joint]);
 }
 
-// From the right one of a pair of limbs to the left one, at their upper joints.
+// The vector from the right limb's upper joint to the left limb's.
 static inline vec3s poser_across(const Poser *poser, const Limb pair[2]) {
     return glms_vec3_sub(poser_joint(poser, pair[LEFT].upper),
                          poser_joint(poser, pair[RIGHT].upper));

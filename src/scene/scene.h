@@ -1,4 +1,4 @@
-// The one in-memory character, in which every reader ends and from which every output starts.
+// The in-memory character: what every reader produces, and every output is made from.
 //
 // Space is right-handed, Y up, in metres. A scene is plain data in its context's arena. Copying the
 // struct shares its arrays, so a step that changes an array puts a new one in its place.
@@ -19,7 +19,7 @@ enum {
     NO_JOINT = -1,
 };
 
-// A face or line that its file gives no colour.
+// The colour of a face or line that has none in its file.
 #define DEFAULT_COLOUR 0x9AA5B1u
 
 typedef struct Joint {
@@ -71,8 +71,8 @@ typedef struct Mesh {
 
 typedef enum Looping {
     LOOP_NONE,   // the clip ends away from where it starts
-    LOOP_CLOSED, // the last frame repeats the first, exactly or nearly: a lap is frames - 1 steps
-    LOOP_OPEN,   // the first frame follows the last: a lap is `frame_count` steps
+    LOOP_CLOSED, // the last frame repeats the first, or nearly: a cycle is frames - 1 steps
+    LOOP_OPEN,   // the first frame follows the last: a cycle is `frame_count` steps
 } Looping;
 
 // Evenly spaced frames. A skeletal clip has `poses`, a vertex clip has `positions`, and either kind
@@ -87,7 +87,7 @@ typedef struct Clip {
 
     // Filled in after reading (see motion.h).
     Looping looping;
-    vec3s travel;  // the ground covered in one lap, or from start to end; zero for a clip in place
+    vec3s travel;  // root motion over one cycle, or from start to end; zero if in place
     bool own_file; // it was the only clip of its input
 } Clip;
 
@@ -100,13 +100,13 @@ typedef struct Limb {
 
 enum { LEFT, RIGHT };
 
-// Which joint plays which part. Each is a joint, or NO_JOINT.
+// Which joint has which role. Each is a joint, or NO_JOINT.
 typedef struct Body {
     bool found; // there are at least hips and two legs; if not, nothing below holds
     int hips, spine, chest, neck, head, head_top;
     Limb arms[2], legs[2]; // LEFT, RIGHT
     bool four_legged;      // the arms are front legs
-    vec3s forward;         // the way it faces in the bind pose: level, of unit length
+    vec3s forward;         // where it faces in the bind pose: horizontal, of unit length
 } Body;
 
 typedef struct Scene {
@@ -125,14 +125,14 @@ typedef struct Scene {
     const struct Gait *gait; // see gait.h; NULL without one
 } Scene;
 
-// Whether a joint is `top` or lies below it. NO_JOINT is above all.
+// Whether a joint is `top` or one of its descendants. Every joint is under NO_JOINT.
 static inline bool joint_is_under(const Scene *scene, int joint, int top) {
     while (joint > top)
         joint = scene->joints[joint].parent;
     return joint == top;
 }
 
-// The joint that moves a vertex most, or NO_JOINT.
+// The joint with the largest weight on a vertex, or NO_JOINT.
 static inline int vertex_joint(const Mesh *mesh, int vertex) {
     const int *first = mesh->first_influence;
     return first && first[vertex] < first[vertex + 1] ? mesh->influences[first[vertex]].joint

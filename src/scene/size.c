@@ -1,14 +1,17 @@
-// Measuring and scaling a character.
+// Measures a character's height, and scales it.
 #include "scene/size.h"
 
 #include "scene/poser.h"
 
-// A bind pose under this share of the first frame's height is lying down, as Z-up exports leave it.
-#define STANDING 0.6f
+// A bind pose under this fraction of the first frame's height is lying down, as Z-up exports leave
+// it.
+#define MIN_STANDING_HEIGHT 0.6f
 // Looking for the tallest frame of a long, dense clip, skip frames to stay near this many vertices.
 #define VERTEX_BUDGET 2e7
+// A height under this fraction of the width is only rounding: the scene is flat.
+#define FLAT_HEIGHT 1e-4f
 
-static vec3s extent(Poser *poser) {
+static vec3s bounds_size(Poser *poser) {
     int count;
     const vec3s *points = poser_points(poser, &count);
     vec3s low = count ? points[0] : v3(0, 0, 0), high = low;
@@ -24,12 +27,12 @@ static float tallest_frame(Poser *poser) {
     double vertices = 0;
     for (int c = 0; c < scene->clip_count; c++)
         vertices += (double)scene->clips[c].frame_count * scene->mesh.vertex_count;
-    int stride = 1 + (int)(vertices / VERTEX_BUDGET);
+    int frame_step = 1 + (int)(vertices / VERTEX_BUDGET);
     float tallest = 0;
     for (int c = 0; c < scene->clip_count; c++) {
-        for (int frame = 0; frame < scene->clips[c].frame_count; frame += stride) {
+        for (int frame = 0; frame < scene->clips[c].frame_count; frame += frame_step) {
             poser_seek(poser, &scene->clips[c], frame);
-            tallest = fmaxf(tallest, extent(poser).y);
+            tallest = fmaxf(tallest, bounds_size(poser).y);
         }
     }
     return tallest;
@@ -38,16 +41,16 @@ static float tallest_frame(Poser *poser) {
 float scene_height(const Scene *scene) {
     Arena arena = {0};
     Poser poser = poser_new(&arena, scene);
-    vec3s bind = extent(&poser);
+    vec3s bind = bounds_size(&poser);
     float height = bind.y;
     if (scene->clip_count) {
         poser_seek(&poser, &scene->clips[0], 0);
-        if (!scene->has_bind_pose || bind.y < STANDING * extent(&poser).y)
+        if (!scene->has_bind_pose || bind.y < MIN_STANDING_HEIGHT * bounds_size(&poser).y)
             height = tallest_frame(&poser);
     }
     arena_free(&arena);
     float width = fmaxf(bind.x, bind.z);
-    return height > width * 1e-4f ? height : width > 0 ? width : 1;
+    return height > width * FLAT_HEIGHT ? height : width > 0 ? width : 1;
 }
 
 static vec3s *scaled_points(Arena *arena, const vec3s *points, size_t count, float factor) {

@@ -1,4 +1,4 @@
-// Transforms to and from matrices.
+// Composes, decomposes and blends transforms.
 #include "scene/transform.h"
 
 mat4s transform_matrix(Transform transform) {
@@ -9,8 +9,8 @@ mat4s transform_matrix(Transform transform) {
     return matrix;
 }
 
-// Gives a direction to the axes that a zero scale has flattened.
-static void restore_flat_axes(vec3s axes[3], vec3s scale) {
+// Gives a direction to the axes that a zero scale has collapsed.
+static void restore_collapsed_axes(vec3s axes[3], vec3s scale) {
     int kept = scale.x ? 0 : scale.y ? 1 : 2, next = (kept + 1) % 3, last = (kept + 2) % 3;
     if (!scale.raw[kept])
         axes[kept] = v3(0, 0, 1);
@@ -34,17 +34,17 @@ Transform transform_from_matrix(mat4s matrix) {
         transform.scale.x = -transform.scale.x;
         axes[0] = glms_vec3_negate(axes[0]);
     }
-    restore_flat_axes(axes, transform.scale);
+    restore_collapsed_axes(axes, transform.scale);
     mat3s rotation = {.col = {axes[0], axes[1], axes[2]}};
     transform.rotation = glms_quat_normalize(glms_mat3_quat(rotation));
     return transform;
 }
 
 Transform transform_mix(Transform a, Transform b, float t) {
-    float toward = glms_quat_dot(a.rotation, b.rotation) < 0 ? -t : t;
+    float signed_t = glms_quat_dot(a.rotation, b.rotation) < 0 ? -t : t;
     versors rotation;
     for (int i = 0; i < 4; i++)
-        rotation.raw[i] = a.rotation.raw[i] * (1 - t) + b.rotation.raw[i] * toward;
+        rotation.raw[i] = a.rotation.raw[i] * (1 - t) + b.rotation.raw[i] * signed_t;
     return (Transform){
         .rotation = glms_quat_normalize(rotation),
         .translation = glms_vec3_lerp(a.translation, b.translation, t),
@@ -53,10 +53,10 @@ Transform transform_mix(Transform a, Transform b, float t) {
 }
 
 vec3s snap_to_axis(vec3s direction) {
-    const float near = 0.9f; // the cosine of 25 degrees
+    const float min_cosine = 0.9f; // the cosine of 25 degrees
     direction = glms_vec3_normalize(direction);
     for (int i = 0; i < 3; i++) {
-        if (fabsf(direction.raw[i]) > near) {
+        if (fabsf(direction.raw[i]) > min_cosine) {
             vec3s axis = v3(0, 0, 0);
             axis.raw[i] = copysignf(1, direction.raw[i]);
             return axis;

@@ -1,4 +1,4 @@
-// A joint's place relative to its parent: scale, then rotate, then translate.
+// A joint's transform relative to its parent: scale, then rotate, then translate.
 #ifndef LOPE_SCENE_TRANSFORM_H
 #define LOPE_SCENE_TRANSFORM_H
 
@@ -15,10 +15,10 @@ typedef struct Transform {
 mat4s transform_matrix(Transform transform);
 // The transform nearest an affine matrix. Shear is lost, and a mirror becomes a negative x scale.
 Transform transform_from_matrix(mat4s matrix);
-// Blends as the runtime does: linearly, by the shorter arc, and normalised.
+// Blends as the runtime does: lerp, with nlerp by the shorter arc for the rotation.
 Transform transform_mix(Transform a, Transform b, float t);
-// A joint's own axis, where a direction in its space is near one: riggers line them up. Otherwise
-// the direction, of unit length.
+// The coordinate axis within 25 degrees of a direction, or else the direction, normalised. Riggers
+// align a joint's axes with the body, so that axis is what was meant.
 vec3s snap_to_axis(vec3s direction);
 
 #endif

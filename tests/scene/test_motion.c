@@ -4,10 +4,10 @@
 #include "scene/size.h"
 #include "support/support.h"
 
-enum { LAP = 20, ROOT = 0, HIPS = 1, HAND = 2 };
+enum { CYCLE = 20, ROOT = 0, HIPS = 1, HAND = 2 };
 #define SWAY 0.02f
 
-// A root that stays, hips that sway and travel along +Z, and a hand that circles once a lap.
+// A root that stays, hips that sway and travel along +Z, and a hand that circles once a cycle.
 static Scene windmill(Context *ctx, int frames, float stride) {
     Scene scene = {.joint_count = 3,
                    .joints = NEW(ctx->arena, Joint, 3),
@@ -22,10 +22,10 @@ static Scene windmill(Context *ctx, int frames, float stride) {
     scene.clips[0] = (Clip){"turn", frames, 10, .poses = NEW(ctx->arena, Transform, 3 * frames)};
     for (int frame = 0; frame < frames; frame++) {
         Transform *pose = scene.clips->poses + 3 * frame;
-        float laps = (float)frame / LAP, angle = 2 * (float)PI * laps;
+        float cycles = (float)frame / CYCLE, angle = 2 * (float)PI * cycles;
         for (int j = 0; j < 3; j++)
             pose[j] = scene.joints[j].rest;
-        pose[HIPS].translation = v3(SWAY * sinf(angle), 1, stride * laps);
+        pose[HIPS].translation = v3(SWAY * sinf(angle), 1, stride * cycles);
         pose[HIPS].rotation = glms_quatv(angle, v3(1, 0, 0));
     }
     scene.height = scene_height(&scene);
@@ -39,10 +39,10 @@ static vec3s joint_at(Context *ctx, const Scene *scene, double frame, int joint)
     return poser_joint(&poser, joint);
 }
 
-static void both_kinds_of_loop_have_the_same_lap(void **state) {
+static void both_kinds_of_loop_have_the_same_period(void **state) {
     for (int stride = 0; stride <= 3; stride += 3) {
-        Clip closed = *windmill(*state, LAP + 1, stride).clips,
-             open = *windmill(*state, LAP, stride).clips;
+        Clip closed = *windmill(*state, CYCLE + 1, stride).clips,
+             open = *windmill(*state, CYCLE, stride).clips;
         assert_int_equal(closed.looping, LOOP_CLOSED);
         assert_int_equal(open.looping, LOOP_OPEN);
         assert_near(clip_period(&closed), 2, 1e-6);
@@ -50,14 +50,14 @@ static void both_kinds_of_loop_have_the_same_lap(void **state) {
         assert_near_point(closed.travel, v3(0, 0, stride), 1e-5);
         assert_near_point(open.travel, v3(0, 0, stride), 1e-3);
     }
-    assert_int_equal(windmill(*state, LAP - 4, 0).clips->looping, LOOP_NONE);
+    assert_int_equal(windmill(*state, CYCLE - 4, 0).clips->looping, LOOP_NONE);
 }
 
 static void in_place_takes_out_the_travel_and_keeps_the_sway(void **state) {
     Context *ctx = *state;
-    Scene moving = windmill(ctx, LAP + 1, 3), still = windmill(ctx, LAP + 1, 0);
+    Scene moving = windmill(ctx, CYCLE + 1, 3), still = windmill(ctx, CYCLE + 1, 0);
     clip_make_in_place(ctx->arena, &moving, moving.clips);
-    for (int frame = 0; frame <= LAP; frame++)
+    for (int frame = 0; frame <= CYCLE; frame++)
         for (int j = ROOT; j <= HAND; j++)
             assert_near_point(joint_at(ctx, &moving, frame, j), joint_at(ctx, &still, frame, j),
                               1e-5);
@@ -66,19 +66,19 @@ static void in_place_takes_out_the_travel_and_keeps_the_sway(void **state) {
 
 static void a_clip_that_goes_out_and_back_stays_in_place(void **state) {
     Context *ctx = *state;
-    Scene scene = windmill(ctx, 10 * LAP + 1, 0);
-    for (int frame = 0; frame <= 10 * LAP; frame++)
+    Scene scene = windmill(ctx, 10 * CYCLE + 1, 0);
+    for (int frame = 0; frame <= 10 * CYCLE; frame++)
         scene.clips->poses[3 * frame + HIPS].translation.z =
-            5 * sinf((float)PI * frame / (10 * LAP));
+            5 * sinf((float)PI * frame / (10 * CYCLE));
     clip_survey(&scene, scene.clips);
     clip_make_in_place(ctx->arena, &scene, scene.clips);
-    for (int frame = 0; frame <= 10 * LAP; frame++)
+    for (int frame = 0; frame <= 10 * CYCLE; frame++)
         assert_near(joint_at(ctx, &scene, frame, HIPS).z, 0, 0.02);
 }
 
 static void a_resampled_loop_still_closes(void **state) {
     Context *ctx = *state;
-    for (int frames = LAP; frames <= LAP + 1; frames++) {
+    for (int frames = CYCLE; frames <= CYCLE + 1; frames++) {
         Scene scene = windmill(ctx, frames, 3);
         assert_ok(ctx, clip_resample(ctx, &scene, scene.clips, 24));
         assert_int_equal(scene.clips->frame_count, 49);
@@ -90,7 +90,7 @@ static void a_resampled_loop_still_closes(void **state) {
 
 static void height_is_the_bind_pose_or_else_the_tallest_frame(void **state) {
     Context *ctx = *state;
-    Scene scene = windmill(ctx, LAP, 0);
+    Scene scene = windmill(ctx, CYCLE, 0);
     scene.joints[HAND].rest.translation.y = 0.5f;
     assert_near(scene_height(&scene), 1.5, 1e-6);
     scene.has_bind_pose = false;
@@ -121,7 +121,7 @@ static void transforms_survive_being_matrices(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(both_kinds_of_loop_have_the_same_lap),
+    RUN_TESTS(TEST(both_kinds_of_loop_have_the_same_period),
               TEST(in_place_takes_out_the_travel_and_keeps_the_sway),
               TEST(a_clip_that_goes_out_and_back_stays_in_place),
               TEST(a_resampled_loop_still_closes),
