@@ -9,7 +9,8 @@
 // Only a wrong override fails: a rig that is no body leaves body.found false.
 bool body_find(Context *ctx, Scene *scene, const char *const *overrides, int override_count);
 
-// Appends a joint at the far end of each forearm or shin that has none, so that it can play a role.
+// As body_find with no overrides, for a source file. It first appends a joint at the far end of
+// each forearm or shin that has none, to be the wrist or the ankle.
 void body_add_ends(Context *ctx, Scene *scene);
 
 // The roles in turn, for listing: "hips", "spine", ..., "left-shoulder", ..., "right-toe".

@@ -2,42 +2,41 @@
 #include "rigging/merge.h"
 
 #include "base/buffer.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "rigging/names.h"
-#include "rigging/retarget.h"
+#include "rigging/retarget/retarget.h"
 
 // Lists the joints that did not bind, leaving out those that only mark the end of a chain.
-static void note_unbound(Context *ctx, const char *file, const Scene *scene, const bool *bound,
-                         const char *heading) {
-    enum { LISTED = 8 };
+static void note_unbound(Context *ctx, const Scene *scene, const bool *bound, const char *heading) {
+    enum { MAX_LISTED = 8 };
     Arena arena = {0};
     Buffer list = {.arena = &arena};
     int count = 0;
     for (int j = 0; j < scene->joint_count; j++)
-        if (!bound[j] && !text_contains_any_case(scene->joints[j].name, "_end") && count++ < LISTED)
+        if (!bound[j] && !text_contains_any_case(scene->joints[j].name, "_end") &&
+            count++ < MAX_LISTED)
             buffer_printf(&list, "%s%.60s", count > 1 ? ", " : "",
                           bare_name(scene->joints[j].name));
-    if (count > LISTED)
-        buffer_printf(&list, " and %d more", count - LISTED);
+    if (count > MAX_LISTED)
+        buffer_printf(&list, " and %d more", count - MAX_LISTED);
     if (count)
-        note(ctx, "%s: %s: %s", file, heading, buffer_string(&list));
+        note(ctx, "%s: %s", heading, buffer_string(&list));
     arena_free(&arena);
 }
 
-static void note_binding(Context *ctx, Arena *arena, const Retarget *retarget, const char *file) {
-    bool *follows = NEW(arena, bool, retarget->to->joint_count);
-    bool *leads = NEW(arena, bool, retarget->from->joint_count);
+static void note_binding(Context *ctx, Arena *arena, const Retarget *retarget) {
+    bool *target_bound = NEW(arena, bool, retarget->to->joint_count);
+    bool *source_bound = NEW(arena, bool, retarget->from->joint_count);
     for (int j = 0; j < retarget->to->joint_count; j++)
         if (retarget->sources[j] != NO_JOINT)
-            follows[j] = leads[retarget->sources[j]] = true;
+            target_bound[j] = source_bound[retarget->sources[j]] = true;
     if (!retarget->same_body)
         note(ctx,
-             "%s: made for another body; bound by %s, kept the character's bone lengths and "
+             "made for another body; bound by %s, kept the character's bone lengths and "
              "scaled the travel by %.2f",
-             file, retarget->by_name ? "name" : "body role", retarget->scale);
-    note_unbound(ctx, file, retarget->from, leads, "these joints of the clip did not bind");
-    note_unbound(ctx, file, retarget->to, follows,
+             retarget->by_name ? "name" : "body role", retarget->scale);
+    note_unbound(ctx, retarget->from, source_bound, "these joints of the clip did not bind");
+    note_unbound(ctx, retarget->to, target_bound,
                  "these joints of the character did not bind, and stay still");
 }
 
@@ -49,14 +48,13 @@ static bool has_poses(const Scene *scene) {
 }
 
 // Vertex positions and morph weights mean something only on the mesh that they were made for.
-static bool check_mesh_motion(Context *ctx, const Mesh *from, const Mesh *to, const char *file,
-                              Clip *clip) {
+static bool check_mesh_motion(Context *ctx, const Mesh *from, const Mesh *to, Clip *clip) {
     bool same = from->vertex_count == to->vertex_count;
     if (clip->morph_weights && !(same && from->morph_count == to->morph_count)) {
         if (!clip->poses && !clip->positions)
             return fail(ctx, ERROR_MISMATCH,
                         "only moves blend shapes that the character lacks; convert it by itself");
-        note(ctx, "%s: skipped its blend shapes, which are not the character's", file);
+        note(ctx, "skipped its blend shapes, which are not the character's");
         clip->morph_weights = NULL;
     }
     if (clip->positions && !same)
@@ -66,11 +64,10 @@ static bool check_mesh_motion(Context *ctx, const Mesh *from, const Mesh *to, co
     return true;
 }
 
-static bool add_clips(Context *ctx, Arena *arena, const Scene *input, const char *file,
-                      Scene *out) {
+static bool add_clips(Context *ctx, Arena *arena, const Scene *input, Scene *out) {
     Retarget retarget = {.from = input, .to = out};
     if (!input->clip_count)
-        note(ctx, "%s: adds nothing, as it has no clip and is not the character", file);
+        note(ctx, "adds nothing, as it has no clip and is not the character");
     if (has_poses(input)) {
         if (!out->joint_count)
             return fail(ctx, ERROR_MISMATCH,
@@ -78,7 +75,7 @@ static bool add_clips(Context *ctx, Arena *arena, const Scene *input, const char
         if (!retarget_bind(ctx, arena, &retarget))
             return false;
         retarget_find_axes(arena, &retarget);
-        note_binding(ctx, arena, &retarget, file);
+        note_binding(ctx, arena, &retarget);
     }
     for (int c = 0; c < input->clip_count; c++) {
         Clip *clip = &out->clips[out->clip_count++];
@@ -88,7 +85,7 @@ static bool add_clips(Context *ctx, Arena *arena, const Scene *input, const char
                 ctx, ERROR_LIMIT,
                 "has %d frames for the character's %d joints; the limit is %d in all, so cut it shorter",
                 clip->frame_count, out->joint_count, MAX_SAMPLES);
-        if (!check_mesh_motion(ctx, &input->mesh, &out->mesh, file, clip))
+        if (!check_mesh_motion(ctx, &input->mesh, &out->mesh, clip))
             return false;
         clip->poses =
             clip->poses && retarget.axes ? retarget_poses(ctx->arena, &retarget, clip) : NULL;
@@ -106,10 +103,14 @@ static int find_character(const Scene *inputs, int count) {
 
 bool scene_merge(Context *ctx, Scene *inputs, const char *const *paths, int count, Scene *out) {
     int character = find_character(inputs, count), clip_count = 0;
-    for (int i = 0; i < count; i++)
-        if ((clip_count += inputs[i].clip_count) > MAX_CLIPS)
-            return fail(ctx, ERROR_LIMIT, "%s: brings the clips to %d; the limit is %d", paths[i],
-                        clip_count, MAX_CLIPS);
+    for (int i = 0; i < count; i++) {
+        clip_count += inputs[i].clip_count;
+        if (clip_count > MAX_CLIPS) {
+            set_error(ctx, ERROR_LIMIT, "brings the clips to %d; the limit is %d", clip_count,
+                      MAX_CLIPS);
+            return fail_in(ctx, paths[i]);
+        }
+    }
     Scene merged = inputs[character];
     merged.clips = NEW(ctx->arena, Clip, clip_count);
     merged.clip_count = 0;
@@ -117,8 +118,9 @@ bool scene_merge(Context *ctx, Scene *inputs, const char *const *paths, int coun
         for (int c = 0; i == character && c < inputs[i].clip_count; c++)
             merged.clips[merged.clip_count++] = inputs[i].clips[c];
         Arena arena = {0};
-        bool ok =
-            i == character || add_clips(ctx, &arena, &inputs[i], path_name(paths[i]), &merged);
+        int first_note = ctx->notes.count;
+        bool ok = i == character || add_clips(ctx, &arena, &inputs[i], &merged);
+        notes_set_file(ctx, first_note, paths[i]);
         arena_free(&arena);
         if (!ok)
             return fail_in(ctx, paths[i]);

@@ -1,4 +1,4 @@
-// Joint names without the prefixes that differ from one download to the next.
+// Strips namespaces, paths and Mixamo's prefix from a joint's name.
 #include "rigging/names.h"
 
 #include "base/text.h"

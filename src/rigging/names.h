@@ -1,4 +1,4 @@
-// Joint names without the prefixes that differ from one download to the next.
+// Strips from joint names the prefixes that differ from one download to the next.
 #ifndef LOPE_RIGGING_NAMES_H
 #define LOPE_RIGGING_NAMES_H
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_JOINTS = 100 };
+enum { MAX_TEXT_JOINTS = 100 };
 
 const char BEAST_RIG[] =
     "Hips,,0,50,-25;Spine,Hips,0,54,0;Chest,Spine,0,52,22;Neck,Chest,0,58,35;Head,Neck,0,66,48;"
@@ -27,24 +27,25 @@ static const char *next_name(Context *ctx, const char **text, const char *side) 
 }
 
 Scene rig_from_text(Context *ctx, const char *text, const char *left, const char *right) {
-    Scene scene = {.joints = NEW(ctx->arena, Joint, MOST_JOINTS), .has_bind_pose = true};
-    vec3s places[MOST_JOINTS] = {0};
+    Scene scene = {.joints = NEW(ctx->arena, Joint, MAX_TEXT_JOINTS), .has_bind_pose = true};
+    vec3s positions[MAX_TEXT_JOINTS] = {0};
     for (; *text; text = strchr(text, ';') + 1) {
         int sides = strcspn(text, "%") < strcspn(text, ",") ? 2 : 1;
         for (int side = LEFT; side < sides; side++) {
             const char *at = text, *name = next_name(ctx, &at, side ? right : left);
             const char *parent = next_name(ctx, &at, side ? right : left);
-            vec3s *place = &places[scene.joint_count];
+            vec3s *position = &positions[scene.joint_count];
             for (int axis = 0; axis < 3; axis++) {
                 char *end;
-                place->raw[axis] = strtof(at, &end) / (side && !axis ? -100 : 100);
+                position->raw[axis] = strtof(at, &end) / (side && !axis ? -100 : 100);
                 at = end + 1;
             }
             Joint joint = {name, scene.joint_count - 1, TRANSFORM_IDENTITY};
             while (joint.parent != NO_JOINT && strcmp(scene.joints[joint.parent].name, parent) != 0)
                 joint.parent--;
             assert_that(joint.parent != NO_JOINT || !*parent, "no joint is called %s", parent);
-            joint.rest.translation = *parent ? glms_vec3_sub(*place, places[joint.parent]) : *place;
+            joint.rest.translation =
+                *parent ? glms_vec3_sub(*position, positions[joint.parent]) : *position;
             scene.joints[scene.joint_count++] = joint;
         }
     }

@@ -4,11 +4,12 @@
 
 #include "scene/scene.h"
 
-// A line reads "NAME,PARENT,X,Y,Z", with the place in centimetres in world space, and ends in ";".
-// A name with % in it is made twice, with `left` in its place and then, mirrored, with `right`.
+// A line reads "NAME,PARENT,X,Y,Z", with the position in centimetres in world space, and ends in
+// ";". A name with % in it is made twice, with `left` in its place and then, mirrored, with
+// `right`.
 Scene rig_from_text(Context *ctx, const char *text, const char *left, const char *right);
 
-// A beast with a neck, a tail and Mixamo's names, facing +Z.
+// A quadruped with a neck, a tail and Mixamo's names, facing +Z.
 extern const char BEAST_RIG[];
 
 #endif

@@ -31,7 +31,7 @@ static Scene found(Context *ctx, const char *text, const char *left, const char 
     return scene;
 }
 
-static Body nameless(Context *ctx, Scene scene) {
+static Body body_without_names(Context *ctx, Scene scene) {
     scene.joints = COPY(ctx->arena, scene.joints, scene.joint_count);
     for (int j = 0; j < scene.joint_count; j++)
         scene.joints[j].name = arena_printf(ctx->arena, "Bone.%03d", j);
@@ -72,18 +72,19 @@ static void every_naming_gives_the_same_roles(void **state) {
         {"LEFT", "RIGHT", "BOB_HIPS,BOB_SPINE,BOB_CHEST,BOB_NECK,BOB_HEAD,BOB_%_CLAV,BOB_%_ARM_1,BOB_%_ARM_2,BOB_%_HAND,BOB_%_LEG_1,BOB_%_LEG_2,BOB_%_FOOT,BOB_%_TOE"},
     };
     // clang-format on
-    Scene plain = found(ctx, person(ctx, UNITY), "Left", "Right");
-    assert_limb(&plain, plain.body.legs[LEFT], "LeftUpperLeg", "LeftLowerLeg", "LeftFoot");
-    assert_limb(&plain, plain.body.arms[RIGHT], "RightUpperArm", "RightLowerArm", "RightHand");
+    Scene reference = found(ctx, person(ctx, UNITY), "Left", "Right");
+    assert_limb(&reference, reference.body.legs[LEFT], "LeftUpperLeg", "LeftLowerLeg", "LeftFoot");
+    assert_limb(&reference, reference.body.arms[RIGHT], "RightUpperArm", "RightLowerArm",
+                "RightHand");
     for (int role = 0; role < 5; role++) // hips, spine, chest, neck, head
-        assert_int_equal(role_joint(&plain.body, role), role);
+        assert_int_equal(role_joint(&reference.body, role), role);
     for (int i = 0; i < COUNT_OF(NAMINGS); i++) {
         Scene scene = rig_from_text(ctx, person(ctx, NAMINGS[i][2]), NAMINGS[i][0], NAMINGS[i][1]);
         // Lopsided limbs leave only the names to go by.
-        scene.joints[plain.body.legs[LEFT].end].rest.translation.y -= 0.3f;
-        scene.joints[plain.body.arms[LEFT].end].rest.translation.x += 0.3f;
+        scene.joints[reference.body.legs[LEFT].end].rest.translation.y -= 0.3f;
+        scene.joints[reference.body.arms[LEFT].end].rest.translation.x += 0.3f;
         assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
-        assert_same_roles(scene.body, plain.body, NAMINGS[i][2]);
+        assert_same_roles(scene.body, reference.body, NAMINGS[i][2]);
     }
 }
 
@@ -95,7 +96,7 @@ static void shape_finds_the_roles_whichever_way_it_faces_or_strides(void **state
     for (int eighth = 0; eighth < 8; eighth++) {
         versors turn = glms_quatv((float)PI / 4 * eighth, v3(0, 1, 0));
         scene.joints[0].rest.rotation = turn;
-        Body body = nameless(ctx, scene);
+        Body body = body_without_names(ctx, scene);
         assert_same_roles(body, scene.body, "a turned mannequin");
         assert_near_point(body.forward, glms_quat_rotatev(turn, v3(0, 0, 1)), 1e-5);
     }
@@ -105,17 +106,17 @@ static void shape_finds_the_roles_whichever_way_it_faces_or_strides(void **state
     for (int frame = 0; frame < walk->frame_count; frame++) {
         for (int j = 0; j < scene.joint_count; j++)
             scene.joints[j].rest = walk->poses[frame * scene.joint_count + j];
-        assert_same_roles(nameless(ctx, scene), scene.body, "a mannequin in mid-stride");
+        assert_same_roles(body_without_names(ctx, scene), scene.body, "a mannequin in mid-stride");
     }
 }
 
-static void a_beast_has_four_legs(void **state) {
-    Scene beast = found(*state, BEAST_RIG, "Left", "Right");
-    assert_true(beast.body.four_legged);
-    assert_limb(&beast, beast.body.legs[LEFT], "LeftLeg01", "LeftLeg02", "LeftFoot01");
-    assert_limb(&beast, beast.body.arms[LEFT], "LeftArm", "LeftForeArm", "LeftHand");
-    assert_near_point(beast.body.forward, v3(0, 0, 1), 1e-6);
-    assert_same_roles(nameless(*state, beast), beast.body, "a beast");
+static void a_quadruped_has_four_legs(void **state) {
+    Scene quadruped = found(*state, BEAST_RIG, "Left", "Right");
+    assert_true(quadruped.body.four_legged);
+    assert_limb(&quadruped, quadruped.body.legs[LEFT], "LeftLeg01", "LeftLeg02", "LeftFoot01");
+    assert_limb(&quadruped, quadruped.body.arms[LEFT], "LeftArm", "LeftForeArm", "LeftHand");
+    assert_near_point(quadruped.body.forward, v3(0, 0, 1), 1e-6);
+    assert_same_roles(body_without_names(*state, quadruped), quadruped.body, "a quadruped");
 }
 
 static void helpers_get_no_roles(void **state) {
@@ -137,7 +138,7 @@ static void twist_joints_are_stepped_over(void **state) {
                         "foot.%,shin.%.001,9,8,0;toe.%,foot.%,9,1,13;",
                         "L", "R");
     assert_limb(&scene, scene.body.legs[LEFT], "thigh.L", "shin.L", "foot.L");
-    assert_same_roles(nameless(*state, scene), scene.body, "twisting legs");
+    assert_same_roles(body_without_names(*state, scene), scene.body, "twisting legs");
 }
 
 static void feet_may_hang_from_the_root(void **state) {
@@ -147,7 +148,7 @@ static void feet_may_hang_from_the_root(void **state) {
                         "L", "R");
     assert_limb(&scene, scene.body.legs[RIGHT], "UpperLeg.R", "LowerLeg.R", "Foot.R");
     assert_string_equal(scene.joints[scene.body.hips].name, "Body");
-    assert_same_roles(nameless(*state, scene), scene.body, "loose feet");
+    assert_same_roles(body_without_names(*state, scene), scene.body, "detached feet");
 }
 
 static void fingers_may_hang_from_the_forearm(void **state) {
@@ -210,7 +211,6 @@ static void limbs_that_stop_at_the_knee_get_an_ankle(void **state) {
     scene.clips = &(Clip){.frame_count = 1, .poses = pose};
     scene.clip_count = 1;
     body_add_ends(ctx, &scene);
-    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
     assert_limb(&scene, scene.body.legs[LEFT], "LThigh", "LShin", "LShin_end");
     Poser poser = poser_new(ctx->arena, &scene);
     poser_seek(&poser, scene.clips, 0);
@@ -258,6 +258,7 @@ static void overrides_beat_the_guess(void **state) {
 
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"nose=Head"}, 1), "left-knee");
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head"}, 1), "ROLE=JOINT");
+    assert_int_equal(ctx->error.kind, ERROR_USAGE);
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head=Kopf"}, 1), "\"Kopf\"");
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"left-knee=LeftFoot"}, 1), "three");
 }
@@ -265,7 +266,7 @@ static void overrides_beat_the_guess(void **state) {
 int main(void) {
     RUN_TESTS(TEST(every_naming_gives_the_same_roles),
               TEST(shape_finds_the_roles_whichever_way_it_faces_or_strides),
-              TEST(a_beast_has_four_legs), TEST(helpers_get_no_roles),
+              TEST(a_quadruped_has_four_legs), TEST(helpers_get_no_roles),
               TEST(twist_joints_are_stepped_over), TEST(feet_may_hang_from_the_root),
               TEST(fingers_may_hang_from_the_forearm), TEST(a_bicep_below_the_shoulder_only_twists),
               TEST(front_legs_are_told_from_hind_ones_by_name),

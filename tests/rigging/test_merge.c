@@ -117,7 +117,7 @@ static bool merge(Context *ctx, Scene first, Scene second, Scene *out) {
 }
 
 // How far the added clip puts any vertex from where the mannequin's own walk does.
-static float gap_to_own_walk(Context *ctx, Scene download) {
+static float error_from_own_walk(Context *ctx, Scene download) {
     Scene merged;
     assert_ok(ctx, merge(ctx, mannequin(ctx), download, &merged));
     Poser own = poser_new(ctx->arena, &merged), added = poser_new(ctx->arena, &merged);
@@ -137,17 +137,19 @@ static void prefixes_are_no_part_of_a_name(void **state) {
         "", "mixamorig:", "mixamorig6:", "mixamorig_", "mixamorig12", "a:b|"};
     Context *ctx = *state;
     for (int i = 0; i < COUNT_OF(prefixes); i++)
-        assert_near(gap_to_own_walk(ctx, walk_download(ctx, prefixes[i])), 0, 1e-5);
+        assert_near(error_from_own_walk(ctx, walk_download(ctx, prefixes[i])), 0, 1e-5);
     assert_int_equal(ctx->notes.count, 0);
 }
 
 static void a_clip_without_skin_equals_the_one_with(void **state) {
     Scene download = walk_download(*state, "mixamorig:");
     rest_mid_stride(&download);
-    assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
+    assert_near(error_from_own_walk(*state, download), 0, 1e-5);
     add_node_above(*state, &download, "Armature");
-    assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
+    assert_near(error_from_own_walk(*state, download), 0, 1e-5);
     assert_noted(*state, "second.fbx: these joints of the clip did not bind: Armature");
+    const Context *ctx = *state;
+    assert_string_equal(ctx->notes.items[0].file, "in/second.fbx");
 }
 
 static void the_unit_of_a_clip_does_not_matter(void **state) {
@@ -155,14 +157,14 @@ static void the_unit_of_a_clip_does_not_matter(void **state) {
     Scene download = walk_download(ctx, "");
     rest_mid_stride(&download);
     scene_scale(ctx->arena, &download, 1.3f);
-    assert_near(gap_to_own_walk(ctx, download), 0, 1e-5);
+    assert_near(error_from_own_walk(ctx, download), 0, 1e-5);
 }
 
 static void two_bind_poses_undo_any_bone_axes(void **state) {
     for (uint64_t seed = 1; seed < 6; seed++) {
         Scene download = walk_download(*state, "");
         turn_axes(&download, 0.7f, seed);
-        assert_near(gap_to_own_walk(*state, download), 0, 1e-4);
+        assert_near(error_from_own_walk(*state, download), 0, 1e-4);
     }
 }
 
@@ -171,7 +173,7 @@ static void bones_alone_undo_quarter_turns(void **state) {
         Scene download = walk_download(*state, "");
         turn_axes(&download, (float)(PI / 2), seed);
         rest_mid_stride(&download);
-        assert_near(gap_to_own_walk(*state, download), 0, 1e-4);
+        assert_near(error_from_own_walk(*state, download), 0, 1e-4);
     }
 }
 
@@ -210,12 +212,12 @@ static void unrelated_names_bind_by_role(void **state) {
     // This rig was built facing the other way.
     download.joints[0].rest.rotation =
         glms_quat_mul(glms_quatv((float)PI, v3(0, 1, 0)), download.joints[0].rest.rotation);
-    assert_near(gap_to_own_walk(ctx, download), 0, 0.01);
+    assert_near(error_from_own_walk(ctx, download), 0, 0.01);
     assert_noted(ctx, "by body role");
 }
 
 // Short legs far behind the hips, feet on the root, and a spine that starts beside the hips.
-static void loose_parts_go_with_the_body(void **state) {
+static void detached_parts_go_with_the_body(void **state) {
     Context *ctx = *state;
     Scene download = walk_download(ctx, ""), merged;
     rest_mid_stride(&download);
@@ -274,10 +276,10 @@ static void an_empty_or_ambiguous_match_is_refused(void **state) {
     assert_ok(ctx, merge(ctx, pair, pair, &merged));
 }
 
-static void a_handle_named_as_a_joint_in_capitals_is_no_rival(void **state) {
+static void a_control_named_as_a_joint_in_capitals_is_ignored(void **state) {
     Scene download = walk_download(*state, "a:");
     download.joints[joint_named(&download, "HeadTop_End")].name = "HIPS";
-    assert_near(gap_to_own_walk(*state, download), 0, 1e-5);
+    assert_near(error_from_own_walk(*state, download), 0, 1e-5);
 }
 
 static Scene vertex_clip(Context *ctx, int vertices) {
@@ -332,9 +334,9 @@ int main(void) {
               TEST(the_unit_of_a_clip_does_not_matter), TEST(two_bind_poses_undo_any_bone_axes),
               TEST(bones_alone_undo_quarter_turns),
               TEST(another_body_keeps_its_bones_and_scales_the_travel),
-              TEST(unrelated_names_bind_by_role), TEST(loose_parts_go_with_the_body),
+              TEST(unrelated_names_bind_by_role), TEST(detached_parts_go_with_the_body),
               TEST(the_first_mesh_is_the_character), TEST(an_empty_or_ambiguous_match_is_refused),
-              TEST(a_handle_named_as_a_joint_in_capitals_is_no_rival),
+              TEST(a_control_named_as_a_joint_in_capitals_is_ignored),
               TEST(vertex_clips_need_the_same_vertices),
               TEST(a_skin_from_blender_takes_its_own_clips_and_others));
 }

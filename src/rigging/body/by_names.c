@@ -27,8 +27,8 @@ static const char FOREARM[] = " forearm lowerarm lowarm loarm armlower elbow rad
 static const char WRIST[] = " wrist hand ";
 static const char KNUCKLES[] = " middle middleproximal mid index indexproximal hand ";
 
-// Where a word stands in a list, or -1.
-static int place_in(const char *list, const char *word) {
+// The offset of a word in a list, or -1. An earlier word is a better match.
+static int offset_in(const char *list, const char *word) {
     size_t length = strlen(word);
     for (const char *at = list; length && (at = strstr(at + 1, word));)
         if (at[-1] == ' ' && at[length] == ' ')
@@ -64,13 +64,13 @@ static bool next_word(const char **name, char word[MAX_LABEL]) {
 static bool names_a_limb(const char *word) {
     const char *const lists[] = {THIGH, SHIN, ANKLE, BALL, UPPER_ARM, FOREARM, WRIST};
     for (int i = 0; i < COUNT_OF(lists); i++)
-        if (place_in(lists[i], word) >= 0)
+        if (offset_in(lists[i], word) >= 0)
             return true;
     return false;
 }
 
 // Takes a side off the front of a word ("l", "left", "lefthand", "lfemur"), and returns the rest.
-static const char *take_side(const char *word, Label *label) {
+static const char *strip_side(const char *word, JointLabel *label) {
     static const char *const SIDES[2] = {"left", "right"};
     for (int side = LEFT; side <= RIGHT; side++) {
         size_t length = strlen(SIDES[side]);
@@ -83,21 +83,21 @@ static const char *take_side(const char *word, Label *label) {
     return word;
 }
 
-Label label_from_name(const char *name) {
-    Label label = {.side = NO_SIDE};
+JointLabel parse_joint_name(const char *name) {
+    JointLabel label = {.side = NO_SIDE};
     char whole[MAX_LABEL];
     size_t used = 0;
     for (name = bare_name(name); next_word(&name, whole);) {
-        const char *word = take_side(whole, &label);
+        const char *word = strip_side(whole, &label);
         size_t length = strlen(word);
-        label.front |= place_in(" front fore foreleg ", word) >= 0;
-        if (place_in(ENDS, word) >= 0) {
+        label.front |= offset_in(" front fore foreleg ", word) >= 0;
+        if (offset_in(ENDS, word) >= 0) {
             label.end = true;
-        } else if (place_in(CONTROLS, word) >= 0) {
+        } else if (offset_in(CONTROLS, word) >= 0) {
             label.control = true;
-        } else if (place_in(ACCESSORIES, word) >= 0) {
+        } else if (offset_in(ACCESSORIES, word) >= 0) {
             label.accessory = true;
-        } else if (length && place_in(FILLER, word) < 0 && used + length + 1 < MAX_LABEL) {
+        } else if (length && offset_in(FILLER, word) < 0 && used + length + 1 < MAX_LABEL) {
             label.words[used] = ' ';
             memcpy(label.words + used + 1, word, length + 1);
             used += length + 1;
@@ -106,9 +106,9 @@ Label label_from_name(const char *name) {
     return label;
 }
 
-// Where a label stands in a list, or -1. Its first words may be anything, such as the character's
-// name, unless they make it another part: "bob up leg" is an "upleg", and so not a "leg".
-static int rank_in(const char *list, const Label *label) {
+// The offset of a label in a list, or -1. Leading words, such as the character's name, are skipped
+// unless they make it another part: "bob up leg" is an "upleg", and so not a "leg".
+static int rank_in(const char *list, const JointLabel *label) {
     for (const char *from = label->words; from && *from; from = strchr(from + 1, ' ')) {
         char joined[MAX_LABEL];
         int length = 0;
@@ -116,41 +116,41 @@ static int rank_in(const char *list, const Label *label) {
             if (*c != ' ')
                 joined[length++] = *c;
         joined[length] = '\0';
-        int rank = place_in(list, joined);
+        int rank = offset_in(list, joined);
         if (rank >= 0 || names_a_limb(joined))
             return rank;
     }
     return -1;
 }
 
-// A beast's front legs have the names of its hind ones, and one word more.
-typedef enum Which { EITHER, FRONT, HIND } Which;
+// A quadruped's front legs are named as its hind legs are, with a word such as "front" added.
+typedef enum LegPair { ANY_PAIR, FRONT_PAIR, HIND_PAIR } LegPair;
 
-typedef struct Wanted {
+typedef struct JointQuery {
     const char *names;
     int side;
-    Which which;
-    int under;   // an ancestor, which it is not; or NO_JOINT for any
-    int besides; // a joint that it is not
-} Wanted;
+    LegPair pair;
+    int under;  // a joint that it must descend from, or NO_JOINT for any
+    int except; // a joint to pass over, or NO_JOINT
+} JointQuery;
 
-static int find_named(const Rig *rig, Wanted wanted) {
-    enum { CONTROL_PENALTY = 1000 }; // longer than any list, so that a plain joint always wins
+static int find_named(const BindSkeleton *skeleton, JointQuery query) {
+    enum { CONTROL_PENALTY = 1000 }; // longer than any list, so that other joints always win
     int best = NO_JOINT, best_rank = 0;
-    for (int j = 0; j < rig->count; j++) {
-        const Bone *bone = &rig->bones[j];
-        const Label *label = &bone->label;
-        if (label->side != wanted.side || label->end || label->accessory || j == wanted.besides ||
-            (label->control && !bone->skinned))
+    for (int j = 0; j < skeleton->count; j++) {
+        const MeasuredJoint *measured = &skeleton->joints[j];
+        const JointLabel *label = &measured->label;
+        if (label->side != query.side || label->end || label->accessory || j == query.except ||
+            (label->control && !measured->skinned))
             continue;
-        if (wanted.which == (label->front ? HIND : FRONT))
+        if (query.pair == (label->front ? HIND_PAIR : FRONT_PAIR))
             continue;
-        if (wanted.under != NO_JOINT && !rig_is_under(rig, bone->parent, wanted.under))
+        if (query.under != NO_JOINT && !is_under(skeleton, measured->parent, query.under))
             continue;
-        int rank = rank_in(wanted.names, label);
+        int rank = rank_in(query.names, label);
         if (rank < 0)
             continue;
-        rank = 2 * (rank + label->control * CONTROL_PENALTY) + bone->helper;
+        rank = 2 * (rank + label->control * CONTROL_PENALTY) + measured->helper;
         if (best == NO_JOINT || rank < best_rank) {
             best = j;
             best_rank = rank;
@@ -159,12 +159,15 @@ static int find_named(const Rig *rig, Wanted wanted) {
     return best;
 }
 
-static int named(const Rig *rig, const char *names, int side, int under) {
-    return find_named(rig, (Wanted){names, side, EITHER, under, NO_JOINT});
+static int joint_named(const BindSkeleton *skeleton, const char *names, int side, int under) {
+    return find_named(
+        skeleton,
+        (JointQuery){
+            .names = names, .side = side, .pair = ANY_PAIR, .under = under, .except = NO_JOINT});
 }
 
-static bool is_called(const Rig *rig, int joint, const char *names) {
-    return joint != NO_JOINT && rank_in(names, &rig->bones[joint].label) >= 0;
+static bool is_called(const BindSkeleton *skeleton, int joint, const char *names) {
+    return joint != NO_JOINT && rank_in(names, &skeleton->joints[joint].label) >= 0;
 }
 
 // The lists for a limb's joints.
@@ -172,71 +175,85 @@ typedef struct LimbNames {
     const char *upper, *lower, *end, *ball;
 } LimbNames;
 
-static const LimbNames LEG = {THIGH, SHIN, ANKLE, BALL};
-static const LimbNames ARM = {UPPER_ARM, FOREARM, WRIST, KNUCKLES};
+static const LimbNames LEG_NAMES = {THIGH, SHIN, ANKLE, BALL};
+static const LimbNames ARM_NAMES = {UPPER_ARM, FOREARM, WRIST, KNUCKLES};
 
 // Some rigs have no hand, and hang the fingers on the forearm. A mere "arm" may be the upper one.
-static int unnamed_end(const Rig *rig, const LimbNames *names, int lower) {
-    if (lower == NO_JOINT || is_called(rig, lower, names->upper))
+static int unnamed_end(const BindSkeleton *skeleton, const LimbNames *names, int lower) {
+    if (lower == NO_JOINT || is_called(skeleton, lower, names->upper))
         return NO_JOINT;
     int end = lower;
-    while (is_called(rig, end, names->lower) && !rig->bones[end].label.end)
-        end = rig->bones[end].next;
+    while (is_called(skeleton, end, names->lower) && !skeleton->joints[end].label.end)
+        end = skeleton->joints[end].next;
     return end;
 }
 
 // In the chain clavicle, shoulder, bicep, elbow, forearm, the bicep and the forearm only twist.
-static void step_over_twists(const Rig *rig, Limb *limb) {
-    int above = rig->bones[limb->lower].parent;
-    if (above != limb->upper && is_called(rig, above, " elbow knee "))
+static void skip_twist_joints(const BindSkeleton *skeleton, Limb *limb) {
+    int above = skeleton->joints[limb->lower].parent;
+    if (above != limb->upper && is_called(skeleton, above, " elbow knee "))
         limb->lower = above;
-    above = rig->bones[limb->upper].parent;
-    if (is_called(rig, above, " shoulder ") && is_called(rig, rig->bones[above].parent, COLLAR))
+    above = skeleton->joints[limb->upper].parent;
+    if (is_called(skeleton, above, " shoulder ") &&
+        is_called(skeleton, skeleton->joints[above].parent, COLLAR))
         limb->upper = above;
 }
 
-static Limb named_limb(const Rig *rig, const LimbNames *names, int side, Which which) {
+static Limb named_limb(const BindSkeleton *skeleton, const LimbNames *names, int side,
+                       LegPair pair) {
     Limb limb = NO_LIMB;
-    limb.lower = find_named(rig, (Wanted){names->lower, side, which, NO_JOINT, NO_JOINT});
-    limb.upper = find_named(rig, (Wanted){names->upper, side, which, NO_JOINT, limb.lower});
-    limb.end = find_named(rig, (Wanted){names->end, side, which, NO_JOINT, NO_JOINT});
+    limb.lower = find_named(skeleton, (JointQuery){.names = names->lower,
+                                                   .side = side,
+                                                   .pair = pair,
+                                                   .under = NO_JOINT,
+                                                   .except = NO_JOINT});
+    limb.upper = find_named(skeleton, (JointQuery){.names = names->upper,
+                                                   .side = side,
+                                                   .pair = pair,
+                                                   .under = NO_JOINT,
+                                                   .except = limb.lower});
+    limb.end = find_named(skeleton, (JointQuery){.names = names->end,
+                                                 .side = side,
+                                                 .pair = pair,
+                                                 .under = NO_JOINT,
+                                                 .except = NO_JOINT});
     if (limb.end == NO_JOINT)
-        limb.end = unnamed_end(rig, names, limb.lower);
-    if (limb.upper != NO_JOINT && rig_is_under(rig, limb.upper, limb.lower)) {
+        limb.end = unnamed_end(skeleton, names, limb.lower);
+    if (limb.upper != NO_JOINT && is_under(skeleton, limb.upper, limb.lower)) {
         int first = limb.lower; // "Leg1" and "Leg2": the first fitted the shin, but is the thigh
         limb.lower = limb.upper;
         limb.upper = first;
     }
     if (!limb_is_whole(&limb))
         return NO_LIMB;
-    step_over_twists(rig, &limb);
-    limb.ball = named(rig, names->ball, side, limb.end);
+    skip_twist_joints(skeleton, &limb);
+    limb.ball = joint_named(skeleton, names->ball, side, limb.end);
     return limb;
 }
 
-int named_stump(const Rig *rig, int side, bool is_leg) {
-    const LimbNames *names = is_leg ? &LEG : &ARM;
-    int lower = named(rig, names->lower, side, NO_JOINT);
-    bool is_stump = lower != NO_JOINT && rig->bones[lower].next == NO_JOINT &&
-                    is_called(rig, rig->bones[lower].parent, names->upper) &&
-                    !is_called(rig, lower, names->upper);
+int named_stump(const BindSkeleton *skeleton, int side, LimbKind kind) {
+    const LimbNames *names = kind == LIMB_LEG ? &LEG_NAMES : &ARM_NAMES;
+    int lower = joint_named(skeleton, names->lower, side, NO_JOINT);
+    bool is_stump = lower != NO_JOINT && skeleton->joints[lower].next == NO_JOINT &&
+                    is_called(skeleton, skeleton->joints[lower].parent, names->upper) &&
+                    !is_called(skeleton, lower, names->upper);
     return is_stump ? lower : NO_JOINT;
 }
 
-void guess_by_names(const Rig *rig, Body *body) {
+void guess_by_names(const BindSkeleton *skeleton, Body *body) {
     for (int side = LEFT; side <= RIGHT; side++) {
         // Some rigs call the shin of a hind leg, or of a person, the foreleg.
-        body->legs[side] = named_limb(rig, &LEG, side, HIND);
+        body->legs[side] = named_limb(skeleton, &LEG_NAMES, side, HIND_PAIR);
         if (!limb_is_whole(&body->legs[side]))
-            body->legs[side] = named_limb(rig, &LEG, side, EITHER);
-        body->arms[side] = named_limb(rig, &ARM, side, EITHER);
+            body->legs[side] = named_limb(skeleton, &LEG_NAMES, side, ANY_PAIR);
+        body->arms[side] = named_limb(skeleton, &ARM_NAMES, side, ANY_PAIR);
         if (!limb_is_whole(&body->arms[side]))
-            body->arms[side] = named_limb(rig, &LEG, side, FRONT);
+            body->arms[side] = named_limb(skeleton, &LEG_NAMES, side, FRONT_PAIR);
         if (body->arms[side].lower == body->legs[side].lower)
             body->arms[side] = NO_LIMB;
     }
-    body->hips = named(rig, HIPS, NO_SIDE, NO_JOINT);
-    body->chest = named(rig, CHEST, NO_SIDE, NO_JOINT);
-    body->neck = named(rig, " neck necklower lowerneck ", NO_SIDE, NO_JOINT);
-    body->head = named(rig, " head skull ", NO_SIDE, NO_JOINT);
+    body->hips = joint_named(skeleton, HIPS, NO_SIDE, NO_JOINT);
+    body->chest = joint_named(skeleton, CHEST, NO_SIDE, NO_JOINT);
+    body->neck = joint_named(skeleton, " neck necklower lowerneck ", NO_SIDE, NO_JOINT);
+    body->head = joint_named(skeleton, " head skull ", NO_SIDE, NO_JOINT);
 }

@@ -1,4 +1,4 @@
-// What the steps of guessing a body share: the skeleton measured, and its names understood.
+// What the steps of finding a body share: the skeleton's measurements, and its parsed joint names.
 #ifndef LOPE_RIGGING_BODY_GUESS_H
 #define LOPE_RIGGING_BODY_GUESS_H
 
@@ -8,71 +8,82 @@
 
 enum { NO_SIDE = -1, MAX_LABEL = 64 };
 
-// A joint's name taken apart: "mixamorig:LeftToe_End" is " toe", on the left, and an end.
-typedef struct Label {
+// A joint's name, parsed: "mixamorig:LeftToe_End" is " toe", on the left, and an end.
+typedef struct JointLabel {
     char words[MAX_LABEL]; // lower case, each after a space; no numbers, side or filler
     int side;              // LEFT, RIGHT or NO_SIDE
-    bool front;            // "front" or "fore", which on a beast marks the legs that count as arms
+    bool front;            // "front" or "fore": a quadruped's front legs count as arms
     bool end;              // it only marks where its parent stops
     bool control;          // an animator's handle, such as an IK target
     bool accessory;        // a twist joint, a pole or a socket: never a part of the body
-} Label;
+} JointLabel;
 
-typedef struct Bone {
-    Label label;
+typedef enum LimbKind { LIMB_ARM, LIMB_LEG } LimbKind;
+
+typedef struct MeasuredJoint {
+    JointLabel label;
     int parent;
-    vec3s place;  // in the bind pose
-    bool skinned; // it moves vertices
-    vec3s flesh;  // from `place` to the middle of the vertices that it moves most; or zero
-    bool helper;  // neither it nor anything below it is a part of the body
-    int next;     // the child that leads furthest, helpers aside; or NO_JOINT
-    float reach;  // metres along `next` to the last joint
-} Bone;
+    vec3s position;      // in the bind pose
+    bool skinned;        // it moves vertices
+    vec3s skin_centroid; // from `position` to the centroid of the vertices that it dominates
+    bool helper;         // neither it nor anything below it is a part of the body
+    int next;            // the child with the longest chain, helpers aside; or NO_JOINT
+    float chain_length;  // metres along `next` to the last joint
+} MeasuredJoint;
 
-typedef struct Rig {
+// A skeleton, measured in its bind pose.
+typedef struct BindSkeleton {
     const Scene *scene;
-    Bone *bones; // a joint each
+    MeasuredJoint *joints;
     int count;
-    float size; // metres: the longest side of the box round the joints
-} Rig;
+    float size; // metres: the longest side of the joints' bounds
+} BindSkeleton;
 
-Label label_from_name(const char *name);
-Rig measure_rig(Arena *arena, const Scene *scene);
+JointLabel parse_joint_name(const char *name);
+BindSkeleton measure_skeleton(Arena *arena, const Scene *scene);
 // Sets the roles that names give, and leaves the others.
-void guess_by_names(const Rig *rig, Body *body);
+void guess_by_names(const BindSkeleton *skeleton, Body *body);
 // Sets the three main joints of the limbs that shape gives, in either order of sides.
-void guess_by_shape(Arena *arena, const Rig *rig, Body *body);
+void guess_by_shape(Arena *arena, const BindSkeleton *skeleton, Body *body);
 // A forearm or a shin, by its name, that has nothing below it; or NO_JOINT.
-int named_stump(const Rig *rig, int side, bool is_leg);
-// The limbs by name or else by shape, each on its true side.
-Body guess_limbs(Arena *arena, const Rig *rig);
+int named_stump(const BindSkeleton *skeleton, int side, LimbKind kind);
+// Appends an end joint to each stump among the limbs that `body` lacks, and says whether it did.
+// The measurements are then out of date.
+bool add_limb_ends(Context *ctx, const BindSkeleton *skeleton, const Body *body, Scene *scene);
 
 // Fills in the trunk of a body that has its legs.
-void find_trunk(const Rig *rig, Body *body);
+void find_trunk(const BindSkeleton *skeleton, Body *body);
 
-static inline float rig_distance(const Rig *rig, int a, int b) {
-    return glms_vec3_distance(rig->bones[a].place, rig->bones[b].place);
+// A body in which no joint has a role.
+Body no_body(void);
+// Sets the role that each "ROLE=JOINT" names.
+bool apply_overrides(Context *ctx, const Scene *scene, const char *const *overrides, int count,
+                     Body *body);
+
+static inline float joint_distance(const BindSkeleton *skeleton, int a, int b) {
+    return glms_vec3_distance(skeleton->joints[a].position, skeleton->joints[b].position);
 }
 
-static inline vec3s between(const Rig *rig, int from, int to) {
-    return glms_vec3_sub(rig->bones[to].place, rig->bones[from].place);
+static inline vec3s joint_offset(const BindSkeleton *skeleton, int from, int to) {
+    return glms_vec3_sub(skeleton->joints[to].position, skeleton->joints[from].position);
 }
 
-static inline vec3s middle_of(const Rig *rig, int a, int b) {
-    return glms_vec3_center(rig->bones[a].place, rig->bones[b].place);
+static inline vec3s midpoint(const BindSkeleton *skeleton, int a, int b) {
+    return glms_vec3_center(skeleton->joints[a].position, skeleton->joints[b].position);
 }
 
-static inline vec3s pair_root(const Rig *rig, const Limb pair[2]) {
-    return middle_of(rig, pair[LEFT].upper, pair[RIGHT].upper);
+static inline vec3s pair_midpoint(const BindSkeleton *skeleton, const Limb pair[2]) {
+    return midpoint(skeleton, pair[LEFT].upper, pair[RIGHT].upper);
 }
 
-static inline float limb_length(const Rig *rig, const Limb *limb) {
-    return rig_distance(rig, limb->upper, limb->lower) + rig_distance(rig, limb->lower, limb->end);
+static inline float limb_length(const BindSkeleton *skeleton, const Limb *limb) {
+    return joint_distance(skeleton, limb->upper, limb->lower) +
+           joint_distance(skeleton, limb->lower, limb->end);
 }
 
-// Whether `joint` is `ancestor` or hangs from it.
-static inline bool rig_is_under(const Rig *rig, int joint, int ancestor) {
-    return ancestor != NO_JOINT && joint_is_under(rig->scene, joint, ancestor);
+// Whether `joint` is `ancestor` or one of its descendants. False for NO_JOINT.
+static inline bool is_under(const BindSkeleton *skeleton, int joint, int ancestor) {
+    return ancestor != NO_JOINT && joint_is_under(skeleton->scene, joint, ancestor);
 }
 
 static inline bool limb_is_whole(const Limb *limb) {

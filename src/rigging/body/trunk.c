@@ -1,26 +1,31 @@
-// Finds the hips, spine, chest, neck and head, from the limbs that they carry.
+// Finds the hips, spine, chest, neck and head, from where the limbs attach.
 #include "rigging/body/guess.h"
 
-static int common_ancestor(const Rig *rig, const Limb pair[2]) {
-    int joint = rig->bones[pair[LEFT].upper].parent;
-    while (joint != NO_JOINT && !rig_is_under(rig, pair[RIGHT].upper, joint))
-        joint = rig->bones[joint].parent;
+// Limb lengths from the middle of a pair of limbs to the joint that they attach to.
+#define MAX_ATTACHMENT_DISTANCE 0.75f
+// The sine of the slope from the head to its top. Eyes and ears are lower.
+#define MIN_HEAD_TOP_SLOPE 0.8f
+
+static int common_ancestor(const BindSkeleton *skeleton, const Limb pair[2]) {
+    int joint = skeleton->joints[pair[LEFT].upper].parent;
+    while (joint != NO_JOINT && !is_under(skeleton, pair[RIGHT].upper, joint))
+        joint = skeleton->joints[joint].parent;
     return joint;
 }
 
-// The joint that carries a pair of limbs. In a flattened rig that is not their ancestor, which
-// lies on the floor, but the one so named or else the nearest.
-static int carrier(const Rig *rig, const Limb pair[2], int named, int head) {
-    vec3s root = pair_root(rig, pair);
-    int joint = common_ancestor(rig, pair);
-    float nearest = 0.75f * limb_length(rig, &pair[LEFT]);
-    if (joint != NO_JOINT && glms_vec3_distance(rig->bones[joint].place, root) < nearest)
+// The trunk joint that a pair of limbs attaches to: usually their common ancestor. In a flattened
+// hierarchy that is on the floor, so the joint with the right name is taken, or else the nearest.
+static int attachment_joint(const BindSkeleton *skeleton, const Limb pair[2], int named, int head) {
+    vec3s root = pair_midpoint(skeleton, pair);
+    int joint = common_ancestor(skeleton, pair);
+    float nearest = MAX_ATTACHMENT_DISTANCE * limb_length(skeleton, &pair[LEFT]);
+    if (joint != NO_JOINT && glms_vec3_distance(skeleton->joints[joint].position, root) < nearest)
         return joint;
     if (named != NO_JOINT)
         return named;
-    for (int j = 0; j < rig->count; j++) {
-        float distance = glms_vec3_distance(rig->bones[j].place, root);
-        if (distance < nearest && !rig->bones[j].helper && j != pair[LEFT].upper &&
+    for (int j = 0; j < skeleton->count; j++) {
+        float distance = glms_vec3_distance(skeleton->joints[j].position, root);
+        if (distance < nearest && !skeleton->joints[j].helper && j != pair[LEFT].upper &&
             j != pair[RIGHT].upper && j != head) {
             nearest = distance;
             joint = j;
@@ -30,22 +35,22 @@ static int carrier(const Rig *rig, const Limb pair[2], int named, int head) {
 }
 
 // The branch from the chest that is no limb and leads furthest from the hips.
-static int find_neck(const Rig *rig, const Body *body) {
+static int find_neck(const BindSkeleton *skeleton, const Body *body) {
     int neck = NO_JOINT;
-    float furthest = rig_distance(rig, body->hips, body->chest);
-    for (int j = body->chest + 1; j < rig->count; j++) {
-        const Bone *bone = &rig->bones[j];
-        if (bone->parent != body->chest || bone->helper ||
-            rig_is_under(rig, body->arms[LEFT].upper, j) ||
-            rig_is_under(rig, body->arms[RIGHT].upper, j) ||
-            rig_is_under(rig, body->legs[LEFT].upper, j) ||
-            rig_is_under(rig, body->legs[RIGHT].upper, j))
+    float furthest = joint_distance(skeleton, body->hips, body->chest);
+    for (int j = body->chest + 1; j < skeleton->count; j++) {
+        const MeasuredJoint *measured = &skeleton->joints[j];
+        if (measured->parent != body->chest || measured->helper ||
+            is_under(skeleton, body->arms[LEFT].upper, j) ||
+            is_under(skeleton, body->arms[RIGHT].upper, j) ||
+            is_under(skeleton, body->legs[LEFT].upper, j) ||
+            is_under(skeleton, body->legs[RIGHT].upper, j))
             continue;
         int last = j;
-        while (rig->bones[last].next != NO_JOINT)
-            last = rig->bones[last].next;
-        if (rig_distance(rig, body->hips, last) > furthest) {
-            furthest = rig_distance(rig, body->hips, last);
+        while (skeleton->joints[last].next != NO_JOINT)
+            last = skeleton->joints[last].next;
+        if (joint_distance(skeleton, body->hips, last) > furthest) {
+            furthest = joint_distance(skeleton, body->hips, last);
             neck = j;
         }
     }
@@ -54,31 +59,32 @@ static int find_neck(const Rig *rig, const Body *body) {
 
 // Up the neck, the head is where eyes and jaw branch off, or else the last joint that turns. One
 // branch off the first joint may be a collar or a mane.
-static int find_head(const Rig *rig, int neck) {
-    bool has_skin = rig->scene->mesh.vertex_count > 0;
-    for (int head = neck;; head = rig->bones[head].next) {
-        int next = rig->bones[head].next, children = 0;
-        for (int j = head + 1; j < rig->count; j++)
-            children += rig->bones[j].parent == head;
+static int find_head(const BindSkeleton *skeleton, int neck) {
+    bool has_skin = skeleton->scene->mesh.vertex_count > 0;
+    for (int head = neck;; head = skeleton->joints[head].next) {
+        int next = skeleton->joints[head].next, children = 0;
+        for (int j = head + 1; j < skeleton->count; j++)
+            children += skeleton->joints[j].parent == head;
         if (next == NO_JOINT || children > (head == neck ? 2 : 1))
             return head;
-        const Bone *bone = &rig->bones[next];
-        if (bone->next == NO_JOINT && (has_skin ? !bone->skinned : head != neck))
+        const MeasuredJoint *measured = &skeleton->joints[next];
+        if (measured->next == NO_JOINT && (has_skin ? !measured->skinned : head != neck))
             return head;
     }
 }
 
-static int find_head_top(const Rig *rig, const Body *body) {
+static int find_head_top(const BindSkeleton *skeleton, const Body *body) {
     int top = NO_JOINT;
     float highest = 0;
-    for (int j = body->head + 1; j < rig->count; j++) {
-        vec3s rise = between(rig, body->head, j);
-        const Label *label = &rig->bones[j].label;
-        if (rig->bones[j].parent != body->head || label->side != NO_SIDE)
+    for (int j = body->head + 1; j < skeleton->count; j++) {
+        vec3s rise = joint_offset(skeleton, body->head, j);
+        const JointLabel *label = &skeleton->joints[j].label;
+        if (skeleton->joints[j].parent != body->head || label->side != NO_SIDE)
             continue;
         if (label->end)
             return j;
-        if (!rig->bones[j].skinned && rise.y > highest && glms_vec3_normalize(rise).y > 0.8f) {
+        if (!skeleton->joints[j].skinned && rise.y > highest &&
+            glms_vec3_normalize(rise).y > MIN_HEAD_TOP_SLOPE) {
             highest = rise.y;
             top = j;
         }
@@ -87,12 +93,13 @@ static int find_head_top(const Rig *rig, const Body *body) {
 }
 
 // Of the joints between hips and chest, the one nearest half way.
-static int find_spine(const Rig *rig, const Body *body) {
-    vec3s middle = middle_of(rig, body->hips, body->chest);
+static int find_spine(const BindSkeleton *skeleton, const Body *body) {
+    vec3s middle = midpoint(skeleton, body->hips, body->chest);
     float nearest = INFINITY;
     int spine = NO_JOINT;
-    for (int j = rig->bones[body->chest].parent; j > body->hips; j = rig->bones[j].parent) {
-        float distance = glms_vec3_distance(rig->bones[j].place, middle);
+    for (int j = skeleton->joints[body->chest].parent; j > body->hips;
+         j = skeleton->joints[j].parent) {
+        float distance = glms_vec3_distance(skeleton->joints[j].position, middle);
         if (distance < nearest) {
             nearest = distance;
             spine = j;
@@ -101,30 +108,30 @@ static int find_spine(const Rig *rig, const Body *body) {
     return spine;
 }
 
-void find_trunk(const Rig *rig, Body *body) {
-    if (!rig_is_under(rig, common_ancestor(rig, body->legs), body->hips))
-        body->hips = carrier(rig, body->legs, body->hips, body->head);
+void find_trunk(const BindSkeleton *skeleton, Body *body) {
+    if (!is_under(skeleton, common_ancestor(skeleton, body->legs), body->hips))
+        body->hips = attachment_joint(skeleton, body->legs, body->hips, body->head);
     if (body->hips == NO_JOINT)
         return;
     if (pair_is_whole(body->arms))
-        body->chest = carrier(rig, body->arms, body->chest, body->head);
-    if (body->chest != NO_JOINT && body->chest == body->neck) // a Biped's arms hang from its neck
-        body->chest = rig->bones[body->neck].parent;
+        body->chest = attachment_joint(skeleton, body->arms, body->chest, body->head);
+    if (body->chest != NO_JOINT && body->chest == body->neck) // as in 3ds Max's Biped
+        body->chest = skeleton->joints[body->neck].parent;
     if (body->head == NO_JOINT && body->neck == NO_JOINT) {
         Body trunk = *body;
         trunk.chest = body->chest == NO_JOINT ? body->hips : body->chest;
-        int neck = find_neck(rig, &trunk);
+        int neck = find_neck(skeleton, &trunk);
         if (neck != NO_JOINT)
-            body->head = find_head(rig, neck);
+            body->head = find_head(skeleton, neck);
         if (neck != body->head && body->chest != NO_JOINT)
             body->neck = neck;
     } else if (body->head == NO_JOINT) {
-        body->head = find_head(rig, body->neck);
+        body->head = find_head(skeleton, body->neck);
     }
     if (body->neck == body->head)
         body->neck = NO_JOINT;
     if (body->head != NO_JOINT && body->head_top == NO_JOINT)
-        body->head_top = find_head_top(rig, body);
+        body->head_top = find_head_top(skeleton, body);
     if (body->chest != NO_JOINT && body->spine == NO_JOINT)
-        body->spine = find_spine(rig, body);
+        body->spine = find_spine(skeleton, body);
 }

@@ -1,5 +1,5 @@
 // Decides which joint of a clip's skeleton each joint of the character follows.
-#include "rigging/retarget.h"
+#include "rigging/retarget/retarget.h"
 
 #include "base/text.h"
 #include "rigging/body.h"
@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-bool joint_hangs_from(const Scene *scene, int joint, int ancestor) {
+bool joint_descends_from(const Scene *scene, int joint, int ancestor) {
     return ancestor != NO_JOINT && joint != ancestor && joint_is_under(scene, joint, ancestor);
 }
 
@@ -18,38 +18,38 @@ int retarget_bound_parent(const Retarget *retarget, int joint) {
     return joint;
 }
 
-bool retarget_travels(const Retarget *retarget, int joint) {
+bool retarget_takes_position(const Retarget *retarget, int joint) {
     const Body *body = &retarget->to->body;
     int parent = retarget_bound_parent(retarget, joint);
     return parent == NO_JOINT || (body->found && retarget->sources[body->hips] != NO_JOINT &&
-                                  joint_hangs_from(retarget->to, body->hips, parent));
+                                  joint_descends_from(retarget->to, body->hips, parent));
 }
 
-static void add_if_loose(Arena *arena, Retarget *retarget, int joint, int carrier) {
+static void add_if_detached(Arena *arena, Retarget *retarget, int joint, int anchor) {
     const Scene *to = retarget->to;
-    if (joint == NO_JOINT || carrier == NO_JOINT || joint == carrier ||
-        joint_hangs_from(to, joint, carrier) || joint_hangs_from(to, carrier, joint))
+    if (joint == NO_JOINT || anchor == NO_JOINT || joint == anchor ||
+        joint_descends_from(to, joint, anchor) || joint_descends_from(to, anchor, joint))
         return;
     while (to->joints[joint].parent != NO_JOINT &&
-           !joint_hangs_from(to, carrier, to->joints[joint].parent))
+           !joint_descends_from(to, anchor, to->joints[joint].parent))
         joint = to->joints[joint].parent;
-    LIST_ADD(arena, retarget->loose, (Loose){joint, carrier});
+    LIST_ADD(arena, retarget->detached, (DetachedPart){.joint = joint, .anchor = anchor});
 }
 
-static void find_loose_parts(Arena *arena, Retarget *retarget) {
+static void find_detached_parts(Arena *arena, Retarget *retarget) {
     const Body *body = &retarget->to->body;
     int chest = body->chest == NO_JOINT ? body->hips : body->chest;
-    add_if_loose(arena, retarget, chest, body->hips);
-    add_if_loose(arena, retarget, body->head, chest);
+    add_if_detached(arena, retarget, chest, body->hips);
+    add_if_detached(arena, retarget, body->head, chest);
     for (int i = 0; i < LIMBS; i++) {
         const Limb *limb = body_limb(body, i);
-        add_if_loose(arena, retarget, limb->upper, i < 2 ? chest : body->hips);
-        add_if_loose(arena, retarget, limb->lower, limb->upper);
-        add_if_loose(arena, retarget, limb->end, limb->lower);
+        add_if_detached(arena, retarget, limb->upper, i < 2 ? chest : body->hips);
+        add_if_detached(arena, retarget, limb->lower, limb->upper);
+        add_if_detached(arena, retarget, limb->end, limb->lower);
     }
 }
 
-static bool is_same_tree(const Scene *a, const Scene *b) {
+static bool is_same_hierarchy(const Scene *a, const Scene *b) {
     bool same = a->joint_count == b->joint_count;
     for (int j = 0; same && j < a->joint_count; j++)
         same = a->joints[j].parent == b->joints[j].parent &&
@@ -61,7 +61,7 @@ static const char **bare_names(Arena *arena, const Scene *scene) {
     const char **names = NEW(arena, const char *, scene->joint_count);
     for (int j = 0; j < scene->joint_count; j++)
         names[j] = bare_name(scene->joints[j].name);
-    // Beside the "head" that plays a role, a "HEAD" is an animator's handle, and no rival for it.
+    // Beside the "head" that plays a role, a "HEAD" is an animator's handle, and must not match.
     for (int role = 0; scene->body.found && role < ROLE_COUNT; role++) {
         int joint = role_joint(&scene->body, role);
         for (int j = 0; joint != NO_JOINT && j < scene->joint_count; j++)
@@ -77,13 +77,13 @@ static bool parents_match(const Retarget *retarget, int joint, int source) {
            retarget->sources[parent] == retarget->from->joints[source].parent;
 }
 
-// Among joints of one bare name, the right parent decides, and then the whole name.
-static int likeness(const Retarget *retarget, int joint, int source) {
+// Among joints with one bare name, a matching parent decides, and then the whole name.
+static int match_score(const Retarget *retarget, int joint, int source) {
     return 1 + 2 * parents_match(retarget, joint, source) +
            !strcmp(retarget->to->joints[joint].name, retarget->from->joints[source].name);
 }
 
-static bool ambiguous(Context *ctx, const char *one, const char *first, const char *second) {
+static bool fail_ambiguous(Context *ctx, const char *one, const char *first, const char *second) {
     return fail(ctx, ERROR_MISMATCH,
                 "the joint \"%s\" could be \"%s\" or \"%s\"; keep one skeleton in each file, "
                 "and give its joints different names",
@@ -92,28 +92,37 @@ static bool ambiguous(Context *ctx, const char *one, const char *first, const ch
 
 static bool bind_by_name(Context *ctx, Arena *arena, Retarget *retarget) {
     const Scene *from = retarget->from, *to = retarget->to;
-    const char **offered = bare_names(arena, from), **wanted = bare_names(arena, to);
-    int *takers = NEW(arena, int, from->joint_count), *claims = NEW(arena, int, from->joint_count);
+    const char **source_names = bare_names(arena, from), **target_names = bare_names(arena, to);
+    // For each source joint: the target joint that matches it best so far, and that score.
+    int *claimants = NEW(arena, int, from->joint_count),
+        *claim_scores = NEW(arena, int, from->joint_count);
     for (int j = 0; j < to->joint_count; j++) {
-        int best = NO_JOINT, rival = NO_JOINT, most = 0;
-        for (int s = 0; *wanted[j] && s < from->joint_count; s++) {
-            int score = text_equal_any_case(wanted[j], offered[s]) ? likeness(retarget, j, s) : -1;
-            if (score == most)
-                rival = s;
-            if (score > most)
-                best = s, most = score, rival = NO_JOINT;
+        int best = NO_JOINT, tied = NO_JOINT, best_score = 0;
+        for (int s = 0; *target_names[j] && s < from->joint_count; s++) {
+            int score = text_equal_any_case(target_names[j], source_names[s])
+                            ? match_score(retarget, j, s)
+                            : -1;
+            if (score == best_score)
+                tied = s;
+            if (score > best_score) {
+                best = s;
+                best_score = score;
+                tied = NO_JOINT;
+            }
         }
-        if (rival != NO_JOINT)
-            return ambiguous(ctx, to->joints[j].name, from->joints[best].name,
-                             from->joints[rival].name);
-        if (best == NO_JOINT || most < claims[best])
+        if (tied != NO_JOINT)
+            return fail_ambiguous(ctx, to->joints[j].name, from->joints[best].name,
+                                  from->joints[tied].name);
+        if (best == NO_JOINT || best_score < claim_scores[best])
             continue;
-        if (most == claims[best])
-            return ambiguous(ctx, from->joints[best].name, to->joints[takers[best]].name,
-                             to->joints[j].name);
-        if (claims[best])
-            retarget->sources[takers[best]] = NO_JOINT;
-        retarget->sources[j] = best, takers[best] = j, claims[best] = most;
+        if (best_score == claim_scores[best])
+            return fail_ambiguous(ctx, from->joints[best].name, to->joints[claimants[best]].name,
+                                  to->joints[j].name);
+        if (claim_scores[best])
+            retarget->sources[claimants[best]] = NO_JOINT;
+        retarget->sources[j] = best;
+        claimants[best] = j;
+        claim_scores[best] = best_score;
     }
     return true;
 }
@@ -125,6 +134,7 @@ static int count_bound(const Retarget *retarget) {
     return count;
 }
 
+// Whether three quarters of the joints bound by name, the hips and the correct knee among them.
 // Unrelated rigs share names by chance: CMU's "Spine" is Mixamo's "Spine1".
 static bool names_suffice(const Retarget *retarget) {
     const Body *from = &retarget->from->body, *to = &retarget->to->body;
@@ -149,13 +159,14 @@ static int count_between(const Scene *scene, int joint, int ancestor) {
 // Spreads the source's joints between two bound ones over the character's: spines differ in length.
 static void bind_between(Retarget *retarget, int top, int end) {
     const Scene *from = retarget->from, *to = retarget->to;
-    if (!joint_hangs_from(to, end, top) ||
-        !joint_hangs_from(from, retarget->sources[end], retarget->sources[top]))
+    if (!joint_descends_from(to, end, top) ||
+        !joint_descends_from(from, retarget->sources[end], retarget->sources[top]))
         return;
-    int source = retarget->sources[end], wanted = count_between(to, end, top);
-    int offered = count_between(from, source, retarget->sources[top]);
-    for (int i = 1, taken = 0; offered && i <= wanted; i++) {
-        int steps = clamp_int((i * (offered + 1) + wanted / 2) / (wanted + 1), 1, offered);
+    int source = retarget->sources[end], target_count = count_between(to, end, top);
+    int source_count = count_between(from, source, retarget->sources[top]);
+    for (int i = 1, taken = 0; source_count && i <= target_count; i++) {
+        int steps = clamp_int((i * (source_count + 1) + target_count / 2) / (target_count + 1), 1,
+                              source_count);
         for (; taken < steps; taken++)
             source = from->joints[source].parent;
         end = to->joints[end].parent;
@@ -186,10 +197,10 @@ static void bind_by_role(Arena *arena, Retarget *retarget) {
         bind_joint(retarget, to->legs[side].ball, from->legs[side].ball);
         bind_between(retarget, to->chest, to->arms[side].upper);
     }
-    for (int i = 0; i < retarget->loose.count; i++) {
-        Loose loose = retarget->loose.items[i];
-        if (retarget->sources[loose.joint] == NO_JOINT)
-            retarget->sources[loose.joint] = retarget->sources[loose.carrier];
+    for (int i = 0; i < retarget->detached.count; i++) {
+        DetachedPart detached = retarget->detached.items[i];
+        if (retarget->sources[detached.joint] == NO_JOINT)
+            retarget->sources[detached.joint] = retarget->sources[detached.anchor];
     }
     // Fingers have no roles, but their names may still agree.
     for (int j = 0; j < count; j++)
@@ -208,7 +219,7 @@ static bool any_bound_joint_moves(const Retarget *retarget) {
 
 bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
     const Scene *from = retarget->from, *to = retarget->to;
-    bool same = is_same_tree(from, to);
+    bool same = is_same_hierarchy(from, to);
     retarget->sources = NEW(arena, int, to->joint_count);
     for (int j = 0; j < to->joint_count; j++)
         retarget->sources[j] = same ? j : NO_JOINT;
@@ -216,7 +227,7 @@ bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
         return false;
     retarget->by_name = same || !retarget_has_bodies(retarget) || names_suffice(retarget);
     if (retarget_has_bodies(retarget))
-        find_loose_parts(arena, retarget);
+        find_detached_parts(arena, retarget);
     if (!retarget->by_name)
         bind_by_role(arena, retarget);
     if (any_bound_joint_moves(retarget))
