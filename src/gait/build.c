@@ -1,23 +1,23 @@
-// The steps from clips to a gait, in order, and the report on them.
+// Builds a gait: extracts a loop from each clip, finds the stances, fits the keys, and reports.
 #include "gait/build.h"
 
+#include "gait/clip_name.h"
+#include "gait/extract.h"
 #include "gait/facing.h"
 #include "gait/idle.h"
 #include "gait/keys.h"
-#include "gait/title.h"
 
-// Cycles closer in speed than this ratio leave no room to blend between them.
-#define LEAST_SPEED_RATIO 1.02f
-// A run made by eye, in place, may have feet that go no faster than the walk's. It is given these
-// times the walk's speed and, at the least, its cadence.
+// Cycles closer in speed than this ratio are too close to blend between.
+#define MIN_SPEED_RATIO 1.02f
+// A hand-keyed run in place may have feet that go no faster than the walk's. Its speed is then set
+// to this multiple of the walk's, and its cadence to at least that one.
 #define RUN_SPEED_RATIO 1.8f
 #define RUN_CADENCE_RATIO 1.2f
 
-// Puts a loop in its place by speed, unless another has that place.
-static void add_loop(Context *ctx, const Loop *loop, Loop *loops, int *count) {
-    for (const Loop *other = loops; other < loops + *count; other++)
-        if (fmaxf(loop->speed, other->speed) <
-            LEAST_SPEED_RATIO * fminf(loop->speed, other->speed)) {
+// Inserts a loop in order of speed, unless another has nearly the same speed.
+static void insert_loop(Context *ctx, const SampledLoop *loop, SampledLoop *loops, int *count) {
+    for (const SampledLoop *other = loops; other < loops + *count; other++)
+        if (fmaxf(loop->speed, other->speed) < MIN_SPEED_RATIO * fminf(loop->speed, other->speed)) {
             note(ctx, "gait: \"%s\" is left out, as \"%s\" goes at %.2f m/s too", loop->clip->name,
                  other->clip->name, other->speed);
             return;
@@ -29,11 +29,13 @@ static void add_loop(Context *ctx, const Loop *loop, Loop *loops, int *count) {
 }
 
 // Speeds up the fastest of `count` runs if it would not outrun the walk. Slower ones are jogs.
-static void outrun(Context *ctx, const Loop *walk, Loop *runs, int count) {
-    Loop *run = runs;
+static void ensure_run_outpaces_walk(Context *ctx, const SampledLoop *walk, SampledLoop *runs,
+                                     int count) {
+    SampledLoop *run = runs;
     for (int i = 1; i < count; i++)
         run = runs[i].speed > run->speed ? &runs[i] : run;
-    if (!walk->walks || run->walks || run->travels || run->speed >= LEAST_SPEED_RATIO * walk->speed)
+    if (!walk->is_walk || run->is_walk || run->has_root_motion ||
+        run->speed >= MIN_SPEED_RATIO * walk->speed)
         return;
     note(ctx, "gait: the feet of \"%s\" go at only %.2f m/s, so it is made to outrun \"%s\"",
          run->clip->name, run->speed, walk->clip->name);
@@ -41,35 +43,37 @@ static void outrun(Context *ctx, const Loop *walk, Loop *runs, int count) {
     run->period = fminf(run->period, walk->period / RUN_CADENCE_RATIO);
 }
 
-// As loop_cut, with an error that names the clip.
-static bool cut_loop(Context *ctx, const Rig *rig, const Clip *clip, Loop *loop) {
-    return loop_cut(ctx, rig, clip, loop) ||
+// As loop_extract, with an error that names the clip.
+static bool extract_or_explain(Context *ctx, const GaitRig *rig, const Clip *clip,
+                               SampledLoop *loop) {
+    return loop_extract(ctx, rig, clip, loop) ||
            fail(ctx, ctx->error.kind, "\"%s\" holds no cycle of a walk or a run: %s", clip->name,
                 error_line(ctx));
 }
 
 // Why a clip holds no cycle, or NULL if it does.
-static const char *fault_of(Context *ctx, const Rig *rig, const Clip *clip) {
+static const char *why_no_cycle(Context *ctx, const GaitRig *rig, const Clip *clip) {
     Context quiet = {.arena = rig->arena};
-    if (cut_loop(&quiet, rig, clip, NEW(rig->arena, Loop, 1)))
+    if (extract_or_explain(&quiet, rig, clip, NEW(rig->arena, SampledLoop, 1)))
         return NULL;
     return arena_printf(ctx->arena, "%s", quiet.error.cause);
 }
 
 // Why there is no walk, or no run, although a clip is named as one. NULL if none is at fault.
-static const char *explain_missing(Context *ctx, const Rig *rig, bool walk) {
+static const char *explain_missing(Context *ctx, const GaitRig *rig, Locomotion missing) {
     for (int i = 0; i < rig->scene->clip_count; i++) {
-        Role role = read_title(rig->scene->clips[i].name).role;
-        if (role_takes_steps(role) && (role == WALK) == walk)
-            return fault_of(ctx, rig, &rig->scene->clips[i]);
+        Locomotion kind = parse_clip_name(rig->scene->clips[i].name).kind;
+        if (locomotion_takes_steps(kind) &&
+            (kind == LOCOMOTION_WALK) == (missing == LOCOMOTION_WALK))
+            return why_no_cycle(ctx, rig, &rig->scene->clips[i]);
     }
     return NULL;
 }
 
 // Fails if there is neither a walk nor a run.
-static bool report_missing(Context *ctx, const Rig *rig, const GaitClips *clips) {
-    const char *walk = clips->walk == NO_CLIP ? explain_missing(ctx, rig, true) : NULL;
-    const char *run = clips->run_count ? NULL : explain_missing(ctx, rig, false);
+static bool report_missing(Context *ctx, const GaitRig *rig, const GaitClips *clips) {
+    const char *walk = clips->walk == NO_CLIP ? explain_missing(ctx, rig, LOCOMOTION_WALK) : NULL;
+    const char *run = clips->run_count ? NULL : explain_missing(ctx, rig, LOCOMOTION_RUN);
     if (clips->walk == NO_CLIP && !clips->run_count)
         return fail(ctx, ERROR_MISMATCH,
                     "a gait needs a walk or a run, and %s; name one with --walk",
@@ -81,24 +85,24 @@ static bool report_missing(Context *ctx, const Rig *rig, const GaitClips *clips)
     return true;
 }
 
-// Cuts a loop from each of the moving clips, slowest first.
-static bool cut_loops(Context *ctx, const Rig *rig, const GaitClips *clips, Loop *loops,
-                      int *count) {
-    Loop *cut = NEW(rig->arena, Loop, LOPEI_MAX_CYCLES), *end = cut;
+// Extracts a loop from the walk and from each run, slowest first.
+static bool extract_loops(Context *ctx, const GaitRig *rig, const GaitClips *clips,
+                          SampledLoop *loops, int *count) {
+    SampledLoop *extracted = NEW(rig->arena, SampledLoop, LOPEI_MAX_CYCLES), *end = extracted;
     for (int i = -1; i < clips->run_count; i++) {
         int index = i < 0 ? clips->walk : clips->runs[i];
-        if (index != NO_CLIP && !cut_loop(ctx, rig, &rig->scene->clips[index], end++))
+        if (index != NO_CLIP && !extract_or_explain(ctx, rig, &rig->scene->clips[index], end++))
             return false;
     }
     if (clips->walk != NO_CLIP && clips->run_count)
-        outrun(ctx, cut, cut + 1, clips->run_count);
+        ensure_run_outpaces_walk(ctx, extracted, extracted + 1, clips->run_count);
     *count = 0;
-    for (const Loop *loop = cut; loop < end; loop++)
-        add_loop(ctx, loop, loops, count);
+    for (const SampledLoop *loop = extracted; loop < end; loop++)
+        insert_loop(ctx, loop, loops, count);
     return true;
 }
 
-static Gait *gait_new(Arena *arena, const Rig *rig, int cycle_count, GaitOptions options) {
+static Gait *gait_new(Arena *arena, const GaitRig *rig, int cycle_count, GaitOptions options) {
     Gait *gait = NEW(arena, Gait, 1);
     gait->plan = (lopei_gait){
         .cycle_count = cycle_count,
@@ -113,50 +117,52 @@ static Gait *gait_new(Arena *arena, const Rig *rig, int cycle_count, GaitOptions
     return gait;
 }
 
-static void add_idle(Context *ctx, const Rig *rig, const Sole *soles, int clip, const Loop *slowest,
-                     Gait *gait) {
+static void add_idle(Context *ctx, const GaitRig *rig, const Sole *soles, int clip,
+                     const SampledLoop *slowest, Gait *gait) {
     if (clip == NO_CLIP) {
-        idle_derive(rig, soles, slowest, gait->keys.poses);
+        idle_from_loop(rig, soles, slowest, gait->keys.poses);
         gait->plan.clip_heading = slowest->heading;
         note(ctx, "gait: no idle, so a standing pose was made from \"%s\"", slowest->clip->name);
     } else {
-        gait->plan.clip_heading = idle_take(rig, soles, &rig->scene->clips[clip], gait->keys.poses);
+        gait->plan.clip_heading =
+            idle_from_clip(rig, soles, &rig->scene->clips[clip], gait->keys.poses);
         note(ctx, "gait: stands as in \"%s\"", rig->scene->clips[clip].name);
     }
 }
 
-static void add_cycle(Context *ctx, const Rig *rig, const Sole *soles, Loop *loop, Gait *gait,
-                      int index) {
+static void add_cycle(Context *ctx, const GaitRig *rig, const Sole *soles, SampledLoop *loop,
+                      Gait *gait, int index) {
     lopei_cycle *cycle = &gait->plan.cycles[index];
     cycle->name = loop->clip->name;
     float speed = loop->speed;
     stances_find(rig, soles, loop, cycle->stances);
-    if (index) // it must stay the faster
+    if (index) // slowed or not, it must stay faster than the cycle before
         loop->speed = fmaxf(loop->speed, fminf(speed, 2 * cycle[-1].speed));
     cycle->speed = loop->speed;
     cycle->stride = loop->speed * loop->period;
     // A foot's timing blends from one cycle to the next by the shorter way round.
     for (int foot = 0; foot < rig->foot_count; foot++) {
-        float near = index ? cycle[-1].stances[foot].middle : foot ? 0.5f : 0;
-        cycle->stances[foot].middle -= roundf(cycle->stances[foot].middle - near);
+        float previous = index ? cycle[-1].stances[foot].middle : foot ? 0.5f : 0;
+        cycle->stances[foot].middle -= roundf(cycle->stances[foot].middle - previous);
     }
-    float distance = (gait->plan.plain ? keys_pick : keys_fit)(rig, loop, gait, index);
+    float distance =
+        gait->plan.plain ? keys_pick(rig, loop, gait, index) : keys_fit(rig, loop, gait, index);
     note(ctx,
          "gait: \"%s\", frames %d to %d: %.2f m/s %s, a stride of %.2f m, each foot down %.0f%% of "
          "the time; %d keys stray a mean %.1f%% of the height",
-         cycle->name, loop->lap.first, loop->lap.first + loop->lap.steps - loop->lap.open,
-         cycle->speed, loop->travels ? "by its travel" : "by its feet", cycle->stride,
+         cycle->name, loop->span.first, loop->span.first + loop->span.steps - loop->span.open,
+         cycle->speed, loop->has_root_motion ? "by its travel" : "by its feet", cycle->stride,
          100 * loop_duty(rig, loop), gait->plan.key_count, 100 * distance / rig->scene->height);
 }
 
-static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOptions options,
+static bool build(Context *ctx, const GaitRig *rig, const GaitClips *clips, GaitOptions options,
                   const Gait **built) {
     if (clips->idle != NO_CLIP && !rig->scene->clips[clips->idle].poses)
         return fail(ctx, ERROR_MISMATCH, "\"%s\" cannot be the idle: it does not pose the skeleton",
                     rig->scene->clips[clips->idle].name);
-    Loop *loops = NEW(rig->arena, Loop, LOPEI_MAX_CYCLES);
+    SampledLoop *loops = NEW(rig->arena, SampledLoop, LOPEI_MAX_CYCLES);
     int count;
-    if (!report_missing(ctx, rig, clips) || !cut_loops(ctx, rig, clips, loops, &count))
+    if (!report_missing(ctx, rig, clips) || !extract_loops(ctx, rig, clips, loops, &count))
         return false;
     Gait *gait = gait_new(ctx->arena, rig, count, options);
     Sole soles[LOPE_MAX_FEET];
@@ -168,7 +174,7 @@ static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOpti
     for (int i = 0; i < count; i++)
         add_cycle(ctx, rig, soles, &loops[i], gait, i);
     for (int i = 0; gait->plan.locks_feet && i < count; i++)
-        keys_reach_ground(rig, soles, gait, i);
+        keys_lower_hips(rig, soles, gait, i);
     *built = gait;
     return true;
 }
@@ -176,13 +182,14 @@ static bool build(Context *ctx, const Rig *rig, const GaitClips *clips, GaitOpti
 bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions options) {
     if (options.key_count &&
         (options.key_count < LOPEI_MIN_KEYS || options.key_count > LOPEI_MAX_KEYS))
-        return fail(ctx, ERROR_MISMATCH, "a cycle takes from %d to %d keys", LOPEI_MIN_KEYS,
+        return fail(ctx, ERROR_USAGE, "a cycle takes from %d to %d keys", LOPEI_MIN_KEYS,
                     LOPEI_MAX_KEYS);
     Arena arena = {0};
-    Rig rig;
-    bool built = rig_open(ctx, &arena, scene, &rig);
-    if (built && face_as_clips_go(&rig)) {
-        body_turn_about(&scene->body);
+    GaitRig rig;
+    bool built = gait_rig_init(ctx, &arena, scene, &rig);
+    if (built && clips_go_backward(&rig)) {
+        rig_swap_sides(&rig);
+        body_reverse(&scene->body);
         note(ctx, "gait: its legs seem to face one way and its clips all go the other; it follows "
                   "the clips");
     }

@@ -17,16 +17,17 @@ enum { NO_CLIP = -1 };
 
 typedef struct GaitOptions {
     int key_count; // in each cycle, from LOPEI_MIN_KEYS to LOPEI_MAX_KEYS; 0 means DEFAULT_KEYS
-    bool plain, no_lock;
+    bool plain;    // --plain: the clips' own poses as keys, with no fitting, lean or foot locking
+    bool no_lock;  // --no-lock: no foot locking
 } GaitOptions;
 
-// Picks the plain forward idle, walk and run by their names and their motion, and returns how many
-// of the three it found. It says nothing, and finds none where the scene has no legs.
+// Picks the ordinary forward idle, walk and run by their names and their motion, and returns how
+// many of the three it found. It adds no notes, and finds none where the scene has no legs.
 int gait_recognise(const Scene *scene, GaitClips *clips);
 
 // Sets scene->gait from these clips, and reports what it found in them. The clips stay in the
-// scene: the caller decides which to keep. It needs the scene's height and body, and turns the
-// body about if the clips show that it was found back to front.
+// scene: the caller decides which to keep. It needs the scene's height and body, and reverses
+// the body if the clips show that it was found back to front.
 bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions options);
 
 #endif

@@ -1,29 +1,29 @@
-// Takes the idle pose from a clip, or makes one up.
+// Takes the idle pose from a clip, or synthesises one from the slowest loop.
 #include "gait/idle.h"
 
-// Radians. A fighter stands with the hips turned, but a made clip still faces along an axis.
-#define WIDEST_STAGGER 0.7f
+// Radians. A fighter stands with the hips turned, but an authored clip still faces along an axis.
+#define MAX_SNAP_ANGLE 0.7f
 // Feet stand this much further apart than the hip joints.
 #define STANCE_WIDTH 1.15f
 
-// Moves a pose up or down until its feet are on y = 0: the lowest, as one may rest on its toes.
-static void stand_on_floor(const Rig *rig, const Sole *soles, Poser *poser, Transform *pose) {
-    float shortfall = -INFINITY;
+// Moves a pose up or down until its lowest foot is on y = 0. Another may rest on its toes.
+static void stand_on_floor(const GaitRig *rig, const Sole *soles, Poser *poser, Transform *pose) {
+    float lift = -INFINITY;
     poser_set(poser, pose);
     for (int foot = 0; foot < rig->foot_count; foot++) {
         float height = poser_joint(poser, rig_ball(rig, foot)).y;
-        shortfall = fmaxf(shortfall, sole_shortfall(&soles[foot], height));
+        lift = fmaxf(lift, sole_lift(&soles[foot], height));
     }
-    rig_shift(rig, pose, 1, v3(0, shortfall, 0));
+    rig_shift(rig, pose, 1, v3(0, lift, 0));
 }
 
-float idle_take(const Rig *rig, const Sole *soles, const Clip *clip, Transform *pose) {
+float idle_from_clip(const GaitRig *rig, const Sole *soles, const Clip *clip, Transform *pose) {
     Poser poser = poser_new(rig->arena, rig->scene);
     poser_seek(&poser, clip, typical_frame(rig, clip));
     float heading = rig_heading(rig, &poser);
     float axis = (float)(round(heading / (PI / 2)) * (PI / 2));
     if ((clip->looping != LOOP_NONE || clip->frame_count < 3) &&
-        fabsf(heading - axis) < WIDEST_STAGGER)
+        fabsf(heading - axis) < MAX_SNAP_ANGLE)
         heading = axis;
     rig_recentre(rig, &poser, rig_centre(rig, &poser), heading, pose);
     stand_on_floor(rig, soles, &poser, pose);
@@ -31,21 +31,22 @@ float idle_take(const Rig *rig, const Sole *soles, const Clip *clip, Transform *
 }
 
 // Gives a joint this rotation in world space.
-static void aim(Poser *poser, Transform *pose, int joint, versors rotation) {
+static void set_world_rotation(Poser *poser, Transform *pose, int joint, versors rotation) {
     versors turn = glms_quat_mul(glms_quat_conjugate(world_rotation(poser, joint)), rotation);
     pose[joint].rotation = glms_quat_normalize(glms_quat_mul(pose[joint].rotation, turn));
     poser_set(poser, pose);
 }
 
-// Where the ankle would be if it followed the knee, which a loose foot does not.
-static vec3s end_of_shin(const Rig *rig, const Poser *poser, Limb leg) {
+// Where the ankle would be if it followed the knee, which a detached foot does not.
+static vec3s end_of_shin(const GaitRig *rig, const Poser *poser, Limb leg) {
     if (joint_is_under(rig->scene, leg.end, leg.lower))
         return poser_joint(poser, leg.end);
     mat4s moved = glms_mat4_mul(poser->world[leg.lower], poser->inverse_bind[leg.lower]);
     return matrix_point(moved, matrix_origin(rig->rest[leg.end]));
 }
 
-static void straighten_knee(const Rig *rig, const Loop *loop, Poser *poser, int foot,
+// Takes the knee from the sample in which the leg is longest.
+static void straighten_knee(const GaitRig *rig, const SampledLoop *loop, Poser *poser, int foot,
                             Transform *pose) {
     Limb leg = rig->legs[foot];
     float longest = 0;
@@ -60,23 +61,27 @@ static void straighten_knee(const Rig *rig, const Loop *loop, Poser *poser, int 
     }
 }
 
-static void stand_leg(const Rig *rig, const Sole *sole, Poser *poser, Limb leg, Transform *pose) {
+// Swings a leg to stand under its hip, with the foot flat.
+static void stand_leg(const GaitRig *rig, const Sole *sole, Poser *poser, Limb leg,
+                      Transform *pose) {
     poser_set(poser, pose);
     vec3s hip = poser_joint(poser, leg.upper);
     vec3s now = glms_vec3_sub(end_of_shin(rig, poser, leg), hip);
     vec3s down = v3((STANCE_WIDTH - 1) * hip.x, -glms_vec3_norm(now), 0);
     versors swing = glms_quat_from_vecs(glms_normalize(now), glms_normalize(down));
-    aim(poser, pose, leg.upper, glms_quat_mul(swing, world_rotation(poser, leg.upper)));
-    aim(poser, pose, leg.end, sole->flat);
+    set_world_rotation(poser, pose, leg.upper,
+                       glms_quat_mul(swing, world_rotation(poser, leg.upper)));
+    set_world_rotation(poser, pose, leg.end, sole->flat);
     if (!joint_is_under(rig->scene, leg.end, leg.lower)) {
         int parent = rig->scene->joints[leg.end].parent;
-        mat4s above = parent == NO_JOINT ? glms_mat4_identity() : poser->world[parent];
+        mat4s parent_world = parent == NO_JOINT ? glms_mat4_identity() : poser->world[parent];
         pose[leg.end].translation =
-            matrix_point(glms_mat4_inv(above), end_of_shin(rig, poser, leg));
+            matrix_point(glms_mat4_inv(parent_world), end_of_shin(rig, poser, leg));
     }
 }
 
-void idle_derive(const Rig *rig, const Sole *soles, const Loop *slowest, Transform *pose) {
+void idle_from_loop(const GaitRig *rig, const Sole *soles, const SampledLoop *slowest,
+                    Transform *pose) {
     int joints = rig->scene->joint_count;
     for (int j = 0; j < joints; j++) {
         pose[j] = slowest->poses[j];

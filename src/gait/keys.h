@@ -6,8 +6,8 @@
 #include "gait/loop.h"
 
 // The loop's own pass and reach poses, or evenly spaced ones if there are not four.
-float keys_pick(const Rig *rig, const Loop *loop, Gait *gait, int cycle);
-// The poses and the timing whose blend strays least from the loop, in world space.
-float keys_fit(const Rig *rig, const Loop *loop, Gait *gait, int cycle);
+float keys_pick(const GaitRig *rig, const SampledLoop *loop, Gait *gait, int cycle);
+// The poses and the timing whose blend is closest to the loop, in world space.
+float keys_fit(const GaitRig *rig, const SampledLoop *loop, Gait *gait, int cycle);
 
 #endif

@@ -1,99 +1,107 @@
-// Tells the plain forward idle, walk and run from the rest of a library of clips. A name proposes a
-// role and the motion must agree; a name that says nothing leaves it all to the motion.
+// Picks the ordinary forward idle, walk and run out of a library of clips. A name proposes a kind
+// and the motion must agree; where the name says nothing, the motion decides.
 #include "gait/build.h"
 
+#include "gait/clip_name.h"
 #include "gait/contact.h"
+#include "gait/extract.h"
 #include "gait/facing.h"
-#include "gait/title.h"
 
-// What counts against a clip. A plain name beats a fancy one ("Sword_Walk"), and that beats none.
-// Its bearing counts for less than any word.
-#define EXTRA_WORD 1.0f
-#define NO_NAME 10.0f
-#define CROUCHING 4.0f // for each leg length that the hips sink
+// The costs that rank clips. A bare name beats a qualified one ("Sword_Walk"), and that beats none.
+// Posture costs less than any one word.
+#define EXTRA_WORD_COST 1.0f
+#define NO_NAME_COST 10.0f
+#define CROUCH_COST 4.0f // for each leg length that the hips sink
 
 // In leg lengths.
-#define UPRIGHT 0.6f // the hips of a standing body are higher than this above its feet
-#define CALM 0.05f   // an idle with no name strays less than this
+#define MIN_HIP_HEIGHT 0.6f     // the hips of a standing body are higher than this above its feet
+#define MAX_IDLE_MOTION 0.05f   // an unnamed idle moves less than this (RMS)
+#define MIN_UNNAMED_STRIDE 0.8f // an unnamed clip with a shorter stride is a dance or a shuffle
 
-typedef struct Candidate {
-    Role role;
+#define MIN_ARM_SLOPE 0.75f // the sine of the angle by which a hanging arm points down
+#define MAX_LAG_ERROR 0.1f  // cycles by which the feet may be off half a cycle apart
+
+typedef struct RankedClip {
+    Locomotion kind;
     float cost; // INFINITY if its motion rules it out
-} Candidate;
+} RankedClip;
 
 // Leg lengths from the lower ankle up to the hips.
-static float hip_height(const Rig *rig, const Poser *poser) {
+static float hip_height(const GaitRig *rig, const Poser *poser) {
     float ankle = fminf(poser_joint(poser, rig->legs[LEFT].end).y,
                         poser_joint(poser, rig->legs[RIGHT].end).y);
     return (poser_joint(poser, rig->legs[LEFT].upper).y - ankle) / rig->leg_length;
 }
 
 // Whether the hands hang down, as they do not in a T-pose.
-static bool arms_hang(const Rig *rig, const Poser *poser) {
+static bool arms_hang(const GaitRig *rig, const Poser *poser) {
     for (const Limb *arm = rig->scene->body.arms; arm < rig->scene->body.arms + 2; arm++)
         if (arm->upper != NO_JOINT && arm->end != NO_JOINT) {
-            vec3s reach =
+            vec3s shoulder_to_wrist =
                 glms_vec3_sub(poser_joint(poser, arm->end), poser_joint(poser, arm->upper));
-            if (glms_normalize(reach).y > -0.75f)
+            if (glms_normalize(shoulder_to_wrist).y > -MIN_ARM_SLOPE)
                 return false;
         }
     return true;
 }
 
 // Whether the feet take turns, as they do not in a hop or in most dances.
-static bool alternates(const Rig *rig, const Loop *loop) {
+static bool feet_alternate(const GaitRig *rig, const SampledLoop *loop) {
     float lag = mid_stance(&loop->feet[RIGHT]) - mid_stance(&loop->feet[LEFT]);
     float by_feet = glms_vec3_norm(stride_of_feet(rig, loop));
-    return (rig->foot_count == 4 || fabsf(lag - floorf(lag) - 0.5f) < 0.1f) &&
-           by_feet > 0.8f * rig->leg_length;
+    return (rig->foot_count == 4 || fabsf(lag - floorf(lag) - 0.5f) < MAX_LAG_ERROR) &&
+           by_feet > MIN_UNNAMED_STRIDE * rig->leg_length;
 }
 
-static void watch(Rig rig, const Clip *clip, Candidate *candidate) {
+// Adds the cost of a clip's motion to that of its name, and gives an unnamed clip its kind.
+static void judge_motion(GaitRig rig, const Clip *clip, RankedClip *candidate) {
     Arena arena = {0};
-    Context quiet = {.arena = rig.arena = &arena};
+    Context quiet = {.arena = &arena};
+    rig.arena = &arena;
     Poser poser = poser_new(&arena, rig.scene);
-    Loop *loop = NEW(&arena, Loop, 1);
-    bool named = candidate->role != UNNAMED, fits;
-    float fidgeting = 0;
-    if (candidate->role != IDLE && loop_cut(&quiet, &rig, clip, loop)) {
+    SampledLoop *loop = NEW(&arena, SampledLoop, 1);
+    bool named = candidate->kind != LOCOMOTION_UNKNOWN, fits;
+    float deviation = 0;
+    if (candidate->kind != LOCOMOTION_IDLE && loop_extract(&quiet, &rig, clip, loop)) {
         poser_set(&poser, loop->poses);
         if (!named)
-            candidate->role = loop->walks ? WALK : RUN;
-        fits = named || alternates(&rig, loop);
+            candidate->kind = loop->is_walk ? LOCOMOTION_WALK : LOCOMOTION_RUN;
+        fits = named || feet_alternate(&rig, loop);
     } else {
         poser_seek(&poser, clip, typical_frame(&rig, clip));
-        fidgeting = restlessness(&rig, clip);
-        fits = named ? candidate->role == IDLE : fidgeting < CALM && arms_hang(&rig, &poser);
-        fits &= hip_height(&rig, &poser) > UPRIGHT || rig.foot_count == 4;
-        candidate->role = IDLE;
+        deviation = rms_motion(&rig, clip);
+        fits = named ? candidate->kind == LOCOMOTION_IDLE
+                     : deviation < MAX_IDLE_MOTION && arms_hang(&rig, &poser);
+        fits &= hip_height(&rig, &poser) > MIN_HIP_HEIGHT || rig.foot_count == 4;
+        candidate->kind = LOCOMOTION_IDLE;
     }
-    float bearing = fidgeting + CROUCHING * fabsf(1 - hip_height(&rig, &poser));
-    candidate->cost += fits ? EXTRA_WORD * bearing / (EXTRA_WORD + bearing) : INFINITY;
+    float posture = deviation + CROUCH_COST * fabsf(1 - hip_height(&rig, &poser));
+    candidate->cost += fits ? EXTRA_WORD_COST * posture / (EXTRA_WORD_COST + posture) : INFINITY;
     arena_free(&arena);
 }
 
-static int best_for(const Candidate *candidates, int count, Role role) {
+static int best_for(const RankedClip *candidates, int count, Locomotion kind) {
     int best = NO_CLIP;
     for (int i = 0; i < count; i++)
-        if (candidates[i].role == role &&
+        if (candidates[i].kind == kind &&
             candidates[i].cost < (best == NO_CLIP ? INFINITY : candidates[best].cost))
             best = i;
     return best;
 }
 
 // One run makes nine poses. A jog or a sprint is added to it only if it came as a file of its own.
-static void choose_runs(const Scene *scene, const Candidate *candidates, GaitClips *clips) {
+static void choose_runs(const Scene *scene, const RankedClip *candidates, GaitClips *clips) {
     int best = NO_CLIP;
-    for (Role role = RUN; role <= SPRINT; role++) {
-        int clip = best_for(candidates, scene->clip_count, role);
+    for (Locomotion kind = LOCOMOTION_RUN; kind <= LOCOMOTION_SPRINT; kind++) {
+        int clip = best_for(candidates, scene->clip_count, kind);
         if (clip == NO_CLIP)
             continue;
-        if (scene->clips[clip].own_file && candidates[clip].cost < NO_NAME)
+        if (scene->clips[clip].own_file && candidates[clip].cost < NO_NAME_COST)
             clips->runs[clips->run_count++] = clip;
-        if (best == NO_CLIP || candidates[clip].cost < candidates[best].cost - EXTRA_WORD / 2)
+        if (best == NO_CLIP || candidates[clip].cost < candidates[best].cost - EXTRA_WORD_COST / 2)
             best = clip;
     }
-    if (best != NO_CLIP && !(scene->clips[best].own_file && candidates[best].cost < NO_NAME))
+    if (best != NO_CLIP && !(scene->clips[best].own_file && candidates[best].cost < NO_NAME_COST))
         clips->runs[clips->run_count++] = best;
 }
 
@@ -101,20 +109,21 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
     *clips = (GaitClips){.idle = NO_CLIP, .walk = NO_CLIP};
     Arena arena = {0};
     Context quiet = {.arena = &arena};
-    Rig rig;
-    if (rig_open(&quiet, &arena, scene, &rig)) {
-        face_as_clips_go(&rig);
-        Candidate *candidates = NEW(&arena, Candidate, scene->clip_count);
+    GaitRig rig;
+    if (gait_rig_init(&quiet, &arena, scene, &rig)) {
+        if (clips_go_backward(&rig))
+            rig_swap_sides(&rig);
+        RankedClip *candidates = NEW(&arena, RankedClip, scene->clip_count);
         for (int i = 0; i < scene->clip_count; i++) {
-            Title title = read_title(scene->clips[i].name);
-            candidates[i].role = scene->clips[i].poses ? title.role : UNFIT;
-            candidates[i].cost =
-                EXTRA_WORD * (float)title.extra_words + (title.role == UNNAMED ? NO_NAME : 0);
-            if (candidates[i].role != UNFIT)
-                watch(rig, &scene->clips[i], &candidates[i]);
+            ParsedClipName parsed = parse_clip_name(scene->clips[i].name);
+            candidates[i].kind = scene->clips[i].poses ? parsed.kind : LOCOMOTION_OTHER;
+            candidates[i].cost = EXTRA_WORD_COST * (float)parsed.extra_words +
+                                 (parsed.kind == LOCOMOTION_UNKNOWN ? NO_NAME_COST : 0);
+            if (candidates[i].kind != LOCOMOTION_OTHER)
+                judge_motion(rig, &scene->clips[i], &candidates[i]);
         }
-        clips->idle = best_for(candidates, scene->clip_count, IDLE);
-        clips->walk = best_for(candidates, scene->clip_count, WALK);
+        clips->idle = best_for(candidates, scene->clip_count, LOCOMOTION_IDLE);
+        clips->walk = best_for(candidates, scene->clip_count, LOCOMOTION_WALK);
         choose_runs(scene, candidates, clips);
     }
     arena_free(&arena);

@@ -1,18 +1,18 @@
 // Variations on the mannequin.
 #include "gait/cast.h"
 
-#include "gait/rig.h"
 #include "rigging/body.h"
 #include "scene/motion.h"
+#include "scene/poser.h"
 
-enum { MOST_CLIPS = 16 };
+enum { CLIP_CAPACITY = 16 };
 
 Scene cast_mannequin(Context *ctx) {
     Scene scene = {0};
     read_mannequin(ctx, &scene);
     scene.height = MANNEQUIN_HEIGHT;
     assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
-    Clip *clips = NEW(ctx->arena, Clip, MOST_CLIPS);
+    Clip *clips = NEW(ctx->arena, Clip, CLIP_CAPACITY);
     for (int i = 0; i < scene.clip_count; i++) {
         clips[i] = scene.clips[i];
         clip_survey(&scene, &clips[i]);
@@ -21,26 +21,26 @@ Scene cast_mannequin(Context *ctx) {
     return scene;
 }
 
-int cast_retake(Context *ctx, Scene *scene, int source, Retake retake) {
+int cast_add_variant(Context *ctx, Scene *scene, int source, ClipVariant variant) {
     const MannequinClip *truth = &MANNEQUIN_CLIPS[source];
-    int joints = scene->joint_count, frames = retake.frames ? retake.frames : truth->steps + 1;
-    Clip clip = {.name = retake.name ? retake.name : truth->name, .frame_count = frames};
-    clip.fps = MANNEQUIN_FPS * (retake.tempo ? retake.tempo : 1);
+    int joints = scene->joint_count, frames = variant.frames ? variant.frames : truth->steps + 1;
+    Clip clip = {.name = variant.name ? variant.name : truth->name, .frame_count = frames};
+    clip.fps = MANNEQUIN_FPS * (variant.tempo ? variant.tempo : 1);
     clip.poses = NEW(ctx->arena, Transform, frames * joints);
-    versors turn = glms_quatv(retake.heading, v3(0, 1, 0));
+    versors turn = glms_quatv(variant.heading, v3(0, 1, 0));
     for (int frame = 0; frame < frames; frame++) {
-        int moving = clamp_int(frame, retake.held, frames - 1 - retake.held);
-        int at = retake.start + (retake.backward ? frames - 1 - moving : moving);
-        int laps = at / truth->steps;
+        int moving = clamp_int(frame, variant.held, frames - 1 - variant.held);
+        int at = variant.start + (variant.backward ? frames - 1 - moving : moving);
+        int cycles = at / truth->steps;
         Transform *pose = clip.poses + frame * joints;
         for (int j = 0; j < joints; j++)
-            pose[j] = retake.t_pose_first && frame == 0
+            pose[j] = variant.t_pose_first && frame == 0
                           ? scene->joints[j].rest
                           : scene->clips[source].poses[at % truth->steps * joints + j];
-        pose->translation.z += mannequin_stride(truth) * (float)laps;
-        pose->translation.z -= retake.in_place ? truth->speed * (float)at / MANNEQUIN_FPS : 0;
+        pose->translation.z += mannequin_stride(truth) * (float)cycles;
+        pose->translation.z -= variant.in_place ? truth->speed * (float)at / MANNEQUIN_FPS : 0;
         pose->translation =
-            glms_vec3_add(glms_quat_rotatev(turn, pose->translation), retake.offset);
+            glms_vec3_add(glms_quat_rotatev(turn, pose->translation), variant.offset);
         pose->rotation = glms_quat_mul(turn, pose->rotation);
     }
     clip_survey(scene, &clip);
@@ -48,7 +48,7 @@ int cast_retake(Context *ctx, Scene *scene, int source, Retake retake) {
     return scene->clip_count++;
 }
 
-static void loosen(Context *ctx, Scene *scene, int ankle) {
+static void detach(Context *ctx, Scene *scene, int ankle) {
     Poser poser = poser_new(ctx->arena, scene);
     Transform rest = transform_from_matrix(poser.world[ankle]);
     for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++)
@@ -63,8 +63,8 @@ static void loosen(Context *ctx, Scene *scene, int ankle) {
 }
 
 void cast_loosen_feet(Context *ctx, Scene *scene) {
-    loosen(ctx, scene, scene->body.legs[LEFT].end);
-    loosen(ctx, scene, scene->body.legs[RIGHT].end);
+    detach(ctx, scene, scene->body.legs[LEFT].end);
+    detach(ctx, scene, scene->body.legs[RIGHT].end);
 }
 
 void cast_hide_feet(Context *ctx, Scene *scene) {

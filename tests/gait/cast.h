@@ -6,27 +6,29 @@
 #include "read/mannequin/mannequin.h"
 #include "support/support.h"
 
-#define ALL_THREE ((GaitClips){MANNEQUIN_IDLE, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1})
+#define ALL_THREE                                                                                  \
+    ((GaitClips){                                                                                  \
+        .idle = MANNEQUIN_IDLE, .walk = MANNEQUIN_WALK, .runs = {MANNEQUIN_RUN}, .run_count = 1})
 #define WALK_ALONE ((GaitClips){.idle = NO_CLIP, .walk = MANNEQUIN_WALK})
 
-// With its body found and its clips surveyed, and room for more of them.
+// With its body found and its clips analysed, and capacity for more clips.
 Scene cast_mannequin(Context *ctx);
 
 // How to make a new clip from one of the mannequin's. All zero copies it.
-typedef struct Retake {
+typedef struct ClipVariant {
     const char *name;
-    int start, frames; // the frames to take, going round and round; 0 frames is one lap
+    int start, frames; // the frames to copy, wrapping round; 0 frames is one cycle
     int held;          // how many of them, at each end, are copies of the one next to them
     float heading;     // radians
     float tempo;       // 0 means 1
     vec3s offset;
     bool in_place, backward, t_pose_first;
-} Retake;
+} ClipVariant;
 
 // Adds the clip to the scene, and returns its number.
-int cast_retake(Context *ctx, Scene *scene, int source, Retake retake);
+int cast_add_variant(Context *ctx, Scene *scene, int source, ClipVariant variant);
 
-// Makes the ankles roots, as on a rig made for inverse kinematics. Nothing moves differently.
+// Makes the ankles roots, as on an IK rig. Nothing moves differently.
 void cast_loosen_feet(Context *ctx, Scene *scene);
 
 // The same, and each leg then ends in a new joint that moves nothing, which has the ankle's role.

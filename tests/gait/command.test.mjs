@@ -6,7 +6,7 @@ import {MANNEQUIN, attempt, corpus, dump, info, make, needsCorpus} from '../supp
 
 const cycles = facts => facts.gait.cycles.map(cycle => cycle.name);
 
-/** The median speed of the slowest of these joints while it is down, as a share of the body's. */
+/** The median speed of the slowest of these joints while it is down, as a fraction of the body's. */
 function skate(packed, foot, speed) {
   const {height} = info(packed);
   const frames = dump(packed, '--joints', '--speed', speed, '--seconds', 3, '--fps', 60);
@@ -55,7 +55,7 @@ test('X Bot goes at its true speeds, in a string of 1,200 bytes at most', needsC
   assertPlanted(string, /Left(Foot|Toe)/);
 });
 
-test('the plain forward clips are chosen from a library', needsCorpus, () => {
+test('the ordinary forward clips are chosen from a library', needsCorpus, () => {
   assert.deepEqual(cycles(info(corpus('kaykit/knight.glb'))), ['Walking_A', 'Running_A']);
   assert.deepEqual(cycles(info(corpus('quaternius-ual/ual.gltf'))), ['Walk_Loop', 'Jog_Fwd_Loop']);
 });

@@ -49,29 +49,34 @@ static float gap_between(Context *ctx, Scene scene, const Gait *a, const Gait *b
     return most;
 }
 
-static void any_take_of_a_cycle_gives_the_same_gait(void **state) {
+static void any_variant_of_a_cycle_gives_the_same_gait(void **state) {
     Context *ctx = *state;
     for (int source = MANNEQUIN_WALK; source <= MANNEQUIN_RUN; source++) {
         int steps = MANNEQUIN_CLIPS[source].steps;
-        const Retake takes[] = {
-            {"in place", .in_place = true},
-            {"facing away", .heading = (float)PI, .offset = {{3, 0.4f, -2}}},
-            {"sideways in place", .heading = -1.57f, .in_place = true},
-            {"other foot first", .start = steps / 2},
-            {"no repeated frame", .frames = steps},
-            {"padded", .frames = 3 * steps + 1, .held = steps, .in_place = true},
-            {"three laps", .frames = 3 * steps + 1, .in_place = true},
-            {"raw capture", .start = 5, .frames = 5 * steps / 2, .heading = 0.7f,
+        const ClipVariant variants[] = {
+            {.name = "in place", .in_place = true},
+            {.name = "facing away", .heading = (float)PI, .offset = {{3, 0.4f, -2}}},
+            {.name = "sideways in place", .heading = -1.57f, .in_place = true},
+            {.name = "other foot first", .start = steps / 2},
+            {.name = "no repeated frame", .frames = steps},
+            {.name = "padded", .frames = 3 * steps + 1, .held = steps, .in_place = true},
+            {.name = "three cycles", .frames = 3 * steps + 1, .in_place = true},
+            {.name = "raw capture",
+             .start = 5,
+             .frames = 5 * steps / 2,
+             .heading = 0.7f,
              .t_pose_first = true},
         };
         Scene scene = cast_mannequin(ctx);
-        const Gait *tidy = build_walk(ctx, &scene, source);
-        for (const Retake *take = takes; take < takes + COUNT_OF(takes); take++) {
-            const Gait *gait = build_walk(ctx, &scene, cast_retake(ctx, &scene, source, *take));
-            float speed = gait->plan.cycles[0].speed / tidy->plan.cycles[0].speed;
-            float gap = gap_between(ctx, scene, tidy, gait);
+        const Gait *reference = build_walk(ctx, &scene, source);
+        for (const ClipVariant *variant = variants; variant < variants + COUNT_OF(variants);
+             variant++) {
+            const Gait *gait =
+                build_walk(ctx, &scene, cast_add_variant(ctx, &scene, source, *variant));
+            float speed = gait->plan.cycles[0].speed / reference->plan.cycles[0].speed;
+            float gap = gap_between(ctx, scene, reference, gait);
             assert_that(fabsf(speed - 1) < 0.03f && gap < 0.05f, "%s: speed x%g, %g m apart",
-                        take->name, speed, gap);
+                        variant->name, speed, gap);
         }
     }
 }
@@ -80,7 +85,8 @@ static void any_take_of_a_cycle_gives_the_same_gait(void **state) {
 static float distance_from_walk(Context *ctx, GaitOptions options) {
     Scene scene = cast_mannequin(ctx);
     const Clip *clip =
-        &scene.clips[cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.in_place = true})];
+        &scene
+             .clips[cast_add_variant(ctx, &scene, MANNEQUIN_WALK, (ClipVariant){.in_place = true})];
     const Gait *gait = build(ctx, &scene, WALK_ALONE, options);
     Poser source = poser_new(ctx->arena, &scene), played = poser_new(ctx->arena, &scene);
     Transform *pose = NEW(ctx->arena, Transform, scene.joint_count);
@@ -143,9 +149,11 @@ static void cycles_slot_in_by_speed(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
     GaitClips clips = ALL_THREE;
-    clips.runs[1] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"sprint", .tempo = 1.4f});
-    clips.runs[2] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"jog", .tempo = 0.75f});
-    clips.runs[3] = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.name = "twin"});
+    clips.runs[1] = cast_add_variant(ctx, &scene, MANNEQUIN_RUN,
+                                     (ClipVariant){.name = "sprint", .tempo = 1.4f});
+    clips.runs[2] =
+        cast_add_variant(ctx, &scene, MANNEQUIN_RUN, (ClipVariant){.name = "jog", .tempo = 0.75f});
+    clips.runs[3] = cast_add_variant(ctx, &scene, MANNEQUIN_RUN, (ClipVariant){.name = "twin"});
     clips.run_count = 4;
     const Gait *gait = build(ctx, &scene, clips, (GaitOptions){.key_count = 2});
     assert_noted(ctx, "\"twin\" is left out");
@@ -158,8 +166,8 @@ static void a_run_in_place_is_made_to_outrun_the_walk(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
     GaitClips clips = ALL_THREE;
-    clips.runs[0] =
-        cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.tempo = 0.3f, .in_place = true});
+    clips.runs[0] = cast_add_variant(ctx, &scene, MANNEQUIN_RUN,
+                                     (ClipVariant){.tempo = 0.3f, .in_place = true});
     const lopei_cycle *cycles = build(ctx, &scene, clips, (GaitOptions){0})->plan.cycles;
     assert_noted(ctx, "outrun");
     assert_string_equal(cycles[1].name, "run");
@@ -171,17 +179,24 @@ static void a_body_found_back_to_front_follows_its_clips(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
     Body truth = scene.body;
-    const Gait *tidy = build(ctx, &scene, ALL_THREE, (GaitOptions){0});
-    body_turn_about(&scene.body);
+    const Gait *reference = build(ctx, &scene, ALL_THREE, (GaitOptions){0});
+    body_reverse(&scene.body);
     GaitClips clips;
     assert_int_equal(gait_recognise(&scene, &clips), 3);
     const Gait *gait = build(ctx, &scene, clips, (GaitOptions){0});
-    assert_near(gap_between(ctx, scene, tidy, gait), 0, 1e-4);
+    assert_near(gap_between(ctx, scene, reference, gait), 0, 1e-4);
     assert_int_equal(scene.body.arms[LEFT].end, truth.arms[LEFT].end);
+    assert_near_point(scene.body.forward, truth.forward, 0);
+
+    // The same clips do not reverse it again, and clips that were never recognised reverse it too.
+    build(ctx, &scene, clips, (GaitOptions){0});
+    assert_near_point(scene.body.forward, truth.forward, 0);
+    body_reverse(&scene.body);
+    build(ctx, &scene, ALL_THREE, (GaitOptions){0});
     assert_near_point(scene.body.forward, truth.forward, 0);
 }
 
-static void a_loose_foot_with_no_role_is_found_by_its_place(void **state) {
+static void a_detached_foot_with_no_role_is_found_by_its_position(void **state) {
     Scene scene = cast_mannequin(*state);
     Body truth = scene.body;
     cast_hide_feet(*state, &scene);
@@ -192,14 +207,14 @@ static void a_loose_foot_with_no_role_is_found_by_its_place(void **state) {
 
 static void a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it(void **state) {
     Scene scene = cast_mannequin(*state);
-    const Gait *supple = build(*state, &scene, ALL_THREE, (GaitOptions){0});
+    const Gait *flexible = build(*state, &scene, ALL_THREE, (GaitOptions){0});
     Limb leg = scene.body.legs[LEFT];
     Poser rest = poser_new(((Context *)*state)->arena, &scene);
     scene.mesh.positions[0] = glms_vec3_add(poser_joint(&rest, leg.ball), v3(0, 0, 0.4f));
     for (int i = 0; i < scene.mesh.first_influence[1]; i++)
         scene.mesh.influences[i].joint = leg.end;
     const Gait *stiff = build(*state, &scene, ALL_THREE, (GaitOptions){0});
-    assert_true(supple->plan.cycles->stances[LEFT].leaving > 0.5f);
+    assert_true(flexible->plan.cycles->stances[LEFT].leaving > 0.5f);
     assert_near(stiff->plan.cycles->stances[LEFT].leaving, 0.2, 0.05);
 }
 
@@ -233,11 +248,11 @@ static void what_is_no_gait_is_refused_with_the_reason(void **state) {
     GaitOptions usual = {0};
     GaitClips clips = {.idle = NO_CLIP, .walk = MANNEQUIN_IDLE};
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "take no steps");
-    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.backward = true});
+    clips.walk = cast_add_variant(ctx, &scene, MANNEQUIN_WALK, (ClipVariant){.backward = true});
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "backward");
-    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.frames = 18});
+    clips.walk = cast_add_variant(ctx, &scene, MANNEQUIN_WALK, (ClipVariant){.frames = 18});
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "no pose comes round again");
-    clips.walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.frames = 1});
+    clips.walk = cast_add_variant(ctx, &scene, MANNEQUIN_WALK, (ClipVariant){.frames = 1});
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "take no steps");
     clips.walk = NO_CLIP;
     assert_refused(ctx, gait_build(ctx, &scene, &clips, usual), "--walk");
@@ -252,18 +267,22 @@ static void what_is_no_gait_is_refused_with_the_reason(void **state) {
     assert_null(scene.gait);
 }
 
-static void recognises_the_plain_forward_clips_in_a_library(void **state) {
+static void recognises_the_ordinary_forward_clips_in_a_library(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
     scene.clips[MANNEQUIN_IDLE].name = "Sword_Idle";
     scene.clips[MANNEQUIN_WALK].name = "WalkWithRifle";
     scene.clips[MANNEQUIN_RUN].name = "Run_Strafe_Left";
-    cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){"Walking", .backward = true});
-    cast_retake(ctx, &scene, MANNEQUIN_IDLE, (Retake){"walking_forward", .frames = 2});
-    cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){"Sprint_Loop", .tempo = 1.4f});
-    int idle = cast_retake(ctx, &scene, MANNEQUIN_IDLE, (Retake){.name = "Armature|IDLE"});
-    int walk = cast_retake(ctx, &scene, MANNEQUIN_WALK, (Retake){.name = "Walking (1)"});
-    int run = cast_retake(ctx, &scene, MANNEQUIN_RUN, (Retake){.name = "Jog_Fwd_Loop"});
+    cast_add_variant(ctx, &scene, MANNEQUIN_WALK,
+                     (ClipVariant){.name = "Walking", .backward = true});
+    cast_add_variant(ctx, &scene, MANNEQUIN_IDLE,
+                     (ClipVariant){.name = "walking_forward", .frames = 2});
+    cast_add_variant(ctx, &scene, MANNEQUIN_RUN,
+                     (ClipVariant){.name = "Sprint_Loop", .tempo = 1.4f});
+    int idle =
+        cast_add_variant(ctx, &scene, MANNEQUIN_IDLE, (ClipVariant){.name = "Armature|IDLE"});
+    int walk = cast_add_variant(ctx, &scene, MANNEQUIN_WALK, (ClipVariant){.name = "Walking (1)"});
+    int run = cast_add_variant(ctx, &scene, MANNEQUIN_RUN, (ClipVariant){.name = "Jog_Fwd_Loop"});
     GaitClips clips;
     assert_int_equal(gait_recognise(&scene, &clips), 3);
     assert_int_equal(clips.idle, idle);
@@ -277,9 +296,9 @@ static void recognises_the_plain_forward_clips_in_a_library(void **state) {
     assert_int_equal(clips.run_count, 2); // a sprint that was handed over is meant to be used
 }
 
-static void a_plain_name_beats_any_bearing(void **state) {
+static void a_bare_name_beats_any_posture(void **state) {
     Scene scene = cast_mannequin(*state);
-    cast_retake(*state, &scene, MANNEQUIN_WALK, (Retake){.name = "WalkSlow"});
+    cast_add_variant(*state, &scene, MANNEQUIN_WALK, (ClipVariant){.name = "WalkSlow"});
     const Clip *walk = &scene.clips[MANNEQUIN_WALK];
     for (int frame = 0; frame < walk->frame_count; frame++)
         walk->poses[frame * scene.joint_count + scene.body.hips].scale.y = 0.6f;
@@ -302,16 +321,16 @@ static void recognises_clips_by_motion_alone(void **state) {
 
 int main(void) {
     RUN_TESTS(TEST(finds_true_speeds_strides_and_contacts),
-              TEST(any_take_of_a_cycle_gives_the_same_gait),
+              TEST(any_variant_of_a_cycle_gives_the_same_gait),
               TEST(fitted_keys_beat_plain_ones_and_more_beat_fewer),
               TEST(plain_keys_pass_and_reach), TEST(a_walk_alone_gets_a_standing_pose),
               TEST(cycles_slot_in_by_speed), TEST(a_run_in_place_is_made_to_outrun_the_walk),
               TEST(a_body_found_back_to_front_follows_its_clips),
-              TEST(a_loose_foot_with_no_role_is_found_by_its_place),
+              TEST(a_detached_foot_with_no_role_is_found_by_its_position),
               TEST(a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it),
               TEST(a_foot_that_never_rests_is_planted_much_as_modelled),
               TEST(a_named_clip_that_is_passed_over_is_explained),
               TEST(what_is_no_gait_is_refused_with_the_reason),
-              TEST(recognises_the_plain_forward_clips_in_a_library),
-              TEST(a_plain_name_beats_any_bearing), TEST(recognises_clips_by_motion_alone));
+              TEST(recognises_the_ordinary_forward_clips_in_a_library),
+              TEST(a_bare_name_beats_any_posture), TEST(recognises_clips_by_motion_alone));
 }

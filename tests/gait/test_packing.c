@@ -24,8 +24,9 @@ static vec3s joint_at(Context *ctx, const lope_character *character, const char 
     return v3(joint.m[12], joint.m[13], joint.m[14]);
 }
 
-// A stick's shin is a line to the foot, so no vertex says how the knee of a loose foot is turned.
-static void a_stick_figure_with_loose_feet_keeps_its_knees(void **state) {
+// A stick's shin is a line to the foot, so no vertex says how the knee of a detached foot is
+// turned.
+static void a_stick_figure_with_detached_feet_keeps_its_knees(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
     cast_loosen_feet(ctx, &scene);
@@ -45,5 +46,5 @@ static void a_stick_figure_with_loose_feet_keeps_its_knees(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(a_stick_figure_with_loose_feet_keeps_its_knees));
+    RUN_TESTS(TEST(a_stick_figure_with_detached_feet_keeps_its_knees));
 }

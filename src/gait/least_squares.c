@@ -1,24 +1,24 @@
-// Cholesky's method, lightly damped.
-#include "gait/solve.h"
+// Cholesky factorisation, with light Levenberg-Marquardt damping of the diagonal.
+#include "gait/least_squares.h"
 
 #include <math.h>
 #include <string.h>
 
 #define DAMPING 1e-6 // of the diagonal
 
-Equations equations_new(Arena *arena, int count) {
-    Equations equations = {.count = count, .matrix = NEW(arena, double, count *count)};
+NormalEquations equations_new(Arena *arena, int count) {
+    NormalEquations equations = {.count = count, .matrix = NEW(arena, double, count *count)};
     equations.values = NEW(arena, double, count);
     return equations;
 }
 
-void equations_clear(Equations *equations) {
+void equations_clear(NormalEquations *equations) {
     size_t count = (size_t)equations->count;
     memset(equations->matrix, 0, count * count * sizeof(double));
     memset(equations->values, 0, count * sizeof(double));
 }
 
-void equations_add(Equations *equations, const float *row, float value, float weight) {
+void equations_add(NormalEquations *equations, const float *row, float value, float weight) {
     for (int i = 0; i < equations->count; i++) {
         double scaled = (double)weight * row[i];
         for (int j = 0; j <= i; j++)
@@ -27,7 +27,7 @@ void equations_add(Equations *equations, const float *row, float value, float we
     }
 }
 
-void equations_solve(Equations *equations) {
+void equations_solve(NormalEquations *equations) {
     int n = equations->count;
     double *m = equations->matrix, *x = equations->values;
     for (int i = 0; i < n; i++) {
