@@ -64,8 +64,8 @@ typedef struct Framing {
 Framing opening_framing(const lope_vec3 *points, int count, float height);
 
 // The opening camera at any time of the clip, given the figure's vertices then: a three-quarter
-// view that holds still for a character on the spot and follows one that travels. It needs no other
-// frame, so a player can work it out while it streams.
+// view that holds still for a character that stays in place and follows one that travels. It needs
+// no other frame, so a player can work it out while it streams.
 //
 //     Camera camera = orbit_camera(opening_orbit(&framing, points, count));
 Orbit opening_orbit(const Framing *framing, const lope_vec3 *points, int count);

@@ -11,8 +11,8 @@
 static const float MIN_ASPECT = 0.9f;
 // The floor's grid fades out this many character sizes away.
 static const float FLOOR_RADIUS = 2.6f;
-// Where a vertex's normal and a face's have a dot product below the first value, the corner is lit
-// as the face is, and shows a crease. Above the second it is smooth.
+// Where a vertex's normal and a face's have a dot product below the first value, the corner is flat
+// shaded, and shows a crease. Above the second it is smooth.
 static const float CREASE_COSINE = 0.72f, SMOOTH_COSINE = 0.9f;
 
 size_t renderer_size(const lope_figure *figure, int samples) {

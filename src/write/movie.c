@@ -10,7 +10,7 @@ enum {
     WIDTH = STAGE_WIDTH,
     HEIGHT = STAGE_HEIGHT,
     SAMPLES = 9 * WIDTH * HEIGHT,
-    MAX_SECONDS = 60, // seconds; a GIF of more is too big to share
+    MAX_SECONDS = 60, // a longer GIF is too big to share
 };
 #define FRAME_SECONDS (GIF_FRAME_HUNDREDTHS / 100.0)
 // Among several clips, a short loop repeats until it has had about this many seconds.

@@ -10,7 +10,7 @@ enum {
     // A GIF counts in hundredths of a second. 25 frames a second is smooth, and no larger than need
     // be.
     GIF_FRAME_HUNDREDTHS = 4,
-    // With the mark for "unchanged", an index takes 7 bits. Shading shows no bands at this many.
+    // With one value for "unchanged", an index takes 7 bits. Shading shows no bands at this many.
     MAX_GIF_COLOURS = 127,
 };
 
