@@ -9,20 +9,20 @@
 enum { GAMEPAD = 1, AXES = 6, BUTTONS = 15, LEFT_X = 0, LEFT_Y = 1, RIGHT_X = 2, BUTTON_X = 2 };
 enum { FULL = 32767, QUIT = 0x100, EVENT_WORDS = 7 };
 
-typedef struct Sdl {
+typedef struct SdlVirtualJoystick {
     int (*JoystickAttachVirtual)(int, int, int, int);
     int (*JoystickDetachVirtual)(int);
     void *(*JoystickOpen)(int);
     int (*JoystickSetVirtualAxis)(void *, int, int16_t);
     int (*JoystickSetVirtualButton)(void *, int, uint8_t);
     int (*PushEvent)(void *);
-} Sdl;
+} SdlVirtualJoystick;
 
 // Each is done in one frame, and shows in the next.
 enum { PLUG, DRIFT, PUSH, ORBIT, PRESS, TAKE_OTHER, UNPLUG_OTHER, TAKE_FIRST, LEAVE, STEP_COUNT };
 
 typedef struct Player {
-    Sdl sdl;
+    SdlVirtualJoystick sdl;
     void *pads[2];
     int step, other;
     WindowInput after[STEP_COUNT];
@@ -36,7 +36,7 @@ static bool find(void *library, const char *name, void *function) {
 
 static bool prepare(Context *ctx, void *user) {
     (void)ctx;
-    Sdl *sdl = &((Player *)user)->sdl;
+    SdlVirtualJoystick *sdl = &((Player *)user)->sdl;
     void *library = dlopen("libSDL2-2.0.so.0", RTLD_NOW);
 #define FIND(name) find(library, "SDL_" #name, &sdl->name)
     return FIND(JoystickAttachVirtual) && FIND(JoystickDetachVirtual) && FIND(JoystickOpen) &&
@@ -44,7 +44,7 @@ static bool prepare(Context *ctx, void *user) {
 }
 
 static void act(Player *player) {
-    const Sdl *sdl = &player->sdl;
+    const SdlVirtualJoystick *sdl = &player->sdl;
     void **pads = player->pads;
     union {
         uint32_t type;
