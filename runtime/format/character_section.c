@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-static lope_vec3 read_quantized_vec3(lopei_reader *reader, int context, float step) {
+static lope_vec3 read_quantized_vec3(lopei_reader *reader, int field, float step) {
     float numbers[3];
     for (int axis = 0; axis < 3; axis++)
-        numbers[axis] = (float)lopei_read_signed(reader, context) * step;
+        numbers[axis] = (float)lopei_read_signed(reader, field) * step;
     return lopei_v3(numbers[0], numbers[1], numbers[2]);
 }
 

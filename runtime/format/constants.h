@@ -26,11 +26,12 @@ enum {
 enum { LOPEI_SECTION_CHARACTER = 1, LOPEI_SECTION_GAIT, LOPEI_SECTION_CLIP, LOPEI_SECTION_FRAMES };
 
 /* ---- Numbers ---------------------------------------------------------------------------------
- * Each is range coded in an adaptive context, which learns how large its numbers tend to be. Every
- * section resets the contexts, so different sections can use one index for different things. */
+ * Each belongs to a field: an adaptive context of the range coder, which learns how large its
+ * numbers tend to be. Every section resets them, so sections can use one field for different
+ * things. */
 
 enum { LOPEI_FIELD_GENERAL, LOPEI_FIELD_LETTER, LOPEI_FIELD_NAME_LENGTH };
-/* The character section's contexts. */
+/* The character section's fields. */
 enum {
     LOPEI_FIELD_WORD = 3,
     LOPEI_FIELD_PARENT,
@@ -47,7 +48,7 @@ enum {
     LOPEI_FIELD_COLOUR,
     LOPEI_FIELD_WIDTH
 };
-/* The clip and gait sections' contexts. */
+/* The clip and gait sections' fields. */
 enum {
     LOPEI_FIELD_MODE = 3, /* the first of six */
     LOPEI_FIELD_STEP = 9,

@@ -14,27 +14,27 @@ static int read_gait_count(lopei_reader *reader, int limit) {
     return lopei_read_number(reader, LOPEI_FIELD_GAIT_COUNT, limit);
 }
 
-static float read_quantized(lopei_reader *reader, int context, float step) {
-    return step * (float)lopei_read_signed(reader, context);
+static float read_quantized(lopei_reader *reader, int field, float step) {
+    return step * (float)lopei_read_signed(reader, field);
 }
 
 /* A right foot's numbers are relative to the left foot's mirror image, half a cycle later. */
 static void read_stance(lopei_reader *reader, bool locks_feet, int foot, lopei_stance *stance) {
-    int context = foot % 2 ? LOPEI_FIELD_GAIT_RIGHT : LOPEI_FIELD_GAIT_LEFT;
+    int field = foot % 2 ? LOPEI_FIELD_GAIT_RIGHT : LOPEI_FIELD_GAIT_LEFT;
     float length_step = reader->character->height / LOPEI_LENGTH_STEPS;
     if (foot % 2) {
         *stance = stance[-1];
         stance->middle += 0.5f;
         stance->x = -stance->x;
     }
-    stance->middle += read_quantized(reader, context, 1.0f / LOPEI_PHASE_STEPS);
-    stance->share += read_quantized(reader, context, 1.0f / LOPEI_PHASE_STEPS);
+    stance->middle += read_quantized(reader, field, 1.0f / LOPEI_PHASE_STEPS);
+    stance->share += read_quantized(reader, field, 1.0f / LOPEI_PHASE_STEPS);
     lopei_require(reader, stance->share > 0 && stance->share < 1);
     if (locks_feet) {
-        stance->x += read_quantized(reader, context, length_step);
-        stance->z += read_quantized(reader, context, length_step);
-        stance->landing += read_quantized(reader, context, 1.0f / LOPEI_PITCH_STEPS);
-        stance->leaving += read_quantized(reader, context, 1.0f / LOPEI_PITCH_STEPS);
+        stance->x += read_quantized(reader, field, length_step);
+        stance->z += read_quantized(reader, field, length_step);
+        stance->landing += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
+        stance->leaving += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
     }
 }
 
@@ -52,11 +52,11 @@ static void read_cycle(lopei_reader *reader, const lopei_gait *gait, lopei_cycle
 }
 
 static void read_leg(lopei_reader *reader, lopei_leg *leg) {
-    int context = LOPEI_FIELD_GAIT_JOINT;
-    leg->hip = lopei_read_signed(reader, context);
-    leg->knee = leg->hip + lopei_read_signed(reader, context);
-    leg->ankle = leg->knee + lopei_read_signed(reader, context);
-    int to_ball = lopei_read_signed(reader, context);
+    int field = LOPEI_FIELD_GAIT_JOINT;
+    leg->hip = lopei_read_signed(reader, field);
+    leg->knee = leg->hip + lopei_read_signed(reader, field);
+    leg->ankle = leg->knee + lopei_read_signed(reader, field);
+    int to_ball = lopei_read_signed(reader, field);
     leg->ball = to_ball ? leg->ankle + to_ball : LOPE_NONE;
     float *components[4] = {&leg->flat.x, &leg->flat.y, &leg->flat.z, &leg->flat.w};
     for (int i = 0; i < 4; i++)

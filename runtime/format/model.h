@@ -11,7 +11,7 @@ static inline uint32_t lopei_check_digit(uint32_t check, uint32_t digit) {
     return (check * 257 + digit + 1) % LOPEI_CHECK_MODULUS;
 }
 
-/* For each context and level: how many numbers have stopped there, and how many have gone past. */
+/* For each field and level: how many numbers have stopped there, and how many have gone past. */
 typedef uint32_t lopei_tallies[LOPEI_FIELD_COUNT][LOPEI_LEVELS][2];
 
 /* A standard (Mixamo) joint name, for `word` from 1 to LOPEI_JOINT_WORDS. */
@@ -26,7 +26,7 @@ typedef struct lopei_channel {
     uint8_t mode;
 } lopei_channel;
 
-/* The context of a channel's mode, where `slot` counts the channels of its joint or vertex. */
+/* The field of a channel's mode, where `slot` counts the channels of its joint or vertex. */
 static inline int lopei_mode_field(int slot, int previous_mode) {
     return LOPEI_FIELD_MODE + (slot / 3 == 1 ? 3 : 0) + previous_mode;
 }
@@ -35,7 +35,7 @@ static inline int lopei_mode_field(int slot, int previous_mode) {
 LOPEI_PRIVATE float lopei_channel_step(float unit, int exponent);
 /* The linear prediction of a moving channel's next value. */
 LOPEI_PRIVATE int32_t lopei_expected_value(const lopei_channel *channel);
-/* The context of its next residual, `age` frames into a section. */
+/* The field of its next residual, `age` frames into a section. */
 LOPEI_PRIVATE int lopei_residual_field(const lopei_channel *channel, int age);
 /* Advances it by a frame. A section starts with the channel's first four members at zero. */
 LOPEI_PRIVATE void lopei_advance_channel(lopei_channel *channel, int32_t residual, int age);

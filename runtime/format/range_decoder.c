@@ -152,16 +152,16 @@ static bool read_level_bit(lopei_reader *reader, uint32_t tally[2]) {
     return past;
 }
 
-int lopei_read_number(lopei_reader *reader, int context, int limit) {
+int lopei_read_number(lopei_reader *reader, int field, int limit) {
     int level = 0;
-    while (reader->status == LOPE_OK && read_level_bit(reader, reader->tallies[context][level]))
+    while (reader->status == LOPE_OK && read_level_bit(reader, reader->tallies[field][level]))
         lopei_require(reader, ++level < LOPEI_LEVELS);
     int number = (1 << level) - 1 + (int)lopei_read_uniform(reader, 1u << level);
     return lopei_require(reader, number <= limit) ? number : 0;
 }
 
-int lopei_read_signed(lopei_reader *reader, int context) {
-    int number = lopei_read_number(reader, context, LOPEI_MAX_NUMBER);
+int lopei_read_signed(lopei_reader *reader, int field) {
+    int number = lopei_read_number(reader, field, LOPEI_MAX_NUMBER);
     /* Zigzag order: 0, -1, 1, -2, 2... */
     return number % 2 ? -(number + 1) / 2 : number / 2;
 }

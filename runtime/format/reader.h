@@ -38,8 +38,8 @@ LOPEI_PRIVATE bool lopei_require(lopei_reader *reader, bool holds);
 /* A number below `count`, all being equally likely. */
 LOPEI_PRIVATE uint32_t lopei_read_uniform(lopei_reader *reader, uint32_t count);
 /* A number that must be at most `limit`. */
-LOPEI_PRIVATE int lopei_read_number(lopei_reader *reader, int context, int limit);
-LOPEI_PRIVATE int lopei_read_signed(lopei_reader *reader, int context);
+LOPEI_PRIVATE int lopei_read_number(lopei_reader *reader, int field, int limit);
+LOPEI_PRIVATE int lopei_read_signed(lopei_reader *reader, int field);
 LOPEI_PRIVATE float lopei_read_real(lopei_reader *reader);
 /* Allocates a name and reads it. NULL while measuring. */
 LOPEI_PRIVATE const char *lopei_read_name(lopei_reader *reader);

@@ -5,7 +5,6 @@
 #define LOPE_WALKER_GAIT_H
 
 #include "core/private.h"
-#include "format/constants.h"
 #include "lope_walker.h"
 
 enum {
