@@ -98,7 +98,9 @@ static void the_gamepad_last_touched_steers_orbits_and_switches(void **state) {
     setenv("SDL_RENDER_DRIVER", "software", 1);
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
     Player player = {0};
-    if (!window_run(*state, &(Show){"test", prepare, frame, &player}))
+    if (!window_run(
+            *state,
+            &(WindowApp){.title = "test", .prepare = prepare, .frame = frame, .user = &player}))
         skip(); // there is no SDL, or an old one
     const WindowInput *after = player.after;
     assert_near(after[DRIFT].controls.away, 0, 0);

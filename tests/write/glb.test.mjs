@@ -26,7 +26,7 @@ function pose({scene}, clip, time) {
   scene.updateMatrixWorld();
 }
 
-const place = (gltf, name) => gltf.scene.getObjectByName(name).getWorldPosition(new Vector3());
+const positionOf = (gltf, name) => gltf.scene.getObjectByName(name).getWorldPosition(new Vector3());
 const vertex = ({mesh}, index) => mesh.getVertexPosition(index, new Vector3());
 
 /** Checks every frame of a clip against `dump`. The figure's own vertices come first in the file. */
@@ -93,7 +93,7 @@ test('a gait becomes four loops in place, on one phase, whose feet match their s
   assert.ok(Math.abs(extras[1].stride - cycles[0].stride) < 0.01 && Math.abs(extras[3].speed - cycles[1].speed) < 0.01);
   for (const [i, clip] of [...gltf.animations.entries()].slice(1)) {
     const {speed, stride} = extras[i], step = 1 / 32;
-    const at = (phase, name) => (pose(gltf, clip, phase * clip.duration), place(gltf, name));
+    const at = (phase, name) => (pose(gltf, clip, phase * clip.duration), positionOf(gltf, name));
     assert.ok(Math.abs(stride / clip.duration - speed) < 1e-4);
     assert.ok(at(0, 'LeftHand').distanceTo(at(1, 'LeftHand')) < 1e-5, 'the loop closes');
     for (const [phase, foot] of [[0, 'LeftToeBase'], [0.5, 'RightToeBase']]) {
@@ -108,7 +108,7 @@ test('the loops are what the walker plays', async () => {
   for (const rows of dump(MANNEQUIN, '--speed', speed, '--seconds', jog.duration * 0.99, '--fps', 8 / jog.duration, '--joints')) {
     pose(gltf, jog, rows[0].time);
     for (const {name, x, y, z, time} of rows)
-      assert.ok(place(gltf, name).distanceTo({x, y, z: z - speed * time}) < 0.003, `${name} at ${time} s`);
+      assert.ok(positionOf(gltf, name).distanceTo({x, y, z: z - speed * time}) < 0.003, `${name} at ${time} s`);
   }
 });
 
@@ -125,12 +125,12 @@ test('real characters are valid, and keep their poses', needsCorpus, async () =>
 });
 
 test("the manual's three.js blend runs on a gait of any number of cycles", async () => {
-  const [, recipe] = /```js\n([^`]*)```/.exec(fs.readFileSync(`${root}/docs/engines.md`, 'utf8'));
+  const [, recipe] = /```js\n([^`]*)```/.exec(fs.readFileSync(`${root}/docs/guides/engines.md`, 'utf8'));
   for (const words of [[], ['--walk', 'walk', '--clip', 'run']]) {
     const gltf = await model(MANNEQUIN, ...words);
     const move = new Function('gltf', 'mixer', `${recipe}; return move;`)(gltf, new AnimationMixer(gltf.scene));
     for (const speed of [0, 1, 9]) {
-      const swing = Array.from({length: 60}, () => (move(speed, 1 / 30), place(gltf, 'LeftFoot').z));
+      const swing = Array.from({length: 60}, () => (move(speed, 1 / 30), positionOf(gltf, 'LeftFoot').z));
       assert.equal(Math.max(...swing) - Math.min(...swing) > 0.2, speed > 0, `at ${speed} m/s`);
     }
   }
