@@ -5,7 +5,7 @@
 #include "gait/build.h"
 #include "pack/pack.h"
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "scene/motion.h"
 
 #include <limits.h>
@@ -59,7 +59,7 @@ static bool pack_mannequin(Context *ctx, Packed *packed) {
     read_mannequin(ctx, &scene);
     scene.height = MANNEQUIN_HEIGHT;
     for (int i = 0; i < scene.clip_count; i++)
-        clip_survey(&scene, &scene.clips[i]);
+        clip_analyse(&scene, &scene.clips[i]);
     return body_find(ctx, &scene, NULL, 0) && gait_recognise(&scene, &clips) &&
            gait_build(ctx, &scene, &clips, (GaitOptions){0}) &&
            pack_scene(ctx, &scene, (PackOptions){.error = scene.height / 1000}, packed);

@@ -17,7 +17,7 @@ static void draw_all_sides(void *data, int iteration) {
     (void)iteration;
     RasterBench *screen = data;
     for (int side = 0; side < SIDES; side++) {
-        viewer_update(&screen->viewer, (Controls){.right = PUSH_JOG}, 0.1f);
+        viewer_update(&screen->viewer, (ViewerControls){.right = PUSH_JOG}, 0.1f);
         screen->viewer.direction += 360.0f / SIDES;
         viewer_draw(&screen->viewer, &screen->canvas);
         gauge_viewer(&screen->canvas, &screen->viewer);
@@ -26,9 +26,9 @@ static void draw_all_sides(void *data, int iteration) {
 
 void print_raster(Context *ctx, const BenchSubject *subject) {
     RasterBench screen = {.canvas = {NEW(ctx->arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT}};
-    void *memory = NEW(ctx->arena, char, viewer_size(subject->character, MOST_PIXELS));
-    viewer_init(&screen.viewer, subject->character, memory, MOST_PIXELS);
+    void *memory = NEW(ctx->arena, char, viewer_size(subject->character, MAX_VIEWER_PIXELS));
+    viewer_init(&screen.viewer, subject->character, memory, MAX_VIEWER_PIXELS);
     const char *what = arena_printf(ctx->arena, "draw a window of %d x %d, %d triangles", WIDTH,
-                                    HEIGHT, screen.viewer.shot.figure.triangle_count);
+                                    HEIGHT, screen.viewer.job.figure.triangle_count);
     printf("\n%-50s %19.2f ms\n", what, time_job(draw_all_sides, &screen) / SIDES * 1e3);
 }

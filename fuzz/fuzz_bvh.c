@@ -2,7 +2,7 @@
 #include "read/bvh/bvh.h"
 #include "read/mannequin/mannequin.h"
 #include "reader.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/merge.h"
 #include "scene/size.h"
 

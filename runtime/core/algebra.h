@@ -40,7 +40,7 @@ static inline lope_vec3 lopei_cross(lope_vec3 a, lope_vec3 b) {
 }
 
 /* Zero stays zero. */
-static inline lope_vec3 lopei_unit(lope_vec3 v) {
+static inline lope_vec3 lopei_normalise(lope_vec3 v) {
     return lopei_scale(v, 1 / sqrtf(lopei_dot(v, v) + LOPEI_TINY));
 }
 

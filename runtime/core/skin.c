@@ -22,7 +22,7 @@ void lope_skinning_matrices(const lope_character *character, const lope_mat4 *mo
 
 static void normalise_all(lope_vec3 *normals, int count) {
     for (int v = 0; v < count; v++)
-        normals[v] = lopei_unit(normals[v]);
+        normals[v] = lopei_normalise(normals[v]);
 }
 
 static void skin_by_joints(const lope_character *character, const lope_mat4 *skinning,

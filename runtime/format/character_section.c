@@ -22,7 +22,7 @@ static void read_joints(lopei_reader *reader, float rotation_step) {
         int parent = j - 1 - lopei_read_number(reader, LOPEI_FIELD_PARENT, j);
         lope_transform rest;
         rest.translation = read_quantized_vec3(reader, LOPEI_FIELD_REST_TRANSLATION, reader->unit);
-        rest.rotation = lopei_rotation_of(
+        rest.rotation = lopei_rotation_from_mrp(
             read_quantized_vec3(reader, LOPEI_FIELD_REST_ROTATION, rotation_step));
         rest.scale = lopei_v3(1, 1, 1);
         if (parent == LOPE_NONE)
@@ -114,7 +114,7 @@ static void read_figure(lopei_reader *reader) {
         read_corners(reader, line->ends, 2, &corner);
         read_colour(reader, &line->colour, i, sizeof *line);
         line->width = (float)lopei_read_number(reader, LOPEI_FIELD_WIDTH, LOPEI_MAX_NUMBER) *
-                      character->height / (float)LOPEI_WIDTHS_A_HEIGHT;
+                      character->height / (float)LOPEI_WIDTH_STEPS;
     }
     for (int i = 0; i < character->quad_count; i++) {
         read_corners(reader, character->quads[i].corners, 4, &corner);

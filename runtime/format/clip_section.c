@@ -71,7 +71,7 @@ void lopei_read_clip(lopei_reader *reader, int index) {
         return;
     }
     for (int v = 0; v < vertices.count / 3; v++)
-        reader->references[v] = (uint32_t)lopei_read_number(reader, LOPEI_FIELD_LEADER, v);
+        reader->references[v] = (uint32_t)lopei_read_number(reader, LOPEI_FIELD_REFERENCE, v);
     lopei_read_table(reader, vertices);
     for (int frame = 0; frame < stored && reader->status == LOPE_OK; frame++) {
         if (frame && frame % restart == 0)

@@ -19,7 +19,8 @@ enum {
     LOPEI_FORMAT_VERSION = 1,
     LOPEI_BINARY_RADIX = 256,
     LOPEI_TEXT_RADIX = 63,
-    LOPEI_CHECK_DIGITS = 4,        /* of the checksum that ends each section */
+    LOPEI_CHECK_DIGITS = 4, /* of the checksum that ends each section */
+    LOPEI_CHECK_MULTIPLIER = 257,
     LOPEI_CHECK_MODULUS = 15752951 /* a prime that four digits of either radix can hold */
 };
 
@@ -53,7 +54,7 @@ enum {
     LOPEI_FIELD_MODE = 3, /* the first of six */
     LOPEI_FIELD_STEP = 9,
     LOPEI_FIELD_SLOPE, /* the first of two */
-    LOPEI_FIELD_LEADER = 12,
+    LOPEI_FIELD_REFERENCE = 12,
     LOPEI_FIELD_FIRST_VALUE,
     LOPEI_FIELD_SECOND_VALUE,
     LOPEI_FIELD_RESIDUAL, /* the first of twelve */
@@ -68,14 +69,14 @@ enum {
 enum {
     LOPEI_LEVELS = 24, /* of the Exp-Golomb code: a number has fewer bits */
     LOPEI_MAX_NUMBER = (1 << LOPEI_LEVELS) - 2, /* unsigned; a signed one reaches half of it */
-    LOPEI_WIDTHS_A_HEIGHT = 1000,               /* steps of line width in the character's height */
+    LOPEI_WIDTH_STEPS = 1000,                   /* steps of line width in the character's height */
     LOPEI_MAX_NAME = 1000,                      /* bytes */
     LOPEI_MIDDLE_LETTER = 'm',                  /* a name's bytes are stored relative to it */
     LOPEI_JOINT_WORDS = 29                      /* names in the dictionary of joints */
 };
 
 /* The coder renormalises below this range. Times any radix, it is still exact in a double. */
-#define LOPEI_LEAST_RANGE ((uint64_t)1 << 40)
+#define LOPEI_MIN_RANGE ((uint64_t)1 << 40)
 
 /* ---- Channels --------------------------------------------------------------------------------
  * One coordinate of a joint or a vertex through a clip, quantized to whole steps. Each value
@@ -87,7 +88,8 @@ enum { LOPEI_CHANNEL_ZERO, LOPEI_CHANNEL_CONSTANT, LOPEI_CHANNEL_MOVING };
 enum { LOPEI_HAS_POSES = 1, LOPEI_HAS_SCALES = 2, LOPEI_HAS_POSITIONS = 4 };
 enum { LOPEI_LOOP_EXACT = 3 }; /* a closed loop whose last frame is not stored */
 enum {
-    LOPEI_USUAL_SLOPE = 4, /* the first slope is stored relative to this: constant velocity */
+    LOPEI_DEFAULT_SLOPE = 4, /* the first slope is stored relative to this: constant velocity */
+    LOPEI_SPREAD_MEMORY = 8, /* frames in the moving average of the residuals */
     LOPEI_MAX_SLOPE = 16,
     LOPEI_MAX_EXPONENT = 120, /* of a step, in half octaves */
     LOPEI_RESTART_UNIT =

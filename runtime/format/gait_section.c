@@ -28,13 +28,13 @@ static void read_stance(lopei_reader *reader, bool locks_feet, int foot, lopei_s
         stance->x = -stance->x;
     }
     stance->middle += read_quantized(reader, field, 1.0f / LOPEI_PHASE_STEPS);
-    stance->share += read_quantized(reader, field, 1.0f / LOPEI_PHASE_STEPS);
-    lopei_require(reader, stance->share > 0 && stance->share < 1);
+    stance->duty += read_quantized(reader, field, 1.0f / LOPEI_PHASE_STEPS);
+    lopei_require(reader, stance->duty > 0 && stance->duty < 1);
     if (locks_feet) {
         stance->x += read_quantized(reader, field, length_step);
         stance->z += read_quantized(reader, field, length_step);
-        stance->landing += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
-        stance->leaving += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
+        stance->landing_pitch += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
+        stance->lift_off_pitch += read_quantized(reader, field, 1.0f / LOPEI_PITCH_STEPS);
     }
 }
 

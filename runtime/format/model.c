@@ -5,10 +5,7 @@
 
 #include <string.h>
 
-enum {
-    LOPEI_SPREAD_MEMORY = 8, /* frames in the moving average of the residuals */
-    LOPEI_RESIDUAL_FIELDS = LOPEI_FIELD_GAIT_COUNT - LOPEI_FIELD_RESIDUAL
-};
+enum { LOPEI_RESIDUAL_FIELDS = LOPEI_FIELD_GAIT_COUNT - LOPEI_FIELD_RESIDUAL };
 
 const char *lopei_joint_word(int word) {
     const char *name = "Hips\0Spine\0Spine1\0Spine2\0Neck\0Head\0HeadTop_End\0"
@@ -29,7 +26,7 @@ float lopei_channel_step(float unit, int exponent) {
 }
 
 /* Sums wrap around, so that a damaged file overflows nothing. */
-int32_t lopei_expected_value(const lopei_channel *channel) {
+int32_t lopei_predict_value(const lopei_channel *channel) {
     int64_t quarters = (int64_t)channel->slopes[0] * channel->change +
                        (int64_t)channel->slopes[1] * channel->earlier_change + 2;
     return (int32_t)(uint32_t)(channel->value + (quarters - (quarters & 3)) / 4);
@@ -45,7 +42,7 @@ int lopei_residual_field(const lopei_channel *channel, int age) {
 }
 
 void lopei_advance_channel(lopei_channel *channel, int32_t residual, int age) {
-    uint32_t value = (uint32_t)lopei_expected_value(channel) + (uint32_t)residual;
+    uint32_t value = (uint32_t)lopei_predict_value(channel) + (uint32_t)residual;
     if (age) {
         uint32_t frames = (uint32_t)(age < LOPEI_SPREAD_MEMORY ? age : LOPEI_SPREAD_MEMORY);
         uint32_t size = (uint32_t)(residual < 0 ? -residual : residual);
@@ -56,7 +53,7 @@ void lopei_advance_channel(lopei_channel *channel, int32_t residual, int age) {
     channel->value = (int32_t)value;
 }
 
-lope_quat lopei_rotation_of(lope_vec3 numbers) {
+lope_quat lopei_rotation_from_mrp(lope_vec3 numbers) {
     float factor = 2 / (1 + lopei_dot(numbers, numbers) / 16);
     lope_vec3 axis = lopei_scale(numbers, factor / 4);
     lope_quat rotation = {axis.x, axis.y, axis.z, factor - 1};

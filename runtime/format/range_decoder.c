@@ -33,7 +33,7 @@ static uint32_t next_digit(lopei_reader *reader) {
 
 static uint32_t next_checked_digit(lopei_reader *reader) {
     uint32_t digit = next_digit(reader);
-    reader->check = lopei_check_digit(reader->check, digit);
+    reader->check = lopei_update_checksum(reader->check, digit);
     return digit;
 }
 
@@ -120,7 +120,7 @@ bool lopei_open_section(lopei_reader *reader, int kind) {
 
 /* Renormalises, and returns the size of one of `count` equal parts of the range. */
 static uint64_t divide_range(lopei_reader *reader, uint64_t count) {
-    while (reader->range < LOPEI_LEAST_RANGE) {
+    while (reader->range < LOPEI_MIN_RANGE) {
         reader->code *= reader->radix;
         reader->range *= reader->radix;
         if (reader->at < reader->section_end)

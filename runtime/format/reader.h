@@ -14,7 +14,7 @@ typedef struct lopei_reader {
     uint32_t radix, check;
     int overrun;          /* digits asked for beyond the section's end */
     uint64_t code, range; /* the range decoder's state */
-    lopei_tallies tallies;
+    lopei_level_counts tallies;
     lope_status status;
 
     lopei_arena arena;

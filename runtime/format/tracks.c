@@ -25,7 +25,7 @@ int lopei_read_table(lopei_reader *reader, lopei_track track) {
             channel.value = lopei_read_signed(reader, LOPEI_FIELD_FIRST_VALUE);
         for (int i = 0; i < 2 && mode == LOPEI_CHANNEL_MOVING; i++) {
             int slope =
-                (i ? 0 : LOPEI_USUAL_SLOPE) + lopei_read_signed(reader, LOPEI_FIELD_SLOPE + i);
+                (i ? 0 : LOPEI_DEFAULT_SLOPE) + lopei_read_signed(reader, LOPEI_FIELD_SLOPE + i);
             lopei_require(reader, slope >= -LOPEI_MAX_SLOPE && slope <= LOPEI_MAX_SLOPE);
             channel.slopes[i] = (int8_t)slope;
             first_rigid = slot / 3 == 1 ? first_rigid : c / track.width + 1;
@@ -61,7 +61,7 @@ lope_transform lopei_track_joint(const lope_character *character, lopei_track tr
     lope_transform local = lopei_get_channels(character, character->rest, joint);
     local.translation = lopei_add(local.translation, lopei_dequantize(channels));
     local.rotation =
-        lopei_quat_mul(local.rotation, lopei_rotation_of(lopei_dequantize(channels + 3)));
+        lopei_quat_mul(local.rotation, lopei_rotation_from_mrp(lopei_dequantize(channels + 3)));
     if (track.width > 6)
         local.scale = lopei_add(local.scale, lopei_dequantize(channels + 6));
     return local;

@@ -143,12 +143,12 @@ static float own_phase(const lope_walker *walker, const lopei_stance *stance, fl
 
 /* The fraction of a cycle that a foot's current stance or swing lasts. */
 static float duration_of(const lope_foot *foot, const lopei_stance *stance) {
-    return foot->planted ? stance->share : 1 - stance->share;
+    return foot->planted ? stance->duty : 1 - stance->duty;
 }
 
 /* The progress through that stance or swing which the foot's phase calls for. */
 static float nominal_progress(const lope_foot *foot, const lopei_stance *stance) {
-    return (foot->phase + (foot->planted ? 1 : -1) * stance->share / 2) / duration_of(foot, stance);
+    return (foot->phase + (foot->planted ? 1 : -1) * stance->duty / 2) / duration_of(foot, stance);
 }
 
 /* Holds a standing walker's phase just as the right foot is about to lift, so that it always
@@ -156,7 +156,7 @@ static float nominal_progress(const lope_foot *foot, const lopei_stance *stance)
 static void hold_phase_for_start(lope_walker *walker, const lopei_pace *pace) {
     const lopei_gait *gait = walker->character->gait;
     lopei_stance right = lopei_stance_at(gait, pace, LOPE_RIGHT_FOOT);
-    walker->phase = right.middle + right.share / 2;
+    walker->phase = right.middle + right.duty / 2;
     walker->phase -= floorf(walker->phase);
     for (int i = 0; i < gait->foot_count; i++) {
         lopei_stance stance = lopei_stance_at(gait, pace, i);
@@ -223,7 +223,7 @@ void lopei_move_feet(lope_walker *walker, const lopei_intent *intent, const lope
             lopei_sub(foot->position, neutral_position(&stance, walker->position, facing));
         offset = lopei_rotate(lopei_quat_inverse(facing), offset);
         offset.x *= inward;
-        float max_distance = lopei_max(stance.share * pace->stride / 2 + LOPEI_OVERSTRIDE * leg,
+        float max_distance = lopei_max(stance.duty * pace->stride / 2 + LOPEI_OVERSTRIDE * leg,
                                        LOPEI_MAX_TRAIL * leg);
         /* A lifted foot may swing past the end of its stance, by less than this. */
         max_distance +=
@@ -255,7 +255,7 @@ void lopei_place_feet(lope_walker *walker) {
         lope_foot *foot = &walker->feet[i];
         lopei_stance stance = lopei_stance_at(gait, &pace, i);
         memset(foot, 0, sizeof *foot);
-        foot->phase = own_phase(walker, &stance, (1 - stance.share) / 2);
+        foot->phase = own_phase(walker, &stance, (1 - stance.duty) / 2);
         update_goal(walker, &intent, &stance, -foot->phase / pace.cadence, 1, foot);
         foot->position = foot->goal;
         foot->rotation = foot->goal_rotation;

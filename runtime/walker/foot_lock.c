@@ -43,10 +43,11 @@ typedef struct lopei_leg_goal {
 static float pitch_of_foot(const lope_foot *foot, const lopei_stance *stance) {
     if (foot->planted)
         return lopei_stance_pitch(stance, foot->progress);
-    float rate = 2 * stance->leaving / ((1 - LOPEI_FLAT_UNTIL) * stance->share);
-    float rise = rate * (1 - stance->share) * foot->progress;
+    float rate = 2 * stance->lift_off_pitch / ((1 - LOPEI_FLAT_UNTIL) * stance->duty);
+    float rise = rate * (1 - stance->duty) * foot->progress;
     rise /= 1 + fabsf(rise) / LOPEI_FOLLOW_THROUGH;
-    return lopei_mix(stance->leaving + rise, stance->landing, lopei_smoothstep(foot->progress));
+    return lopei_mix(stance->lift_off_pitch + rise, stance->landing_pitch,
+                     lopei_smoothstep(foot->progress));
 }
 
 /* Sets the locked target, by rolling the foot where the walker has it: about the ankle while the
@@ -81,7 +82,7 @@ static void roll_foot(const lope_walker *walker, const lopei_pace *pace, int ind
     goal->side_margin =
         lopei_max(0, -lopei_inward(index) * stance.x - LOPEI_HALF_TRACK * leg->length);
     goal->crossing = lopei_inward(index) * (floor_point.x - stance.x);
-    goal->overshoot = (u < 0.5f ? -u : 1 - u) * (1 - stance.share) * pace->stride;
+    goal->overshoot = (u < 0.5f ? -u : 1 - u) * (1 - stance.duty) * pace->stride;
     goal->swing_weight =
         lopei_smoothstep(u / LOPEI_FK_BLEND) * lopei_smoothstep((1 - u) / LOPEI_FK_BLEND);
     goal->target.rotation = lopei_quat_mul(to_foot, rolled);
@@ -134,7 +135,7 @@ static void blend_toward_fk(const lope_pose *pose, const lopei_leg *leg, float f
         bend_for(fk, goal->chain.max_length, 0), fk_weight);
     lope_vec3 direction = lopei_lerp(locked, fk, fk_weight);
     direction.x += detour;
-    direction = lopei_unit(direction);
+    direction = lopei_normalise(direction);
     lopei_rigid *target = &goal->target;
     target->origin =
         lopei_add(goal->chain.hip.origin,
@@ -167,7 +168,7 @@ static float base_hip_drop(const lope_walker *walker, const lopei_pace *pace) {
     float lean = lopei_length(lopei_v3(walker->pitch.value, 0, walker->roll.value));
     /* A walk is highest in mid-stance and a run lowest, so half way between the two they would
      * glide. A jog gets a run's bounce back. */
-    bool from_walk = gait->foot_count == 2 && gait->cycles[pace->slower].stances->share > 0.5f;
+    bool from_walk = gait->foot_count == 2 && gait->cycles[pace->slower].stances->duty > 0.5f;
     float bounce = from_walk ? LOPEI_JOG_BOUNCE * (0.5f + lopei_cos(2 * walker->phase)) : 0;
     float jog = 4 * pace->t * (1 - pace->t) * (LOPEI_JOG_DROP + bounce);
     /* Less amplitude lowers the top of the hips' bounce. Raise it back, or a slow walk crouches. */

@@ -2,10 +2,8 @@
 #include "walker/gait.h"
 
 #include "walker/maths.h"
+#include "walker/tuning.h"
 
-/* Below this fraction of the slowest cycle's speed the idle fades in. Many idles stand with one
- * foot forward, and would make a slow walk limp. */
-#define LOPEI_IDLE_BELOW 0.4f
 /* The duty factor that the slowest walk tends to, even in a gait that has only a run. */
 #define LOPEI_SLOW_DUTY 0.62f
 
@@ -83,9 +81,9 @@ lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace, int
     const lopei_stance *a = &slower->stances[foot], *b = &faster->stances[foot];
     lope_vec3 idle = gait->legs[foot].idle.translation;
     /* The hips were fitted to the length of a stance, so that is what must blend. */
-    float length = lopei_mix(a->share * slower->stride, b->share * faster->stride, pace->t);
+    float length = lopei_mix(a->duty * slower->stride, b->duty * faster->stride, pace->t);
     float duty = length / lopei_mix(slower->stride, faster->stride, pace->t);
-    duty -= pace->t * (1 - pace->t) * (duty - b->share); /* a jog is nearer a run than a walk */
+    duty -= pace->t * (1 - pace->t) * (duty - b->duty); /* a jog is nearer a run than a walk */
     /* A slow walk has its feet down for longer, but over no more ground than the legs can span. */
     float slow_duty = lopei_mix(lopei_max(duty, LOPEI_SLOW_DUTY), duty, pace->amplitude);
     /* One foot may tread further ahead than the other. In shorter steps, that would be a limp. */
@@ -93,10 +91,11 @@ lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace, int
     float z = lopei_mix(mean_z, lopei_mix(a->z, b->z, pace->t), pace->amplitude);
     lopei_stance stance;
     stance.middle = lopei_mix(a->middle, b->middle, pace->t);
-    stance.share = slow_duty * pace->amplitude > duty ? duty / pace->amplitude : slow_duty;
+    stance.duty = slow_duty * pace->amplitude > duty ? duty / pace->amplitude : slow_duty;
     stance.x = lopei_mix(lopei_mix(a->x, b->x, pace->t), idle.x, pace->idle);
     stance.z = lopei_mix(z, idle.z, pace->idle);
-    stance.landing = lopei_mix(a->landing, b->landing, pace->t) * pace->amplitude;
-    stance.leaving = lopei_mix(a->leaving, b->leaving, pace->t) * pace->amplitude;
+    stance.landing_pitch = lopei_mix(a->landing_pitch, b->landing_pitch, pace->t) * pace->amplitude;
+    stance.lift_off_pitch =
+        lopei_mix(a->lift_off_pitch, b->lift_off_pitch, pace->t) * pace->amplitude;
     return stance;
 }

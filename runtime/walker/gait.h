@@ -16,11 +16,12 @@ enum {
 
 /* How one foot meets the ground in one cycle. */
 typedef struct lopei_stance {
-    float middle;  /* the phase at mid-stance; within half a cycle of the slower cycle's */
-    float share;   /* the duty factor: the fraction of the cycle that the foot is down */
-    float x, z;    /* the ankle's position at mid-stance, in model space */
-    float landing; /* radians of pitch as it lands: negative on the heel, positive on the ball */
-    float leaving; /* and as it lifts off */
+    float middle;        /* the phase at mid-stance; within half a cycle of the slower cycle's */
+    float duty;          /* the duty factor: the fraction of the cycle that the foot is down */
+    float x, z;          /* the ankle's position at mid-stance, in model space */
+    float landing_pitch; /* radians of pitch as it lands: negative on the heel, positive on the ball
+                          */
+    float lift_off_pitch; /* and as it lifts off */
 } lopei_stance;
 
 /* A planted foot's pitch, `progress` of the way through its stance: it comes down flat, stays so,
@@ -31,7 +32,7 @@ static inline float lopei_stance_pitch(const lopei_stance *stance, float progres
     float early = progress < LOPEI_FLAT_FROM ? 1 - progress / LOPEI_FLAT_FROM : 0;
     float late =
         progress > LOPEI_FLAT_UNTIL ? (progress - LOPEI_FLAT_UNTIL) / (1 - LOPEI_FLAT_UNTIL) : 0;
-    return stance->landing * early * early + stance->leaving * late * late;
+    return stance->landing_pitch * early * early + stance->lift_off_pitch * late * late;
 }
 
 typedef struct lopei_cycle {
@@ -64,7 +65,7 @@ typedef struct lopei_gait {
     int key_count;   /* in each cycle */
     int foot_count;  /* 2 or 4 */
     bool plain;      /* --plain: linear interpolation between keys, and no lean */
-    bool locks_feet; /* if not, the legs and all of a stance but `middle` and `share` are unused */
+    bool locks_feet; /* if not, the legs and all of a stance but `middle` and `duty` are unused */
     float clip_heading; /* radians: the way that the character's other clips face */
     lopei_cycle cycles[LOPEI_MAX_CYCLES]; /* slowest first */
     lopei_leg legs[LOPE_MAX_FEET];

@@ -57,7 +57,7 @@ static void measure_leg(const lopei_gait *gait, const lope_pose *idle, lopei_leg
         }
     }
     leg->bounce = highest - mean;
-    leg->hinge = lopei_unit(leg->hinge);
+    leg->hinge = lopei_normalise(leg->hinge);
 }
 
 bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {

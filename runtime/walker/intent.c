@@ -3,10 +3,12 @@
 
 #include "walker/maths.h"
 #include "walker/spring.h"
+#include "walker/tuning.h"
 
 /* Radians. An about-turn always goes the same way, however the rounding falls. */
 static float turn_needed(float from, float to) {
-    return LOPEI_TURN * (lopei_wrap((to - from) / LOPEI_TURN - 0.01f) + 0.01f);
+    return LOPEI_TURN *
+           (lopei_wrap((to - from) / LOPEI_TURN - LOPEI_ABOUT_TURN_BIAS) + LOPEI_ABOUT_TURN_BIAS);
 }
 
 lope_spring lopei_predict_heading(const lope_walker *walker, const lopei_intent *intent,

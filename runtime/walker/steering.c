@@ -5,6 +5,7 @@
 #include "walker/maths.h"
 #include "walker/overlay.h"
 #include "walker/spring.h"
+#include "walker/tuning.h"
 
 #include <string.h>
 
@@ -14,21 +15,12 @@
 #define LOPEI_MAX_UPDATE 10.0f
 #define LOPEI_MAX_SPEED 1e4f /* metres a second: it only keeps the arithmetic finite */
 
-/* A critically damped spring is within 5% of its target when stiffness * time is this. */
-#define LOPEI_SETTLING_TIME 4.75f
 /* Stiffnesses, in radians a second. */
-#define LOPEI_FOLLOW_STIFFNESS                                                                     \
-    30.0f /* the pose keeps close behind a velocity that the game sets                             \
-           */
+#define LOPEI_FOLLOW_STIFFNESS 30.0f /* the pose keeps close behind a game's own velocity */
 #define LOPEI_CADENCE_STIFFNESS 20.0f
-#define LOPEI_LEAN_STIFFNESS 14.0f
 #define LOPEI_CLIMB_STIFFNESS 12.0f
 #define LOPEI_DROP_STIFFNESS 8.0f
 
-/* Radians for each metre a second squared: a third of what balance would take. The full angle looks
- * exaggerated at a game's accelerations. */
-#define LOPEI_LEAN_GAIN 0.035f
-#define LOPEI_MAX_LEAN 0.3f  /* radians */
 #define LOPEI_MAX_PITCH 0.6f /* radians, on four legs, to suit a slope */
 /* The fraction of the slowest cycle's speed below which a stopping walker snaps to rest. */
 #define LOPEI_STOP_THRESHOLD 0.004f
@@ -98,7 +90,7 @@ static void publish_pace(lope_walker *walker, const lopei_pace *pace) {
  * hips lower by that much saves them a lurch at every step. */
 static float hip_drop_for_slope(const lope_walker *walker, const lopei_pace *pace) {
     float rise = walker->feet[LOPE_LEFT_FOOT].goal.y - walker->feet[LOPE_RIGHT_FOOT].goal.y;
-    return fabsf(rise) * pace->amplitude * lopei_stance_at(walker->character->gait, pace, 0).share;
+    return fabsf(rise) * pace->amplitude * lopei_stance_at(walker->character->gait, pace, 0).duty;
 }
 
 static void substep(lope_walker *walker, const lopei_intent *intent, float seconds) {
@@ -200,8 +192,8 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
 bool lope_walker_init(lope_walker *walker, const lope_character *character) {
     memset(walker, 0, sizeof *walker);
     walker->character = character;
-    walker->response = 0.6f;
-    walker->turn_response = 0.5f;
+    walker->response = LOPEI_DEFAULT_RESPONSE;
+    walker->turn_response = LOPEI_DEFAULT_TURN_RESPONSE;
     walker->lean = 1;
     walker->clip = walker->next.clip = LOPE_NONE;
     lope_walker_place(walker, walker->position, 0, 0, 0);

@@ -4,7 +4,7 @@
 #include "compile/figure.h"
 #include "compile/inputs.h"
 #include "compile/select.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/names.h"
 #include "scene/gait.h"
 #include "scene/motion.h"

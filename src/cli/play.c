@@ -51,8 +51,8 @@ static bool make_version(Context *ctx, Play *play, int version) {
         !packed_load(ctx, packed.bytes, &loaded))
         return false;
     lope_use_simd(loaded, true);
-    void *memory = NEW(ctx->arena, char, viewer_size(loaded, MOST_PIXELS));
-    viewer_init(&play->versions[version], loaded, memory, MOST_PIXELS);
+    void *memory = NEW(ctx->arena, char, viewer_size(loaded, MAX_VIEWER_PIXELS));
+    viewer_init(&play->versions[version], loaded, memory, MAX_VIEWER_PIXELS);
     return true;
 }
 

@@ -32,11 +32,7 @@ typedef struct Sdl {
 } Sdl;
 
 enum { OPENING_WIDTH = 960, OPENING_HEIGHT = 720 };
-// In seconds. The first holds where the display does not set the pace; a longer step than the
-// second is a stall, and is cut short.
-static const double SHORTEST_STEP = 0.012, LONGEST_STEP = 0.25;
-static const float DEGREES_A_PIXEL = 0.35f, DEGREES_A_SECOND = 140, ZOOM_A_NOTCH = 0.1f;
-static const float DEAD_ZONE = 0.15f; // of a gamepad's stick
+static const double SHORTEST_STEP = 0.012; // seconds, where the display does not set the pace
 
 typedef struct Window {
     Sdl sdl;
@@ -106,7 +102,7 @@ static bool window_open(Context *ctx, Window *window, const char *title) {
         return fail(ctx, ERROR_UNAVAILABLE, "the window cannot be opened (%s); " INSTEAD,
                     sdl->GetError());
     sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // the keys still work if this fails
-    window->canvas.pixels = NEW(ctx->arena, uint32_t, MOST_PIXELS);
+    window->canvas.pixels = NEW(ctx->arena, uint32_t, MAX_VIEWER_PIXELS);
     window->time = now(sdl);
     return true;
 }
@@ -125,7 +121,7 @@ static void choose_gamepad(Window *window, const SDL_Event *event) {
     if (event->type == SDL_CONTROLLERDEVICEADDED) {
         sdl->GameControllerOpen(event->cdevice.which);
     } else if (event->type == SDL_CONTROLLERAXISMOTION &&
-               abs(event->caxis.value) > DEAD_ZONE * SDL_JOYSTICK_AXIS_MAX) {
+               abs(event->caxis.value) > STICK_DEAD_ZONE * SDL_JOYSTICK_AXIS_MAX) {
         window->gamepad = sdl->GameControllerFromInstanceID(event->caxis.which);
     } else if (event->type == SDL_CONTROLLERDEVICEREMOVED) {
         SDL_GameController *gone = sdl->GameControllerFromInstanceID(event->cdevice.which);
@@ -149,17 +145,17 @@ static void take_event(Window *window, const SDL_Event *event, WindowInput *inpu
     } else if (event->type == SDL_QUIT || (pressed && event->key.keysym.sym == SDLK_ESCAPE)) {
         window->closed = true;
     } else if (event->type == SDL_MOUSEMOTION && event->motion.state) {
-        input->controls.turn += event->motion.xrel * DEGREES_A_PIXEL;
-        input->controls.tilt -= event->motion.yrel * DEGREES_A_PIXEL;
+        input->controls.turn += event->motion.xrel * ORBIT_DEGREES_A_PIXEL;
+        input->controls.tilt -= event->motion.yrel * ORBIT_DEGREES_A_PIXEL;
     } else if (event->type == SDL_MOUSEWHEEL) {
-        input->controls.zoom += event->wheel.y * ZOOM_A_NOTCH;
+        input->controls.zoom += event->wheel.y * WHEEL_ZOOM;
     } else {
         choose_gamepad(window, event);
     }
 }
 
 // WASD are taken by their places, which are the same on any layout.
-static void read_keys(const Window *window, Controls *controls) {
+static void read_keys(const Window *window, ViewerControls *controls) {
     const Uint8 *down = window->sdl.GetKeyboardState(NULL);
     int right = (down[SDL_SCANCODE_D] | down[SDL_SCANCODE_RIGHT]) -
                 (down[SDL_SCANCODE_A] | down[SDL_SCANCODE_LEFT]);
@@ -177,8 +173,8 @@ static void add_stick(const Window *window, SDL_GameControllerAxis across, float
     float x = window->sdl.GameControllerGetAxis(window->gamepad, across) / 32767.0f;
     float y = window->sdl.GameControllerGetAxis(window->gamepad, across + 1) / -32767.0f;
     float push = sqrtf(x * x + y * y);
-    if (push > DEAD_ZONE) {
-        scale *= (push - DEAD_ZONE) / (1 - DEAD_ZONE) / push;
+    if (push > STICK_DEAD_ZONE) {
+        scale *= (push - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE) / push;
         *right += x * scale;
         *up += y * scale;
     }
@@ -191,16 +187,16 @@ static WindowInput window_input(Window *window) {
     if (early > 0)
         sdl->Delay((Uint32)(early * 1000));
     double time = now(sdl);
-    WindowInput input = {.seconds = (float)fmin(time - window->time, LONGEST_STEP)};
+    WindowInput input = {.seconds = (float)fmin(time - window->time, MAX_FRAME_SECONDS)};
     window->time = time;
 
     for (SDL_Event event; sdl->PollEvent(&event);)
         take_event(window, &event, &input);
-    Controls *controls = &input.controls;
+    ViewerControls *controls = &input.controls;
     read_keys(window, controls);
     if (window->gamepad) {
         add_stick(window, SDL_CONTROLLER_AXIS_LEFTX, 1, &controls->right, &controls->away);
-        add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, DEGREES_A_SECOND * input.seconds,
+        add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, ORBIT_DEGREES_A_SECOND * input.seconds,
                   &controls->turn, &controls->tilt);
     }
     return input;
@@ -209,7 +205,7 @@ static WindowInput window_input(Window *window) {
 static Canvas window_canvas(Window *window) {
     int width = OPENING_WIDTH, height = OPENING_HEIGHT;
     window->sdl.GetRendererOutputSize(window->renderer, &width, &height);
-    double scale = fmin(sqrt(MOST_PIXELS / ((double)width * height + 1)), 1);
+    double scale = fmin(sqrt(MAX_VIEWER_PIXELS / ((double)width * height + 1)), 1);
     width = (int)fmax(width * scale, 1);
     height = (int)fmax(height * scale, 1);
     if (width != window->canvas.width || height != window->canvas.height) {

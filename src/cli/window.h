@@ -20,7 +20,7 @@ typedef enum Action {
 
 // What has happened since the last frame.
 typedef struct WindowInput {
-    Controls controls;
+    ViewerControls controls;
     bool asked[ACTION_COUNT];
     float seconds;
 } WindowInput;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bool is_useless(const char *name) {
+static bool is_placeholder(const char *name) {
     // What exporters call a clip that nobody named, less any number at the end.
     static const char *const defaults[] = {
         "",          "take",      "unreal take", "default",        "default take",
@@ -30,7 +30,7 @@ static bool is_useless(const char *name) {
 void name_clips_after_file(Context *ctx, Scene *scene, const char *path) {
     const char *stem = path_stem(ctx->arena, path);
     for (int c = 0; c < scene->clip_count; c++)
-        if (is_useless(scene->clips[c].name))
+        if (is_placeholder(scene->clips[c].name))
             scene->clips[c].name = stem[strspn(stem, ".")] ? stem : "clip";
 }
 

@@ -53,14 +53,14 @@ bool character_make_figure(Context *ctx, const Character *character, FigureKind 
 // Whether Scratch's scripts can read a packed input as it stands.
 static bool scratch_reads_input(const Character *figure) {
     const Scene *scene = &figure->scene;
-    if (figure->input.encoding == ENCODING_TIGHT && has_room_for_scales(figure->input.bytes))
+    if (figure->input.encoding == ENCODING_TIGHT && string_has_joint_scales(figure->input.bytes))
         return false;
     if (figure->options->codec == CODEC_DELTA)
         return true;
     for (int c = 1; c < scene->clip_count; c++)
         if (!scene->clips[c].positions != !scene->clips[0].positions)
             return false;
-    return !any_motion_scales(scene);
+    return !scene_has_scale(scene);
 }
 
 // Sets `affordable` to the faces that a frame has time for, which may be fewer than there are.
@@ -68,8 +68,8 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
                          int *affordable) {
     if (!replace_mesh(ctx, figure, kind, faces))
         return false;
-    Adapting how = {
-        .keeps_fps = figure->options->fps > 0,
+    AdaptOptions how = {
+        .keeps_frame_rate = figure->options->fps > 0,
         .is_delta = figure->options->codec == CODEC_DELTA,
         .is_packed = figure->change == CHANGE_NONE,
     };

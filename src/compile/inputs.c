@@ -7,7 +7,7 @@
 #include "figure/figure.h"
 #include "read/mannequin/mannequin.h"
 #include "read/read.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/merge.h"
 #include "scene/motion.h"
 #include "scene/size.h"
@@ -60,9 +60,9 @@ static bool give_real_height(Context *ctx, const CompileOptions *options, Scene 
     return true;
 }
 
-static void survey_clips(Scene *scene) {
+static void analyse_clips(Scene *scene) {
     for (int c = 0; c < scene->clip_count; c++)
-        clip_survey(scene, &scene->clips[c]);
+        clip_analyse(scene, &scene->clips[c]);
 }
 
 // Works out what a source leaves unsaid. What lope packed has all this settled already.
@@ -71,11 +71,9 @@ static bool complete_source(Context *ctx, Character *input) {
     character_mark(input, CHANGE_CONTENT);
     if (!give_real_height(ctx, input->options, scene))
         return false;
-    body_add_ends(ctx, scene);
-    if (!body_find(ctx, scene, NULL, 0))
-        return false;
+    body_find_adding_ends(ctx, scene);
     name_clips_after_file(ctx, scene, input->path);
-    survey_clips(scene);
+    analyse_clips(scene);
     return true;
 }
 
@@ -121,7 +119,7 @@ static bool merge_inputs(Context *ctx, Scene *scenes, Character *character) {
     character_mark(character, CHANGE_CONTENT);
     if (!scene_merge(ctx, scenes, paths.items, paths.count, &character->scene))
         return false;
-    survey_clips(&character->scene); // on another body, a clip covers other ground
+    analyse_clips(&character->scene); // on another body, a clip covers other ground
     return true;
 }
 

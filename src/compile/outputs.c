@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "scratch/project.h"
-#include "write/glb.h"
+#include "write/glb/glb.h"
 #include "write/header.h"
 #include "write/html.h"
 #include "write/pictures.h"

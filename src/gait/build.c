@@ -179,6 +179,13 @@ static bool build(Context *ctx, const GaitRig *rig, const GaitClips *clips, Gait
     return true;
 }
 
+// Recognising the clips has usually settled this already.
+static bool faces_backward(const GaitRig *rig, const GaitClips *clips) {
+    if (glms_vec3_norm2(clips->forward) > 0)
+        return glms_dot(clips->forward, rig->scene->body.forward) < 0;
+    return clips_go_backward(rig);
+}
+
 bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions options) {
     if (options.key_count &&
         (options.key_count < LOPEI_MIN_KEYS || options.key_count > LOPEI_MAX_KEYS))
@@ -187,7 +194,7 @@ bool gait_build(Context *ctx, Scene *scene, const GaitClips *clips, GaitOptions 
     Arena arena = {0};
     GaitRig rig;
     bool built = gait_rig_init(ctx, &arena, scene, &rig);
-    if (built && clips_go_backward(&rig)) {
+    if (built && faces_backward(&rig, clips)) {
         rig_swap_sides(&rig);
         body_reverse(&scene->body);
         note(ctx, "gait: its legs seem to face one way and its clips all go the other; it follows "

@@ -11,6 +11,8 @@ typedef struct GaitClips {
     int idle, walk;                 // a clip each, or NO_CLIP
     int runs[LOPEI_MAX_CYCLES - 1]; // any further cycles, in any order
     int run_count;
+    // Where the clips show that the body faces in its bind pose. If zero, gait_build finds it.
+    vec3s forward;
 } GaitClips;
 
 enum { NO_CLIP = -1 };

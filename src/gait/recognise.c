@@ -111,8 +111,11 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
     Context quiet = {.arena = &arena};
     GaitRig rig;
     if (gait_rig_init(&quiet, &arena, scene, &rig)) {
-        if (clips_go_backward(&rig))
+        clips->forward = scene->body.forward;
+        if (clips_go_backward(&rig)) {
             rig_swap_sides(&rig);
+            clips->forward = glms_vec3_negate(clips->forward);
+        }
         RankedClip *candidates = NEW(&arena, RankedClip, scene->clip_count);
         for (int i = 0; i < scene->clip_count; i++) {
             ParsedClipName parsed = parse_clip_name(scene->clips[i].name);

@@ -138,7 +138,7 @@ static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
 static vec3s planted_ankle(const Sole *sole, const lopei_stance *stance, float stride,
                            float progress) {
     vec3s ankle = v3(stance->x, sole->leg.ankle_height,
-                     stance->z + stride * stance->share * (0.5f - progress));
+                     stance->z + stride * stance->duty * (0.5f - progress));
     vec3s pivot = sole->to_ball;
     float pitch = fmaxf(0, lopei_stance_pitch(stance, progress));
     return glms_vec3_add(ankle, glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0))));
@@ -149,15 +149,15 @@ static lopei_stance find_stance(const Sole *sole, const SampledLoop *loop, int f
     float least = loop->is_walk ? MIN_WALK_DUTY : MIN_RUN_DUTY;
     lopei_stance stance = {
         .middle = mid_stance(path),
-        .share = glm_clamp((float)path->stance_samples / SAMPLES, least, MAX_DUTY),
+        .duty = glm_clamp((float)path->stance_samples / SAMPLES, least, MAX_DUTY),
     };
-    stance.landing = pitch_at(sole, path, stance.middle - stance.share / 2);
-    stance.leaving = fmaxf(0, pitch_at(sole, path, stance.middle + stance.share / 2));
+    stance.landing_pitch = pitch_at(sole, path, stance.middle - stance.duty / 2);
+    stance.lift_off_pitch = fmaxf(0, pitch_at(sole, path, stance.middle + stance.duty / 2));
 
     vec3s offset = {{0}};
     for (int i = 0; i < path->stance_samples; i++) {
         float progress =
-            0.5f + ((float)i - (float)(path->stance_samples - 1) / 2) / SAMPLES / stance.share;
+            0.5f + ((float)i - (float)(path->stance_samples - 1) / 2) / SAMPLES / stance.duty;
         vec3s planted =
             planted_ankle(sole, &stance, loop->speed * loop->period, glm_clamp_zo(progress));
         vec3s gap = glms_vec3_sub(path->ankle[wrap_sample(path->landing + i)], planted);
@@ -181,11 +181,11 @@ static float hip_drop_at(const Sole *sole, const lopei_stance *stance, float str
                          vec3s hip) {
     float from_middle = phase - stance->middle;
     from_middle -= roundf(from_middle);
-    if (fabsf(from_middle) > stance->share / 2 + 1.0f / SAMPLES)
+    if (fabsf(from_middle) > stance->duty / 2 + 1.0f / SAMPLES)
         return -sole->length;
     float extended =
-        sole->length * (stance->share < MIN_WALK_DUTY ? RUNNING_EXTENSION : WALKING_EXTENSION);
-    float progress = glm_clamp_zo(0.5f + from_middle / stance->share);
+        sole->length * (stance->duty < MIN_WALK_DUTY ? RUNNING_EXTENSION : WALKING_EXTENSION);
+    float progress = glm_clamp_zo(0.5f + from_middle / stance->duty);
     vec3s gap = glms_vec3_sub(hip, planted_ankle(sole, stance, stride, progress));
     return gap.y - sqrtf(fmaxf(0, extended * extended - gap.x * gap.x - gap.z * gap.z));
 }
@@ -230,8 +230,8 @@ static void shorten_into_range(const GaitRig *rig, const Sole *soles, SampledLoo
         if (loop->speed_guessed)
             loop->speed *= SHORTENING;
         for (int foot = 0; !loop->speed_guessed && foot < rig->foot_count; foot++)
-            stances[foot].share = fmaxf(SHORTENING * stances[foot].share,
-                                        loop->is_walk ? MIN_WALK_DUTY : MIN_RUN_DUTY);
+            stances[foot].duty = fmaxf(SHORTENING * stances[foot].duty,
+                                       loop->is_walk ? MIN_WALK_DUTY : MIN_RUN_DUTY);
     }
 }
 

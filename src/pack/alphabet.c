@@ -16,7 +16,7 @@ static const struct LetterRange {
 void alphabet_write(Buffer *text, int32_t number) {
     if (number == 0) {
         buffer_byte(text, '.');
-    } else if (number < -ALPHABET_REACH || number > ALPHABET_REACH) {
+    } else if (number < -ALPHABET_MAX_VALUE || number > ALPHABET_MAX_VALUE) {
         buffer_printf(text, "(%ld)", (long)number);
     } else {
         uint32_t index = (uint32_t)(number < 0 ? -number : number) - 1;

@@ -10,7 +10,7 @@
 
 #include <stdbool.h>
 
-enum { ALPHABET_REACH = 128, ALPHABET_SIZE = 2 * ALPHABET_REACH + 1 };
+enum { ALPHABET_MAX_VALUE = 128, ALPHABET_SIZE = 2 * ALPHABET_MAX_VALUE + 1 };
 
 // Appends a number, as its character or in brackets.
 void alphabet_write(Buffer *text, int32_t number);

@@ -23,7 +23,7 @@ static void write_rounded(Buffer *text, double number) {
 // A colour's number in the palette, from 1. A mesh with more colours than one character can count
 // is matched against its latest ones only, which keeps the search short.
 static int colour_number(Arena *arena, DeltaPalette *palette, uint32_t colour) {
-    for (int i = palette->count; i > 0 && i > palette->count - ALPHABET_REACH; i--)
+    for (int i = palette->count; i > 0 && i > palette->count - ALPHABET_MAX_VALUE; i--)
         if (palette->items[i - 1] == colour)
             return i;
     LIST_ADD(arena, *palette, colour);

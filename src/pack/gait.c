@@ -32,12 +32,14 @@ static void write_stances(Writer *writer, const lopei_gait *plan, const lopei_cy
         if (foot % 2 == 0)
             decoded = (lopei_stance){0};
         write_delta(writer, field, 1.0f / LOPEI_PHASE_STEPS, stance->middle, &decoded.middle);
-        write_delta(writer, field, 1.0f / LOPEI_PHASE_STEPS, stance->share, &decoded.share);
+        write_delta(writer, field, 1.0f / LOPEI_PHASE_STEPS, stance->duty, &decoded.duty);
         if (plan->locks_feet) {
             write_delta(writer, field, length_step, stance->x, &decoded.x);
             write_delta(writer, field, length_step, stance->z, &decoded.z);
-            write_delta(writer, field, 1.0f / LOPEI_PITCH_STEPS, stance->landing, &decoded.landing);
-            write_delta(writer, field, 1.0f / LOPEI_PITCH_STEPS, stance->leaving, &decoded.leaving);
+            write_delta(writer, field, 1.0f / LOPEI_PITCH_STEPS, stance->landing_pitch,
+                        &decoded.landing_pitch);
+            write_delta(writer, field, 1.0f / LOPEI_PITCH_STEPS, stance->lift_off_pitch,
+                        &decoded.lift_off_pitch);
         }
     }
 }

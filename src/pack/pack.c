@@ -48,7 +48,7 @@ static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
 // halved a few times where there are joints. `extra_bits` halves it more.
 static RigQuantization choose_quantization(const Packer *packer, double error, int extra_bits) {
     const Scene *scene = packer->scene;
-    bool scales = any_motion_scales(scene);
+    bool scales = scene_has_scale(scene);
     int halvings = !scene->joint_count ? 0 : packer->text ? 2 : 3, weight_bits;
     frexp(scene->height / error, &weight_bits);
     return (RigQuantization){

@@ -30,7 +30,7 @@ bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *p
 bool is_packed(Bytes file);
 bool is_packed_string(Bytes file);
 // Whether a tight string was packed for joint scales. Scratch refuses it even if all came out 1.
-bool has_room_for_scales(Bytes string);
+bool string_has_joint_scales(Bytes string);
 // Loads either form into the runtime, with SIMD off so that every machine plays it alike.
 bool packed_load(Context *ctx, Bytes file, lope_character **character);
 // A loaded character as a scene, with its height and its clips' looping and travel.

@@ -97,7 +97,7 @@ static void write_joints(Arena *arena, Writer *writer, QuantizedRig *rig, const 
         rest.translation =
             write_steps(writer, LOPEI_FIELD_REST_TRANSLATION, offset, rig->quantization.unit);
         mrp = write_steps(writer, LOPEI_FIELD_REST_ROTATION, mrp, rig->quantization.rotation_step);
-        lope_quat rotation = lopei_rotation_of((lope_vec3){mrp.x, mrp.y, mrp.z});
+        lope_quat rotation = lopei_rotation_from_mrp((lope_vec3){mrp.x, mrp.y, mrp.z});
         rest.rotation = (versors){{rotation.x, rotation.y, rotation.z, rotation.w}};
         joints[j] = (Joint){.name = source->name, .parent = parent, .rest = rest};
         rig->rest[j] = glms_mat4_mul(parent_rest, transform_matrix(rest));
@@ -202,7 +202,7 @@ static void write_figure(Writer *writer, const Mesh *mesh, float height) {
         write_corners(writer, line->ends, 2, &corner);
         write_colour(writer, &line->colour, i, sizeof *line);
         write_number(writer, LOPEI_FIELD_WIDTH,
-                     round_steps(line->width / height * LOPEI_WIDTHS_A_HEIGHT));
+                     round_steps(line->width / height * LOPEI_WIDTH_STEPS));
     }
     for (int i = 0; i < mesh->quad_count; i++) {
         write_corners(writer, mesh->quads[i].corners, 4, &corner);
@@ -259,7 +259,7 @@ void rig_channels(const QuantizedRig *rig, int joint, const Transform *pose, flo
         rotation = glms_quat_mul(to_parent, rotation);
     }
     rotation = unit_product(glms_quat_conjugate(quantized->rest.rotation), rotation);
-    lope_quat before = lopei_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
+    lope_quat before = lopei_rotation_from_mrp((lope_vec3){channels[3], channels[4], channels[5]});
     float sign =
         glms_quat_dot(rotation, (versors){{before.x, before.y, before.z, before.w}}) < 0 ? -1 : 1;
     if (sign * rotation.w < MIN_QUATERNION_W)

@@ -58,7 +58,7 @@ float channel_bits(const Track *track, const Channel *channel) {
             bits += BITS_PER_DOUBLING * fast_log2(1 + (float)llabs(residual));
         }
     }
-    int from_default = abs(channel->coefficients[0] - LOPEI_USUAL_SLOPE) + 1;
+    int from_default = abs(channel->coefficients[0] - LOPEI_DEFAULT_SLOPE) + 1;
     return bits + fast_log2((float)(from_default * (abs(channel->coefficients[1]) + 1)));
 }
 
@@ -140,7 +140,7 @@ float cost_in_bits(const ValueCost *cost, int move) {
 
 void write_channel_table(Writer *writer, const Track *track) {
     for (int v = 0; track->references && v < track->count / track->width; v++)
-        write_number(writer, LOPEI_FIELD_LEADER, track->references[v]);
+        write_number(writer, LOPEI_FIELD_REFERENCE, track->references[v]);
     int mode = LOPEI_CHANNEL_ZERO, exponent = 0;
     for (int c = 0; c < track->count; c++) {
         const Channel *channel = &track->channels[c];
@@ -153,7 +153,7 @@ void write_channel_table(Writer *writer, const Track *track) {
         if (mode == LOPEI_CHANNEL_CONSTANT) {
             write_signed(writer, LOPEI_FIELD_FIRST_VALUE, channel->values[0]);
         } else {
-            write_signed(writer, LOPEI_FIELD_SLOPE, channel->coefficients[0] - LOPEI_USUAL_SLOPE);
+            write_signed(writer, LOPEI_FIELD_SLOPE, channel->coefficients[0] - LOPEI_DEFAULT_SLOPE);
             write_signed(writer, LOPEI_FIELD_SLOPE + 1, channel->coefficients[1]);
         }
     }
@@ -168,7 +168,7 @@ void write_frame(Writer *writer, const Track *track, int frame, lopei_channel *s
         if (age == 0)
             states[c] = (lopei_channel){
                 .slopes = {(int8_t)channel->coefficients[0], (int8_t)channel->coefficients[1]}};
-        int64_t residual = (int64_t)channel->values[frame] - lopei_expected_value(&states[c]);
+        int64_t residual = (int64_t)channel->values[frame] - lopei_predict_value(&states[c]);
         write_signed(writer, lopei_residual_field(&states[c], age), residual);
         if (!writer->overflowed)
             lopei_advance_channel(&states[c], (int32_t)residual, age);

@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "scene/gait.h"
 
-#include "format/reader.h"
+#include "format/sections.h"
+
 #include <string.h>
 
 enum { SNIFF_SIZE = 64 }; // bytes
@@ -27,16 +28,12 @@ bool is_packed(Bytes file) {
 }
 
 // Only such a string gives its joints axes of their own, which is to say a rotation step.
-bool has_room_for_scales(Bytes string) {
-    enum { COUNTS = 8 };
+bool string_has_joint_scales(Bytes string) {
     lopei_reader reader = {0};
     lopei_open_file(&reader, string.data, string.size);
     lopei_open_section(&reader, LOPEI_SECTION_CHARACTER);
-    for (int i = 0; i < COUNTS; i++)
-        lopei_read_number(&reader, LOPEI_FIELD_GENERAL, LOPEI_MAX_NUMBER);
-    lopei_read_real(&reader); // the height
-    lopei_read_real(&reader); // the unit
-    return lopei_read_real(&reader) > 0;
+    lope_character header = {0};
+    return lopei_read_character_header(&reader, &header).rotation_step > 0;
 }
 
 // The format's limits are wider than a scene's.

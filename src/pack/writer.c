@@ -10,7 +10,7 @@ static void add_digit(Writer *writer, uint32_t digit) {
 }
 
 static void add_checked_digit(Writer *writer, uint32_t digit) {
-    writer->check = lopei_check_digit(writer->check, digit);
+    writer->check = lopei_update_checksum(writer->check, digit);
     add_digit(writer, digit);
 }
 
@@ -81,7 +81,7 @@ void end_section(Writer *writer, int kind) {
 
 // Renormalises the range, and returns the width of one of `count` equal parts of it.
 static uint64_t divide_range(Writer *writer, uint64_t count) {
-    for (; writer->range < LOPEI_LEAST_RANGE; writer->range *= writer->radix)
+    for (; writer->range < LOPEI_MIN_RANGE; writer->range *= writer->radix)
         buffer_byte(&writer->digits, 0);
     return writer->range / count;
 }

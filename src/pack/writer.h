@@ -14,7 +14,7 @@ typedef struct Writer {
     // The open section.
     Buffer digits; // the low end of the coder's range
     uint64_t range;
-    lopei_tallies tallies;
+    lopei_level_counts tallies;
     const char *last_name;
 } Writer;
 

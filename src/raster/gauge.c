@@ -86,7 +86,7 @@ static void gauge_gait(const Canvas *canvas, const Viewer *viewer) {
     int hundredths = (int)(fast_clamp(walker->blend, 0, cycles) * 100 + 0.5f);
     int lower = hundredths / 100, percent = hundredths % 100;
     char speed[32], blend[160];
-    snprintf(speed, sizeof speed, "%.*f m/s", viewer->shot.height < 0.5f ? 2 : 1, walker->speed);
+    snprintf(speed, sizeof speed, "%.*f m/s", viewer->job.height < 0.5f ? 2 : 1, walker->speed);
     if (walker->clip != LOPE_NONE)
         snprintf(blend, sizeof blend, "%s", lope_get_clip(viewer->character, walker->clip).name);
     else if (percent == 0)

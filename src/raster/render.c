@@ -169,7 +169,7 @@ static void draw_mesh(const Renderer *renderer, const Canvas *canvas, const Rend
         lopei_add(lopei_add(lopei_scale(view->forward, -0.75f), lopei_scale(view->right, -0.5f)),
                   lopei_scale(view->up, 0.433f));
     lights.eye = lopei_scale(view->forward, -1);
-    lights.half_vector = lopei_unit(lopei_add(lights.fill_light, lights.eye));
+    lights.half_vector = lopei_normalise(lopei_add(lights.fill_light, lights.eye));
     lope_compute_normals(&job->figure, job->positions, renderer->normals);
     for (int i = 0; i < job->figure.vertex_count; i++) {
         ScreenVertex *vertex = &renderer->projected[i];

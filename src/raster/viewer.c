@@ -44,8 +44,8 @@ static lope_vec3 joint_position(const Viewer *viewer, uint32_t joint) {
 // Forward kinematics and skinning: fills `model` and `points`.
 static void update_points(Viewer *viewer) {
     lope_model_matrices(viewer->pose, viewer->model);
-    if (viewer->shot.figure.lines == viewer->bones) {
-        for (int joint = 0; joint < viewer->shot.figure.vertex_count; joint++)
+    if (viewer->job.figure.lines == viewer->bones) {
+        for (int joint = 0; joint < viewer->job.figure.vertex_count; joint++)
             viewer->points[joint] = joint_position(viewer, (uint32_t)joint);
         return;
     }
@@ -55,7 +55,7 @@ static void update_points(Viewer *viewer) {
 
 static void frame_points(Viewer *viewer) {
     viewer->framing =
-        opening_framing(viewer->points, viewer->shot.figure.vertex_count, viewer->shot.height);
+        opening_framing(viewer->points, viewer->job.figure.vertex_count, viewer->job.height);
 }
 
 // Finds the floor and the framing for the clip, or for the bind pose if there is none.
@@ -64,11 +64,11 @@ static void frame_clip(Viewer *viewer) {
     for (int i = FLOOR_POSES - 1; i >= 0; i--) {
         lope_sample(viewer->pose, viewer->clip, duration * i / FLOOR_POSES, LOPE_IN_PLACE);
         update_points(viewer);
-        for (int point = 0; point < viewer->shot.figure.vertex_count; point++)
+        for (int point = 0; point < viewer->job.figure.vertex_count; point++)
             lowest = fast_min(viewer->points[point].y, lowest);
     }
     frame_points(viewer);
-    viewer->shot.floor = floor_for(viewer->framing.size, lowest);
+    viewer->job.floor = floor_for(viewer->framing.size, lowest);
 }
 
 void viewer_init(Viewer *viewer, const lope_character *character, void *memory, int samples) {
@@ -87,7 +87,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
     viewer->spare = lope_pose_init(character, poses + pose_size, pose_size);
 
     float height = lope_height(character);
-    viewer->shot = (RenderJob){.figure = figure, .positions = viewer->points, .height = height};
+    viewer->job = (RenderJob){.figure = figure, .positions = viewer->points, .height = height};
     for (int joint = 0; joint < joints; joint++)
         viewer->bones[joint] = bone_line(joint, lope_joint_parent(character, joint), height);
 
@@ -96,7 +96,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
         lope_walker_pose(&viewer->walker, viewer->pose, NULL);
         update_points(viewer);
         frame_points(viewer);
-        viewer->shot.floor = floor_for(viewer->framing.size, 0);
+        viewer->job.floor = floor_for(viewer->framing.size, 0);
     } else {
         viewer->clip = lope_clip_count(character) > 0 ? 0 : LOPE_NONE;
         frame_clip(viewer);
@@ -145,7 +145,7 @@ float viewer_speed(const Viewer *viewer, float push) {
            (fastest - walk) * (fast_min(push, PUSH_RUN) - PUSH_WALK) / (PUSH_RUN - PUSH_WALK);
 }
 
-static void steer(Viewer *viewer, Controls controls, float seconds) {
+static void steer(Viewer *viewer, ViewerControls controls, float seconds) {
     View level = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
     lope_vec3 wanted = lopei_add(lopei_scale(level.right, controls.right),
                                  lopei_scale(level.forward, controls.away));
@@ -159,7 +159,7 @@ static void steer(Viewer *viewer, Controls controls, float seconds) {
         lopei_add(viewer->followed, lopei_scale(behind, seconds / (seconds + CAMERA_LAG)));
 }
 
-void viewer_update(Viewer *viewer, Controls controls, float seconds) {
+void viewer_update(Viewer *viewer, ViewerControls controls, float seconds) {
     float direction = viewer->direction - controls.turn;
     viewer->direction = direction - 360 * floorf(direction / 360);
     viewer->pitch = fast_clamp(viewer->pitch + controls.tilt, MIN_PITCH, MAX_PITCH);
@@ -189,15 +189,15 @@ static Orbit pose_clip(Viewer *viewer) {
     update_points(viewer);
     lope_vec3 travelled =
         lope_root_motion(viewer->character, viewer->clip, 0, viewer->clip_time, LOPE_LOOP);
-    viewer->shot.floor.origin.x = -travelled.x;
-    viewer->shot.floor.origin.z = -travelled.z;
-    return opening_orbit(&viewer->framing, viewer->points, viewer->shot.figure.vertex_count);
+    viewer->job.floor.origin.x = -travelled.x;
+    viewer->job.floor.origin.z = -travelled.z;
+    return opening_orbit(&viewer->framing, viewer->points, viewer->job.figure.vertex_count);
 }
 
 // Fades the picture, and draws the skeleton over it.
 static void draw_skeleton(const Viewer *viewer, const Canvas *canvas) {
     canvas_fade(canvas, SKY_COLOUR, 0.45f);
-    View view = canvas_view(&viewer->shot, canvas);
+    View view = canvas_view(&viewer->job, canvas);
     // Bones first, then every joint on top of them.
     for (int joints = 0; joints <= 1; joints++) {
         for (int i = 0; i < lope_joint_count(viewer->character); i++) {
@@ -218,8 +218,8 @@ void viewer_draw(Viewer *viewer, const Canvas *canvas) {
     orbit.direction = viewer->direction;
     orbit.pitch = viewer->pitch;
     orbit.distance *= viewer->distance;
-    aim_camera(&viewer->shot, orbit);
-    render(&viewer->renderer, canvas, &viewer->shot);
+    aim_camera(&viewer->job, orbit);
+    render(&viewer->renderer, canvas, &viewer->job);
     if (viewer->shows_skeleton)
         draw_skeleton(viewer, canvas);
 }

@@ -7,25 +7,25 @@
 #include "raster/render.h"
 
 // A larger window or page is drawn at this many pixels, and stretched.
-enum { MOST_PIXELS = 1600 * 1200 };
+enum { MAX_VIEWER_PIXELS = 1600 * 1200 };
 
 // How far to push the stick for each gait. Any push between gives a speed between.
 #define PUSH_WALK 0.4f
 #define PUSH_JOG 0.7f
 #define PUSH_RUN 1.0f
 
-// How a window or a page turns its input into Controls.
+// How a window or a page turns its input into ViewerControls.
 #define STICK_DEAD_ZONE 0.15f         // of a gamepad stick's travel
 #define ORBIT_DEGREES_A_PIXEL 0.35f   // of a drag
 #define ORBIT_DEGREES_A_SECOND 140.0f // at a full push of the camera's stick
 #define WHEEL_ZOOM 0.1f               // for a notch of the wheel
 #define MAX_FRAME_SECONDS 0.25f       // a longer frame counts as this long: the window was hidden
 
-typedef struct Controls {
+typedef struct ViewerControls {
     float right, away; // the stick, as the camera sees it; a push longer than 1 counts as 1
     float turn, tilt;  // degrees that the view swings right and up in this step
     float zoom;        // the fraction by which the camera comes closer in this step
-} Controls;
+} ViewerControls;
 
 typedef struct Viewer {
     // These may be changed at any time.
@@ -40,7 +40,7 @@ typedef struct Viewer {
     int clip;           // the one chosen last, or LOPE_NONE
     double clip_time;   // seconds; without a gait
 
-    RenderJob shot;
+    RenderJob job;
     Framing framing;
     lope_vec3 followed; // the walker's position, smoothed, for the camera to follow
     lope_pose *pose, *spare;
@@ -60,7 +60,7 @@ void viewer_take_over(Viewer *viewer, const Viewer *from);
 // Plays a clip: once over a gait, or else looping. Numbers wrap, so that one more than the
 // last is the first.
 void viewer_play(Viewer *viewer, int clip);
-void viewer_update(Viewer *viewer, Controls controls, float seconds);
+void viewer_update(Viewer *viewer, ViewerControls controls, float seconds);
 void viewer_draw(Viewer *viewer, const Canvas *canvas);
 
 // The speed in metres a second that a push of the stick asks for.

@@ -72,7 +72,7 @@ static void points_extrapolate(FramePoints *before, const FramePoints *last) {
     before->anchor = glms_vec3_lerp(before->anchor, last->anchor, 2);
 }
 
-void clip_survey(const Scene *scene, Clip *clip) {
+void clip_analyse(const Scene *scene, Clip *clip) {
     Arena arena = {0};
     Poser poser = poser_new(&arena, scene);
     FramePoints samples[4], *first = samples, *second = samples + 1, *next = samples + 2,
@@ -106,7 +106,7 @@ static bool rows_differ(const float *rows, size_t width, int frames, float toler
     return false;
 }
 
-bool clip_scales(const Scene *scene, const Clip *clip) {
+bool clip_has_scale(const Scene *scene, const Clip *clip) {
     size_t count = clip->poses ? (size_t)clip->frame_count * (size_t)scene->joint_count : 0;
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
@@ -115,10 +115,10 @@ bool clip_scales(const Scene *scene, const Clip *clip) {
     return false;
 }
 
-bool any_motion_scales(const Scene *scene) {
-    bool scales = scene->gait && clip_scales(scene, &scene->gait->keys);
+bool scene_has_scale(const Scene *scene) {
+    bool scales = scene->gait && clip_has_scale(scene, &scene->gait->keys);
     for (int i = 0; i < scene->clip_count; i++)
-        scales = scales || clip_scales(scene, &scene->clips[i]);
+        scales = scales || clip_has_scale(scene, &scene->clips[i]);
     return scales;
 }
 

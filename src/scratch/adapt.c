@@ -91,12 +91,12 @@ static void face_front(Context *ctx, Scene *scene) {
                         : "-X");
 }
 
-bool scratch_adapt(Context *ctx, Scene *scene, Adapting options, int *faces) {
+bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces) {
     *faces = scene->mesh.triangle_count;
     if (!scene->mesh.vertex_count)
         return true;
     if (!options.is_packed) {
-        if (!options.keeps_fps && !resample_long_clips(ctx, scene))
+        if (!options.keeps_frame_rate && !resample_long_clips(ctx, scene))
             return false;
         face_front(ctx, scene);
     }

@@ -4,15 +4,15 @@
 
 #include "scene/scene.h"
 
-typedef struct Adapting {
-    bool keeps_fps; // the user chose the frame rate
-    bool is_delta;  // a delta string holds only vertices, so any rig will do
+typedef struct AdaptOptions {
+    bool keeps_frame_rate; // the user chose the frame rate
+    bool is_delta;         // a delta string holds only vertices, so any rig will do
     bool is_packed; // the input is packed already, and is changed only if Scratch could not play it
                     // at all
-} Adapting;
+} AdaptOptions;
 
 // Notes each change. The scene has its figure. Sets `faces` to as many as a frame has time for,
 // which may be fewer than the figure has.
-bool scratch_adapt(Context *ctx, Scene *scene, Adapting options, int *faces);
+bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces);
 
 #endif

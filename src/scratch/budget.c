@@ -40,7 +40,7 @@ bool budget_allows(Context *ctx, const Scene *scene) {
                         "Scratch cannot play; leave it out with --skip",
                         clip->name);
         }
-        if (clip_scales(scene, clip)) {
+        if (clip_has_scale(scene, clip)) {
             return fail(ctx, ERROR_MISMATCH,
                         "clip \"%s\" resizes joints, which Scratch plays only with --codec delta",
                         clip->name);

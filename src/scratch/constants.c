@@ -9,6 +9,7 @@
 
 #include "format/reader.h"
 #include "walker/gait.h"
+#include "walker/tuning.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -22,11 +23,11 @@ static const ScriptConstant SHARED[] = {
     {"C.TEXT_RADIX", .number = LOPEI_TEXT_RADIX},
     {"C.CHECK_DIGITS", .number = LOPEI_CHECK_DIGITS},
     {"C.CHECK_MODULUS", .number = LOPEI_CHECK_MODULUS},
-    {"C.CHECK_MULTIPLIER", .number = 257},
+    {"C.CHECK_MULTIPLIER", .number = LOPEI_CHECK_MULTIPLIER},
     {"C.LEVELS", .number = LOPEI_LEVELS},
     {"C.MIDDLE_LETTER", .number = LOPEI_MIDDLE_LETTER},
-    {"C.WIDTHS_A_HEIGHT", .number = LOPEI_WIDTHS_A_HEIGHT},
-    {"C.MIN_RANGE", .number = (double)LOPEI_LEAST_RANGE},
+    {"C.WIDTHS_A_HEIGHT", .number = LOPEI_WIDTH_STEPS},
+    {"C.MIN_RANGE", .number = (double)LOPEI_MIN_RANGE},
     {"C.SECTION_CHARACTER", .number = LOPEI_SECTION_CHARACTER},
     {"C.SECTION_GAIT", .number = LOPEI_SECTION_GAIT},
     {"C.SECTION_CLIP", .number = LOPEI_SECTION_CLIP},
@@ -54,7 +55,7 @@ static const ScriptConstant SHARED[] = {
     {"C.FIELD_MODE", .number = LOPEI_FIELD_MODE},
     {"C.FIELD_STEP", .number = LOPEI_FIELD_STEP},
     {"C.FIELD_SLOPE", .number = LOPEI_FIELD_SLOPE},
-    {"C.FIELD_REFERENCE", .number = LOPEI_FIELD_LEADER},
+    {"C.FIELD_REFERENCE", .number = LOPEI_FIELD_REFERENCE},
     {"C.FIELD_FIRST_VALUE", .number = LOPEI_FIELD_FIRST_VALUE},
     {"C.FIELD_SECOND_VALUE", .number = LOPEI_FIELD_SECOND_VALUE},
     {"C.FIELD_RESIDUAL", .number = LOPEI_FIELD_RESIDUAL},
@@ -70,9 +71,9 @@ static const ScriptConstant SHARED[] = {
     {"C.HAS_POSES", .number = LOPEI_HAS_POSES},
     {"C.HAS_POSITIONS", .number = LOPEI_HAS_POSITIONS},
     {"C.LOOP_EXACT", .number = LOPEI_LOOP_EXACT},
-    {"C.SPREAD_MEMORY", .number = 8},
+    {"C.SPREAD_MEMORY", .number = LOPEI_SPREAD_MEMORY},
     {"C.RESTART_UNIT", .number = LOPEI_RESTART_UNIT},
-    {"C.USUAL_SLOPE", .number = LOPEI_USUAL_SLOPE},
+    {"C.USUAL_SLOPE", .number = LOPEI_DEFAULT_SLOPE},
     {"C.LOOP_NONE", .number = LOOP_NONE},
     {"C.LOOP_CLOSED", .number = LOOP_CLOSED},
     {"C.LOOP_OPEN", .number = LOOP_OPEN},
@@ -86,20 +87,20 @@ static const ScriptConstant SHARED[] = {
     {"C.DELTA_HEIGHTS_A_METRE", .number = 1 / DELTA_HEIGHT_UNIT},
     {"C.DELTA_WIDTHS_A_HEIGHT", .number = 1 / DELTA_WIDTH_UNIT},
     {"C.DELTA_FPS_UNIT", .number = DELTA_FPS_UNIT},
-    {"C.ALPHABET_MAX", .number = ALPHABET_REACH},
+    {"C.ALPHABET_MAX", .number = ALPHABET_MAX_VALUE},
 
     // The gait and the walker
     {"C.METHOD_LOCKED", .number = LOPEI_METHOD_LOCKED},
     {"C.METHOD_PLAIN", .number = LOPEI_METHOD_PLAIN},
     {"C.PHASE_STEPS", .number = LOPEI_PHASE_STEPS},
-    {"C.IDLE_BELOW", .number = 0.4},
-    {"C.SETTLING_TIME", .number = 4.75},
-    {"C.SPEED_RESPONSE", .number = 0.6},
-    {"C.TURN_RESPONSE", .number = 0.5},
-    {"C.ABOUT_TURN_BIAS", .number = 0.01},
-    {"C.LEAN_STIFFNESS", .number = 14},
-    {"C.LEAN_GAIN", .number = 0.035},
-    {"C.MAX_LEAN", .number = 0.3},
+    {"C.IDLE_BELOW", .number = LOPEI_IDLE_BELOW},
+    {"C.SETTLING_TIME", .number = LOPEI_SETTLING_TIME},
+    {"C.SPEED_RESPONSE", .number = LOPEI_DEFAULT_RESPONSE},
+    {"C.TURN_RESPONSE", .number = LOPEI_DEFAULT_TURN_RESPONSE},
+    {"C.ABOUT_TURN_BIAS", .number = LOPEI_ABOUT_TURN_BIAS},
+    {"C.LEAN_STIFFNESS", .number = LOPEI_LEAN_STIFFNESS},
+    {"C.LEAN_GAIN", .number = LOPEI_LEAN_GAIN},
+    {"C.MAX_LEAN", .number = LOPEI_MAX_LEAN},
 
     // The camera
     {"C.STAGE_HEIGHT", .number = STAGE_HEIGHT},

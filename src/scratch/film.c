@@ -62,7 +62,7 @@ static const char *write_frame(Arena *arena, FilmScan *scan, const PixelRun *run
     write_count(&text, colours);
     for (int i = 1; i <= colours; i++)
         for (int shift = 16; shift >= 0; shift -= 8)
-            alphabet_write(&text, (int)(palette[i] >> shift & 0xFF) - ALPHABET_REACH);
+            alphabet_write(&text, (int)(palette[i] >> shift & 0xFF) - ALPHABET_MAX_VALUE);
     for (int i = 0; i < count; i++) {
         const uint32_t *found =
             bsearch(&runs[i].pixel, palette, (size_t)colours + 1, sizeof *palette, compare_pixels);

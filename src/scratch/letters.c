@@ -13,7 +13,7 @@ const Costume *letter_costumes(Arena *arena) {
     Costume *costumes = NEW(arena, Costume, LETTER_COSTUME_COUNT);
     for (int i = 0; i < ALPHABET_SIZE; i++) {
         Buffer name = {.arena = arena};
-        alphabet_write(&name, i - ALPHABET_REACH);
+        alphabet_write(&name, i - ALPHABET_MAX_VALUE);
         costumes[i] = (Costume){buffer_string(&name), FIGURE_SVG};
     }
     for (int i = 0; i < BASE_COSTUME_COUNT; i++) {

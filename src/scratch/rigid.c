@@ -120,7 +120,7 @@ static void bake_vertex_clips(Arena *arena, Scene *scene) {
 }
 
 void make_rigid(Context *ctx, Scene *scene) {
-    bool scales = any_motion_scales(scene), morphs = false;
+    bool scales = scene_has_scale(scene), morphs = false;
     int vertex_clips = 0;
     double points = 0;
     for (const Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {

@@ -38,7 +38,7 @@ static void drive_demo(Context *ctx, Viewer *viewer, const Canvas *canvas, Recor
     View view = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
     for (int part = 0; part < COUNT_OF(GAIT_DEMO); part++) {
         float push = GAIT_DEMO[part].push;
-        Controls along_z = {.right = view.right.z * push, .away = view.forward.z * push};
+        ViewerControls along_z = {.right = view.right.z * push, .away = view.forward.z * push};
         for (int frame = 0; frame < GAIT_DEMO[part].seconds / FRAME_SECONDS; frame++) {
             viewer_update(viewer, along_z, (float)FRAME_SECONDS);
             if (recording) {
@@ -63,8 +63,8 @@ static bool record_gait(Context *ctx, Bytes packed, const Canvas *canvas, Record
     viewer.direction = GAIT_DIRECTION;
     // The dry run leaves the feet as the demonstration ends, and shows how far it goes.
     drive_demo(ctx, &viewer, canvas, NULL);
-    viewer.shot.floor.spacing *= 2; // close grid lines flicker at a run
-    fit_floor(&viewer.shot.floor, v3(0, 0, viewer.walker.position.z));
+    viewer.job.floor.spacing *= 2; // close grid lines flicker at a run
+    fit_floor(&viewer.job.floor, v3(0, 0, viewer.walker.position.z));
     drive_demo(ctx, &viewer, canvas, recording);
     return true;
 }

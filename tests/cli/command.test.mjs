@@ -32,7 +32,7 @@ ${bend} 0 0
 test('help shows examples, and names every option that the manual does', () => {
   const help = lope('--help');
   assert.match(help, /Examples\n {2}lope make/);
-  const manual = fs.readFileSync(new URL('../../docs/command.md', import.meta.url), 'utf8');
+  const manual = fs.readFileSync(new URL('../../docs/reference/command.md', import.meta.url), 'utf8');
   for (const [option] of manual.matchAll(/--(?!name)[a-z][a-z-]+/g)) assert.ok(help.includes(option), option);
   assert.equal(lope('make', '-h'), help);
   assert.match(lope('--version'), /^lope \d+\.\d+\.\d+\n$/);

@@ -1,7 +1,7 @@
 // Stick figures, dropped parts and simplified meshes.
 #include "figure/figure.h"
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/rigs.h"
 #include "scene/poser.h"
 #include "support/support.h"

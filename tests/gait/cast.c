@@ -1,7 +1,7 @@
 // Variations on the mannequin.
 #include "gait/cast.h"
 
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "scene/motion.h"
 #include "scene/poser.h"
 
@@ -15,7 +15,7 @@ Scene cast_mannequin(Context *ctx) {
     Clip *clips = NEW(ctx->arena, Clip, CLIP_CAPACITY);
     for (int i = 0; i < scene.clip_count; i++) {
         clips[i] = scene.clips[i];
-        clip_survey(&scene, &clips[i]);
+        clip_analyse(&scene, &clips[i]);
     }
     scene.clips = clips;
     return scene;
@@ -23,7 +23,8 @@ Scene cast_mannequin(Context *ctx) {
 
 int cast_add_variant(Context *ctx, Scene *scene, int source, ClipVariant variant) {
     const MannequinClip *truth = &MANNEQUIN_CLIPS[source];
-    int joints = scene->joint_count, frames = variant.frames ? variant.frames : truth->steps + 1;
+    int joints = scene->joint_count,
+        frames = variant.frames ? variant.frames : truth->cycle_frames + 1;
     Clip clip = {.name = variant.name ? variant.name : truth->name, .frame_count = frames};
     clip.fps = MANNEQUIN_FPS * (variant.tempo ? variant.tempo : 1);
     clip.poses = NEW(ctx->arena, Transform, frames * joints);
@@ -31,19 +32,19 @@ int cast_add_variant(Context *ctx, Scene *scene, int source, ClipVariant variant
     for (int frame = 0; frame < frames; frame++) {
         int moving = clamp_int(frame, variant.held, frames - 1 - variant.held);
         int at = variant.start + (variant.backward ? frames - 1 - moving : moving);
-        int cycles = at / truth->steps;
+        int cycles = at / truth->cycle_frames;
         Transform *pose = clip.poses + frame * joints;
         for (int j = 0; j < joints; j++)
             pose[j] = variant.t_pose_first && frame == 0
                           ? scene->joints[j].rest
-                          : scene->clips[source].poses[at % truth->steps * joints + j];
+                          : scene->clips[source].poses[at % truth->cycle_frames * joints + j];
         pose->translation.z += mannequin_stride(truth) * (float)cycles;
         pose->translation.z -= variant.in_place ? truth->speed * (float)at / MANNEQUIN_FPS : 0;
         pose->translation =
             glms_vec3_add(glms_quat_rotatev(turn, pose->translation), variant.offset);
         pose->rotation = glms_quat_mul(turn, pose->rotation);
     }
-    clip_survey(scene, &clip);
+    clip_analyse(scene, &clip);
     scene->clips[scene->clip_count] = clip;
     return scene->clip_count++;
 }

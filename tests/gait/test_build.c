@@ -26,7 +26,7 @@ static void finds_true_speeds_strides_and_contacts(void **state) {
         for (int foot = LEFT; foot <= RIGHT; foot++) {
             assert_near(cycle->stances[foot].middle, foot / 2.0, 0.02);
             // Its stance leaves out the moments on the heel and on the toe tip.
-            assert_near(cycle->stances[foot].share, truth->stance - 0.05, 0.05);
+            assert_near(cycle->stances[foot].duty, truth->stance - 0.05, 0.05);
         }
     }
 }
@@ -52,7 +52,7 @@ static float gap_between(Context *ctx, Scene scene, const Gait *a, const Gait *b
 static void any_variant_of_a_cycle_gives_the_same_gait(void **state) {
     Context *ctx = *state;
     for (int source = MANNEQUIN_WALK; source <= MANNEQUIN_RUN; source++) {
-        int steps = MANNEQUIN_CLIPS[source].steps;
+        int steps = MANNEQUIN_CLIPS[source].cycle_frames;
         const ClipVariant variants[] = {
             {.name = "in place", .in_place = true},
             {.name = "facing away", .heading = (float)PI, .offset = {{3, 0.4f, -2}}},

@@ -122,8 +122,11 @@ static void planted_feet_stay_put_at_every_speed(void **state) {
 static void feet_that_are_not_children_of_legs_stay_on_their_shins(void **state) {
     Scene scene = cast_mannequin(*state);
     cast_loosen_feet(*state, &scene);
-    Actor *actor = actor_of(*state, scene, (GaitClips){NO_CLIP, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1},
-                            (GaitOptions){0});
+    Actor *actor = actor_of(
+        *state, scene,
+        (GaitClips){
+            .idle = NO_CLIP, .walk = MANNEQUIN_WALK, .runs = {MANNEQUIN_RUN}, .run_count = 1},
+        (GaitOptions){0});
     Limb leg = leg_of(actor, LEFT);
     const vec3s *joints = pose_joints(actor);
     float shin = glms_vec3_distance(joints[leg.lower], joints[leg.end]);
@@ -189,7 +192,7 @@ static void a_bounding_run_slows_without_overstriding(void **state) {
     run->stride *= 3;
     run->speed *= 3;
     for (int side = LEFT; side <= RIGHT; side++)
-        run->stances[side].share /= 3;
+        run->stances[side].duty /= 3;
     Actor *actor = actor_load(*state, scene);
     start_at(actor, RUN);
     int planted = 0;
@@ -197,7 +200,7 @@ static void a_bounding_run_slows_without_overstriding(void **state) {
         tick(actor, lope_walker_steer, 0, RUN);
         planted += actor->walker.feet[LEFT].planted;
     }
-    assert_near(planted / 600.0 * actor->walker.stride, run->stances->share * run->stride, 0.08);
+    assert_near(planted / 600.0 * actor->walker.stride, run->stances->duty * run->stride, 0.08);
 }
 
 // The least distance between the two shins.

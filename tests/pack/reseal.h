@@ -15,7 +15,7 @@ static inline void reseal(unsigned char *file, size_t size) {
         if (length + LOPEI_CHECK_DIGITS > size - at)
             return;
         for (; start < at + length; start++)
-            check = lopei_check_digit(check, file[start]);
+            check = lopei_update_checksum(check, file[start]);
         for (int shift = 8 * (LOPEI_CHECK_DIGITS - 1); shift >= 0; shift -= 8)
             file[start++] = (unsigned char)(check >> shift);
     }

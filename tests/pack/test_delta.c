@@ -39,7 +39,7 @@ static void every_number_reads_back(void **state) {
     for (int number = -300; number <= 300; number++) {
         size_t before = text.size;
         alphabet_write(&text, number);
-        if (number >= -ALPHABET_REACH && number <= ALPHABET_REACH)
+        if (number >= -ALPHABET_MAX_VALUE && number <= ALPHABET_MAX_VALUE)
             assert_int_equal(text.size - before, number < -26 || number > 26 ? 2 : 1);
     }
     const char *at = buffer_string(&text);

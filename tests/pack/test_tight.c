@@ -3,7 +3,7 @@
 #include "pack/pack.h"
 #include "pack/worm.h"
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "scene/poser.h"
 #include "support/support.h"
 

@@ -25,9 +25,7 @@ test('the search finds a cycle, and takes a diamond for none', () => {
 });
 
 test('no headers include each other', () => {
-  // lope.h ends by including the other public headers, and each of those can also be included alone.
-  const needed = file => (file === 'runtime/include/lope.h' ? [] : includesOf(file));
-  assert.deepEqual(cyclesIn(new Map(allSources.map(file => [file, needed(file)]))), []);
+  assert.deepEqual(cyclesIn(new Map(allSources.map(file => [file, includesOf(file)]))), []);
 });
 
 test('no files call each other', () => {

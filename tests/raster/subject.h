@@ -6,7 +6,7 @@
 #include "gait/build.h"
 #include "pack/pack.h"
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "scene/motion.h"
 #include "support/support.h"
 
@@ -18,9 +18,12 @@ static inline Scene subject(Context *ctx, int wanted) {
     scene.height = MANNEQUIN_HEIGHT;
     assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
     for (int i = 0; i < scene.clip_count; i++)
-        clip_survey(&scene, &scene.clips[i]);
+        clip_analyse(&scene, &scene.clips[i]);
     if (wanted & SUBJECT_GAIT) {
-        GaitClips clips = {MANNEQUIN_IDLE, MANNEQUIN_WALK, {MANNEQUIN_RUN}, 1};
+        GaitClips clips = {.idle = MANNEQUIN_IDLE,
+                           .walk = MANNEQUIN_WALK,
+                           .runs = {MANNEQUIN_RUN},
+                           .run_count = 1};
         assert_ok(ctx, gait_build(ctx, &scene, &clips, (GaitOptions){0}));
         scene.clip_count = 0;
     }

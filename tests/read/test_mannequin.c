@@ -1,6 +1,6 @@
 // The mannequin is what its header says, since other tests rely on that, and moves like a person.
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "scene/poser.h"
 #include "scene/size.h"
 #include "support/support.h"
@@ -42,9 +42,9 @@ static void each_clip_ends_a_stride_on_from_its_start(void **state) {
     Poser start = poser_new(ctx->arena, &scene), end = poser_new(ctx->arena, &scene);
     for (int c = 0; c < MANNEQUIN_CLIP_COUNT; c++) {
         const MannequinClip *info = &MANNEQUIN_CLIPS[c];
-        assert_int_equal(scene.clips[c].frame_count, info->steps + 1);
+        assert_int_equal(scene.clips[c].frame_count, info->cycle_frames + 1);
         poser_seek(&start, &scene.clips[c], 0);
-        poser_seek(&end, &scene.clips[c], info->steps);
+        poser_seek(&end, &scene.clips[c], info->cycle_frames);
         for (int j = 0; j < scene.joint_count; j++)
             assert_near_point(glms_vec3_sub(poser_joint(&end, j), poser_joint(&start, j)),
                               v3(0, 0, mannequin_stride(info)), 1e-5);
@@ -60,7 +60,7 @@ static void sole(const Poser *poser, const Limb *leg, vec3s points[3]) {
 
 static void check_footfalls(Poser *poser, int clip, int side) {
     const MannequinClip *info = &MANNEQUIN_CLIPS[clip];
-    for (int frame = 0; frame < info->steps; frame++) {
+    for (int frame = 0; frame < info->cycle_frames; frame++) {
         vec3s now[3], next[3];
         poser_seek(poser, &poser->scene->clips[clip], frame);
         sole(poser, &poser->scene->body.legs[side], now);
@@ -71,10 +71,10 @@ static void check_footfalls(Poser *poser, int clip, int side) {
             least = fminf(least, glms_vec3_distance(now[i], next[i]));
             assert_that(now[i].y > -0.001f, "%s goes under the floor", info->name);
         }
-        int since_landing = (frame + side * info->steps / 2) % info->steps;
-        if (since_landing + 1 <= info->stance * info->steps)
+        int since_landing = (frame + side * info->cycle_frames / 2) % info->cycle_frames;
+        if (since_landing + 1 <= info->stance * info->cycle_frames)
             assert_that(least < 0.0005f, "%s slides at frame %d", info->name, frame);
-        else if (since_landing > info->stance * info->steps)
+        else if (since_landing > info->stance * info->cycle_frames)
             assert_that(least > 0.01f, "%s drags at frame %d", info->name, frame);
     }
 }

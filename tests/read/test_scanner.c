@@ -1,6 +1,6 @@
 // Lines, words and numbers, as people and programs write them.
 #include "read/errors.h"
-#include "read/scanner.h"
+#include "read/text/scanner.h"
 #include "support/support.h"
 
 static Scanner first_line(Context *ctx, const char *text) {

@@ -1,6 +1,6 @@
 // Body roles, on the names and the shapes that rigs come in.
 #include "read/mannequin/mannequin.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/rigs.h"
 #include "scene/poser.h"
 #include "support/support.h"
@@ -210,14 +210,14 @@ static void limbs_that_stop_at_the_knee_get_an_ankle(void **state) {
     pose[3].rotation = glms_quatv((float)PI / 2, v3(1, 0, 0));
     scene.clips = &(Clip){.frame_count = 1, .poses = pose};
     scene.clip_count = 1;
-    body_add_ends(ctx, &scene);
+    body_find_adding_ends(ctx, &scene);
     assert_limb(&scene, scene.body.legs[LEFT], "LThigh", "LShin", "LShin_end");
     Poser poser = poser_new(ctx->arena, &scene);
     poser_seek(&poser, scene.clips, 0);
     assert_near_point(poser_joint(&poser, scene.body.legs[LEFT].end), v3(0.09f, 0.3f, -0.25f),
                       0.01);
 
-    body_add_ends(ctx, &scene);
+    body_find_adding_ends(ctx, &scene);
     assert_int_equal(scene.joint_count, 7);
 }
 

@@ -1,7 +1,7 @@
 // Several inputs as one character. Each test disguises the mannequin as another download.
 #include "read/mannequin/mannequin.h"
 #include "read/sample_files.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/merge.h"
 #include "rigging/names.h"
 #include "rigging/rigs.h"

@@ -29,7 +29,7 @@ static Scene windmill(Context *ctx, int frames, float stride) {
         pose[HIPS].rotation = glms_quatv(angle, v3(1, 0, 0));
     }
     scene.height = scene_height(&scene);
-    clip_survey(&scene, scene.clips);
+    clip_analyse(&scene, scene.clips);
     return scene;
 }
 
@@ -70,7 +70,7 @@ static void a_clip_that_goes_out_and_back_stays_in_place(void **state) {
     for (int frame = 0; frame <= 10 * CYCLE; frame++)
         scene.clips->poses[3 * frame + HIPS].translation.z =
             5 * sinf((float)PI * frame / (10 * CYCLE));
-    clip_survey(&scene, scene.clips);
+    clip_analyse(&scene, scene.clips);
     clip_make_in_place(ctx->arena, &scene, scene.clips);
     for (int frame = 0; frame <= 10 * CYCLE; frame++)
         assert_near(joint_at(ctx, &scene, frame, HIPS).z, 0, 0.02);

@@ -23,11 +23,11 @@ EXPORT(open) const char *player_open(const void *file, size_t file_size) {
         status = lope_load(file, file_size, player_allocate(size), size, &character);
     if (status != LOPE_OK)
         return lope_message(status);
-    void *memory = player_allocate(viewer_size(character, MOST_PIXELS));
-    pixels = player_allocate(MOST_PIXELS * sizeof *pixels);
+    void *memory = player_allocate(viewer_size(character, MAX_VIEWER_PIXELS));
+    pixels = player_allocate(MAX_VIEWER_PIXELS * sizeof *pixels);
     if (!memory || !pixels)
         return lope_message(LOPE_ERROR_MEMORY);
-    viewer_init(&viewer, character, memory, MOST_PIXELS);
+    viewer_init(&viewer, character, memory, MAX_VIEWER_PIXELS);
     return NULL;
 }
 
@@ -37,7 +37,7 @@ EXPORT(open) const char *player_open(const void *file, size_t file_size) {
         return value;                                                                              \
     }
 
-EXPORT_CONSTANT(maxPixels, MOST_PIXELS)
+EXPORT_CONSTANT(maxPixels, MAX_VIEWER_PIXELS)
 EXPORT_CONSTANT(pushWalk, PUSH_WALK)
 EXPORT_CONSTANT(pushJog, PUSH_JOG)
 EXPORT_CONSTANT(pushRun, PUSH_RUN)
@@ -50,7 +50,8 @@ EXPORT_CONSTANT(maxFrameSeconds, MAX_FRAME_SECONDS)
 EXPORT(update)
 void player_update(float right, float away, float turn, float tilt, float zoom, float seconds) {
     viewer_update(
-        &viewer, (Controls){.right = right, .away = away, .turn = turn, .tilt = tilt, .zoom = zoom},
+        &viewer,
+        (ViewerControls){.right = right, .away = away, .turn = turn, .tilt = tilt, .zoom = zoom},
         seconds);
 }
 

@@ -4,7 +4,7 @@
 #include "figure/select.h"
 #include "figure/stick/hierarchy.h"
 #include "figure/stick/shapes.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 
 // Bones would show nothing of a clip that moves the vertices themselves.
 static bool moves_by_joints(const Scene *scene) {

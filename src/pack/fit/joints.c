@@ -298,7 +298,7 @@ static void sweep_frames(Arena *arena, StepPlanner *planner, double work) {
 
 bool fit_joints(Arena *arena, const ClipFit *fit, ErrorScope scope, Track *track) {
     int joints = fit->rig->quantized.joint_count;
-    int width = clip_scales(fit->rig->source, fit->clip) ? MAX_JOINT_CHANNELS : SCALE_SLOT;
+    int width = clip_has_scale(fit->rig->source, fit->clip) ? MAX_JOINT_CHANNELS : SCALE_SLOT;
     *track = track_new(arena, joints, width, fit->frame_count, fit->restart_interval);
 
     Arena work = {0};

@@ -176,7 +176,8 @@ void points_pose(ErrorPoints *points, const float *channels, int width, mat4s *w
     const Scene *quantized = &points->rig->quantized;
     for (int j = 0; j < quantized->joint_count; j++, channels += width) {
         Transform local = quantized->joints[j].rest;
-        lope_quat rotation = lopei_rotation_of((lope_vec3){channels[3], channels[4], channels[5]});
+        lope_quat rotation =
+            lopei_rotation_from_mrp((lope_vec3){channels[3], channels[4], channels[5]});
         local.translation =
             glms_vec3_add(local.translation, v3(channels[0], channels[1], channels[2]));
         local.rotation = glms_quat_mul(local.rotation,

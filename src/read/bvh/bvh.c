@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "read/bvh/rest_pose.h"
-#include "read/scanner.h"
+#include "read/text/scanner.h"
 
 #include <string.h>
 

@@ -5,9 +5,9 @@
 #include "read/mannequin/clips.h"
 
 const MannequinClip MANNEQUIN_CLIPS[MANNEQUIN_CLIP_COUNT] = {
-    [MANNEQUIN_IDLE] = {.name = "idle", .steps = 90, .speed = 0, .stance = 1},
-    [MANNEQUIN_WALK] = {.name = "walk", .steps = 32, .speed = 1.3f, .stance = 0.6f},
-    [MANNEQUIN_RUN] = {.name = "run", .steps = 22, .speed = 3.6f, .stance = 0.3f},
+    [MANNEQUIN_IDLE] = {.name = "idle", .cycle_frames = 90, .speed = 0, .stance = 1},
+    [MANNEQUIN_WALK] = {.name = "walk", .cycle_frames = 32, .speed = 1.3f, .stance = 0.6f},
+    [MANNEQUIN_RUN] = {.name = "run", .cycle_frames = 22, .speed = 3.6f, .stance = 0.3f},
 };
 
 // Lengths are in metres, angles in degrees, and times are phases of the left leg's cycle.
@@ -297,11 +297,11 @@ static MannequinPose pose_at(const MannequinClip *clip, const MannequinStyle *st
 
 Clip mannequin_clip(Arena *arena, const Joint *joints, int which) {
     const MannequinClip *info = &MANNEQUIN_CLIPS[which];
-    Clip clip = {.name = info->name, .frame_count = info->steps + 1, .fps = MANNEQUIN_FPS};
+    Clip clip = {.name = info->name, .frame_count = info->cycle_frames + 1, .fps = MANNEQUIN_FPS};
     clip.poses = NEW(arena, Transform, clip.frame_count * MANNEQUIN_JOINTS);
     for (int frame = 0; frame < clip.frame_count; frame++) {
         MannequinPose pose =
-            pose_at(info, &STYLES[which], (float)(frame % info->steps) / info->steps);
+            pose_at(info, &STYLES[which], (float)(frame % info->cycle_frames) / info->cycle_frames);
         Transform *local = clip.poses + frame * MANNEQUIN_JOINTS;
         for (int j = 0; j < MANNEQUIN_JOINTS; j++) {
             versors parent = j == HIPS ? glms_quat_identity() : pose.rotations[joints[j].parent];

@@ -11,9 +11,9 @@
 // right at 0.5; each then stays down for `stance`, during which its heel, ball or toe tip is still.
 typedef struct MannequinClip {
     const char *name;
-    int steps;    // frames per cycle; the clip has one more, the first again a stride ahead
-    float speed;  // metres a second along +Z
-    float stance; // the fraction of the cycle for which each foot is down
+    int cycle_frames; // frames per cycle; the clip has one more, the first again a stride ahead
+    float speed;      // metres a second along +Z
+    float stance;     // the fraction of the cycle for which each foot is down
 } MannequinClip;
 
 enum { MANNEQUIN_IDLE, MANNEQUIN_WALK, MANNEQUIN_RUN, MANNEQUIN_CLIP_COUNT };
@@ -21,7 +21,7 @@ extern const MannequinClip MANNEQUIN_CLIPS[MANNEQUIN_CLIP_COUNT];
 
 // The metres covered in a cycle.
 static inline float mannequin_stride(const MannequinClip *clip) {
-    return clip->speed * (float)clip->steps / MANNEQUIN_FPS;
+    return clip->speed * (float)clip->cycle_frames / MANNEQUIN_FPS;
 }
 
 // A skinned, coloured body in a T-pose on y = 0, facing +Z, with Mixamo's joint names less their

@@ -2,7 +2,7 @@
 #ifndef LOPE_READ_OBJ_PARSE_H
 #define LOPE_READ_OBJ_PARSE_H
 
-#include "read/scanner.h"
+#include "read/text/scanner.h"
 #include "scene/scene.h"
 
 typedef struct ObjCorner {

@@ -1,5 +1,5 @@
 // Finds a body: the limbs by name or by shape, and then the trunk that joins them.
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 
 #include "rigging/body/guess.h"
 
@@ -141,7 +141,7 @@ bool body_find(Context *ctx, Scene *scene, const char *const *overrides, int ove
     return ok;
 }
 
-void body_add_ends(Context *ctx, Scene *scene) {
+void body_find_adding_ends(Context *ctx, Scene *scene) {
     Arena scratch = {0};
     BindSkeleton skeleton = measure_skeleton(&scratch, scene);
     Body body = guess_limbs(&scratch, &skeleton);

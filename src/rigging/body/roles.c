@@ -1,5 +1,5 @@
 // Names the roles of a body, and applies the user's ROLE=JOINT overrides.
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 
 #include "base/buffer.h"
 #include "base/text.h"

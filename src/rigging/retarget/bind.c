@@ -2,7 +2,7 @@
 #include "rigging/retarget/retarget.h"
 
 #include "base/text.h"
-#include "rigging/body.h"
+#include "rigging/body/body.h"
 #include "rigging/names.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // Writes a character as binary glTF 2.0: its nodes here, and the rest in the files beside this one.
-#include "write/glb.h"
+#include "write/glb/glb.h"
 
 #include "base/text.h"
 #include "write/glb/figure.h"

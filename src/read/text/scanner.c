@@ -1,5 +1,5 @@
 // Splits text into lines, words and numbers.
-#include "read/scanner.h"
+#include "read/text/scanner.h"
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 // Works out which joint is the hips, the head, the left knee and so on.
-#ifndef LOPE_RIGGING_BODY_H
-#define LOPE_RIGGING_BODY_H
+#ifndef LOPE_RIGGING_BODY_BODY_H
+#define LOPE_RIGGING_BODY_BODY_H
 
 #include "scene/scene.h"
 
@@ -11,7 +11,7 @@ bool body_find(Context *ctx, Scene *scene, const char *const *overrides, int ove
 
 // As body_find with no overrides, for a source file. It first appends a joint at the far end of
 // each forearm or shin that has none, to be the wrist or the ankle.
-void body_add_ends(Context *ctx, Scene *scene);
+void body_find_adding_ends(Context *ctx, Scene *scene);
 
 // The roles in turn, for listing: "hips", "spine", ..., "left-shoulder", ..., "right-toe".
 enum { ROLE_COUNT = 26 };

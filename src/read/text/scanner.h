@@ -7,8 +7,8 @@
 //
 // Only scan_line() leaves a line. A word that starts with # ends it, and a backslash at its end
 // joins the next to it.
-#ifndef LOPE_READ_SCANNER_H
-#define LOPE_READ_SCANNER_H
+#ifndef LOPE_READ_TEXT_SCANNER_H
+#define LOPE_READ_TEXT_SCANNER_H
 
 #include "base/context.h"
 

@@ -1,6 +1,6 @@
 // Writes a character as binary glTF 2.0, for engines and modelling tools.
-#ifndef LOPE_WRITE_GLB_H
-#define LOPE_WRITE_GLB_H
+#ifndef LOPE_WRITE_GLB_GLB_H
+#define LOPE_WRITE_GLB_GLB_H
 
 #include "base/buffer.h"
 #include "scene/scene.h"
