@@ -88,7 +88,10 @@ uint32_t text_next(const char **text) {
     const uint8_t *at = (const uint8_t *)*text;
     if (!*at)
         return 0;
-    uint32_t c = next_utf8(&at, at + strnlen(*text, 4));
+    const uint8_t *end = at + 1;
+    while (*end && end < at + 4)
+        end++;
+    uint32_t c = next_utf8(&at, end);
     *text = (const char *)at;
     return c;
 }

@@ -214,8 +214,8 @@ static void a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it(void **state) {
     for (int i = 0; i < scene.mesh.first_influence[1]; i++)
         scene.mesh.influences[i].joint = leg.end;
     const Gait *stiff = build(*state, &scene, ALL_THREE, (GaitOptions){0});
-    assert_true(flexible->plan.cycles->stances[LEFT].leaving > 0.5f);
-    assert_near(stiff->plan.cycles->stances[LEFT].leaving, 0.2, 0.05);
+    assert_true(flexible->plan.cycles->stances[LEFT].lift_off_pitch > 0.5f);
+    assert_near(stiff->plan.cycles->stances[LEFT].lift_off_pitch, 0.2, 0.05);
 }
 
 static void a_foot_that_never_rests_is_planted_much_as_modelled(void **state) {
