@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Debian's names. COMMAND:PACKAGE is satisfied by any such command on the PATH.
 BUILD_PACKAGES=(cc:gcc c++:g++ make:make ninja:ninja-build cmake:cmake pkg-config:pkg-config
     gzip:gzip libc6-dev libcglm-dev libstb-dev libjsmn-dev libmeshoptimizer-dev libgif-dev
-    libsdl2-dev libassimp-dev clang:clang wasm-ld:lld wasi-libc libclang-rt-dev-wasm32)
+    libsdl2-dev libassimp-dev libdraco-dev clang:clang wasm-ld:lld wasi-libc libclang-rt-dev-wasm32)
 NODE_PACKAGES=(node:nodejs npm:npm)
 TEST_PACKAGES=(libcmocka-dev libclang-rt-dev git:git file:file dpkg-shlibdeps:dpkg-dev
     chromium:chromium Xvfb:xvfb xdotool:xdotool qemu-aarch64:qemu-user libc6-dev-arm64-cross

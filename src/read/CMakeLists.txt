@@ -23,6 +23,27 @@ if(LOPE_WITH_MESHOPT)
   target_link_libraries(lope_read PUBLIC ${MESHOPTIMIZER})
 endif()
 
+# The WebAssembly build imports Draco's decoder from its host too.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(draco 1.5 CONFIG QUIET)
+endif()
+option(LOPE_WITH_DRACO "Read Draco-compressed glTF, with libdraco" ${draco_FOUND})
+if(LOPE_WITH_DRACO)
+  find_package(draco 1.5 CONFIG REQUIRED)
+  # C++ is enabled in this folder alone, so the C compiler still links every program. The options
+  # of that compiler, such as its sanitizers, may not suit this one.
+  enable_language(CXX)
+  add_library(lope_draco STATIC gltf/draco_decoder.cpp)
+  set_target_properties(lope_draco PROPERTIES CXX_STANDARD 17 COMPILE_OPTIONS "-Wall;-Wextra")
+  target_include_directories(lope_draco PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  # The static library gives the decoder alone. The shared one would slow the start of every command.
+  target_link_libraries(lope_draco PRIVATE
+    $<IF:$<TARGET_EXISTS:draco::draco_static>,draco::draco_static,draco::draco>
+    ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  target_compile_definitions(lope_read PUBLIC LOPE_WITH_DRACO)
+  target_link_libraries(lope_read PRIVATE lope_draco)
+endif()
+
 # Assimp is opened only when a file needs it: loading it takes longer than reading most characters.
 if(NOT CMAKE_CROSSCOMPILING)
   find_library(ASSIMP_LIBRARY assimp)

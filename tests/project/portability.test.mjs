@@ -10,7 +10,7 @@ const STANDARD_HEADERS = `assert ctype errno float inttypes limits locale math s
   stdbool stddef stdint stdio stdlib stdnoreturn string time`.split(/\s+/).map(name => `${name}.h`);
 const LIBRARY_HEADERS = /^(cglm\/|stb\/|assimp\/|SDL|jsmn\.h|meshoptimizer\.h|gif_lib\.h|lope)/;
 // Libraries' functions, the C library's own, and two that compilers put in place of standard ones.
-const NOT_SYSTEM_CALLS = /^(meshopt_|[DE]?Gif|_|stpcpy$|bcmp$)/;
+const NOT_SYSTEM_CALLS = /^(meshopt_|draco_|[DE]?Gif|_|stpcpy$|bcmp$)/;
 
 const objects = objectsIn('runtime', 'src');
 const callsThat = isWrong => objects.flatMap(({file, uses}) =>

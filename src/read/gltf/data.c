@@ -4,13 +4,11 @@
 
 #include "base/endian.h"
 #include "base/text.h"
+#include "read/gltf/component.h"
 #include "read/gltf/meshopt.h"
 #include "read/import/linked.h"
 
 #include <stdlib.h>
-
-// An accessor's componentType.
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
 const Json *gltf_item(const Gltf *gltf, const char *list, const Json *index) {
     return json_pick(json_get(gltf->root, list), index);
@@ -104,34 +102,42 @@ typedef struct GltfLayout {
     bool normalized;
 } GltfLayout;
 
-static size_t component_size(int component) {
-    if (component == FLOAT || component == UNSIGNED_INT)
-        return 4;
-    return component < BYTE || component > UNSIGNED_SHORT ? 0 : component < SHORT ? 1 : 2;
-}
-
 static float component_at(const GltfLayout *layout, const uint8_t *at) {
     switch (layout->component) {
-    case BYTE:
+    case COMPONENT_BYTE:
         return layout->normalized ? fmaxf((int8_t)*at / 127.0f, -1) : (int8_t)*at;
-    case UNSIGNED_BYTE:
+    case COMPONENT_UNSIGNED_BYTE:
         return *at / (layout->normalized ? 255.0f : 1);
-    case SHORT:
+    case COMPONENT_SHORT:
         return layout->normalized ? fmaxf((int16_t)little_u16(at) / 32767.0f, -1)
                                   : (int16_t)little_u16(at);
-    case UNSIGNED_SHORT:
+    case COMPONENT_UNSIGNED_SHORT:
         return little_u16(at) / (layout->normalized ? 65535.0f : 1);
-    case UNSIGNED_INT:
+    case COMPONENT_UNSIGNED_INT:
         return (float)little_u32(at);
     default:
         return float_from_bits(little_u32(at));
     }
 }
 
+// Without `data` the numbers are zero.
+static bool convert_elements(Gltf *gltf, GltfLayout layout, const uint8_t *data, size_t stride,
+                             float **numbers) {
+    size_t size = component_size(layout.component);
+    if (!import_allow_bytes(gltf->import, (size_t)layout.count + 4,
+                            (size_t)layout.width * sizeof(float)))
+        return false;
+    float *out = *numbers = NEW(gltf->import->arena, float, layout.count *layout.width);
+    for (size_t e = 0; data && e < (size_t)layout.count; e++)
+        for (size_t i = 0; i < (size_t)layout.width; i++)
+            *out++ = component_at(&layout, data + e * stride + i * size);
+    return true;
+}
+
 // Reads the elements at an object's `bufferView` and `byteOffset`; without a view they are zero.
 static bool read_elements(Gltf *gltf, const Json *object, GltfLayout layout, float **numbers) {
     const Json *index = json_get(object, "bufferView");
-    size_t size = component_size(layout.component), element = size * (size_t)layout.width;
+    size_t element = component_size(layout.component) * (size_t)layout.width;
     const Json *view = gltf_item(gltf, "bufferViews", index);
     int offset = json_integer(json_get(object, "byteOffset"), 0);
     int stride = json_integer(json_get(view, "byteStride"), 0);
@@ -144,14 +150,8 @@ static bool read_elements(Gltf *gltf, const Json *object, GltfLayout layout, flo
     if (index->kind && layout.count &&
         (uint64_t)offset + (uint64_t)stride * (uint64_t)(layout.count - 1) + element > bytes.size)
         return gltf_damaged(gltf, "an accessor has a count larger than its data");
-    if (!import_allow_bytes(gltf->import, (size_t)layout.count + 4,
-                            (size_t)layout.width * sizeof(float)))
-        return false;
-    float *out = *numbers = NEW(gltf->import->arena, float, layout.count *layout.width);
-    for (size_t e = 0; bytes.data && e < (size_t)layout.count; e++)
-        for (size_t at = 0; at < element; at += size)
-            *out++ = component_at(&layout, bytes.data + offset + e * (size_t)stride + at);
-    return true;
+    const uint8_t *first = bytes.data && layout.count ? bytes.data + offset : NULL;
+    return convert_elements(gltf, layout, first, (size_t)stride, numbers);
 }
 
 static bool apply_sparse(Gltf *gltf, const Json *sparse, GltfLayout layout, float *numbers) {
@@ -175,27 +175,53 @@ static bool apply_sparse(Gltf *gltf, const Json *sparse, GltfLayout layout, floa
     return true;
 }
 
+int gltf_width(const Json *accessor) {
+    static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
+    for (int width = 1; width < COUNT_OF(types); width++)
+        if (types[width] && !strcmp(types[width], json_string(json_get(accessor, "type"))))
+            return width;
+    return 0;
+}
+
+// NULL for an accessor that was not compressed.
+static const GltfUnpacked *find_unpacked(const Gltf *gltf, const Json *index) {
+    if (!gltf->unpacked || !gltf_item(gltf, "accessors", index)->kind)
+        return NULL;
+    const GltfUnpacked *unpacked = &gltf->unpacked[json_integer(index, 0)];
+    return unpacked->source ? unpacked : NULL;
+}
+
 size_t gltf_count(const Gltf *gltf, const Json *index) {
+    const GltfUnpacked *unpacked = find_unpacked(gltf, index);
+    if (unpacked)
+        return unpacked->count;
     return (size_t)max_int(json_integer(json_get(gltf_item(gltf, "accessors", index), "count"), 0),
                            0);
 }
 
 bool gltf_read_accessor(Gltf *gltf, const Json *index, int width, GltfElements *elements) {
-    static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
     *elements = (GltfElements){.width = width};
     if (!index->kind)
         return true;
     const Json *accessor = gltf_item(gltf, "accessors", index);
     const Json *sparse = json_get(accessor, "sparse");
     GltfLayout layout = {.component = json_integer(json_get(accessor, "componentType"), 0),
+                         .width = gltf_width(accessor),
                          .count = json_integer(json_get(accessor, "count"), -1),
                          .normalized = json_number(json_get(accessor, "normalized"), 0) != 0};
-    for (int w = width; w < COUNT_OF(types); w++)
-        if (types[w] && !strcmp(types[w], json_string(json_get(accessor, "type"))))
-            layout.width = w;
+    const GltfUnpacked *unpacked = find_unpacked(gltf, index);
+    if (unpacked)
+        layout = (GltfLayout){.component = unpacked->component,
+                              .width = unpacked->width,
+                              .count = (int)unpacked->count,
+                              .normalized = layout.normalized};
+    if (layout.width < width)
+        return gltf_damaged(gltf, "an accessor has a wrong type, count or offset");
+    size_t element = component_size(layout.component) * (size_t)layout.width;
     float *numbers;
-    if (!read_elements(gltf, accessor, layout, &numbers) ||
-        (sparse->kind && !apply_sparse(gltf, sparse, layout, numbers)))
+    bool read = unpacked ? convert_elements(gltf, layout, unpacked->data, element, &numbers)
+                         : read_elements(gltf, accessor, layout, &numbers);
+    if (!read || (sparse->kind && !apply_sparse(gltf, sparse, layout, numbers)))
         return false;
     *elements = (GltfElements){numbers, layout.count, layout.width};
     return true;

@@ -21,6 +21,14 @@ typedef struct GltfMorphRange {
     int first, count;
 } GltfMorphRange;
 
+// The elements of an accessor that has no view, as they came out of a compressed mesh.
+typedef struct GltfUnpacked {
+    const uint8_t *source; // the compressed data; NULL for any other accessor
+    uint8_t *data;
+    size_t count;
+    int component, width;
+} GltfUnpacked;
+
 typedef struct Gltf {
     Import *import;
     const Source *source;
@@ -31,6 +39,7 @@ typedef struct Gltf {
     GltfMaterial *materials;
     GltfImage *images;
     GltfMorphRange *morph_channels; // per node
+    GltfUnpacked *unpacked;         // per accessor; NULL if no mesh is compressed
 } Gltf;
 
 // An accessor's elements as floats, which hold every index below the limits exactly.
@@ -50,6 +59,8 @@ const Json *gltf_extension(const Json *object, const char *name);
 // The bytes behind a URI or a buffer view.
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes);
 bool gltf_read_view(Gltf *gltf, const Json *index, Bytes *bytes);
+// The numbers in each of an accessor's elements; 0 for a type that is never read.
+int gltf_width(const Json *accessor);
 // The count that an accessor claims, to check against a limit before reading it.
 size_t gltf_count(const Gltf *gltf, const Json *index);
 // Reads an accessor whose elements have at least `width` numbers. No index gives no elements.

@@ -3,6 +3,7 @@
 
 #include "base/endian.h"
 #include "base/text.h"
+#include "read/gltf/draco.h"
 #include "read/gltf/meshes.h"
 #include "read/import/bake.h"
 #include "read/import/tracks.h"
@@ -39,8 +40,8 @@ static bool open_container(Gltf *gltf, Bytes *json) {
 // The extensions that are read, and those that change only shading, light or the format of images.
 static bool is_known_extension(const char *name) {
     static const char *const prefixes[] = {
-        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_", "EXT_texture_",
-        "KHR_materials_",          "KHR_lights_punctual",
+        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_",  "EXT_texture_",
+        "KHR_materials_",          "KHR_lights_punctual",   DRACO_EXTENSION,
     };
     for (int i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts_any_case(name, prefixes[i]))
@@ -60,11 +61,6 @@ static bool check_requirements(const Gltf *gltf) {
                     json_string(version));
     for (int i = 0; i < required->count; i++) {
         const char *name = json_string(json_at(required, i));
-        if (!strcmp(name, "KHR_draco_mesh_compression"))
-            return fail(ctx, ERROR_UNSUPPORTED,
-                        "is compressed with Draco (%s), which is not supported; export it "
-                        "without compression",
-                        name);
         if (!is_known_extension(name))
             return fail(ctx, ERROR_UNSUPPORTED,
                         "requires the extension %.80s, which is not supported; export it without",
@@ -236,7 +232,8 @@ static bool import_gltf(Import *import, const Source *source) {
         if (!add_node(&gltf, json_at(nodes, n), &unanimated[n]))
             return false;
     TrackedNodes tracked = {unanimated, NEW(import->arena, NodeTrs, node_capacity)};
-    return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) && read_meshes(&gltf, nodes);
+    return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) &&
+           gltf_unpack_draco(&gltf) && read_meshes(&gltf, nodes);
 }
 
 bool read_gltf(Context *ctx, const Source *source, Scene *scene) {
