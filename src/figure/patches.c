@@ -1,5 +1,7 @@
-// Finds the centre, normal, area and main joint of each triangle.
+// Finds the centre, normal, area, exposure and main joint of each triangle.
 #include "figure/patches.h"
+
+#include "figure/samples.h"
 
 // Of the corners' main joints, the one with the most weight on all three.
 static int heaviest_joint(const Mesh *mesh, const uint32_t corners[3]) {
@@ -25,6 +27,7 @@ static int heaviest_joint(const Mesh *mesh, const uint32_t corners[3]) {
 
 MeshPatch *mesh_patches(Arena *arena, const Mesh *mesh) {
     MeshPatch *patches = NEW(arena, MeshPatch, mesh->triangle_count);
+    const FaceExposure *exposures = face_exposures(arena, mesh);
     for (int t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->triangles[t].corners;
         vec3s a = mesh->positions[corners[0]];
@@ -33,8 +36,11 @@ MeshPatch *mesh_patches(Arena *arena, const Mesh *mesh) {
         patches[t] = (MeshPatch){.centre = glms_vec3_muladds(glms_vec3_add(ab, ac), 1 / 3.0f, a),
                                  .normal = glms_vec3_normalize(glms_vec3_cross(ab, ac)),
                                  .area = glms_vec3_norm(glms_vec3_cross(ab, ac)) / 2,
+                                 .exposure = fmaxf(exposures[t].front, exposures[t].back),
                                  .colour = mesh->triangles[t].colour,
                                  .joint = heaviest_joint(mesh, corners)};
+        if (exposures[t].back > exposures[t].front)
+            patches[t].normal = glms_vec3_negate(patches[t].normal);
     }
     return patches;
 }

@@ -6,7 +6,8 @@
 
 typedef struct MeshPatch {
     vec3s centre, normal;
-    float area; // square metres
+    float area;     // square metres
+    float exposure; // the share of it that can be seen from outside, on the side of its normal
     uint32_t colour;
     int joint; // the one that moves it most, or NO_JOINT
 } MeshPatch;

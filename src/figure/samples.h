@@ -7,6 +7,7 @@
 typedef struct SurfaceSample {
     vec3s position, normal;
     int triangle; // that it lies on
+    bool on_back; // of a double-sided one; its normal is then the reverse of the triangle's
 } SurfaceSample;
 
 // All stand for the same area.
@@ -31,5 +32,13 @@ static inline vec3s face_cross(const vec3s *positions, const uint32_t corners[3]
 
 // Spreads `count` points evenly over a mesh, and keeps those that can be seen from outside.
 SurfaceSamples sample_surface(Arena *arena, const Mesh *mesh, int count);
+
+// The shares of a face's two sides that can be seen from outside, from 0 to 1.
+typedef struct FaceExposure {
+    float front, back; // only a double-sided face has a back
+} FaceExposure;
+
+// One per triangle.
+FaceExposure *face_exposures(Arena *arena, const Mesh *mesh);
 
 #endif

@@ -33,9 +33,10 @@ typedef struct Influence {
     float weight;
 } Influence;
 
-// Where faces came from, for --keep and --drop. Either name may be "".
+// The faces of one mesh that share a material.
 typedef struct Part {
-    const char *mesh, *material;
+    const char *mesh, *material; // their names, for --keep and --drop; either may be ""
+    bool double_sided;           // they show from behind too
 } Part;
 
 // A blend shape: at weight 1 it moves these vertices by these offsets, before skinning.
@@ -137,6 +138,10 @@ static inline int vertex_joint(const Mesh *mesh, int vertex) {
     const int *first = mesh->first_influence;
     return first && first[vertex] < first[vertex + 1] ? mesh->influences[first[vertex]].joint
                                                       : NO_JOINT;
+}
+
+static inline bool triangle_is_double_sided(const Mesh *mesh, int triangle) {
+    return mesh->triangle_parts && mesh->parts[mesh->triangle_parts[triangle]].double_sided;
 }
 
 enum { LIMBS = 4 };

@@ -34,13 +34,35 @@ static void samples_cover_the_outside_evenly_and_skip_what_is_hidden(void **stat
         assert_near(glms_vec3_dot(sample.position, sample.normal), 1 / sqrt(3), 1e-5);
         counts[sample.triangle]++;
     }
-    // A pixel exactly on an edge may fall between two triangles, and show what is behind them.
-    assert_in_range(inner, 0, SAMPLES / 500);
+    assert_int_equal(inner, 0);
     // The outer one has four fifths of the area.
     for (int face = 0; face < FACES; face++)
         assert_near(counts[face], 0.8 * SAMPLES / FACES, 2);
 }
 
+static void a_lining_just_under_the_surface_is_not_exposed(void **state) {
+    Context *ctx = *state;
+    Mesh mesh = octahedra(ctx->arena, (const float[]){1, 0.995f}, 2);
+    const FaceExposure *exposures = face_exposures(ctx->arena, &mesh);
+    for (int t = 0; t < mesh.triangle_count; t++)
+        assert_near(exposures[t].front, t < FACES, 0.03);
+}
+
+static void only_an_open_double_sided_surface_shows_its_back(void **state) {
+    Context *ctx = *state;
+    Mesh mesh = octahedra(ctx->arena, (const float[]){1}, 1);
+    mesh.parts = &(Part){.double_sided = true};
+    mesh.triangle_parts = NEW(ctx->arena, int, FACES);
+    assert_near(face_exposures(ctx->arena, &mesh)[0].back, 0, 0.03);
+    mesh.triangle_count = 1;
+    assert_near(face_exposures(ctx->arena, &mesh)[0].back, 1, 1e-3);
+    assert_int_equal(sample_surface(ctx->arena, &mesh, SAMPLES).count, 2 * SAMPLES);
+    mesh.parts->double_sided = false;
+    assert_near(face_exposures(ctx->arena, &mesh)[0].back, 0, 0);
+}
+
 int main(void) {
-    RUN_TESTS(TEST(samples_cover_the_outside_evenly_and_skip_what_is_hidden));
+    RUN_TESTS(TEST(samples_cover_the_outside_evenly_and_skip_what_is_hidden),
+              TEST(a_lining_just_under_the_surface_is_not_exposed),
+              TEST(only_an_open_double_sided_surface_shows_its_back));
 }

@@ -7,6 +7,7 @@
 
 #define LIMB_WIDTH_SCALE 0.76f // a stroke's width, as a fraction of the limb's
 #define WIDTH_STEP 0.002f      // of the height; few distinct widths pack smaller
+#define MIN_EXPOSURE 1e-4f     // so that a segment which is wholly covered still has a colour
 
 // Colour distances: within the first, colours are merged; within the second, they count as shades
 // of one material.
@@ -208,8 +209,9 @@ static bool measure_segment(const StrokeSet *strokes, const StickStyle *style, B
         out = glms_vec3_norm2(other) < glms_vec3_norm2(out) ? other : out;
         distance += patch->area * glms_vec3_norm(out);
         area += patch->area;
+        float seen_area = patch->area * fmaxf(patch->exposure, MIN_EXPOSURE);
         histogram_add(&histogram, patch->colour,
-                      patch->area * colour_weight(&strokes->scene->body, segment, patch, out));
+                      seen_area * colour_weight(&strokes->scene->body, segment, patch, out));
     }
     int bin = isfinite(distance * area) ? dominant_bin(&histogram) : -1;
     if (bin < 0)

@@ -147,7 +147,7 @@ static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
     const char *name = arena_printf(arena, "%s", from->name);
     for (int m = 0; m < from->materials.count; m++)
         mesh->parts[mesh->part_count++] =
-            (Part){name, arena_printf(arena, "%s", from->materials.items[m])};
+            (Part){.mesh = name, .material = arena_printf(arena, "%s", from->materials.items[m])};
 }
 
 static void allocate_mesh(const Bake *bake, Mesh *mesh) {
