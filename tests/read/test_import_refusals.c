@@ -59,7 +59,6 @@ static void damage_to_fbx_is_named(void **state) {
     fbx_refused(ctx, ERROR_DAMAGED, "C: \"OO\",2,1", "C: \"OO\",2,1 C: \"OO\",1,2", "cycle");
     fbx_refused(ctx, ERROR_DAMAGED, "a: 0,0,0,1", "a: nan,0,0,1", "NaN");
     fbx_refused(ctx, ERROR_DAMAGED, "a: 0,45,90", "a: 0,1.#QNAN,90", "NaN");
-    fbx_refused(ctx, ERROR_DAMAGED, "a: 1,1 }", "a: 1,inf }", "NaN");
     fbx_refused(ctx, ERROR_DAMAGED, "a: 0,1,2,-4", "a: 0,1,2,-5", "not there");
     fbx_refused(ctx, ERROR_DAMAGED, "Vertices: *12", "Vertices: *120000",
                 "count larger than the file");

@@ -130,11 +130,8 @@ static bool read_weights(const GltfPrimitive *primitive) {
             ImportWeight weight = {primitive->first_vertex + i / 4,
                                    import_index(joints.numbers[i], mesh->binds.count),
                                    weights.numbers[i]};
-            if (weight.weight == 0)
-                continue;
-            if (weight.bind < 0)
-                return gltf_damaged(primitive->gltf, "a vertex follows a joint that is not there");
-            LIST_ADD(import->arena, mesh->weights, weight);
+            if (weight.weight != 0)
+                LIST_ADD(import->arena, mesh->weights, weight);
         }
     }
     return true;

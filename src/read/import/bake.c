@@ -2,6 +2,7 @@
 #include "read/import/bake.h"
 
 #include "read/import/steps.h"
+#include "read/import/weights.h"
 
 // Whether all are below a bound that is far beyond any character, yet whose square is a finite
 // float. NaN fails too.
@@ -39,7 +40,7 @@ static bool scene_in_range(const Scene *scene) {
 
 static bool bake_import(Import *import, Scene *scene) {
     Bake bake = {.import = import, .order = import_order(import)};
-    if (!bake.order)
+    if (!bake.order || !import_mend_weights(import))
         return false;
     bake.nodes = NEW(import->arena, BakedNode, import->nodes.count + MAX_JOINTS); // with helpers
     bake_choose_joints(&bake);

@@ -28,7 +28,8 @@ typedef struct ImportBind {
 } ImportBind;
 
 typedef struct ImportWeight {
-    int vertex, bind;
+    int vertex;
+    int bind; // or -1 if the file names one that is not there
     float weight;
 } ImportWeight;
 

@@ -58,25 +58,20 @@ static int normalise_influences(Influence *given, int count, Influence *result) 
     return kept;
 }
 
-static bool add_influences(const PlacedMesh *placed, Mesh *mesh) {
+static void add_influences(const PlacedMesh *placed, Mesh *mesh) {
     const ImportMesh *from = placed->from;
     const Import *import = placed->bake->import;
     const ImportWeight *weights = from->weights.items;
     // A counting sort by vertex, after which starts[v] is where vertex v's weights begin.
     int *starts = NEW(import->arena, int, from->vertex_count + 2);
     Influence *given = NEW(import->arena, Influence, from->weights.count);
-    for (int w = 0; w < from->weights.count; w++) {
-        if (!isfinite(weights[w].weight))
-            return fail(import->ctx, ERROR_DAMAGED,
-                        "is damaged: a skin weight is NaN or infinite; export it again");
-        starts[weights[w].vertex + 2] += weights[w].weight > 0;
-    }
+    for (int w = 0; w < from->weights.count; w++)
+        starts[weights[w].vertex + 2]++;
     for (int v = 0; v < from->vertex_count; v++)
         starts[v + 2] += starts[v + 1];
     for (int w = 0; w < from->weights.count; w++) {
         int joint = bake_attached_joint(placed->bake, from->binds.items[weights[w].bind].node);
-        if (weights[w].weight > 0)
-            given[starts[weights[w].vertex + 1]++] = (Influence){joint, weights[w].weight};
+        given[starts[weights[w].vertex + 1]++] = (Influence){joint, weights[w].weight};
     }
     int attached_joint = bake_attached_joint(placed->bake, from->node);
     int *first = mesh->first_influence + placed->first_vertex;
@@ -88,7 +83,6 @@ static bool add_influences(const PlacedMesh *placed, Mesh *mesh) {
             result[count++] = (Influence){attached_joint, 1};
         first[v + 1] = first[v] + count;
     }
-    return true;
 }
 
 static const Affine *vertex_placement(const PlacedMesh *placed, int vertex) {
@@ -196,9 +190,10 @@ bool bake_mesh(Bake *bake, Mesh *mesh) {
                              .placement = bake->placements[m],
                              .first_vertex = mesh->vertex_count,
                              .skinned = NEW(import->arena, bool, from->vertex_count)};
-        if (!allow_names(bake->import, from) ||
-            (mesh->first_influence && !add_influences(&placed, mesh)))
+        if (!allow_names(bake->import, from))
             return false;
+        if (mesh->first_influence)
+            add_influences(&placed, mesh);
         add_vertices(&placed, mesh);
         add_faces(&placed, mesh);
         mesh->vertex_count += from->vertex_count;
