@@ -1,4 +1,4 @@
-// Whole files and folders, with errors that a user can act on.
+// Reads whole files and folders, with errors that a user can act on.
 #include "base/file.h"
 
 #include "base/system.h"
@@ -70,53 +70,4 @@ bool folder_list(Context *ctx, const char *path, const char ***names, int *count
     if (*count)
         qsort(*names, (size_t)*count, sizeof **names, compare_names);
     return true;
-}
-
-bool file_check_writable(Context *ctx, const char *path) {
-    const char *folder = path_folder(ctx->arena, path);
-    if (is_folder(path))
-        set_error(ctx, ERROR_FILE, "is a folder, not a file");
-    else if (!is_folder(folder))
-        set_error(ctx, ERROR_FILE, "the folder %s does not exist", folder);
-    else
-        return true;
-    return fail_in(ctx, path);
-}
-
-// Writes beside the file, under a name that nothing else has, and returns that name or NULL.
-static const char *write_draft(Context *ctx, const OutputFile *output) {
-    enum { ATTEMPTS = 1000 };
-    const char *folder = path_folder(ctx->arena, output->path), *draft = NULL;
-    FILE *file = NULL;
-    errno = EEXIST;
-    for (int i = 0; !file && errno == EEXIST && i < ATTEMPTS; i++) {
-        draft = arena_printf(ctx->arena, "%s/.lope-%d.part", folder, i);
-        file = system_create_file(draft);
-    }
-    if (!file)
-        return NULL;
-    size_t size = output->bytes.size;
-    bool written = !size || fwrite(output->bytes.data, 1, size, file) == size;
-    if (fclose(file) == 0 && written)
-        return draft;
-    int cause = errno;
-    system_remove_file(draft);
-    errno = cause;
-    return NULL;
-}
-
-bool files_write(Context *ctx, const OutputFile *files, int count) {
-    const char **drafts = NEW(ctx->arena, const char *, count);
-    int drafted = 0, replaced = 0;
-    while (drafted < count && (drafts[drafted] = write_draft(ctx, &files[drafted])))
-        drafted++;
-    while (drafted == count && replaced < count &&
-           system_replace_file(drafts[replaced], files[replaced].path))
-        replaced++;
-    if (replaced == count)
-        return true;
-    fail_with_errno(ctx, "write");
-    for (int i = replaced; i < drafted; i++)
-        system_remove_file(drafts[i]);
-    return fail_in(ctx, files[drafted < count ? drafted : replaced].path);
 }

@@ -19,10 +19,11 @@ typedef struct OutputFile {
     Bytes bytes;
 } OutputFile;
 
-// Whether a file could be made at `path`, asked before the work of making it. Errors name the file.
+// Whether `path` could be written, asked before the work of making it. Errors name the file.
 bool file_check_writable(Context *ctx, const char *path);
-// Writes all the files under temporary names, then renames them, so that a failure leaves what was
-// there before. Errors name the file.
+// Writes a draft beside each file, then renames them all, so that a failure or an interrupt leaves
+// what was there before. A file keeps its links, owner and permissions: one that no draft can stand
+// in for is written where it is. Errors name the file.
 bool files_write(Context *ctx, const OutputFile *files, int count);
 
 #endif

@@ -16,6 +16,7 @@ typedef enum FileType { FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_OTHER } FileT
 typedef struct FileStatus {
     FileType type;
     uint64_t size; // bytes
+    uint64_t name_count; // its hard links
 } FileStatus;
 
 // Of what a path leads to, through any links.
@@ -24,6 +25,11 @@ bool system_file_status(const char *path, FileStatus *status);
 bool system_link_status(const char *path, FileStatus *status);
 // Whether both paths exist and lead to one file.
 bool system_is_same_file(const char *a, const char *b);
+bool system_is_standard_output(const char *path);
+// Whether the user may write to a file that exists.
+bool system_may_write(const char *path);
+// The path that a symbolic link holds.
+const char *system_read_link(Arena *arena, const char *path);
 
 typedef LIST(const char *) FileNames;
 
@@ -33,11 +39,24 @@ bool system_list_folder(Arena *arena, const char *path, FileNames *names);
 FILE *system_open_file(const char *path);
 // Fails with EEXIST where the path is taken.
 FILE *system_create_file(const char *path);
+// Opens a pipe or a device for writing.
+FILE *system_open_stream(const char *path);
+// Gives an open file the owner and the permissions of another. False if it cannot have them all.
+bool system_copy_permissions(const char *from, FILE *to);
+// Replaces a file's bytes where they are. If there is no room for the new, it keeps the old.
+bool system_overwrite_file(const char *path, Bytes bytes);
 // Puts `from` in the place of `to` in one step, whether or not that exists.
 bool system_replace_file(const char *from, const char *to);
 void system_remove_file(const char *path);
 
 bool system_is_terminal(FILE *stream);
+
+// ---- Interrupts: Ctrl-C, a closed terminal, and other requests to stop ----
+
+// An interrupt that comes while they are held ends the process when they are released.
+void system_hold_interrupts(void);
+bool system_is_interrupted(void);
+void system_release_interrupts(void);
 
 // ---- Libraries that are loaded only when they are wanted ----
 

@@ -6,10 +6,18 @@
 #include "compile/compile.h"
 
 // Asked before the work of compiling.
-static bool check_destination(Context *ctx, const char *path, Strings inputs) {
+static bool check_destination(Context *ctx, const char *path, const Arguments *arguments) {
+    Strings inputs = arguments->compile.inputs, outputs = arguments->outputs;
     for (int i = 0; i < inputs.count; i++) {
         if (!is_folder(path) && system_is_same_file(inputs.items[i], path)) {
             set_error(ctx, ERROR_FILE, "is an input too; give the output another name");
+            return fail_in(ctx, path);
+        }
+    }
+    for (int i = 0; i < outputs.count; i++) {
+        if (system_is_same_file(outputs.items[i], path) &&
+            !path_has_extension(path, path_extension(outputs.items[i]))) {
+            set_error(ctx, ERROR_FILE, "is the same file as the output %s", outputs.items[i]);
             return fail_in(ctx, path);
         }
     }
@@ -21,7 +29,7 @@ bool run_make(Context *ctx, const Arguments *arguments) {
     Output *outputs = NEW(ctx->arena, Output, count);
     for (int i = 0; i < count; i++) {
         outputs[i].path = arguments->outputs.items[i];
-        if (!check_destination(ctx, outputs[i].path, arguments->compile.inputs))
+        if (!check_destination(ctx, outputs[i].path, arguments))
             return false;
     }
     if (!compile(ctx, &arguments->compile, outputs, count))

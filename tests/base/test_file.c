@@ -1,21 +1,8 @@
-// Outputs are written whole or not at all, and inputs have a limit.
+// Inputs have a limit, and paths come apart.
 #include "base/file.h"
 #include "support/support.h"
 
 #include <unistd.h>
-
-static void a_failed_write_leaves_the_old_files(void **state) {
-    Context *ctx = *state;
-    const char *old = temporary_file(ctx, "old.txt", string_bytes("before"));
-    OutputFile files[] = {{old, string_bytes("after")},
-                          {temporary_path(ctx, "no/new.txt"), string_bytes("x")}};
-    assert_refused(ctx, files_write(ctx, files, 2), "new.txt: cannot write it");
-
-    Bytes bytes;
-    assert_ok(ctx, file_read(ctx, ctx->arena, old, &bytes));
-    assert_int_equal(bytes.size, 6);
-    assert_int_equal(access(temporary_path(ctx, ".lope-0.part"), F_OK), -1);
-}
 
 static void a_file_past_the_limit_is_refused_unread(void **state) {
     Context *ctx = *state;
@@ -36,6 +23,5 @@ static void paths_come_apart(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(a_failed_write_leaves_the_old_files),
-              TEST(a_file_past_the_limit_is_refused_unread), TEST(paths_come_apart));
+    RUN_TESTS(TEST(a_file_past_the_limit_is_refused_unread), TEST(paths_come_apart));
 }
