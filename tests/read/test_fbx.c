@@ -188,6 +188,41 @@ static void empty_takes_are_skipped_and_the_others_span_their_own_time(void **st
     assert_near(scene.clips[1].poses[0].translation.z, 0.5, 1e-6);
 }
 
+static void a_take_whose_span_misses_its_keys_spans_them_instead(void **state) {
+    Context *ctx = *state;
+    // The take claims the first two seconds.
+    const struct {
+        const char *times;
+        int frame_count;
+    } cases[] = {
+        {"@4,@5,@6", 61},       // wholly after it
+        {"@-3,@-2,@0", 91},     // wholly before it
+        {"@1.5,@3,@4.5", 91},   // mostly after it
+        {"0,@3,@9", 271},       // on far past its end
+        {"0,@1,@2.5", 61},      // mostly in it
+        {"0,@2,@1000", 61},     // in it, but for a stray key
+        {"@-0.5,@1,@2.25", 61}, // just around it
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const char *curve =
+            arena_printf(ctx->arena, "KeyTime: [%s] KeyValueFloat: [0,1,2]", cases[i].times);
+        Clip clip = animated(ctx, curve, "", "").clips[0];
+        assert_int_equal(clip.frame_count, cases[i].frame_count);
+        if (i < 4)
+            assert_near(clip.poses[clip.frame_count - 1].translation.z, 2, 1e-6);
+    }
+    assert_noted(ctx, "its keys go from 4 to 6 s");
+}
+
+static void takes_that_pick_parts_of_the_same_curves_keep_their_spans(void **state) {
+    Scene scene = animated(
+        *state, "KeyTime: [0,@3,@6,@9] KeyValueFloat: [0,1,2,3]",
+        "AnimationStack: 31, 'AnimStack::late', '' { Properties70: { <LocalStart=@7> <LocalStop=@8> } }",
+        "21>31");
+    assert_int_equal(scene.clips[0].frame_count, 61);
+    assert_int_equal(scene.clips[1].frame_count, 31);
+}
+
 static void curves_baked_faster_than_the_file_s_rate_keep_every_key(void **state) {
     Scene scene =
         animated(*state, "KeyTime: [0,@0.02,@0.04,@0.06] KeyValueFloat: [0,1,0,1]", "", "");
@@ -264,6 +299,8 @@ int main(void) {
               TEST(a_curve_holds_repeats_or_mirrors_past_its_keys),
               TEST(a_layer_adds_to_the_one_below_by_its_weight),
               TEST(empty_takes_are_skipped_and_the_others_span_their_own_time),
+              TEST(a_take_whose_span_misses_its_keys_spans_them_instead),
+              TEST(takes_that_pick_parts_of_the_same_curves_keep_their_spans),
               TEST(curves_baked_faster_than_the_file_s_rate_keep_every_key),
               TEST(a_blend_channel_passes_through_its_in_between_shapes),
               TEST(a_face_takes_its_texture_or_else_its_vertices_or_else_its_material),

@@ -1,4 +1,5 @@
 // Samples an import's takes into clips of local transforms.
+#include "read/import/span.h"
 #include "read/import/steps.h"
 #include "read/import/timing.h"
 
@@ -224,6 +225,7 @@ static bool sample_clips(TakeSampler *sampler, Clip *clips) {
 bool bake_clips(Bake *bake, Scene *scene) {
     const Import *import = bake->import;
     choose_takes(bake, scene);
+    import_mend_spans(bake->import);
     scene->clip_count = import->takes.count;
     scene->clips = NEW(import->ctx->arena, Clip, scene->clip_count);
     TakeSampler sampler = {.bake = bake, .scene = scene};
