@@ -1,4 +1,5 @@
 // lope dump: joints, vertices or pen strokes over time, as CSV.
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/playback.h"
 #include "draw/strokes.h"
@@ -13,12 +14,30 @@ typedef struct CsvRow {
     double time;
 } CsvRow;
 
+// Whether some reader of CSV would split or trim the text: at a separator, a control character,
+// one of Unicode's line ends, or a space at either end.
+static bool needs_quotes(const char *text) {
+    if (*text && (*text == ' ' || text[strlen(text) - 1] == ' '))
+        return true;
+    for (uint32_t c; (c = text_next(&text));)
+        if (c < ' ' || c == ',' || c == ';' || c == '"' || c == 0x85 || c == 0x2028 || c == 0x2029)
+            return true;
+    return false;
+}
+
+// A spreadsheet runs such a cell, quoted or not, unless an apostrophe comes first.
+static bool looks_like_formula(const char *text) {
+    text += strspn(text, " \t\r\n");
+    return *text && strchr("=+-@", *text);
+}
+
 static void print_field(const char *text) {
-    if (!strpbrk(text, ",\"\n")) {
+    bool is_formula = looks_like_formula(text);
+    if (!is_formula && !needs_quotes(text)) {
         fputs(text, stdout);
         return;
     }
-    putchar('"');
+    fputs(is_formula ? "\"'" : "\"", stdout);
     for (; *text; text++) {
         if (*text == '"')
             putchar('"');

@@ -132,6 +132,16 @@ test('names stay text in JSON and CSV', () => {
   assert.equal(dump(input, '--joints')[0][0].name, name);
 });
 
+test('any name is one field of CSV, and no formula', () => {
+  const fields = {'a\rb': '"a\rb"', ' a': '" a"', 'a ': '"a "', 'a\tb': '"a\tb"', 'a;b': '"a;b"', 'a\u2028b': '"a\u2028b"',
+    '=1+1': `"'=1+1"`, ' @a': `"' @a"`, 'a b-c': 'a b-c'};
+  const nodes = Object.keys(fields).map((name, i, all) =>
+    ({name, translation: [0, 0.1, 0], ...i + 1 < all.length && {children: [i + 1]}}));
+  const gltf = {asset: {version: '2.0'}, scenes: [{nodes: [0]}], nodes, skins: [{joints: [...nodes.keys()]}]};
+  const rows = lope('dump', file('names.gltf', JSON.stringify(gltf)), '--joints').trimEnd().split('\n').slice(1);
+  assert.deepEqual(rows.map(row => row.split(',')[2]), Object.values(fields));
+});
+
 test('a gait is built when its clips are recognised and nothing says otherwise', () => {
   const facts = (...options) => info(make('.lope', MANNEQUIN, '--figure', 'stick', ...options));
   const summary = ({gait, clips}) => [gait?.cycles.map(cycle => cycle.name), clips.map(clip => clip.name)];
