@@ -92,7 +92,7 @@ static void a_damaged_file_is_named(void **state) {
         {"Wave_skel.txt", "1 3\n" BIND BIND, ERROR_DAMAGED, "has 3 bones, but"},
         {"Wave_skel.txt", "1 2\n" BIND "0 0 0 1", ERROR_DAMAGED, "cut short"},
         {"arm_skin.txt", "4 2 1\n", ERROR_DAMAGED, "4 vertices, but its mesh has 3"},
-        {"arm_skin.txt", "3 2 1\n1 2 1", ERROR_DAMAGED, "no bone 2"},
+        {"arm_skin.txt", "3 2 1\n1 2 1\n1 0 nan\n1 0 1", ERROR_DAMAGED, "2 of its 3 skinned"},
         {"arm_skin.txt", "3 2 1\n999999999 0 1", ERROR_DAMAGED, "cut short"},
     };
     Context *ctx = *state;
@@ -117,8 +117,19 @@ static void a_real_hierarchy_leaves_bones_of_fixed_length(void **state) {
                               scene.joints[i % 72].rest.translation, 1e-4);
 }
 
+static void a_few_bad_weights_are_mended(void **state) {
+    Context *ctx = *state;
+    write_arm(ctx);
+    write_text(ctx, "arm_skin.txt", "3 2 2\n1 0 1\n1 1 1\n2 0 -nan 7 1\n");
+    Scene scene;
+    assert_ok(ctx, read_extract(ctx, temporary_path(ctx, ""), &scene));
+    const Influence *last = &scene.mesh.influences[scene.mesh.first_influence[2]];
+    assert_true(last->joint == 1 && last->weight == 1);
+    assert_noted(ctx, "mended 1 vertex");
+}
+
 int main(void) {
-    RUN_TESTS(TEST(without_a_hierarchy_every_bone_is_a_root),
+    RUN_TESTS(TEST(a_few_bad_weights_are_mended), TEST(without_a_hierarchy_every_bone_is_a_root),
               TEST(a_hierarchy_gives_names_and_local_poses),
               TEST(meshes_are_joined_and_keep_their_names), TEST(a_damaged_file_is_named),
               TEST(a_real_hierarchy_leaves_bones_of_fixed_length));

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "read/import/weights.h"
 #include "read/obj/parse.h"
 
 #include <stdlib.h>
@@ -26,8 +27,9 @@ typedef struct ExtractReader {
     const char *bone_count_file; // the first file to give a bone count, or NULL
     LIST(Clip) clips;
     ObjText obj;
-    LIST(int) first_influence;
-    LIST(Influence) influences;
+    ImportMesh skin; // the weights of all the meshes, with a bind for each joint
+    bool has_bad_weight;
+    const char *skin_file; // the first with a bad weight, or else the latest
 } ExtractReader;
 
 // Reads one open file, whose name without its suffix is `stem`.
@@ -185,41 +187,69 @@ static bool read_clip(ExtractReader *reader, Scanner *in, const char *stem) {
     return true;
 }
 
-static int compare_influences(const void *first, const void *second) {
-    const Influence *a = first, *b = second;
-    return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : a->joint - b->joint;
+// Whether a word is how C++ prints NaN or infinity.
+static bool is_not_finite(const char *word) {
+    word += *word == '-';
+    return text_starts_any_case(word, "nan") || text_starts_any_case(word, "inf");
 }
 
 static bool read_weights(ExtractReader *reader, Scanner *in) {
-    int first = reader->influences.count, count;
-    double total = 0;
+    int vertex = reader->skin.vertex_count++, count;
     scan_line(in);
     if (!scan_integer(in, &count))
         return false;
     for (int i = 0, bone; i < count; i++) {
-        float weight;
-        if (!scan_integer(in, &bone) || !scan_floats(in, &weight, 1))
+        float weight = NAN;
+        if (!scan_integer(in, &bone))
             return false;
-        if (bone < 0 || bone >= reader->joint_count)
-            return scan_fail(in, ERROR_DAMAGED, "there is no bone %d among %d", bone,
-                             reader->joint_count);
-        if (weight > 0)
-            LIST_ADD(reader->ctx->arena, reader->influences,
-                     (Influence){reader->joint_of_bone[bone], weight});
-        total += fmaxf(weight, 0);
+        if (scan_more(in) && is_not_finite(in->at))
+            scan_skip_word(in);
+        else if (!scan_floats(in, &weight, 1))
+            return false;
+        int joint = bone >= 0 && bone < reader->joint_count ? reader->joint_of_bone[bone] : -1;
+        reader->has_bad_weight |= joint < 0 || !(weight >= 0);
+        LIST_ADD(reader->arena, reader->skin.weights, (ImportWeight){vertex, joint, weight});
     }
-    for (int i = first; i < reader->influences.count; i++)
-        reader->influences.items[i].weight = (float)(reader->influences.items[i].weight / total);
-    if (total > 0)
-        qsort(reader->influences.items + first, (size_t)(reader->influences.count - first),
-              sizeof(Influence), compare_influences);
-    LIST_ADD(reader->ctx->arena, reader->first_influence, reader->influences.count);
+    return true;
+}
+
+static int compare_weights(const void *first, const void *second) {
+    const ImportWeight *a = first, *b = second;
+    if (a->vertex != b->vertex)
+        return a->vertex - b->vertex;
+    return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : a->bind - b->bind;
+}
+
+// Mends the weights, and gives them to the mesh normalised, the heaviest first.
+static bool add_influences(ExtractReader *reader, Mesh *mesh) {
+    ImportMesh *skin = &reader->skin;
+    skin->positions = reader->obj.positions.items;
+    for (int j = 0; j < reader->joint_count; j++)
+        LIST_ADD(reader->arena, skin->binds, (ImportBind){j, AFFINE_IDENTITY});
+    Import import = {
+        .ctx = reader->ctx, .arena = reader->arena, .meshes = {.items = skin, .count = 1}};
+    if (!import_mend_weights(&import))
+        return fail_in(reader->ctx, reader->skin_file);
+    const ImportWeight *weights = skin->weights.items;
+    int count = skin->weights.count;
+    if (count)
+        qsort(skin->weights.items, (size_t)count, sizeof *weights, compare_weights);
+    mesh->first_influence = NEW(reader->ctx->arena, int, skin->vertex_count + 1);
+    mesh->influences = NEW(reader->ctx->arena, Influence, count);
+    for (int v = 0, end = 0; v < skin->vertex_count; v++) {
+        double total = 0;
+        for (; end < count && weights[end].vertex == v; end++)
+            total += weights[end].weight;
+        for (int w = mesh->first_influence[v]; w < end; w++)
+            mesh->influences[w] = (Influence){weights[w].bind, (float)(weights[w].weight / total)};
+        mesh->first_influence[v + 1] = end;
+    }
     return true;
 }
 
 static bool read_skin(ExtractReader *reader, Scanner *in, const char *stem) {
     int header[2]; // vertices, bones
-    int vertices = reader->obj.positions.count - (reader->first_influence.count - 1);
+    int vertices = reader->obj.positions.count - reader->skin.vertex_count;
     if (!read_header(in, header, 2) || !expect_bones(reader, header[1], stem))
         return false;
     if (header[0] != vertices)
@@ -239,17 +269,20 @@ static bool read_geometry(ExtractReader *reader, Scanner *in, const char *stem) 
 
 static bool read_mesh(ExtractReader *reader, const char *name, const char *stem) {
     const char *skin = arena_printf(reader->arena, "%s%s", stem, SKIN);
-    for (int i = 0; i < reader->name_count; i++)
-        if (text_equal_any_case(reader->names[i], skin))
-            return read_file(reader, name, stem, read_geometry) &&
-                   read_file(reader, reader->names[i], stem, read_skin);
+    for (int i = 0; i < reader->name_count; i++) {
+        if (!text_equal_any_case(reader->names[i], skin))
+            continue;
+        if (!reader->has_bad_weight)
+            reader->skin_file = reader->names[i];
+        return read_file(reader, name, stem, read_geometry) &&
+               read_file(reader, reader->names[i], stem, read_skin);
+    }
     note(reader->ctx, "skipped %s, which has no %s", name, skin);
     return true;
 }
 
 static bool read_meshes(ExtractReader *reader, Mesh *mesh) {
     Context *ctx = reader->ctx;
-    LIST_ADD(ctx->arena, reader->first_influence, 0);
     for (int i = 0; i < reader->name_count; i++) {
         const char *stem = without_suffix(reader->arena, reader->names[i], ".obj");
         if (stem && !read_mesh(reader, reader->names[i], stem))
@@ -261,9 +294,7 @@ static bool read_meshes(ExtractReader *reader, Mesh *mesh) {
     const char *path = arena_printf(reader->arena, "%s/%s", reader->folder, reader->names[0]);
     if (positions && !obj_mesh(ctx, &reader->obj, path, mesh))
         return false;
-    mesh->first_influence = reader->first_influence.items;
-    mesh->influences = COPY(ctx->arena, reader->influences.items, reader->influences.count);
-    return true;
+    return add_influences(reader, mesh);
 }
 
 bool is_extract_folder(Context *ctx, const char *folder) {
