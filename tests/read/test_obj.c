@@ -219,6 +219,36 @@ static void a_frame_that_does_not_fit_is_refused_with_both_counts(void **state) 
     assert_read_error(ctx, ERROR_DAMAGED, read_obj_folder(ctx, folder, &scene), "both frame 2");
 }
 
+#define FAN "f 1 2 3\nf 1 3 4\n"
+
+static void a_renumbered_frame_is_named_and_put_in_order(void **state) {
+    Context *ctx = *state;
+    write_text(ctx, "f1.obj", SQUARE "v 5 5 5\n" FAN);
+    write_text(ctx, "f2.obj", "v 5 5 5\nv 1 1 0\nv 0 0 0\nv 0 1 0\nv 1 0 0\nf 3 5 2\nf 3 2 4\n");
+    const vec3s *positions = folder_scene(ctx).clips[0].positions;
+    assert_memory_equal(positions + 5, positions, 5 * sizeof *positions);
+    assert_noted(ctx, "vertices of f2.obj were numbered differently");
+}
+
+static void faces_may_come_in_any_order(void **state) {
+    Context *ctx = *state;
+    write_text(ctx, "f1.obj", SQUARE FAN "l 2 4\n");
+    write_text(ctx, "f2.obj", SQUARE "l 4 2\nf 3 4 1\nf 1 2 3\n");
+    const vec3s *positions = folder_scene(ctx).clips[0].positions;
+    assert_memory_equal(positions + 4, positions, 4 * sizeof *positions);
+    assert_int_equal(ctx->notes.count, 0);
+}
+
+static void frames_with_other_faces_are_named(void **state) {
+    Context *ctx = *state;
+    write_text(ctx, "f1.obj", SQUARE FAN);
+    write_text(ctx, "f2.obj", SQUARE "f 1 2 4\nf 2 3 4\n");
+    write_text(ctx, "f3.obj", SQUARE "f 1 2 4\nf 2 3 4\n");
+    const vec3s *positions = folder_scene(ctx).clips[0].positions;
+    assert_memory_equal(positions + 4, positions, 4 * sizeof *positions);
+    assert_noted(ctx, "faces of f2.obj and 1 more join other vertices");
+}
+
 static void blenders_stick_man_has_limbs_and_a_face(void **state) {
     Context *ctx = *state;
     Scene scene;
@@ -239,5 +269,6 @@ int main(void) {
         TEST(frames_play_in_numeric_order_and_strays_are_left),
         TEST(frames_without_numbers_play_by_name), TEST(each_series_is_a_clip),
         TEST(a_gap_is_reported), TEST(a_frame_that_does_not_fit_is_refused_with_both_counts),
-        TEST(blenders_stick_man_has_limbs_and_a_face));
+        TEST(a_renumbered_frame_is_named_and_put_in_order), TEST(faces_may_come_in_any_order),
+        TEST(frames_with_other_faces_are_named), TEST(blenders_stick_man_has_limbs_and_a_face));
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "read/obj/numbering.h"
 #include "read/obj/parse.h"
 
 #include <stdlib.h>
@@ -17,14 +18,22 @@ typedef struct ObjFrame {
     int index; // in the folder's natural order
 } ObjFrame;
 
+// The frames that one note is about.
+typedef struct ObjOddFrames {
+    const char *first;
+    int count;
+} ObjOddFrames;
+
 typedef struct ObjFolder {
     Context *ctx;
+    Arena *arena; // temporary
     const char *path;
     LIST(ObjFrame) frames;
     LIST(Clip) clips;
     Mesh mesh;
     const char *mesh_file; // the file that the mesh came from
-    int element_count;     // its faces and lines
+    ObjText mesh_text;     // and what it said
+    ObjOddFrames renumbered, refaced;
 } ObjFolder;
 
 bool read_obj(Context *ctx, const Source *source, Scene *scene) {
@@ -102,30 +111,59 @@ static bool check_numbers(Context *ctx, const ObjFrame *frames, int count) {
     return true;
 }
 
+static void add_odd_frame(ObjOddFrames *frames, const char *file) {
+    if (!frames->count++)
+        frames->first = file;
+}
+
+static const char *name_odd_frames(Arena *arena, ObjOddFrames frames) {
+    return frames.count == 1
+               ? frames.first
+               : arena_printf(arena, "%s and %d more", frames.first, frames.count - 1);
+}
+
+static void note_odd_frames(const ObjFolder *folder) {
+    Arena *arena = folder->arena;
+    if (folder->renumbered.count)
+        note(folder->ctx,
+             "the vertices of %s were numbered differently, and are now in the order of %s",
+             name_odd_frames(arena, folder->renumbered), folder->mesh_file);
+    if (folder->refaced.count)
+        note(folder->ctx,
+             "the faces of %s join other vertices than those of %s, which are used; if the mesh "
+             "looks tangled, export again, keeping the vertex order",
+             name_odd_frames(arena, folder->refaced), folder->mesh_file);
+}
+
 // The first frame gives the mesh, and the others must match it. They may leave out the faces.
-static bool match_mesh(ObjFolder *folder, const ObjText *obj, const char *file) {
+static bool match_mesh(ObjFolder *folder, ObjText *obj, const char *file) {
     static const char advice[] =
         "export all frames from one mesh, without modifiers that change it";
     Context *ctx = folder->ctx;
     if (!folder->mesh_file) {
         folder->mesh_file = file;
-        folder->element_count = obj->elements.count;
+        folder->mesh_text = *obj;
         return obj_mesh(ctx, obj, arena_printf(obj->arena, "%s/%s", folder->path, file),
                         &folder->mesh);
     }
     if (obj->positions.count != folder->mesh.vertex_count)
         return fail(ctx, ERROR_DAMAGED, "has %d vertices, but %s has %d; %s", obj->positions.count,
                     folder->mesh_file, folder->mesh.vertex_count, advice);
-    if (obj->elements.count && obj->elements.count != folder->element_count)
+    int element_count = folder->mesh_text.elements.count;
+    if (obj->elements.count && obj->elements.count != element_count)
         return fail(ctx, ERROR_DAMAGED, "has %d faces and lines, but %s has %d; %s",
-                    obj->elements.count, folder->mesh_file, folder->element_count, advice);
+                    obj->elements.count, folder->mesh_file, element_count, advice);
+    ObjNumbering numbering = obj_match_numbering(&folder->mesh_text, obj);
+    if (numbering != NUMBERING_SAME)
+        add_odd_frame(numbering == NUMBERING_RESTORED ? &folder->renumbered : &folder->refaced,
+                      file);
     return true;
 }
 
 static bool read_frame(ObjFolder *folder, const char *file, Clip *clip, int frame) {
     Context *ctx = folder->ctx;
     Arena arena = {0};
-    ObjText obj = {.arena = &arena};
+    ObjText obj = {.arena = folder->mesh_file ? &arena : folder->arena};
     Scanner in;
     bool ok = scanner_open(ctx, &arena, arena_printf(&arena, "%s/%s", folder->path, file), &in) &&
               obj_parse(&in, "", &obj) && match_mesh(folder, &obj, file);
@@ -190,7 +228,7 @@ bool read_obj_folder(Context *ctx, const char *path, Scene *scene) {
     if (!folder_list(ctx, path, &names, &count))
         return false;
     Arena arena = {0};
-    ObjFolder folder = {.ctx = ctx, .path = path};
+    ObjFolder folder = {.ctx = ctx, .arena = &arena, .path = path};
     for (int i = 0; i < count; i++)
         if (path_has_extension(names[i], ".obj"))
             LIST_ADD(&arena, folder.frames, parse_frame_name(&arena, names[i], i));
@@ -199,6 +237,7 @@ bool read_obj_folder(Context *ctx, const char *path, Scene *scene) {
                   : fail(ctx, ERROR_UNSUPPORTED,
                          "is a folder with no OBJ frames or fbx-extract text in it; to read "
                          "other files, name each one");
+    note_odd_frames(&folder);
     *scene =
         (Scene){.mesh = folder.mesh, .clips = folder.clips.items, .clip_count = folder.clips.count};
     arena_free(&arena);
