@@ -16,7 +16,9 @@
  * walker advances the phase by the distance covered, blends the cycles by speed, leans into
  * acceleration and keeps planted feet where they are. It does the same at any frame rate.
  *
- * A walker is a few hundred bytes that own no memory: copy it to save or rewind it. */
+ * A walker is a few hundred bytes that own no memory: copy it to save or rewind it. NaN and
+ * infinity never stay in it: the next update gives a setting its default again, and the position or
+ * the heading its last value. */
 #ifndef LOPE_WALKER_H
 #define LOPE_WALKER_H
 
@@ -116,6 +118,8 @@ typedef struct lope_walker {
     float clip_ramp;                           /* clip_weight before easing */
     lope_overlay playing, next;
     bool clip_ending;
+    lope_vec3 last_position; /* as the last update left them */
+    float last_heading;
 } lope_walker;
 
 /* Stands a walker at the origin, facing +Z. False if the character has no gait: that walker is

@@ -3,7 +3,7 @@
 #include "walker/feet.h"
 
 #include "core/layout.h"
-#include "walker/maths.h"
+#include "walker/guard.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@
 
 float lopei_ground_at(const lope_walker *walker, lope_vec3 position) {
     float height = walker->ground(walker->user, position.x, position.z);
-    return isfinite(height) ? height : walker->position.y;
+    return lopei_usable_or(height, walker->position.y);
 }
 
 /* A foot's neutral position: where it is at mid-stance, under a body at `position`. */

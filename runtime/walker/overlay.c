@@ -2,10 +2,11 @@
 #include "walker/overlay.h"
 
 #include "walker/gait.h"
+#include "walker/guard.h"
 #include "walker/joints.h"
 
 void lope_walker_play_clip(lope_walker *walker, int clip, int how, int joint, float fade) {
-    lope_overlay next = {clip, how | LOPE_IN_PLACE, joint, lopei_max(fade, 0)};
+    lope_overlay next = {clip, how | LOPE_IN_PLACE, joint, lopei_clamp(fade, 0, LOPEI_MAX_INPUT)};
     if (!lopei_in_range(clip, walker->character->clip_count))
         next.clip = LOPE_NONE;
     walker->next = next;

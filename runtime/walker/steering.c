@@ -2,7 +2,7 @@
  * walker's state through time; layers.c makes the pose, as a pure function of that state. */
 #include "core/layout.h"
 #include "walker/feet.h"
-#include "walker/maths.h"
+#include "walker/guard.h"
 #include "walker/overlay.h"
 #include "walker/spring.h"
 #include "walker/tuning.h"
@@ -127,11 +127,21 @@ static float stiffness_for(float response) {
     return LOPEI_SETTLING_TIME / lopei_clamp(response, 0.01f, 100);
 }
 
+/* Replaces whatever the game has set that is no usable number. */
+static void repair_fields(lope_walker *walker) {
+    walker->response = lopei_usable_or(walker->response, LOPEI_DEFAULT_RESPONSE);
+    walker->turn_response = lopei_usable_or(walker->turn_response, LOPEI_DEFAULT_TURN_RESPONSE);
+    walker->lean = lopei_usable_or(walker->lean, 1);
+    walker->position = lopei_usable_point_or(walker->position, walker->last_position);
+    walker->heading = lopei_usable_or(walker->heading, walker->last_heading);
+}
+
 typedef enum lopei_drive_mode { LOPEI_STEER, LOPEI_FOLLOW } lopei_drive_mode;
 
 static void update_walker(lope_walker *walker, lope_vec3 velocity, float seconds,
                           lopei_drive_mode mode) {
     walker->footfalls = 0;
+    repair_fields(walker);
     if (!walker->character->gait || !(seconds > 0))
         return;
     if (!(lopei_length(velocity) < LOPEI_MAX_SPEED))
@@ -155,6 +165,8 @@ static void update_walker(lope_walker *walker, lope_vec3 velocity, float seconds
     int steps = 1 + (int)(seconds / LOPEI_MAX_SUBSTEP);
     for (int step = 0; step < steps; step++)
         substep(walker, &intent, seconds / (float)steps);
+    walker->last_position = walker->position;
+    walker->last_heading = walker->heading;
 }
 
 void lope_walker_steer(lope_walker *walker, lope_vec3 wanted, float seconds) {
@@ -170,13 +182,19 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
                        float phase) {
     const lopei_gait *gait = walker->character->gait;
     lope_spring still = {0, 0};
+    repair_fields(walker);
+    position = lopei_usable_point_or(position, walker->position);
+    heading = lopei_usable_or(heading, walker->heading);
+    phase = lopei_usable_or(phase, 0);
     walker->position = position;
     walker->heading = LOPEI_TURN * lopei_wrap(heading / LOPEI_TURN);
     if (walker->ground)
         walker->position.y = lopei_ground_at(walker, position);
+    walker->last_position = walker->position;
+    walker->last_heading = walker->heading;
     if (!gait)
         return;
-    walker->speed = lopei_clamp(speed, 0, LOPEI_MAX_SPEED);
+    walker->speed = lopei_clamp(lopei_usable_or(speed, 0), 0, LOPEI_MAX_SPEED);
     walker->velocity = lopei_along_heading(heading, walker->speed);
     walker->phase = phase - floorf(phase);
     walker->min_cadence = walker->slope_drop = walker->pitch = walker->roll = still;

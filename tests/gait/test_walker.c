@@ -416,6 +416,28 @@ static void extreme_input_gives_a_finite_pose(void **state) {
     }
 }
 
+static void nan_does_not_stay_in_it(void **state) {
+    Actor *actor = actor_new(*state);
+    lope_walker *walker = &actor->walker;
+    const float poisons[] = {NAN, INFINITY, -3e38f};
+    float placed[6], *fields[] = {&walker->response,   &walker->turn_response, &walker->lean,
+                                  &walker->position.x, &walker->position.y,    &walker->heading};
+    for (int i = 0; i < 12 * COUNT_OF(poisons); i++) {
+        memset(placed, 0, sizeof placed);
+        start_at(actor, WALK);
+        if (i % 12 < 6) {
+            *fields[i % 12] = poisons[i / 12];
+        } else {
+            placed[i % 6] = poisons[i / 12];
+            lope_walker_place(walker, (lope_vec3){placed[0], placed[1], placed[2]}, placed[3],
+                              placed[4], placed[5]);
+        }
+        steer_for(actor, 0, WALK, 2);
+        assert_near(walker->velocity.z, WALK, 0.01);
+        assert_near(walker->position.z, 2 * WALK, 0.4);
+    }
+}
+
 static void without_a_gait_it_stays_where_it_is(void **state) {
     Actor *actor = actor_load(*state, cast_mannequin(*state));
     steer_for(actor, 1, 1, 1);
@@ -436,5 +458,5 @@ int main(void) {
               TEST(it_follows_a_velocity_exactly), TEST(feet_follow_slopes_and_steps),
               TEST(four_legs_align_with_a_slope), TEST(a_clip_fades_in_over_the_gait_and_out_again),
               TEST(a_file_remembers_its_method), TEST(extreme_input_gives_a_finite_pose),
-              TEST(without_a_gait_it_stays_where_it_is));
+              TEST(nan_does_not_stay_in_it), TEST(without_a_gait_it_stays_where_it_is));
 }
