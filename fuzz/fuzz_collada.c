@@ -53,7 +53,8 @@ static void check_normalising(Arena *arena, Bytes bytes) {
 
 static bool check_and_read(Context *ctx, const Source *source, Scene *scene) {
     check_normalising(ctx->arena, source->bytes);
-    return read_collada(ctx, &(Source){"no such folder/input.dae", source->bytes}, scene);
+    return read_collada(ctx, &(Source){.path = "no such folder/input.dae", .bytes = source->bytes},
+                        scene);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

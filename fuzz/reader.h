@@ -37,7 +37,7 @@ static inline void check_scene(Arena *arena, const Scene *scene) {
 static inline int fuzz_reader(SourceReader *read, const uint8_t *data, size_t size) {
     Arena arena = {0};
     Context ctx = {.arena = &arena};
-    Source source = {"no such folder/input", {data, size}};
+    Source source = {.path = "no such folder/input", .bytes = {data, size}};
     Scene scene = {0};
     if (read(&ctx, &source, &scene))
         check_scene(&arena, &scene);

@@ -8,6 +8,8 @@
 #define STBI_NO_THREAD_LOCALS
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
 #define STBI_MAX_DIMENSIONS 16384
 #define STBI_WRITE_NO_STDIO
 #include <stb/stb_image.h>

@@ -165,6 +165,7 @@ static const struct Option {
     OPTION("--figure", TAKES_FIGURE, compile.figure, ANY_COMMAND),
     OPTION("--keep", TAKES_WORDS, compile.keep, ANY_COMMAND),
     OPTION("--drop", TAKES_WORDS, compile.drop, ANY_COMMAND),
+    OPTION("--keep-hidden", TAKES_NOTHING, compile.keep_hidden, ANY_COMMAND),
     OPTION("--faces", TAKES_FACES, compile.faces, ANY_COMMAND),
     OPTION("--max-faces", TAKES_FACES, compile.max_faces, ANY_COMMAND),
     OPTION("--error", TAKES_ERROR, compile.error, ANY_COMMAND),

@@ -23,7 +23,7 @@
 
 static bool read_file(Context *ctx, Character *input) {
     Arena arena = {0};
-    Source source = {.path = input->path};
+    Source source = {.path = input->path, .keep_hidden = input->options->keep_hidden};
     bool ok = file_read(ctx, &arena, input->path, &source.bytes);
     if (ok) {
         input->input = encoded_from_file(ctx->arena, source.bytes);

@@ -21,6 +21,7 @@ typedef struct CompileOptions {
     Strings inputs;   // paths. The first with a mesh is the character, and all add their clips
     Strings roles;    // "ROLE=JOINT"
     Strings drop;     // patterns of meshes and materials to leave out
+    bool keep_hidden; // also the meshes and faces that its author does not see
     double height;    // metres to rescale it to
     bool keep_height; // even where its file has no real unit
 

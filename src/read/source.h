@@ -8,7 +8,8 @@
 // A file, read whole. Its path leads to the files beside it: buffers, textures and materials.
 typedef struct Source {
     const char *path;
-    Bytes bytes; // not kept: a reader copies what the scene needs
+    Bytes bytes;      // not kept: a reader copies what the scene needs
+    bool keep_hidden; // read also what its author does not see
 } Source;
 
 // The reader of one format.

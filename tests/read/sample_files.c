@@ -289,7 +289,8 @@ const char *gltf_arm(Context *ctx) {
 }
 
 bool read_sample(Context *ctx, const char *name, Bytes bytes, Scene *scene) {
-    return read_source(ctx, &(Source){temporary_file(ctx, name, bytes), bytes}, scene);
+    return read_source(ctx, &(Source){.path = temporary_file(ctx, name, bytes), .bytes = bytes},
+                       scene);
 }
 
 vec3s vertex_at(Context *ctx, const Scene *scene, int vertex, double seconds) {

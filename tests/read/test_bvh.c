@@ -8,7 +8,7 @@
 #define ALL "6 Xposition Yposition Zposition Zrotation Xrotation Yrotation"
 
 static bool read_text(Context *ctx, const char *text, Scene *scene) {
-    return read_bvh(ctx, &(Source){"take.bvh", string_bytes(text)}, scene);
+    return read_bvh(ctx, &(Source){.path = "take.bvh", .bytes = string_bytes(text)}, scene);
 }
 
 // A hip, a knee a metre below it, and an end site a metre below that.

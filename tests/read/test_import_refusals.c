@@ -171,7 +171,7 @@ static void a_huge_texture_costs_only_its_colours(void **state) {
 static bool try_reading(const char *name, Bytes bytes) {
     Arena arena = {0};
     Context ctx = {.arena = &arena};
-    Source source = {name, {COPY(&arena, bytes.data, bytes.size), bytes.size}};
+    Source source = {.path = name, .bytes = {COPY(&arena, bytes.data, bytes.size), bytes.size}};
     Scene scene;
     bool read = read_source(&ctx, &source, &scene);
     for (int v = 0; read && v < scene.mesh.vertex_count; v++)
@@ -183,10 +183,12 @@ static bool try_reading(const char *name, Bytes bytes) {
 
 static Source arm_in_form(Context *ctx, int form) {
     if (form < 2)
-        return (Source){"nowhere/a.fbx",
-                        form ? fbx_binary(ctx, fbx_arm(ctx), 7500) : string_bytes(fbx_arm(ctx))};
-    return (Source){"nowhere/a.gltf", form == 2 ? gltf_binary(ctx, gltf_arm(ctx))
-                                                : string_bytes(gltf_text(ctx, gltf_arm(ctx)))};
+        return (Source){.path = "nowhere/a.fbx",
+                        .bytes = form ? fbx_binary(ctx, fbx_arm(ctx), 7500)
+                                      : string_bytes(fbx_arm(ctx))};
+    return (Source){.path = "nowhere/a.gltf",
+                    .bytes = form == 2 ? gltf_binary(ctx, gltf_arm(ctx))
+                                       : string_bytes(gltf_text(ctx, gltf_arm(ctx)))};
 }
 
 static void a_file_cut_anywhere_is_refused(void **state) {

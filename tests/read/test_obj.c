@@ -8,7 +8,9 @@
 #define DIAMOND "v 0 2 0\nv -1 1 0\nv 0 0 0\nv 1 1 0\n"
 
 static bool read_text(Context *ctx, const char *text, Scene *scene) {
-    return read_obj(ctx, &(Source){temporary_path(ctx, "figure.obj"), string_bytes(text)}, scene);
+    return read_obj(
+        ctx, &(Source){.path = temporary_path(ctx, "figure.obj"), .bytes = string_bytes(text)},
+        scene);
 }
 
 static Mesh mesh_of(Context *ctx, const char *text) {

@@ -41,7 +41,8 @@ static const char *describe(Arena *arena, const Scene *scene) {
 
 static const char *result(Context *ctx, SourceReader *read, Bytes bytes) {
     Scene scene;
-    assert_ok(ctx, read(ctx, &(Source){temporary_path(ctx, "input"), bytes}, &scene));
+    assert_ok(ctx,
+              read(ctx, &(Source){.path = temporary_path(ctx, "input"), .bytes = bytes}, &scene));
     return describe(ctx->arena, &scene);
 }
 
@@ -102,7 +103,7 @@ static void assert_damage_is_survived(Context *ctx, SourceReader *read, const ch
             bytes[(bits >> 8) % size] = (uint8_t)likely[bits % sizeof likely];
         }
         Scene scene = {0};
-        if (read(&own, &(Source){path, {bytes, size}}, &scene))
+        if (read(&own, &(Source){.path = path, .bytes = {bytes, size}}, &scene))
             assert_null(strstr(describe(&arena, &scene), "nan "));
         else
             refusals += own.error.kind && own.error.cause[0];

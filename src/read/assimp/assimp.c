@@ -52,7 +52,7 @@ typedef struct AssimpReader {
     const Source *source;
     const struct aiScene *scene;
     LIST(const struct aiNode *) nodes; // in the order of the import's nodes
-    Paint *paints;                     // per material
+    Material *materials;               // and after them, the default one
 } AssimpReader;
 
 static bool load_library(AssimpReader *reader) {
@@ -180,46 +180,39 @@ static const Texture *read_texture(const AssimpReader *reader, const char *path)
     return linked_texture(reader->import, reader->source, path);
 }
 
-static Paint read_material(const AssimpReader *reader, const struct aiMaterial *material) {
+static Material read_material(const AssimpReader *reader, const struct aiMaterial *from) {
     struct aiColor4D rgb;
     struct aiString text;
-    Paint paint = paint_default();
-    if (reader->aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
-        paint = paint_new("", v3(rgb.r, rgb.g, rgb.b));
-    if (reader->aiGetMaterialString(material, AI_MATKEY_NAME, &text) == aiReturn_SUCCESS)
-        paint.name = decode_string(reader, &text);
-    if (reader->aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &text) ==
-        aiReturn_SUCCESS)
-        paint.texture = read_texture(reader, decode_string(reader, &text));
-    paint.colour = v3(1, 1, 1);
-    paint.uv_transform[1][1] = -1; // v runs up
-    paint.uv_transform[1][2] = 1;
-    return paint;
+    Material material = material_default();
+    if (reader->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
+        material = material_new("", v3(rgb.r, rgb.g, rgb.b));
+    if (reader->aiGetMaterialString(from, AI_MATKEY_NAME, &text) == aiReturn_SUCCESS)
+        material.name = decode_string(reader, &text);
+    if (reader->aiGetMaterialString(from, AI_MATKEY_TEXTURE_DIFFUSE(0), &text) == aiReturn_SUCCESS)
+        material.maps[MAP_BASE] =
+            texture_map_upward(read_texture(reader, decode_string(reader, &text)));
+    material.base_colour = v3(1, 1, 1);
+    return material;
 }
 
-// As in FBX, a texture overrides vertex colours, which override the material's colour.
-static uint32_t face_colour(const struct aiMesh *from, const Paint *paint,
-                            const unsigned *corners) {
-    vec2s uvs[3];
-    vec3s rgb = v3(0, 0, 0);
-    for (int i = 0; i < 3; i++) {
-        if (from->mTextureCoords[0])
-            uvs[i] = (vec2s){
-                {from->mTextureCoords[0][corners[i]].x, from->mTextureCoords[0][corners[i]].y}};
-        const struct aiColor4D *c = from->mColors[0] ? &from->mColors[0][corners[i]] : NULL;
-        rgb = c ? glms_vec3_muladds(v3(c->r, c->g, c->b), 1.0f / 3, rgb) : rgb;
+static FaceAttributes attributes_at(const struct aiMesh *from, const unsigned *corners) {
+    const struct aiVector3D *uvs = from->mTextureCoords[0];
+    FaceAttributes face = {.mapped[MAP_BASE] = uvs != NULL, .coloured = from->mColors[0] != NULL};
+    for (int i = 0; uvs && i < 3; i++)
+        face.uvs[MAP_BASE][i] = (vec2s){{uvs[corners[i]].x, uvs[corners[i]].y}};
+    for (int i = 0; face.coloured && i < 3; i++) {
+        const struct aiColor4D *c = &from->mColors[0][corners[i]];
+        face.colour = glms_vec4_muladds((vec4s){{c->r, c->g, c->b, c->a}}, 1.0f / 3, face.colour);
     }
-    if (paint->texture && from->mTextureCoords[0])
-        return paint_face(paint, uvs, NULL);
-    return from->mColors[0] ? colour_pack(rgb) : paint->flat;
+    return face;
 }
 
 static bool read_faces(const AssimpReader *reader, const struct aiMesh *from, ImportMesh *mesh) {
     Arena *arena = reader->import->arena;
-    Paint paint = from->mMaterialIndex < reader->scene->mNumMaterials
-                      ? reader->paints[from->mMaterialIndex]
-                      : paint_default();
-    LIST_ADD(arena, mesh->materials, paint.name);
+    unsigned count = reader->scene->mNumMaterials;
+    const Material *material =
+        &reader->materials[from->mMaterialIndex < count ? from->mMaterialIndex : count];
+    LIST_ADD(arena, mesh->materials, material);
     for (const struct aiFace *face = from->mFaces; face < from->mFaces + from->mNumFaces; face++) {
         const unsigned *c = face->mIndices;
         for (unsigned i = 0; i < face->mNumIndices; i++)
@@ -227,11 +220,10 @@ static bool read_faces(const AssimpReader *reader, const struct aiMesh *from, Im
                 return fail(reader->import->ctx, ERROR_DAMAGED,
                             "is damaged: a face uses a vertex that is not there");
         if (face->mNumIndices == 2)
-            LIST_ADD(arena, mesh->lines, (lope_line){{c[0], c[1]}, 0, paint.flat});
+            LIST_ADD(arena, mesh->lines, (lope_line){{c[0], c[1]}, 0, material->plain});
         if (face->mNumIndices == 3) {
-            LIST_ADD(arena, mesh->triangles,
-                     (lope_triangle){{c[0], c[1], c[2]}, face_colour(from, &paint, c)});
-            LIST_ADD(arena, mesh->triangle_materials, 0);
+            FaceAttributes attributes = attributes_at(from, c);
+            import_add_face(reader->import, mesh, c, 0, &attributes);
         }
     }
     return true;
@@ -324,9 +316,10 @@ static bool read_takes(const AssimpReader *reader) {
 
 static bool convert(AssimpReader *reader) {
     const struct aiScene *scene = reader->scene;
-    reader->paints = NEW(reader->import->arena, Paint, scene->mNumMaterials);
+    reader->materials = NEW(reader->import->arena, Material, scene->mNumMaterials + 1);
+    reader->materials[scene->mNumMaterials] = material_default();
     for (unsigned m = 0; m < scene->mNumMaterials; m++)
-        reader->paints[m] = read_material(reader, scene->mMaterials[m]);
+        reader->materials[m] = read_material(reader, scene->mMaterials[m]);
     bool ok = add_node(reader, scene->mRootNode, NO_NODE);
     for (int n = 0; n < reader->nodes.count; n++)
         for (unsigned c = 0; ok && c < reader->nodes.items[n]->mNumChildren; c++)

@@ -37,7 +37,11 @@ bool read_collada(Context *ctx, const Source *source, Scene *scene) {
     Arena arena = {0};
     char *text = text_decode(&arena, source->bytes);
     collada_commas_to_points(text);
-    bool ok = read_assimp(ctx, &(Source){source->path, string_bytes(text)}, scene);
+    bool ok = read_assimp(ctx,
+                          &(Source){.path = source->path,
+                                    .bytes = string_bytes(text),
+                                    .keep_hidden = source->keep_hidden},
+                          scene);
     arena_free(&arena);
     return ok;
 }

@@ -1,109 +1,164 @@
-// FBX's materials: a diffuse colour, or a texture that is embedded or lies beside the file.
+// FBX's materials: Lambert and Phong, and the physically based ones of Maya and 3ds Max.
 #include "read/fbx/materials.h"
-#include "base/base64.h"
 
-#include "base/text.h"
-#include "read/import/linked.h"
+#include "read/fbx/textures.h"
+#include "read/import/texture.h"
 
-// The base colour's property in Maya's and 3ds Max's own materials, and last in plain FBX.
-static const char *const COLOUR_NAMES[] = {
-    "Maya|TEX_color_map",
-    "Maya|baseColor",
-    "Maya|base_color",
-    "3dsMax|Parameters|base_color_map",
-    "3dsMax|Parameters|base_color",
-    "3dsMax|main|base_color_map",
-    "3dsMax|main|basecolor",
-    "DiffuseColor",
+// What one kind of material calls its properties. Those that it lacks are NULL.
+typedef struct FbxShader {
+    const char *colour, *colour_map;
+    const char *emission, *emission_map, *emission_factor;
+    const char *opacity, *opacity_map;
+} FbxShader;
+
+// A material has plain FBX's properties beside its own, so those come last.
+static const FbxShader SHADERS[] = {
+    // Maya's Stingray
+    {.colour = "Maya|base_color",
+     .colour_map = "Maya|TEX_color_map",
+     .emission = "Maya|emissive",
+     .emission_map = "Maya|TEX_emissive_map",
+     .emission_factor = "Maya|emissive_intensity",
+     .opacity = "Maya|opacity"},
+    // Maya's and Arnold's standard surface
+    {.colour = "Maya|baseColor",
+     .colour_map = "Maya|baseColor",
+     .emission = "Maya|emissionColor",
+     .emission_map = "Maya|emissionColor",
+     .emission_factor = "Maya|emission",
+     .opacity = "Maya|opacity",
+     .opacity_map = "Maya|opacity"},
+    // 3ds Max's physical material, and its OpenPBR
+    {.colour = "3dsMax|Parameters|base_color",
+     .colour_map = "3dsMax|Parameters|base_color_map",
+     .emission = "3dsMax|Parameters|emit_color",
+     .emission_map = "3dsMax|Parameters|emit_color_map",
+     .emission_factor = "3dsMax|Parameters|emission",
+     .opacity_map = "3dsMax|Parameters|cutout_map"},
+    {.emission = "3dsMax|Parameters|emission_color",
+     .emission_map = "3dsMax|Parameters|emission_color_map",
+     .emission_factor = "3dsMax|Parameters|emission_weight",
+     .opacity_map = "3dsMax|Parameters|geometry_opacity_map"},
+    // 3ds Max's PBR material
+    {.colour = "3dsMax|main|basecolor",
+     .colour_map = "3dsMax|main|base_color_map",
+     .emission = "3dsMax|main|emit_color",
+     .emission_map = "3dsMax|main|emit_color_map",
+     .opacity_map = "3dsMax|main|opacity_map"},
+    // 3ds Max's glTF material
+    {.colour = "3dsMax|main|baseColor",
+     .colour_map = "3dsMax|main|baseColorMap",
+     .emission = "3dsMax|main|emissionColor",
+     .emission_map = "3dsMax|main|emissionMap",
+     .opacity_map = "3dsMax|main|AlphaMap"},
+    // Lambert and Phong
+    {.colour = "DiffuseColor",
+     .colour_map = "DiffuseColor",
+     .emission = "EmissiveColor",
+     .emission_map = "EmissiveColor",
+     .emission_factor = "EmissiveFactor",
+     .opacity = "Opacity",
+     .opacity_map = "TransparentColor"},
+    {.colour = "Diffuse", .colour_map = "Maya|base_color", .opacity_map = "TransparencyFactor"},
 };
 
-static const char *file_name(const Fbx *fbx, const FbxObject *object) {
-    static const char *const fields[] = {"RelativeFilename", "FileName", "Filename"};
-    Bytes name = {0};
-    for (int i = 0; i < COUNT_OF(fields) && !name.size; i++)
-        name = fbx_bytes(fbx_child(object->record, fields[i]), 0);
-    return text_decode(fbx->import->arena, name);
+static bool read_colour(const FbxObject *object, const char *name, vec3s *colour) {
+    double rgb[3] = {-1, -1, -1};
+    if (name)
+        fbx_get_vector(object, name, -1, rgb);
+    if (rgb[2] >= 0)
+        *colour = v3((float)rgb[0], (float)rgb[1], (float)rgb[2]);
+    return rgb[2] >= 0;
 }
 
-// ASCII files hold the image as several base64 strings.
-static Bytes embedded_image(const Fbx *fbx, const FbxObject *video) {
-    const FbxRecord *content = fbx_child(video->record, "Content");
-    if (!content || !fbx->tree.is_text)
-        return fbx_bytes(content, 0);
-    Buffer image = {.arena = fbx->import->arena};
-    for (int i = 0; i < content->value_count; i++)
-        if (!base64_decode(&image, fbx_bytes(content, i)))
-            return (Bytes){0};
-    return buffer_bytes(&image);
-}
-
-// An image that several videos name is embedded in only one of them.
-static FbxObject *video_with_image(const Fbx *fbx, FbxObject *video) {
-    Bytes name = fbx_bytes(fbx_child(video->record, "RelativeFilename"), 0);
-    if (fbx_bytes(fbx_child(video->record, "Content"), 0).size || !name.size)
-        return video;
-    const char *text = arena_string(fbx->import->arena, (const char *)name.data, name.size);
-    for (FbxObject *other = fbx->objects; other < fbx->objects + fbx->object_count; other++)
-        if (fbx_is(other, "Video", NULL) &&
-            fbx_string_is(fbx_child(other->record, "RelativeFilename"), 0, text) &&
-            fbx_bytes(fbx_child(other->record, "Content"), 0).size)
-            return other;
-    return video;
-}
-
-static const Texture *read_texture(Fbx *fbx, FbxObject *texture) {
-    if (!texture_allow(fbx->import))
-        return NULL;
-    FbxObject *video = fbx_connected(texture, "Video", NULL);
-    FbxObject *owner = video ? video_with_image(fbx, video) : texture;
-    if (!owner->texture_tried) {
-        const char *name = file_name(fbx, texture);
-        Bytes image = embedded_image(fbx, owner);
-        owner->texture = image.size ? texture_decode(fbx->import, image, linked_name(name))
-                                    : linked_texture(fbx->import, fbx->source, name);
-        owner->texture_tried = true;
-    }
-    return owner->texture;
-}
-
-static FbxObject *find_texture(const FbxObject *material) {
-    for (int i = 0; i < COUNT_OF(COLOUR_NAMES); i++) {
-        for (const FbxLink *link = material->children.first; link; link = link->next) {
-            FbxObject *texture = fbx_is(link->object, "Texture", NULL) ? link->object : NULL;
-            if (fbx_link_is(link, COLOUR_NAMES[i]))
-                return texture ? texture : fbx_connected(link->object, "Texture", NULL); // layered
-        }
-    }
+// The texture on a property, unless 3ds Max's switch beside it is off.
+static FbxObject *find_texture(const Fbx *fbx, const FbxObject *object, const char *name) {
+    for (const FbxLink *link = object->children.first; name && link; link = link->next)
+        if (fbx_link_is(link, name) &&
+            (fbx_is(link->object, "Texture", NULL) || fbx_is(link->object, "LayeredTexture", NULL)))
+            return fbx_get(object, arena_printf(fbx->import->arena, "%s_on", name), 1) != 0
+                       ? link->object
+                       : NULL;
     return NULL;
 }
 
-static void set_uv_transform(const FbxObject *texture, Paint *paint) {
-    double offset[3], scale[3];
-    fbx_get_vector(texture, "Translation", 0, offset);
-    fbx_get_vector(texture, "Scaling", 1, scale);
-    paint->colour = v3(1, 1, 1);
-    paint->uv_transform[0][0] = (float)scale[0];
-    paint->uv_transform[0][2] = (float)offset[0];
-    paint->uv_transform[1][1] = (float)-scale[1]; // v runs up
-    paint->uv_transform[1][2] = (float)(1 - offset[1]);
-    paint->clamped[0] = fbx_get(texture, "WrapModeU", 0) != 0;
-    paint->clamped[1] = fbx_get(texture, "WrapModeV", 0) != 0;
+// A texture takes the colour's place.
+static Material read_base(Fbx *fbx, const FbxObject *object) {
+    Material material = material_default();
+    vec3s colour;
+    FbxObject *texture = NULL;
+    for (int i = COUNT_OF(SHADERS) - 1; i >= 0; i--)
+        if (read_colour(object, SHADERS[i].colour, &colour))
+            material = material_new("", colour);
+    for (int i = 0; i < COUNT_OF(SHADERS) && !texture; i++)
+        texture = find_texture(fbx, object, SHADERS[i].colour_map);
+    if (texture && fbx_get(object, "Maya|use_color_map", 1) != 0)
+        fbx_read_texture(fbx, texture, &material.maps[MAP_BASE], MAP_LAST_LAYER + 1 - MAP_BASE);
+    if (material.maps[MAP_BASE].texture)
+        material.base_colour = v3(1, 1, 1);
+    return material;
 }
 
-const Paint *fbx_read_material(Fbx *fbx, FbxObject *material) {
-    if (material->paint)
-        return material->paint;
-    Paint paint = paint_default();
-    for (int i = COUNT_OF(COLOUR_NAMES) - 1; i >= 0; i--) {
-        double rgb[3];
-        fbx_get_vector(material, COLOUR_NAMES[i], -1, rgb);
-        if (rgb[2] >= 0)
-            paint = paint_new("", v3((float)rgb[0], (float)rgb[1], (float)rgb[2]));
+static void read_emission(Fbx *fbx, const FbxObject *object, Material *material) {
+    for (const FbxShader *shader = SHADERS; shader < SHADERS + COUNT_OF(SHADERS); shader++) {
+        vec3s colour = v3(0, 0, 0);
+        FbxObject *texture = find_texture(fbx, object, shader->emission_map);
+        if (!read_colour(object, shader->emission, &colour) && !texture)
+            continue;
+        float factor =
+            shader->emission_factor ? (float)fbx_get(object, shader->emission_factor, 1) : 1;
+        if (texture && factor > 0 && fbx_get(object, "Maya|use_emissive_map", 1) != 0) {
+            fbx_read_texture(fbx, texture, &material->maps[MAP_EMISSION], 1);
+            colour = glms_vec3_broadcast(material->maps[MAP_EMISSION].texture ? 1 : 0);
+        }
+        material->emission = glms_vec3_scale(colour, factor);
+        return;
     }
-    paint.name = fbx_name(fbx, material);
-    FbxObject *texture = find_texture(material);
-    paint.texture = texture ? read_texture(fbx, texture) : NULL;
-    if (paint.texture)
-        set_uv_transform(texture, &paint);
-    return material->paint = COPY(fbx->import->arena, &paint, 1);
+}
+
+// Exporters disagree on transparency's colour and factor, so a stated opacity is believed first.
+static float read_opacity(const FbxObject *object) {
+    for (int i = 0; i < COUNT_OF(SHADERS); i++)
+        if (SHADERS[i].opacity && fbx_property(object, SHADERS[i].opacity))
+            return (float)fbx_get(object, SHADERS[i].opacity, 1);
+    double factor = fbx_get(object, "TransparencyFactor", 0);
+    return (float)(1 - factor * fbx_get(object, "TransparentColor", factor < 1));
+}
+
+static void read_alpha(Fbx *fbx, const FbxObject *object, Material *material) {
+    enum { MAX_OPAQUE = 1, MAX_MASK = 2 }; // the glTF material's modes
+    double mode = fbx_get(object, "3dsMax|main|alphaMode", 0);
+    FbxObject *texture = NULL;
+    for (int i = 0; i < COUNT_OF(SHADERS) && !texture; i++)
+        texture = find_texture(fbx, object, SHADERS[i].opacity_map);
+    if (mode == MAX_OPAQUE)
+        return;
+    TextureMap *map = &material->maps[MAP_OPACITY];
+    const Texture *base = material->maps[MAP_BASE].texture;
+    if (texture)
+        fbx_read_texture(fbx, texture, map, 1);
+    else
+        material->alpha = read_opacity(object);
+    // The base image is linked here for its alpha: its dark parts are no holes.
+    if (map->texture && base && texture_equal(map->texture, base))
+        *map = (TextureMap){0};
+    else if (texture && !map->texture)
+        return;
+    if (texture || material->alpha < 1)
+        material->alpha_mode = mode == MAX_MASK ? ALPHA_MASK : ALPHA_BLEND;
+    material->alpha_cutoff = (float)fbx_get(object, "3dsMax|main|alphaCutoff", 0.5);
+}
+
+const Material *fbx_read_material(Fbx *fbx, FbxObject *object) {
+    if (object && object->material)
+        return object->material;
+    Material material = object ? read_base(fbx, object) : material_default();
+    // Blender, Maya and 3ds Max show both sides of every face.
+    material.double_sided = !object || fbx_get(object, "3dsMax|main|DoubleSided", 1) != 0;
+    if (!object)
+        return COPY(fbx->import->arena, &material, 1);
+    material.name = fbx_name(fbx, object);
+    read_emission(fbx, object, &material);
+    read_alpha(fbx, object, &material);
+    return object->material = COPY(fbx->import->arena, &material, 1);
 }

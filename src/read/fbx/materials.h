@@ -4,7 +4,7 @@
 
 #include "read/fbx/objects.h"
 
-// Reads each material once, however many meshes use it.
-const Paint *fbx_read_material(Fbx *fbx, FbxObject *material);
+// Reads each material once, however many meshes use it. NULL gives the default one.
+const Material *fbx_read_material(Fbx *fbx, FbxObject *object);
 
 #endif

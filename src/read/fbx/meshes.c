@@ -1,11 +1,13 @@
 // FBX's geometry: control points, polygons, and the layers that colour them.
 #include "read/fbx/meshes.h"
 
+#include "base/text.h"
 #include "read/fbx/deformers.h"
 #include "read/fbx/materials.h"
 #include "read/fbx/models.h"
-
 #include "read/import/triangulate.h"
+
+#include <string.h>
 
 typedef enum { BY_CORNER, BY_VERTEX, BY_POLYGON, ALL_SAME } FbxMapping;
 
@@ -16,11 +18,19 @@ typedef struct FbxLayerElement {
     FbxNumbers values, indices;
 } FbxLayerElement;
 
+enum { MAX_UV_SETS = 8 }; // as many as Blender and the engines allow
+
+typedef struct FbxUvSet {
+    const FbxRecord *record; // NULL past the last
+    FbxLayerElement layer;   // read when a texture first wants it
+} FbxUvSet;
+
 typedef struct FbxMeshBuilder {
     Fbx *fbx;
     ImportMesh *mesh;
-    const Paint **paints; // one for each of the mesh's materials
-    FbxLayerElement materials, uvs, colours;
+    FbxLayerElement materials, colours;
+    FbxUvSet uv_sets[MAX_UV_SETS];
+    const FbxLayerElement **uvs; // MAP_ROLES for each material; NULL where it has no image
     bool mirrored;
     int polygon, first_corner; // of the current polygon
     LIST(uint32_t) vertices;   // at its corners
@@ -64,54 +74,99 @@ static bool is_blank(const FbxLayerElement *colours) {
     return true;
 }
 
+// Games keep data in vertex colours too: occlusion in greys, and masks in single channels on black.
+static bool is_mask(const FbxLayerElement *colours, const char *name) {
+    bool all_grey = true, all_pure = true, any_black = false;
+    for (int i = 0; i + 4 <= colours->values.count; i += 4) {
+        const double *rgb = colours->values.items + i;
+        int lit = (rgb[0] != 0) + (rgb[1] != 0) + (rgb[2] != 0);
+        int full = (rgb[0] == 1) + (rgb[1] == 1) + (rgb[2] == 1);
+        all_grey &= rgb[0] == rgb[1] && rgb[1] == rgb[2];
+        all_pure &= lit <= 1 || lit == full;
+        any_black |= !lit;
+    }
+    return all_grey || (all_pure && any_black) || text_contains_any_case(name, "mask");
+}
+
+static const char *layer_name(const Fbx *fbx, const FbxRecord *layer) {
+    return text_decode(fbx->import->arena, fbx_bytes(fbx_child(layer, "Name"), 0));
+}
+
+// The set with a name, or else the first.
+static FbxUvSet *find_uv_set(FbxMeshBuilder *builder, const char *name) {
+    for (FbxUvSet *set = builder->uv_sets; *name && set < builder->uv_sets + MAX_UV_SETS; set++)
+        if (fbx_string_is(fbx_child(set->record, "Name"), 0, name))
+            return set;
+    return builder->uv_sets;
+}
+
+static bool read_uvs(FbxMeshBuilder *builder, const FbxRecord *geometry) {
+    const ImportMesh *mesh = builder->mesh;
+    int count = 0;
+    for (const FbxRecord *each = geometry->child; each && count < MAX_UV_SETS; each = each->next)
+        if (!strcmp(each->name, "LayerElementUV"))
+            builder->uv_sets[count++].record = each;
+    builder->uvs = NEW(builder->fbx->import->arena, const FbxLayerElement *,
+                       MAP_ROLES * mesh->materials.count);
+    for (int i = 0; i < MAP_ROLES * mesh->materials.count; i++) {
+        const TextureMap *map = &mesh->materials.items[i / MAP_ROLES]->maps[i % MAP_ROLES];
+        if (!map->texture)
+            continue;
+        FbxUvSet *set = find_uv_set(builder, map->uv_name);
+        if (!set->layer.width &&
+            !read_layer(builder->fbx, set->record, "UV", "UVIndex", 2, &set->layer))
+            return false;
+        builder->uvs[i] = &set->layer;
+    }
+    return true;
+}
+
 static bool read_layers(FbxMeshBuilder *builder, const FbxObject *model,
                         const FbxRecord *geometry) {
     Fbx *fbx = builder->fbx;
-    Arena *arena = fbx->import->arena;
-    LIST(const Paint *) paints = {0};
-    bool textured = false;
+    ImportMesh *mesh = builder->mesh;
     FOR_EACH_CONNECTED(link, model, "Material", NULL) {
-        const Paint *paint = fbx_read_material(fbx, link->object);
-        LIST_ADD(arena, paints, paint);
-        textured |= paint->texture != NULL;
+        LIST_ADD(fbx->import->arena, mesh->materials, fbx_read_material(fbx, link->object));
     }
-    if (!paints.count) {
-        Paint fallback = paint_default();
-        LIST_ADD(arena, paints, COPY(arena, &fallback, 1));
-    }
-    for (int i = 0; i < paints.count; i++)
-        LIST_ADD(arena, builder->mesh->materials, paints.items[i]->name);
-    builder->paints = paints.items;
-    const FbxRecord *uvs = textured ? fbx_child(geometry, "LayerElementUV") : NULL;
+    bool has_material = mesh->materials.count;
+    if (!has_material)
+        LIST_ADD(fbx->import->arena, mesh->materials, fbx_read_material(fbx, NULL));
+    const FbxRecord *colours = fbx_child(geometry, "LayerElementColor");
     if (!read_layer(fbx, fbx_child(geometry, "LayerElementMaterial"), "Materials", NULL, 1,
                     &builder->materials) ||
-        !read_layer(fbx, uvs, "UV", "UVIndex", 2, &builder->uvs) ||
-        !read_layer(fbx, fbx_child(geometry, "LayerElementColor"), "Colors", "ColorIndex", 4,
-                    &builder->colours))
+        !read_uvs(builder, geometry) ||
+        !read_layer(fbx, colours, "Colors", "ColorIndex", 4, &builder->colours))
         return false;
-    if (is_blank(&builder->colours))
+    if (is_blank(&builder->colours) ||
+        (has_material && is_mask(&builder->colours, layer_name(fbx, colours))))
         builder->colours.values.count = 0;
     return true;
 }
 
-// A texture overrides vertex colours, which override the material's colour.
-static uint32_t face_colour(const FbxMeshBuilder *builder, const Paint *paint,
-                            const int corners[3]) {
-    vec2s uvs[3];
+static FaceAttributes attributes_at(const FbxMeshBuilder *builder, int material,
+                                    const int corners[3]) {
+    FaceAttributes face = {0};
+    for (int role = 0; role < MAP_ROLES; role++) {
+        const FbxLayerElement *layer = builder->uvs[MAP_ROLES * material + role];
+        int mapped = 0;
+        for (int i = 0; layer && i < 3; i++) {
+            const double *uv = value_at(builder, layer, corners[i]);
+            if (uv)
+                face.uvs[role][mapped++] = (vec2s){{(float)uv[0], (float)uv[1]}};
+        }
+        face.mapped[role] = mapped == 3;
+    }
     vec3s sum = v3(0, 0, 0);
-    int mapped = 0, coloured = 0;
+    int coloured = 0;
     for (int i = 0; i < 3; i++) {
-        const double *uv = value_at(builder, &builder->uvs, corners[i]);
         const double *rgb = value_at(builder, &builder->colours, corners[i]);
-        if (uv)
-            uvs[mapped++] = (vec2s){{(float)uv[0], (float)uv[1]}};
         if (rgb)
             sum = glms_vec3_add(sum, v3((float)rgb[0], (float)rgb[1], (float)rgb[2]));
         coloured += rgb != NULL;
     }
-    if (paint->texture && mapped == 3)
-        return paint_face(paint, uvs, NULL);
-    return coloured ? colour_pack(glms_vec3_divs(sum, coloured)) : paint->flat;
+    face.coloured = coloured > 0;
+    face.colour = glms_vec4(glms_vec3_divs(sum, max_int(coloured, 1)), 1);
+    return face;
 }
 
 static bool add_polygon(FbxMeshBuilder *builder) {
@@ -121,21 +176,21 @@ static bool add_polygon(FbxMeshBuilder *builder) {
     int count = builder->vertices.count;
     const double *slot = value_at(builder, &builder->materials, 0);
     int material = slot ? max_int(import_index(*slot, mesh->materials.count), 0) : 0;
-    const Paint *paint = builder->paints[material];
     if (!import_allow_faces(import, (size_t)max_int(count - 2, 1)))
         return false;
     if (count == 2)
-        LIST_ADD(import->arena, mesh->lines,
-                 (lope_line){{vertices[0], vertices[1]}, 0, paint->flat});
+        LIST_ADD(
+            import->arena, mesh->lines,
+            (lope_line){{vertices[0], vertices[1]}, 0, mesh->materials.items[material]->plain});
     if (count > 2)
         polygon_triangulate(builder->points.items, count, builder->triangles);
     for (int t = 0; t < count - 2; t++) {
         const int *corners = builder->triangles + 3 * t;
-        lope_triangle triangle = {.colour = face_colour(builder, paint, corners)};
+        uint32_t ordered[3];
         for (int i = 0; i < 3; i++)
-            triangle.corners[builder->mirrored ? 2 - i : i] = vertices[corners[i]];
-        LIST_ADD(import->arena, mesh->triangles, triangle);
-        LIST_ADD(import->arena, mesh->triangle_materials, material);
+            ordered[builder->mirrored ? 2 - i : i] = vertices[corners[i]];
+        FaceAttributes attributes = attributes_at(builder, material, corners);
+        import_add_face(import, mesh, ordered, material, &attributes);
     }
     return true;
 }

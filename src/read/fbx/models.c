@@ -96,6 +96,24 @@ static void find_parent(FbxModel *model, ImportNode *node) {
     node->parent = link ? model->parent->node : NO_NODE;
 }
 
+// Maya hides by visibility or by a display layer, and 3ds Max by "Show". Riggers hide bones only to
+// get them out of the way, so what those carry stays.
+static bool is_hidden(const FbxObject *object) {
+    const FbxLink *layer = fbx_find(object->parents.first, "CollectionExclusive", "DisplayLayer");
+    return fbx_get(object, "Visibility", 1) <= 0 || fbx_get(object, "Show", 1) == 0 ||
+           (layer && fbx_get(layer->object, "Show", 1) == 0);
+}
+
+// A level-of-detail group's children are alternatives, the finest first. That one is wanted even if
+// the camera was too far away for it when the file was saved.
+static void mark_coarse_levels(Import *import, const FbxObject *group) {
+    NodeVisibility visibility = NODE_SHOWN;
+    FOR_EACH_CONNECTED(link, group, "Model", NULL) {
+        import->nodes.items[link->object->model->node].visibility = visibility;
+        visibility = NODE_COARSE;
+    }
+}
+
 bool fbx_read_models(Fbx *fbx, FbxModels *models) {
     Import *import = fbx->import;
     LIST(FbxModel *) all = {0};
@@ -108,11 +126,17 @@ bool fbx_read_models(Fbx *fbx, FbxModels *models) {
         LIST_ADD(import->arena, all, object->model);
         bool bone = fbx_is(object, "Model", "LimbNode") || fbx_is(object, "Model", "Limb") ||
                     fbx_is(object, "Model", "Root");
-        if (!import_add_node(import, (ImportNode){.name = fbx_name(fbx, object), .bone = bone}))
+        ImportNode node = {.name = fbx_name(fbx, object),
+                           .bone = bone,
+                           .visibility = !bone && is_hidden(object) ? NODE_HIDDEN : NODE_SHOWN};
+        if (!import_add_node(import, node))
             return false;
     }
-    for (int n = 0; n < all.count; n++)
+    for (int n = 0; n < all.count; n++) {
         find_parent(all.items[n], &import->nodes.items[n]);
+        if (fbx_is(all.items[n]->object, "Model", "LodGroup"))
+            mark_coarse_levels(import, all.items[n]->object);
+    }
     const int *order = import_order(import);
     if (!order)
         return false;

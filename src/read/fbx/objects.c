@@ -162,3 +162,7 @@ void fbx_get_vector(const FbxObject *object, const char *name, double otherwise,
     for (int i = 0; i < 3; i++)
         vector[i] = fbx_number(property, FIRST_NUMBER + i, otherwise);
 }
+
+Bytes fbx_get_bytes(const FbxObject *object, const char *name) {
+    return fbx_bytes(fbx_property(object, name), FIRST_NUMBER);
+}

@@ -3,7 +3,7 @@
 #define LOPE_READ_FBX_OBJECTS_H
 
 #include "read/fbx/arrays.h"
-#include "read/import/paint.h"
+#include "read/import/material.h"
 #include "read/source.h"
 
 // One end of a connection, such as "this curve drives that object's d|X".
@@ -27,7 +27,7 @@ typedef struct FbxObject {
     struct FbxModel *model;
     struct FbxBlendChannel *channel;
     const struct FbxCurve *curve;
-    const Paint *paint;
+    const Material *material;
     const Texture *texture;
     bool texture_tried;
 } FbxObject;
@@ -63,5 +63,7 @@ const FbxRecord *fbx_property(const FbxObject *object, const char *name);
 // A property's first number, and its first three.
 double fbx_get(const FbxObject *object, const char *name, double otherwise);
 void fbx_get_vector(const FbxObject *object, const char *name, double otherwise, double vector[3]);
+// A property's text, or nothing.
+Bytes fbx_get_bytes(const FbxObject *object, const char *name);
 
 #endif

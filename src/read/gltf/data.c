@@ -18,7 +18,7 @@ const Json *gltf_extension(const Json *object, const char *name) {
     return json_get(json_get(object, "extensions"), name);
 }
 
-static const char *percent_decode(Arena *arena, const char *uri) {
+const char *gltf_uri_path(Arena *arena, const char *uri) {
     Buffer path = {.arena = arena};
     for (const char *c = uri; *c; c++) {
         char digits[3] = {0};
@@ -32,7 +32,7 @@ static const char *percent_decode(Arena *arena, const char *uri) {
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes) {
     Import *import = gltf->import;
     if (!text_starts_any_case(uri, "data:"))
-        return linked_file(import, gltf->source, percent_decode(import->arena, uri), bytes);
+        return linked_file(import, gltf->source, gltf_uri_path(import->arena, uri), bytes);
     const char *base64 = strstr(uri, ";base64,");
     Buffer data = {.arena = import->arena};
     if (!base64 || !base64_decode(&data, string_bytes(base64 + strlen(";base64,"))))

@@ -3,13 +3,7 @@
 #define LOPE_READ_GLTF_DATA_H
 
 #include "read/gltf/json.h"
-#include "read/import/paint.h"
-
-typedef struct GltfMaterial {
-    bool read;
-    Paint paint;
-    int uv_set;
-} GltfMaterial;
+#include "read/import/import.h"
 
 typedef struct GltfImage {
     bool read;
@@ -36,7 +30,7 @@ typedef struct Gltf {
     Bytes chunk; // a GLB's binary part
     // One for each in the file, filled in when it is first needed.
     Bytes *buffers, *views;
-    GltfMaterial *materials;
+    const Material **materials, *default_material;
     GltfImage *images;
     GltfMorphRange *morph_channels; // per node
     GltfUnpacked *unpacked;         // per accessor; NULL if no mesh is compressed
@@ -56,6 +50,8 @@ const Json *gltf_extension(const Json *object, const char *name);
 #define gltf_damaged(gltf, how)                                                                    \
     fail((gltf)->import->ctx, ERROR_DAMAGED, "is damaged: %s; export it again", how)
 
+// The path that a URI spells with escapes.
+const char *gltf_uri_path(Arena *arena, const char *uri);
 // The bytes behind a URI or a buffer view.
 bool gltf_read_uri(Gltf *gltf, const char *uri, Bytes *bytes);
 bool gltf_read_view(Gltf *gltf, const Json *index, Bytes *bytes);

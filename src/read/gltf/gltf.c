@@ -40,8 +40,9 @@ static bool open_container(Gltf *gltf, Bytes *json) {
 // The extensions that are read, and those that change only shading, light or the format of images.
 static bool is_known_extension(const char *name) {
     static const char *const prefixes[] = {
-        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_",  "EXT_texture_",
-        "KHR_materials_",          "KHR_lights_punctual",   DRACO_EXTENSION,
+        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_",        "EXT_texture_",
+        "KHR_materials_",          "KHR_lights_punctual",   "KHR_node_visibility", "MSFT_lod",
+        "VRMC_materials_",         DRACO_EXTENSION,
     };
     for (int i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts_any_case(name, prefixes[i]))
@@ -85,6 +86,8 @@ static bool add_morph_channels(Gltf *gltf, int n, const Json *node) {
 
 static bool add_node(Gltf *gltf, const Json *json, NodeTrs *trs) {
     ImportNode node = {.name = json_string(json_get(json, "name")), .parent = NO_NODE};
+    if (json_number(json_get(gltf_extension(json, "KHR_node_visibility"), "visible"), 1) == 0)
+        node.visibility = NODE_HIDDEN;
     *trs = NODE_TRS_IDENTITY;
     json_numbers(json_get(json, "translation"), trs->values[TRACK_TRANSLATION], 3);
     json_numbers(json_get(json, "rotation"), trs->values[TRACK_ROTATION], 4);
@@ -186,6 +189,17 @@ static bool read_animations(Gltf *gltf, TrackedNodes nodes) {
     return true;
 }
 
+// MSFT_lod lists a node's coarser stand-ins.
+static void mark_coarse_levels(Gltf *gltf, const Json *nodes) {
+    for (int n = 0; n < nodes->count; n++) {
+        const Json *ids = json_get(gltf_extension(json_at(nodes, n), "MSFT_lod"), "ids");
+        for (int i = 0; i < ids->count; i++)
+            if (json_pick(nodes, json_at(ids, i))->kind)
+                gltf->import->nodes.items[json_integer(json_at(ids, i), 0)].visibility =
+                    NODE_COARSE;
+    }
+}
+
 // Reads the meshes of the scene that the file opens with, or all where it has no scene.
 static bool read_meshes(Gltf *gltf, const Json *nodes) {
     Import *import = gltf->import;
@@ -206,8 +220,9 @@ static bool read_meshes(Gltf *gltf, const Json *nodes) {
     for (int n = 0; n < nodes->count; n++) {
         if (!json_get(json_at(nodes, n), "mesh")->kind)
             continue;
-        if (!in_scene[n])
-            note(import->ctx, "skipped the meshes outside its main scene");
+        if (!in_scene[n] && !gltf->source->keep_hidden)
+            note(import->ctx,
+                 "skipped the meshes outside its main scene (--keep-hidden keeps them)");
         else if (!gltf_read_mesh(gltf, n))
             return false;
     }
@@ -224,13 +239,14 @@ static bool import_gltf(Import *import, const Source *source) {
     int node_capacity = min_int(nodes->count, MAX_NODES + 1);
     gltf.buffers = NEW(import->arena, Bytes, json_get(gltf.root, "buffers")->count);
     gltf.views = NEW(import->arena, Bytes, json_get(gltf.root, "bufferViews")->count);
-    gltf.materials = NEW(import->arena, GltfMaterial, json_get(gltf.root, "materials")->count);
+    gltf.materials = NEW(import->arena, const Material *, json_get(gltf.root, "materials")->count);
     gltf.images = NEW(import->arena, GltfImage, json_get(gltf.root, "images")->count);
     gltf.morph_channels = NEW(import->arena, GltfMorphRange, node_capacity);
     NodeTrs *unanimated = NEW(import->arena, NodeTrs, node_capacity);
     for (int n = 0; n < nodes->count; n++)
         if (!add_node(&gltf, json_at(nodes, n), &unanimated[n]))
             return false;
+    mark_coarse_levels(&gltf, nodes);
     TrackedNodes tracked = {unanimated, NEW(import->arena, NodeTrs, node_capacity)};
     return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) &&
            gltf_unpack_draco(&gltf) && read_meshes(&gltf, nodes);

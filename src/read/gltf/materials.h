@@ -4,7 +4,7 @@
 
 #include "read/gltf/data.h"
 
-// The material with an index, or the default one.
-GltfMaterial gltf_read_material(Gltf *gltf, const Json *index);
+// The material with an index, or the default one. Each is read once.
+const Material *gltf_read_material(Gltf *gltf, const Json *index);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+enum { MAX_VERTEX_SETS = 256 }; // searched for one that a primitive shares
+
 // A primitive's mode.
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
@@ -13,8 +15,7 @@ typedef struct GltfPrimitive {
     const Json *json;
     ImportMesh *mesh;
     int first_vertex, vertex_count; // in the mesh
-    GltfElements indices, uvs, colours;
-    Paint paint;
+    GltfElements indices, colours, uvs[MAP_ROLES];
 } GltfPrimitive;
 
 // Reads one of a set of attributes, such as WEIGHTS_1, which must have an element per vertex.
@@ -34,20 +35,36 @@ static vec3s vector_at(GltfElements elements, int index) {
     return v3(xyz[0], xyz[1], xyz[2]);
 }
 
-// The colour of a face or a line, from its vertices within the primitive.
-static uint32_t colour_of(const GltfPrimitive *primitive, const int vertices[3]) {
-    vec2s uvs[3] = {0};
-    vec3s tint = v3(0, 0, 0);
-    for (int i = 0; i < 3; i++) {
-        if (primitive->uvs.count) {
-            const float *uv = primitive->uvs.numbers + vertices[i] * primitive->uvs.width;
-            uvs[i] = (vec2s){{uv[0], uv[1]}};
-        }
-        if (primitive->colours.count)
-            tint = glms_vec3_muladds(vector_at(primitive->colours, vertices[i]), 1.0f / 3, tint);
+// For a face or a line, from its vertices within the primitive.
+static FaceAttributes attributes_at(const GltfPrimitive *primitive, const int vertices[3]) {
+    GltfElements colours = primitive->colours;
+    FaceAttributes face = {.coloured = colours.count > 0};
+    for (int i = 0; face.coloured && i < 3; i++) {
+        float alpha = colours.width > 3 ? colours.numbers[vertices[i] * colours.width + 3] : 1;
+        for (int c = 0; c < 4; c++)
+            face.colour.raw[c] +=
+                glms_vec4(vector_at(colours, vertices[i]), alpha).raw[c] * (1.0f / 3);
     }
-    return paint_face(&primitive->paint, primitive->uvs.count ? uvs : NULL,
-                      primitive->colours.count ? &tint : NULL);
+    for (int role = 0; role < MAP_ROLES; role++) {
+        GltfElements uvs = primitive->uvs[role];
+        face.mapped[role] = uvs.count > 0;
+        for (int i = 0; uvs.count && i < 3; i++) {
+            const float *uv = uvs.numbers + vertices[i] * uvs.width;
+            face.uvs[role][i] = (vec2s){{uv[0], uv[1]}};
+        }
+    }
+    return face;
+}
+
+static bool read_colours_and_uvs(GltfPrimitive *primitive, const Material *material) {
+    for (int role = 0; role < MAP_ROLES; role++) {
+        const TextureMap *map = &material->maps[role];
+        primitive->uvs[role].count = 0;
+        if (map->texture &&
+            !read_attribute(primitive, "TEXCOORD", map->uv_set, 2, &primitive->uvs[role]))
+            return false;
+    }
+    return read_attribute(primitive, "COLOR", 0, 3, &primitive->colours);
 }
 
 static int count_faces(int mode, int index_count) {
@@ -82,18 +99,15 @@ static bool read_faces(GltfPrimitive *primitive) {
         return true;
     int index_count = indices->kind ? (int)gltf_count(gltf, indices) : primitive->vertex_count;
     int faces = count_faces(mode, index_count);
-    GltfMaterial material = gltf_read_material(gltf, json_get(primitive->json, "material"));
-    primitive->paint = material.paint;
-    primitive->uvs.count = 0;
+    const Material *material = gltf_read_material(gltf, json_get(primitive->json, "material"));
+    LIST_ADD(import->arena, mesh->materials, material);
     if (!import_allow_faces(import, (size_t)faces) ||
         !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||
-        !read_attribute(primitive, "COLOR", 0, 3, &primitive->colours) ||
-        (material.paint.texture &&
-         !read_attribute(primitive, "TEXCOORD", material.uv_set, 2, &primitive->uvs)))
+        !read_colours_and_uvs(primitive, material))
         return false;
     for (int face = 0; face < faces; face++) {
         int vertices[3];
-        lope_triangle triangle;
+        uint32_t corners[3];
         for (int i = 0; i < 3; i++) {
             int slot = corner_slot(mode, face, i, index_count);
             vertices[i] = !indices->kind ? slot
@@ -101,18 +115,16 @@ static bool read_faces(GltfPrimitive *primitive) {
                                                         primitive->vertex_count);
             if (vertices[i] < 0)
                 return gltf_damaged(gltf, "a face uses a vertex that is not there");
-            triangle.corners[i] = (uint32_t)(primitive->first_vertex + vertices[i]);
+            corners[i] = (uint32_t)(primitive->first_vertex + vertices[i]);
         }
-        triangle.colour = colour_of(primitive, vertices);
-        if (mode < TRIANGLES) {
-            lope_line line = {{triangle.corners[0], triangle.corners[1]}, 0, triangle.colour};
-            LIST_ADD(import->arena, mesh->lines, line);
-        } else {
-            LIST_ADD(import->arena, mesh->triangles, triangle);
-            LIST_ADD(import->arena, mesh->triangle_materials, mesh->materials.count);
-        }
+        FaceAttributes attributes = attributes_at(primitive, vertices);
+        if (mode < TRIANGLES)
+            LIST_ADD(import->arena, mesh->lines,
+                     (lope_line){.ends = {corners[0], corners[1]},
+                                 .colour = paint_face(material, &attributes).colour});
+        else
+            import_add_face(import, mesh, corners, mesh->materials.count - 1, &attributes);
     }
-    LIST_ADD(import->arena, mesh->materials, material.paint.name);
     return true;
 }
 
@@ -189,24 +201,57 @@ static const Json *positions_of(const Json *primitive) {
     return json_get(json_get(primitive, "attributes"), "POSITION");
 }
 
-// Whether a primitive is only another material's faces on the vertices of the one before.
-static bool shares_vertices(const Json *primitives, int p) {
-    static const char *const names[] = {"POSITION", "JOINTS_0", "WEIGHTS_0"};
-    const Json *a = json_at(primitives, p - 1), *b = json_at(primitives, p);
-    bool same = p && !json_get(a, "targets")->count && !json_get(b, "targets")->count;
-    for (int i = 0; i < COUNT_OF(names); i++)
-        same &= json_integer(json_get(json_get(a, "attributes"), names[i]), -1) ==
-                json_integer(json_get(json_get(b, "attributes"), names[i]), -1);
+static bool same_accessor(const Json *a, const Json *b, const char *name) {
+    return json_integer(json_get(a, name), -1) == json_integer(json_get(b, name), -1);
+}
+
+// Whether two primitives' vertices are in the same places, and move alike.
+static bool share_vertices(const Json *a, const Json *b) {
+    static const char *const names[] = {"POSITION", "JOINTS_0", "WEIGHTS_0", "JOINTS_1",
+                                        "WEIGHTS_1"};
+    const Json *a_targets = json_get(a, "targets"), *b_targets = json_get(b, "targets");
+    bool same = a_targets->count == b_targets->count;
+    for (int i = 0; same && i < COUNT_OF(names); i++)
+        same = same_accessor(json_get(a, "attributes"), json_get(b, "attributes"), names[i]);
+    for (int t = 0; same && t < a_targets->count; t++)
+        same = same_accessor(json_at(a_targets, t), json_at(b_targets, t), "POSITION");
     return same;
 }
 
-static bool read_vertices(GltfPrimitive *primitive) {
+// The vertices that a primitive uses, which may be another material's too.
+typedef struct GltfVertexSet {
+    int owner;        // the first primitive with them
+    int first, count; // in the mesh
+} GltfVertexSet;
+
+// One for each primitive. NULL if their vertices pass the limit.
+static GltfVertexSet *find_vertex_sets(Gltf *gltf, const Json *primitives) {
+    GltfVertexSet *sets = NEW(gltf->import->arena, GltfVertexSet, primitives->count);
+    LIST(int) owners = {0};
+    for (int p = 0, total = 0; p < primitives->count; p++) {
+        const Json *primitive = json_at(primitives, p);
+        int oldest = max_int(owners.count - MAX_VERTEX_SETS, 0), i = owners.count - 1;
+        while (i >= oldest && !share_vertices(json_at(primitives, owners.items[i]), primitive))
+            i--;
+        if (i >= oldest) {
+            sets[p] = sets[owners.items[i]];
+            continue;
+        }
+        size_t count = gltf_count(gltf, positions_of(primitive));
+        if (!import_allow_vertices(gltf->import, count))
+            return NULL;
+        sets[p] = (GltfVertexSet){.owner = p, .first = total, .count = (int)count};
+        total += (int)count;
+        LIST_ADD(gltf->import->arena, owners, p);
+    }
+    return sets;
+}
+
+static bool read_vertices(const GltfPrimitive *primitive) {
     ImportMesh *mesh = primitive->mesh;
     GltfElements positions;
     if (!gltf_read_accessor(primitive->gltf, positions_of(primitive->json), 3, &positions))
         return false;
-    primitive->first_vertex = mesh->vertex_count;
-    primitive->vertex_count = positions.count;
     for (int v = 0; v < positions.count; v++)
         mesh->positions[mesh->vertex_count++] = vector_at(positions, v);
     return read_weights(primitive) && read_targets(primitive);
@@ -224,17 +269,18 @@ bool gltf_read_mesh(Gltf *gltf, int node) {
     size_t before = import->vertex_count;
     if (!import_allow_bytes(import, (size_t)primitives->count + 1, sizeof mesh))
         return false;
-    for (int p = 0; p < primitives->count; p++)
-        if (!shares_vertices(primitives, p) &&
-            !import_allow_vertices(import, gltf_count(gltf, positions_of(json_at(primitives, p)))))
-            return false;
+    const GltfVertexSet *sets = find_vertex_sets(gltf, primitives);
+    if (!sets)
+        return false;
     mesh.positions = NEW(import->arena, vec3s, import->vertex_count - before);
     if (!read_skin(gltf, json_get(node_json, "skin"), &mesh))
         return false;
     GltfPrimitive primitive = {.gltf = gltf, .mesh = &mesh};
     for (int p = 0; p < primitives->count; p++) {
         primitive.json = json_at(primitives, p);
-        if ((!shares_vertices(primitives, p) && !read_vertices(&primitive)) ||
+        primitive.first_vertex = sets[p].first;
+        primitive.vertex_count = sets[p].count;
+        if ((sets[p].owner == p && !read_vertices(&primitive)) ||
             (primitive.vertex_count && !read_faces(&primitive)))
             return false;
     }

@@ -1,6 +1,7 @@
 // Runs the steps of baking in order, and checks the numbers that come out.
 #include "read/import/bake.h"
 
+#include "read/import/hidden.h"
 #include "read/import/steps.h"
 #include "read/import/weights.h"
 
@@ -64,7 +65,8 @@ bool import_read(Context *ctx, const Source *source, bool (*fill)(Import *, cons
                  Scene *scene) {
     Arena arena = {0};
     Import import = {.ctx = ctx, .arena = &arena, .to_world = AFFINE_IDENTITY};
-    bool read = fill(&import, source) && bake_import(&import, scene);
+    bool read = fill(&import, source) && (source->keep_hidden || import_drop_hidden(&import)) &&
+                bake_import(&import, scene);
     arena_free(&arena);
     return read;
 }

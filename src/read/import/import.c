@@ -33,6 +33,15 @@ bool import_add_node(Import *import, ImportNode node) {
     return true;
 }
 
+void import_add_face(Import *import, ImportMesh *mesh, const uint32_t corners[3], int material,
+                     const FaceAttributes *attributes) {
+    FacePaint paint = paint_face(mesh->materials.items[material], attributes);
+    LIST_ADD(import->arena, mesh->faces,
+             (ImportFace){.triangle = {{corners[0], corners[1], corners[2]}, paint.colour},
+                          .material = material,
+                          .clear = paint.clear});
+}
+
 bool import_add_keys(Import *import, ImportTake *take, ImportKeys keys) {
     LIST_ADD(import->arena, take->keys, keys);
     return import_allow_bytes(import, (size_t)keys.count + sizeof keys, 1);

@@ -5,6 +5,7 @@
 #define LOPE_READ_IMPORT_IMPORT_H
 
 #include "read/import/affine.h"
+#include "read/import/paint.h"
 #include "read/source.h"
 
 enum {
@@ -13,12 +14,21 @@ enum {
     NO_NODE = -1,
 };
 
+// Whether a node's mesh is seen, or why not. What is hidden or coarse makes its descendants so.
+typedef enum NodeVisibility {
+    NODE_SHOWN,
+    NODE_HIDDEN,
+    NODE_COARSE, // a level of detail other than the finest
+    NODE_COLLISION,
+} NodeVisibility;
+
 typedef struct ImportNode {
     const char *name;
     int parent;    // any other node, or NO_NODE
     Affine local;  // in the default pose, which holds when no take plays
     bool bone;     // the file calls it one
     bool animated; // some take moves it from there
+    NodeVisibility visibility;
 } ImportNode;
 
 // A node that a mesh is skinned to.
@@ -38,15 +48,20 @@ typedef struct ImportMorph {
     int morph_channel; // which of the import's morph channels gives its weight
 } ImportMorph;
 
+typedef struct ImportFace {
+    lope_triangle triangle;
+    int material; // among its mesh's
+    bool clear;   // see FacePaint
+} ImportFace;
+
 typedef struct ImportMesh {
     const char *name;
     int node; // carries the vertices that have no weight
     int vertex_count;
     vec3s *positions;
 
-    LIST(lope_triangle) triangles;
-    LIST(int) triangle_materials; // indices into `materials`
-    LIST(const char *) materials;
+    LIST(ImportFace) faces;
+    LIST(const Material *) materials;
     LIST(lope_line) lines; // baking gives them a width
 
     LIST(ImportBind) binds;
@@ -89,6 +104,7 @@ typedef struct Import {
     LIST(ImportMesh) meshes;
     LIST(ImportMorphChannel) morph_channels;
     LIST(ImportTake) takes;
+    const struct FolderIndex *folder; // the files round the source, once one has been searched for
     // Running totals, checked against the limits.
     size_t unpacked, vertex_count, face_count, texture_count, texel_count;
 } Import;
@@ -100,6 +116,9 @@ bool import_allow_vertices(Import *import, size_t count);
 bool import_allow_faces(Import *import, size_t count);
 
 bool import_add_node(Import *import, ImportNode node);
+// Adds a triangle to a mesh, and paints it with one of the mesh's materials.
+void import_add_face(Import *import, ImportMesh *mesh, const uint32_t corners[3], int material,
+                     const FaceAttributes *attributes);
 bool import_add_keys(Import *import, ImportTake *take, ImportKeys keys);
 bool import_add_take(Import *import, ImportTake take);
 // The nodes depth first, each after its parent. NULL, with an error, if parents form a cycle.

@@ -123,13 +123,13 @@ static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
     Arena *arena = placed->bake->import->ctx->arena;
     uint32_t first = (uint32_t)placed->first_vertex;
     bool mirrored = affine_determinant(placed->placement) < 0;
-    for (int t = 0; t < from->triangles.count; t++) {
-        const uint32_t *corners = from->triangles.items[t].corners;
-        mesh->triangle_parts[mesh->triangle_count] =
-            mesh->part_count + from->triangle_materials.items[t];
+    for (int t = 0; t < from->faces.count; t++) {
+        const ImportFace *face = &from->faces.items[t];
+        const uint32_t *corners = face->triangle.corners;
+        mesh->triangle_parts[mesh->triangle_count] = mesh->part_count + face->material;
         mesh->triangles[mesh->triangle_count++] = (lope_triangle){
             {first + corners[0], first + corners[1 + mirrored], first + corners[2 - mirrored]},
-            from->triangles.items[t].colour};
+            face->triangle.colour};
     }
     for (int l = 0; l < from->lines.count; l++) {
         const lope_line *line = &from->lines.items[l];
@@ -141,7 +141,9 @@ static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
     const char *name = arena_printf(arena, "%s", from->name);
     for (int m = 0; m < from->materials.count; m++)
         mesh->parts[mesh->part_count++] =
-            (Part){.mesh = name, .material = arena_printf(arena, "%s", from->materials.items[m])};
+            (Part){.mesh = name,
+                   .material = arena_printf(arena, "%s", from->materials.items[m]->name),
+                   .double_sided = from->materials.items[m]->double_sided};
 }
 
 static void allocate_mesh(const Bake *bake, Mesh *mesh) {
@@ -152,7 +154,7 @@ static void allocate_mesh(const Bake *bake, Mesh *mesh) {
         const ImportMesh *from = &import->meshes.items[m];
         vertices += (size_t)from->vertex_count;
         weights += (size_t)from->weights.count;
-        triangles += (size_t)from->triangles.count;
+        triangles += (size_t)from->faces.count;
         lines += (size_t)from->lines.count;
         parts += (size_t)from->materials.count;
     }
@@ -176,7 +178,7 @@ static void allocate_mesh(const Bake *bake, Mesh *mesh) {
 static bool allow_names(Import *import, const ImportMesh *mesh) {
     bool allowed = import_allow_bytes(import, strlen(mesh->name), 1);
     for (int m = 0; allowed && m < mesh->materials.count; m++)
-        allowed = import_allow_bytes(import, strlen(mesh->materials.items[m]), 1);
+        allowed = import_allow_bytes(import, strlen(mesh->materials.items[m]->name), 1);
     return allowed;
 }
 

@@ -1,99 +1,157 @@
-// Gives each face one colour, from its material, its texture and its vertices.
+// Gives each face one flat colour, from its material, its images and its vertices.
 #include "read/import/paint.h"
 
-#include "base/stb.h"
+// A face whose mean opacity is below this is clear. Corneas, lenses and blushes fall under it, and
+// cards of hair stay above.
+#define MIN_OPACITY 0.2f
 
-#include <string.h>
+enum { FINE_STEPS = 6, MAX_POINTS = FINE_STEPS * FINE_STEPS };
 
-enum {
-    MAX_TEXTURES = 1000,
-    MAX_TEXELS = 8192 * 8192, // in an image that is decoded
-    MAX_FILE_TEXELS = 8 * MAX_TEXELS,
-    MAX_STORED_SIDE = 1024, // a face takes a few samples, so larger images are downsampled
-};
+// The points of a face at which its images are sampled.
+typedef struct FacePoints {
+    int count;
+    vec3s barycentric[MAX_POINTS];
+} FacePoints;
 
-bool texture_allow(Import *import) {
-    if (++import->texture_count > MAX_TEXTURES)
-        note(import->ctx, "skipped the textures past the limit of %d", MAX_TEXTURES);
-    return import->texture_count <= MAX_TEXTURES;
+// The centroid, and halfway from it to each corner: well inside, so clear of an atlas's borders.
+static const FacePoints COARSE_POINTS = {.count = 4,
+                                         .barycentric = {{{4 / 6.0f, 1 / 6.0f, 1 / 6.0f}},
+                                                         {{1 / 6.0f, 4 / 6.0f, 1 / 6.0f}},
+                                                         {{1 / 6.0f, 1 / 6.0f, 4 / 6.0f}},
+                                                         {{1 / 3.0f, 1 / 3.0f, 1 / 3.0f}}}};
+
+// The centroids of equal small triangles that tile the face, to find how much of it is cut out.
+static const FacePoints *fine_points(FacePoints *points) {
+    points->count = 0;
+    for (int row = 0; row < FINE_STEPS; row++)
+        for (int i = 0; i < 2 * (FINE_STEPS - row) - 1; i++) {
+            int column = i / 2;
+            float inset = (i % 2 + 1) / 3.0f;
+            float b = (row + inset) / FINE_STEPS, c = (column + inset) / FINE_STEPS;
+            points->barycentric[points->count++] = v3(1 - b - c, b, c);
+        }
+    return points;
 }
 
-const Texture *texture_decode(Import *import, Bytes bytes, const char *name) {
-    int width = 0, height = 0, channels, size = (int)bytes.size;
-    bool known = size && stbi_info_from_memory(bytes.data, size, &width, &height, &channels);
-    size_t count = known ? (size_t)width * (size_t)height : 0;
-    if (count > MAX_TEXELS || import->texel_count + count > MAX_FILE_TEXELS) {
-        note(import->ctx, "skipped the texture %s: it is too large", name);
-        return NULL;
-    }
-    import->texel_count += count;
-    uint8_t *decoded =
-        known ? stbi_load_from_memory(bytes.data, size, &width, &height, &channels, 4) : NULL;
-    if (!decoded) {
-        note(import->ctx, "skipped the texture %s: it is damaged, or neither PNG nor JPEG", name);
-        return NULL;
-    }
-    Texture texture = {.width = min_int(width, MAX_STORED_SIDE),
-                       .height = min_int(height, MAX_STORED_SIDE)};
-    uint8_t *texels = NEW(import->arena, uint8_t, 4 * texture.width * texture.height);
-    for (int y = 0; y < texture.height; y++) {
-        const uint8_t *row =
-            decoded + 4 * (size_t)width * ((2 * y + 1) * height / (2 * texture.height));
-        for (int x = 0; x < texture.width; x++)
-            memcpy(texels + 4 * (y * texture.width + x),
-                   row + 4 * ((2 * x + 1) * width / (2 * texture.width)), 4);
-    }
-    stbi_image_free(decoded);
-    texture.texels = texels;
-    return COPY(import->arena, &texture, 1);
+static float wrapped(float coordinate, TextureWrap wrap) {
+    if (wrap == WRAP_MIRROR)
+        return 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
+    return wrap == WRAP_REPEAT ? coordinate - floorf(coordinate) : coordinate;
 }
 
-Paint paint_new(const char *name, vec3s linear) {
-    return (Paint){.name = name,
-                   .colour = linear,
-                   .flat = colour_pack(srgb_from_linear(linear)),
-                   .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
-}
-
-Paint paint_default(void) {
-    Paint paint = paint_new("", v3(1, 1, 1));
-    paint.flat = DEFAULT_COLOUR;
-    return paint;
-}
-
-static const uint8_t *texel_at(const Paint *paint, float u, float v) {
-    const Texture *texture = paint->texture;
+// The nearest texel, from 0 to 255 in each channel.
+static vec4s texel_at(const TextureMap *map, const vec2s uvs[3], vec3s barycentric) {
+    const Texture *texture = map->texture;
+    float u = glms_vec3_dot(barycentric, v3(uvs[0].x, uvs[1].x, uvs[2].x));
+    float v = glms_vec3_dot(barycentric, v3(uvs[0].y, uvs[1].y, uvs[2].y));
     int sides[2] = {texture->width, texture->height}, at[2];
     for (int i = 0; i < 2; i++) {
-        float coordinate = paint->uv_transform[i][0] * u + paint->uv_transform[i][1] * v +
-                           paint->uv_transform[i][2];
-        coordinate -= paint->clamped[i] ? 0 : floorf(coordinate);
+        const float *row = map->transform[i];
+        float coordinate = wrapped(row[0] * u + row[1] * v + row[2], map->wrap[i]);
         at[i] = (int)fminf(fmaxf(coordinate * sides[i], 0), sides[i] - 1);
     }
-    return texture->texels + 4 * (at[1] * texture->width + at[0]);
+    const uint8_t *texel = texture->texels + 4 * (at[1] * texture->width + at[0]);
+    return (vec4s){{texel[0], texel[1], texel[2], texel[3]}};
 }
 
-// The alpha-weighted mean of four samples: the centroid, and halfway from it to each corner.
-// Transparent texels, as between strands of hair, count for little.
-static vec3s sample_triangle(const Paint *paint, const vec2s uvs[3]) {
-    float u = (uvs[0].x + uvs[1].x + uvs[2].x) / 3, v = (uvs[0].y + uvs[1].y + uvs[2].y) / 3;
-    vec3s sum = v3(0, 0, 0);
-    float total = 0;
-    for (int i = 0; i < 4; i++) {
-        const uint8_t *texel =
-            i < 3 ? texel_at(paint, (u + uvs[i].x) / 2, (v + uvs[i].y) / 2) : texel_at(paint, u, v);
-        sum = glms_vec3_muladds(v3(texel[0], texel[1], texel[2]), texel[3] + 1, sum);
-        total += texel[3] + 1;
+static bool shows_map(const Material *material, const FaceAttributes *face, int role) {
+    return material->maps[role].texture && face->mapped[role];
+}
+
+static vec4s base_at(const Material *material, const FaceAttributes *face, vec3s point) {
+    if (!shows_map(material, face, MAP_BASE))
+        return (vec4s){{255, 255, 255, 255}};
+    vec4s base = texel_at(&material->maps[MAP_BASE], face->uvs[MAP_BASE], point);
+    for (int role = MAP_FIRST_LAYER; role <= MAP_LAST_LAYER && shows_map(material, face, role);
+         role++) {
+        const TextureMap *map = &material->maps[role];
+        vec4s layer = texel_at(map, face->uvs[role], point);
+        vec3s under = glms_vec3(base), over = glms_vec3(layer);
+        if (map->blend != LAYER_OVER)
+            over = map->blend == LAYER_ADD
+                       ? glms_vec3_minv(glms_vec3_add(under, over), v3(255, 255, 255))
+                       : glms_vec3_divs(glms_vec3_mul(under, over), 255);
+        float cover = map->weight * layer.w / 255;
+        base = glms_vec4(glms_vec3_lerp(under, over, cover), base.w + cover * (255 - base.w));
     }
-    return glms_vec3_divs(sum, 255 * total);
+    return base;
 }
 
-uint32_t paint_face(const Paint *paint, const vec2s uvs[3], const vec3s *tint) {
-    vec3s colour = tint ? glms_vec3_mul(paint->colour, *tint) : paint->colour;
-    if (!paint->texture || !uvs)
-        return tint ? colour_pack(srgb_from_linear(colour)) : paint->flat;
-    vec3s texel = sample_triangle(paint, uvs);
-    if (glms_vec3_eq(colour, 1))
-        return colour_pack(texel);
-    return colour_pack(srgb_from_linear(glms_vec3_mul(colour, linear_from_srgb(texel))));
+// From 0 to 1, given the base's alpha there.
+static float opacity_at(const Material *material, const FaceAttributes *face, vec3s point,
+                        float alpha) {
+    if (material->alpha_mode == ALPHA_UNSTATED || material->alpha_mode == ALPHA_OPAQUE)
+        return 1;
+    if (shows_map(material, face, MAP_OPACITY)) {
+        const TextureMap *map = &material->maps[MAP_OPACITY];
+        vec4s texel = texel_at(map, face->uvs[MAP_OPACITY], point);
+        alpha = map->texture->has_alpha ? texel.w : glms_vec3_max(glms_vec3(texel));
+    }
+    alpha = alpha / 255 * material->alpha;
+    if (face->coloured && material->vertex_colouring == VERTEX_COLOURS_MULTIPLY)
+        alpha *= face->colour.w;
+    return material->alpha_mode == ALPHA_MASK ? (float)(alpha >= material->alpha_cutoff)
+                                              : glm_clamp_zo(alpha);
+}
+
+// What a material's images come to over a face.
+typedef struct ImageMeans {
+    vec3s base, emission; // sRGB
+    float opacity;
+} ImageMeans;
+
+static bool is_cut_out(const Material *material) {
+    const Texture *base = material->maps[MAP_BASE].texture;
+    return (material->alpha_mode == ALPHA_MASK || material->alpha_mode == ALPHA_BLEND) &&
+           (material->maps[MAP_OPACITY].texture || (base && base->has_alpha));
+}
+
+// Colours are weighted by opacity, so the gaps between strands of hair count for little.
+static ImageMeans sample_images(const Material *material, const FaceAttributes *face) {
+    FacePoints fine;
+    const FacePoints *points = is_cut_out(material) ? fine_points(&fine) : &COARSE_POINTS;
+    ImageMeans sums = {0};
+    float total = 0;
+    for (int i = 0; i < points->count; i++) {
+        vec3s point = points->barycentric[i], emission = v3(255, 255, 255);
+        vec4s base = base_at(material, face, point);
+        if (shows_map(material, face, MAP_EMISSION))
+            emission =
+                glms_vec3(texel_at(&material->maps[MAP_EMISSION], face->uvs[MAP_EMISSION], point));
+        float opacity = opacity_at(material, face, point, base.w);
+        float weight = material->alpha_mode == ALPHA_UNSTATED ? base.w + 1 : opacity + 1e-6f;
+        sums.base = glms_vec3_muladds(glms_vec3(base), weight, sums.base);
+        sums.emission = glms_vec3_muladds(emission, weight, sums.emission);
+        sums.opacity += opacity;
+        total += weight;
+    }
+    return (ImageMeans){.base = glms_vec3_divs(sums.base, 255 * total),
+                        .emission = glms_vec3_divs(sums.emission, 255 * total),
+                        .opacity = sums.opacity / points->count};
+}
+
+static uint32_t base_colour(const Material *material, const FaceAttributes *face, vec3s texel) {
+    bool tinted = face->coloured && material->vertex_colouring == VERTEX_COLOURS_MULTIPLY;
+    vec3s factor = tinted ? glms_vec3_mul(material->base_colour, glms_vec3(face->colour))
+                          : material->base_colour;
+    if (shows_map(material, face, MAP_BASE))
+        return colour_pack(glms_vec3_eq(factor, 1)
+                               ? texel
+                               : srgb_from_linear(glms_vec3_mul(factor, linear_from_srgb(texel))));
+    if (face->coloured && material->vertex_colouring == VERTEX_COLOURS_REPLACE)
+        return colour_pack(glms_vec3(face->colour));
+    return tinted ? colour_pack(srgb_from_linear(factor)) : material->plain;
+}
+
+FacePaint paint_face(const Material *material, const FaceAttributes *face) {
+    ImageMeans means = sample_images(material, face);
+    FacePaint paint = {.colour = base_colour(material, face, means.base),
+                       .clear = means.opacity < MIN_OPACITY};
+    bool lacks_uvs = material->maps[MAP_EMISSION].texture && !face->mapped[MAP_EMISSION];
+    if (glms_vec3_max(material->emission) > 0 && !lacks_uvs) {
+        vec3s emitted = glms_vec3_mul(material->emission, linear_from_srgb(means.emission));
+        vec3s reflected = linear_from_srgb(colour_unpack(paint.colour));
+        paint.colour = colour_pack(srgb_from_linear(glms_vec3_add(reflected, emitted)));
+    }
+    return paint;
 }

@@ -11,10 +11,10 @@ enum { MAX_LIBRARIES = 64 }; // a line can name a large file, and a file has man
 
 typedef struct ObjMaterial {
     const char *name;
-    int index;         // in reading order, which breaks ties
-    vec3s colour;      // sRGB from 0 to 1; negative if it has none
-    const char *image; // the path of its texture until that is read, or NULL
-    Paint paint;       // holds the texture
+    int index;                     // in reading order, which breaks ties
+    vec3s colour;                  // sRGB from 0 to 1; negative if it has none
+    const char *images[MAP_ROLES]; // the paths of its textures until they are read, or NULL
+    Material material;             // holds them, and the emission
 } ObjMaterial;
 
 // The materials of all the libraries that an OBJ file names.
@@ -26,7 +26,7 @@ typedef struct ObjMaterialSet {
 
 // One number is a grey. The format names no colour space: Blender writes linear light, and other
 // programs sRGB.
-static bool read_diffuse(Scanner *in, bool linear, vec3s *colour) {
+static bool read_colour(Scanner *in, bool linear, vec3s *colour) {
     if (!scan_floats(in, &colour->x, 1))
         return false;
     colour->y = colour->z = colour->x;
@@ -37,23 +37,36 @@ static bool read_diffuse(Scanner *in, bool linear, vec3s *colour) {
 }
 
 // Options such as "-s 1 1 1" may come before the path, which may hold spaces.
-static const char *read_image_path(Scanner *in, Arena *arena) {
-    float number;
+static void read_map(Scanner *in, Arena *arena, ObjMaterial *material, MapRole role) {
+    TextureMap map = texture_map_upward(NULL);
+    float scale[3] = {1, 1, 1}, offset[3] = {0}, other[3];
     while (*in->at == '-') {
-        scan_skip_word(in);
-        scan_skip_word(in);
-        while (scan_floats(in, &number, 1))
-            continue;
+        float *numbers = scan_keyword(in, "-s") ? scale : scan_keyword(in, "-o") ? offset : other;
+        if (numbers == other) {
+            bool clamps = scan_keyword(in, "-clamp");
+            if (!clamps)
+                scan_skip_word(in);
+            if (!scan_keyword(in, "on"))
+                scan_skip_word(in);
+            else if (clamps)
+                map.wrap[0] = map.wrap[1] = WRAP_CLAMP;
+        }
+        float number;
+        for (int i = 0; scan_floats(in, &number, 1); i++)
+            numbers[min_int(i, 2)] = number;
     }
-    return scan_name(in, arena, "");
+    map.transform[0][0] = scale[0];
+    map.transform[0][2] = offset[0];
+    map.transform[1][1] = -scale[1];
+    map.transform[1][2] = 1 - offset[1];
+    material->material.maps[role] = map;
+    material->images[role] = scan_name(in, arena, "");
 }
 
-// A file may name the folders of the machine that made it, so the bare name is tried too.
 static bool read_library(ObjMaterialSet *set, const char *name) {
     Arena *arena = set->import.arena;
     Bytes bytes;
-    if (!linked_file(&set->import, &set->source, name, &bytes) &&
-        !linked_file(&set->import, &set->source, linked_name(name), &bytes))
+    if (!linked_search(&set->import, &set->source, name, &bytes))
         return false;
     Scanner in = scanner_new(set->import.ctx, text_decode(arena, bytes));
     bool linear = text_starts_any_case(in.at, "# Blender");
@@ -64,13 +77,20 @@ static bool read_library(ObjMaterialSet *set, const char *name) {
             LIST_ADD(arena, set->materials,
                      (ObjMaterial){.name = scan_name(&in, arena, ""),
                                    .index = index,
-                                   .colour = v3(-1, -1, -1)});
+                                   .colour = v3(-1, -1, -1),
+                                   .material = material_new("", v3(1, 1, 1))});
             material = &set->materials.items[index];
         } else if (material && scan_keyword(&in, "Kd")) {
-            if (!read_diffuse(&in, linear, &material->colour))
+            if (!read_colour(&in, linear, &material->colour))
                 return false;
         } else if (material && scan_keyword(&in, "map_Kd")) {
-            material->image = read_image_path(&in, arena);
+            read_map(&in, arena, material, MAP_BASE);
+        } else if (material && scan_keyword(&in, "Ke")) {
+            vec3s emission;
+            if (read_colour(&in, linear, &emission))
+                material->material.emission = linear_from_srgb(emission);
+        } else if (material && scan_keyword(&in, "map_Ke")) {
+            read_map(&in, arena, material, MAP_EMISSION);
         }
     }
     return true;
@@ -105,11 +125,19 @@ static int compare_materials(const void *a, const void *b) {
 }
 
 // A texture replaces the colour, which Blender leaves at grey beside one.
-static void read_texture(ObjMaterialSet *set, ObjMaterial *material) {
-    material->paint = paint_new(material->name, v3(1, 1, 1));
-    material->paint.uv_transform[1][1] = -1; // v runs up the image
-    material->paint.texture = linked_texture(&set->import, &set->source, material->image);
-    material->image = NULL;
+static void read_textures(ObjMaterialSet *set, ObjMaterial *material) {
+    for (int role = 0; role < MAP_ROLES; role++) {
+        if (!material->images[role])
+            continue;
+        const Texture *texture =
+            texture_allow(&set->import)
+                ? linked_texture(&set->import, &set->source, material->images[role])
+                : NULL;
+        material->material.maps[role].texture = texture;
+        material->images[role] = NULL;
+        if (role == MAP_EMISSION)
+            material->material.emission = glms_vec3_broadcast(texture ? 1 : 0);
+    }
 }
 
 ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *path) {
@@ -127,30 +155,39 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *p
     for (int p = 0; p < obj->parts.count; p++) {
         ObjMaterial wanted = {.name = obj->parts.items[p].material};
         ObjMaterial *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
-        if (found && found->image)
-            read_texture(&set, found);
+        if (found)
+            read_textures(&set, found);
         paint.materials[p] = found;
     }
     return paint;
 }
 
-uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
-                    uint32_t otherwise) {
-    const ObjMaterial *material = part < 0 ? NULL : paint->materials[part];
-    if (material && material->paint.texture && count >= 3 && corners[0].uv >= 0) {
-        vec2s uvs[3];
-        for (int i = 0; i < 3; i++)
-            uvs[i] = paint->obj->uvs.items[corners[corners[i].uv < 0 ? 0 : i].uv];
-        return paint_face(&material->paint, uvs, NULL);
-    }
+// Each vertex's own colour, or else its material's.
+static vec3s mean_colour(const ObjText *obj, const ObjMaterial *material, const ObjCorner *corners,
+                         int count, uint32_t otherwise) {
     vec3s sum = v3(0, 0, 0);
     for (int i = 0; i < count; i++) {
-        vec3s colour = paint->obj->colours.items[corners[i].vertex];
+        vec3s colour = obj->colours.items[corners[i].vertex];
         if (colour.x < 0 && material)
             colour = material->colour;
         if (colour.x < 0)
-            return otherwise;
+            return colour_unpack(otherwise);
         sum = glms_vec3_add(sum, colour);
     }
-    return colour_pack(glms_vec3_divs(sum, (float)count));
+    return glms_vec3_divs(sum, (float)count);
+}
+
+uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
+                    uint32_t otherwise) {
+    const ObjMaterial *material = part < 0 ? NULL : paint->materials[part];
+    vec3s colour = mean_colour(paint->obj, material, corners, count, otherwise);
+    if (!material)
+        return colour_pack(colour);
+    FaceAttributes face = {.coloured = true, .colour = glms_vec4(colour, 1)};
+    for (int role = 0; role < MAP_ROLES && count >= 3 && corners[0].uv >= 0; role++) {
+        face.mapped[role] = true;
+        for (int i = 0; i < 3; i++)
+            face.uvs[role][i] = paint->obj->uvs.items[corners[corners[i].uv < 0 ? 0 : i].uv];
+    }
+    return paint_face(&material->material, &face).colour;
 }
