@@ -35,11 +35,11 @@ static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int f
         if (scene->mesh.line_count) // else there were no bones to draw
             character_mark(figure, CHANGE_CONTENT);
     }
-    if (scene->mesh.triangle_count > faces) {
-        if (!figure_simplify(ctx, scene, faces))
-            return false;
+    const lope_triangle *before = scene->mesh.triangles;
+    if (faces != ALL_FACES && !figure_limit_faces(ctx, scene, faces))
+        return false;
+    if (scene->mesh.triangles != before)
         character_mark(figure, CHANGE_CONTENT);
-    }
     return step_is_sound(ctx, scene);
 }
 

@@ -19,6 +19,10 @@ bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_
 // Simplifies the mesh to at most `max_faces` triangles, keeping weights, colours and outline.
 bool figure_simplify(Context *ctx, Scene *scene, int max_faces);
 
+// The same for a figure that is drawn with back faces culled: double-sided faces whose backs can be
+// seen are repeated, reversed, and those count towards `max_faces`.
+bool figure_limit_faces(Context *ctx, Scene *scene, int max_faces);
+
 // Leaves only the skeleton. A scene without joints is left alone.
 void figure_none(Context *ctx, Scene *scene);
 

@@ -121,45 +121,51 @@ static void visit_corners(Mesh *mesh, int *remap, RemapPass pass) {
         visit(mesh->triangles[i].corners, 3, remap, pass);
 }
 
-static vec3s *kept_positions(Arena *arena, const vec3s *positions, int frames, int old_count,
-                             const int *remap, int count) {
-    vec3s *kept = NEW(arena, vec3s, (size_t)frames * (size_t)count), *next = kept;
+static vec3s *gather_positions(Arena *arena, const vec3s *positions, int frames, int old_count,
+                               const int *sources, int count) {
+    vec3s *gathered = NEW(arena, vec3s, (size_t)frames * (size_t)count), *next = gathered;
     for (size_t frame = 0; frame < (size_t)frames; frame++)
-        for (int v = 0; v < old_count; v++)
-            if (remap[v] != UNUSED)
-                *next++ = positions[frame * (size_t)old_count + (size_t)v];
-    return kept;
+        for (int v = 0; v < count; v++)
+            *next++ = positions[frame * (size_t)old_count + (size_t)sources[v]];
+    return gathered;
 }
 
-static void keep_influences(Arena *arena, const Mesh *old, const int *remap, Mesh *mesh) {
-    mesh->first_influence = NEW(arena, int, mesh->vertex_count + 1);
-    mesh->influences = NEW(arena, Influence, old->first_influence[old->vertex_count]);
-    int count = 0;
-    for (int v = 0; v < old->vertex_count; v++) {
-        if (remap[v] == UNUSED)
-            continue;
-        for (int i = old->first_influence[v]; i < old->first_influence[v + 1]; i++)
-            mesh->influences[count++] = old->influences[i];
-        mesh->first_influence[remap[v] + 1] = count;
-    }
+static void gather_influences(Arena *arena, const Mesh *old, const int *sources, Mesh *mesh) {
+    const int *old_first = old->first_influence;
+    int *first = mesh->first_influence = NEW(arena, int, mesh->vertex_count + 1);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        first[v + 1] = first[v] + old_first[sources[v] + 1] - old_first[sources[v]];
+    mesh->influences = NEW(arena, Influence, first[mesh->vertex_count]);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        for (int i = first[v]; i < first[v + 1]; i++)
+            mesh->influences[i] = old->influences[old_first[sources[v]] + i - first[v]];
 }
 
 // Morphs keep their numbers, which the clips' weights go by, unless none is left with any effect.
-static void keep_morphs(Arena *arena, const Mesh *old, const int *remap, Mesh *mesh) {
+static void gather_morphs(Arena *arena, const Mesh *old, const int *sources, Mesh *mesh) {
+    // Each old vertex's copies form a linked list, numbered from 1.
+    int *first = NEW(arena, int, old->vertex_count),
+        *next = NEW(arena, int, mesh->vertex_count + 1);
+    for (int copy = mesh->vertex_count; copy > 0; copy--) {
+        next[copy] = first[sources[copy - 1]];
+        first[sources[copy - 1]] = copy;
+    }
     mesh->morphs = NEW(arena, Morph, old->morph_count);
     mesh->morph_count = 0;
     for (int m = 0; m < old->morph_count; m++) {
         const Morph *from = &old->morphs[m];
+        int count = 0;
+        for (int i = 0; i < from->count; i++)
+            for (int copy = first[from->vertices[i]]; copy; copy = next[copy])
+                count++;
         Morph *to = &mesh->morphs[m];
-        *to = (Morph){.vertices = NEW(arena, int, from->count),
-                      .offsets = NEW(arena, vec3s, from->count)};
-        for (int i = 0; i < from->count; i++) {
-            if (remap[from->vertices[i]] == UNUSED)
-                continue;
-            to->vertices[to->count] = remap[from->vertices[i]];
-            to->offsets[to->count++] = from->offsets[i];
-            mesh->morph_count = old->morph_count;
-        }
+        *to = (Morph){.vertices = NEW(arena, int, count), .offsets = NEW(arena, vec3s, count)};
+        for (int i = 0; i < from->count; i++)
+            for (int copy = first[from->vertices[i]]; copy; copy = next[copy]) {
+                to->vertices[to->count] = copy - 1;
+                to->offsets[to->count++] = from->offsets[i];
+                mesh->morph_count = old->morph_count;
+            }
     }
 }
 
@@ -178,38 +184,45 @@ static void hold_still(Arena *arena, const Scene *scene, Clip *clip) {
     }
 }
 
-void drop_unused_vertices(Arena *arena, Scene *scene) {
+void gather_vertices(Arena *arena, Scene *scene, const int *sources, int count) {
     const Mesh old = scene->mesh;
     Mesh *mesh = &scene->mesh;
-    int *remap = NEW(arena, int, old.vertex_count), count = 0;
-    for (int v = 0; v < old.vertex_count; v++)
-        remap[v] = UNUSED;
-    mesh->lines = COPY(arena, old.lines, old.line_count);
-    mesh->quads = COPY(arena, old.quads, old.quad_count);
-    mesh->triangles = COPY(arena, old.triangles, old.triangle_count);
-    visit_corners(mesh, remap, MARK_USED);
-    for (int v = 0; v < old.vertex_count; v++)
-        if (remap[v] != UNUSED)
-            remap[v] = count++;
-    visit_corners(mesh, remap, RENUMBER);
-
     mesh->vertex_count = count;
-    mesh->positions = kept_positions(arena, old.positions, 1, old.vertex_count, remap, count);
+    mesh->positions = gather_positions(arena, old.positions, 1, old.vertex_count, sources, count);
     if (old.first_influence)
-        keep_influences(arena, &old, remap, mesh);
-    keep_morphs(arena, &old, remap, mesh);
+        gather_influences(arena, &old, sources, mesh);
+    gather_morphs(arena, &old, sources, mesh);
 
     scene->clips = COPY(arena, scene->clips, scene->clip_count);
     for (Clip *clip = scene->clips; clip < scene->clips + scene->clip_count; clip++) {
         if (clip->positions)
-            clip->positions = count ? kept_positions(arena, clip->positions, clip->frame_count,
-                                                     old.vertex_count, remap, count)
+            clip->positions = count ? gather_positions(arena, clip->positions, clip->frame_count,
+                                                       old.vertex_count, sources, count)
                                     : NULL;
         if (!mesh->morph_count)
             clip->morph_weights = NULL;
         if (!clip->poses && !clip->positions && !clip->morph_weights)
             hold_still(arena, scene, clip);
     }
+}
+
+void drop_unused_vertices(Arena *arena, Scene *scene) {
+    Mesh *mesh = &scene->mesh;
+    int *remap = NEW(arena, int, mesh->vertex_count),
+        *sources = NEW(arena, int, mesh->vertex_count), count = 0;
+    for (int v = 0; v < mesh->vertex_count; v++)
+        remap[v] = UNUSED;
+    mesh->lines = COPY(arena, mesh->lines, mesh->line_count);
+    mesh->quads = COPY(arena, mesh->quads, mesh->quad_count);
+    mesh->triangles = COPY(arena, mesh->triangles, mesh->triangle_count);
+    visit_corners(mesh, remap, MARK_USED);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        if (remap[v] != UNUSED) {
+            sources[count] = v;
+            remap[v] = count++;
+        }
+    visit_corners(mesh, remap, RENUMBER);
+    gather_vertices(arena, scene, sources, count);
 }
 
 bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pattern_count) {

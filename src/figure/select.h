@@ -15,5 +15,8 @@ void keep_triangles(Arena *arena, Mesh *mesh, const bool *kept);
 // Leaves out the vertices that nothing drawn uses, from the mesh, its morphs and its vertex clips.
 // The rest keep their order.
 void drop_unused_vertices(Arena *arena, Scene *scene);
+// Makes vertex v a copy of the old `sources[v]`, with its weights, morphs and motion. The caller
+// renumbers the faces.
+void gather_vertices(Arena *arena, Scene *scene, const int *sources, int count);
 
 #endif

@@ -83,7 +83,7 @@ static vec3s closest_barycentric(const vec3s corners[3], vec3s cross, vec3s poin
     return glms_vec3_min(barycentric) >= 0 ? barycentric : on_edge;
 }
 
-// The nearest face whose normal agrees with the sample's.
+// The nearest face whose normal agrees with the sample's. A back may yet be given to any face.
 static SampleMatch match(const FaceGrid *grid, IndexedFaces faces, const vec3s *positions,
                          const SurfaceSample *sample) {
     int cell = 0;
@@ -95,7 +95,7 @@ static SampleMatch match(const FaceGrid *grid, IndexedFaces faces, const vec3s *
         int face = grid->links.items[link].face;
         const uint32_t *corners = faces.corners + 3 * face;
         vec3s cross = face_cross(positions, corners);
-        if (!(glms_vec3_dot(cross, sample->normal) > 0))
+        if (!sample->on_back && !(glms_vec3_dot(cross, sample->normal) > 0))
             continue;
         const vec3s points[3] = {positions[corners[0]], positions[corners[1]],
                                  positions[corners[2]]};

@@ -152,36 +152,63 @@ static void add_targets(GlbDocument *document, const Scene *scene, const GlbSurf
     buffer_byte(&document->json, ']');
 }
 
-static int add_indices(GlbDocument *document, const GlbSurface *surface) {
-    AccessorData array = {.items = surface->corners.items,
-                          .count = surface->corners.count,
-                          .width = 1,
-                          .component = GLTF_U32,
-                          .usage = GLTF_INDICES};
-    if (surface->vertices.count < UINT16_MAX) {
-        uint16_t *narrow = NEW(document->arena, uint16_t, array.count);
-        for (int i = 0; i < array.count; i++)
-            narrow[i] = (uint16_t)surface->corners.items[i];
-        array.items = narrow;
-        array.component = GLTF_U16;
+// The corners of the triangles that are double-sided, or of those that are not.
+static AccessorData side_indices(Arena *arena, const Mesh *mesh, const GlbSurface *surface,
+                                 bool double_sided) {
+    bool narrow = surface->vertices.count < UINT16_MAX;
+    void *items = arena_new(arena, (size_t)surface->corners.count,
+                            narrow ? sizeof(uint16_t) : sizeof(uint32_t));
+    int count = 0;
+    for (int i = 0; i < surface->corners.count; i++) {
+        if ((i / 3 < mesh->triangle_count && triangle_is_double_sided(mesh, i / 3)) != double_sided)
+            continue;
+        if (narrow)
+            ((uint16_t *)items)[count++] = (uint16_t)surface->corners.items[i];
+        else
+            ((uint32_t *)items)[count++] = surface->corners.items[i];
     }
-    return document_add(document, array);
+    return (AccessorData){.items = items,
+                          .count = count,
+                          .width = 1,
+                          .component = narrow ? GLTF_U16 : GLTF_U32,
+                          .usage = GLTF_INDICES};
 }
 
+static const char *text_since(const GlbDocument *document, size_t start) {
+    Bytes json = buffer_bytes(&document->json);
+    return arena_string(document->arena, (const char *)json.data + start, json.size - start);
+}
+
+// One primitive, or two on the same vertices where only some faces are double-sided.
 static void add_mesh(Context *ctx, GlbDocument *document, const Scene *scene) {
     Buffer *json = &document->json;
     GlbSurface surface = surface_new(document->arena, scene, scene->mesh.positions);
+    AccessorData single = side_indices(document->arena, &scene->mesh, &surface, false);
+    AccessorData both = side_indices(document->arena, &scene->mesh, &surface, true);
     int targets = glb_targets_before(scene, scene->clip_count);
-    buffer_text(json, ",\"materials\":[{\"name\":\"colours\",\"pbrMetallicRoughness\":"
-                      "{\"metallicFactor\":0,\"roughnessFactor\":0.8}}]"
-                      ",\"meshes\":[{\"primitives\":[{\"material\":0,\"attributes\":{");
+    buffer_text(json, ",\"materials\":[");
+    for (int double_sided = !single.count && both.count; double_sided <= (both.count > 0);
+         double_sided++) {
+        json_next(json);
+        buffer_printf(json,
+                      "{\"name\":\"colours\",%s\"pbrMetallicRoughness\":"
+                      "{\"metallicFactor\":0,\"roughnessFactor\":0.8}}",
+                      double_sided ? "\"doubleSided\":true," : "");
+    }
+    buffer_text(json, "],\"meshes\":[{\"primitives\":[{\"material\":0,\"attributes\":{");
+    size_t start = buffer_bytes(json).size;
     // Normals would not turn with a vertex clip. Without them, viewers use flat shading.
     add_geometry(document, &surface, targets == scene->mesh.morph_count);
     if (scene->mesh.first_influence)
         add_weights(ctx, document, scene, &surface);
-    buffer_printf(json, "},\"indices\":%d", add_indices(document, &surface));
+    const char *attributes = text_since(document, start);
+    buffer_printf(json, "},\"indices\":%d", document_add(document, single.count ? single : both));
+    start = buffer_bytes(json).size;
     if (targets)
         add_targets(document, scene, &surface);
+    if (single.count && both.count)
+        buffer_printf(json, "},{\"material\":1,\"attributes\":{%s},\"indices\":%d%s", attributes,
+                      document_add(document, both), text_since(document, start));
     buffer_text(json, "}]}]");
 }
 

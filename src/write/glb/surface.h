@@ -14,7 +14,7 @@ typedef struct GlbVertex {
 // after them. Lines become capsules, and quads discs.
 typedef struct GlbSurface {
     LIST(GlbVertex) vertices;
-    LIST(uint32_t) corners; // three a triangle
+    LIST(uint32_t) corners; // three a triangle; the mesh's own come first, in order
 } GlbSurface;
 
 // The surface with the mesh's vertices at `positions`. Only positions and normals depend on those.

@@ -1,0 +1,145 @@
+// Gives double-sided faces a back, for the outputs that cull, within a budget of faces.
+//
+// Blender marks every material double-sided, so only the backs that can be seen are added.
+#include "figure/figure.h"
+
+#include "figure/samples.h"
+#include "figure/select.h"
+
+#include <stdlib.h>
+
+#define MIN_EXPOSURE 0.2f // of the back of a face, or of a sheet, for it to be needed
+#define MAX_MISSING 0.02  // of the mesh's area: backs that may go without, to save simplifying
+enum {
+    MAX_ATTEMPTS = 3, // at finding how many faces leave room for their backs
+    MIN_FRONTS = 8,   // the simplifier may leave nothing of fewer
+};
+
+static int root_of(int *parents, int vertex) {
+    while (parents[vertex] != vertex)
+        vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+}
+
+// For each triangle, a vertex that stands for its connected piece, by union-find.
+static int *find_pieces(Arena *arena, const Mesh *mesh) {
+    int *parents = NEW(arena, int, mesh->vertex_count),
+        *pieces = NEW(arena, int, mesh->triangle_count);
+    for (int v = 0; v < mesh->vertex_count; v++)
+        parents[v] = v;
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *corners = mesh->triangles[t].corners;
+        int root = root_of(parents, (int)corners[0]);
+        for (int i = 1; i < 3; i++)
+            parents[root_of(parents, (int)corners[i])] = root;
+    }
+    for (int t = 0; t < mesh->triangle_count; t++)
+        pieces[t] = root_of(parents, (int)mesh->triangles[t].corners[0]);
+    return pieces;
+}
+
+typedef struct BackFace {
+    int triangle;
+    float area; // square metres
+} BackFace;
+
+typedef struct BackFaces {
+    LIST(BackFace) largest_first;
+    double mesh_area;
+} BackFaces;
+
+static int compare_backs(const void *left, const void *right) {
+    const BackFace *a = left, *b = right;
+    return a->area != b->area ? (a->area < b->area ? 1 : -1) : a->triangle - b->triangle;
+}
+
+// A sheet gets all of its back: a cape that lies on the shoulders in the bind pose flies in a run.
+static BackFaces find_backs(Arena *arena, const Mesh *mesh) {
+    BackFaces backs = {0};
+    bool any = false;
+    for (int t = 0; t < mesh->triangle_count; t++)
+        any |= triangle_is_double_sided(mesh, t);
+    if (!any)
+        return backs;
+    const FaceExposure *exposures = face_exposures(arena, mesh);
+    const int *pieces = find_pieces(arena, mesh);
+    float *areas = NEW(arena, float, mesh->triangle_count);
+    double *surpluses = NEW(arena, double, mesh->vertex_count); // of exposed area, in each piece
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        areas[t] = glms_vec3_norm(face_cross(mesh->positions, mesh->triangles[t].corners)) / 2;
+        backs.mesh_area += areas[t];
+        surpluses[pieces[t]] += areas[t] * (exposures[t].back - MIN_EXPOSURE);
+    }
+    for (int t = 0; t < mesh->triangle_count; t++)
+        if (triangle_is_double_sided(mesh, t) && areas[t] > 0 &&
+            (exposures[t].back > MIN_EXPOSURE || surpluses[pieces[t]] > 0))
+            LIST_ADD(arena, backs.largest_first, (BackFace){.triangle = t, .area = areas[t]});
+    if (backs.largest_first.items)
+        qsort(backs.largest_first.items, (size_t)backs.largest_first.count, sizeof(BackFace),
+              compare_backs);
+    return backs;
+}
+
+static bool enough_fit(const BackFaces *backs, int room) {
+    double missing = 0;
+    for (int i = room; i < backs->largest_first.count; i++)
+        missing += backs->largest_first.items[i].area;
+    return missing <= MAX_MISSING * backs->mesh_area;
+}
+
+// Backs come last, on copies of the vertices: on shared ones, the two sides' normals would cancel.
+static void add_backs(Arena *arena, Scene *scene, const BackFace *backs, int count) {
+    const Mesh old = scene->mesh;
+    Mesh *mesh = &scene->mesh;
+    int *sources = NEW(arena, int, old.vertex_count + 3 * count), vertex_count = old.vertex_count;
+    int *copies = NEW(arena, int, old.vertex_count); // 0 until there is one
+    for (int v = 0; v < old.vertex_count; v++)
+        sources[v] = v;
+    mesh->triangle_count += count;
+    mesh->triangles = NEW(arena, lope_triangle, mesh->triangle_count);
+    mesh->triangle_parts = NEW(arena, int, mesh->triangle_count);
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        int from = t < old.triangle_count ? t : backs[t - old.triangle_count].triangle;
+        mesh->triangles[t] = old.triangles[from];
+        mesh->triangle_parts[t] = old.triangle_parts[from];
+        for (int i = 0; t >= old.triangle_count && i < 3; i++) {
+            int v = (int)old.triangles[from].corners[2 - i];
+            if (!copies[v]) {
+                copies[v] = vertex_count;
+                sources[vertex_count++] = v;
+            }
+            mesh->triangles[t].corners[i] = (uint32_t)copies[v];
+        }
+    }
+    gather_vertices(arena, scene, sources, vertex_count);
+}
+
+static bool limit_faces(Context *ctx, Arena *scratch, Scene *scene, int max_faces) {
+    const Scene whole = *scene;
+    int first_note = ctx->notes.count, fronts = max_faces;
+    for (int attempt = 1;; attempt++) {
+        if (!figure_simplify(ctx, scene, fronts))
+            return false;
+        BackFaces backs = find_backs(scratch, &scene->mesh);
+        int count = scene->mesh.triangle_count, wanted = backs.largest_first.count;
+        int room = min_int(max_faces - count, (MAX_VERTICES - scene->mesh.vertex_count) / 3);
+        fronts = (int)((int64_t)count * max_faces / max_int(count + wanted, 1));
+        if (attempt == MAX_ATTEMPTS || fronts < MIN_FRONTS || enough_fit(&backs, room)) {
+            int added = min_int(wanted, room);
+            if (backs.largest_first.items && added > 0) {
+                add_backs(ctx->arena, scene, backs.largest_first.items, added);
+                note(ctx, "added %d faces as the backs of double-sided ones", added);
+            }
+            return true;
+        }
+        *scene = whole;
+        ctx->notes.count = first_note;
+    }
+}
+
+bool figure_limit_faces(Context *ctx, Scene *scene, int max_faces) {
+    Arena scratch = {0};
+    bool ok = limit_faces(ctx, &scratch, scene, max_faces);
+    arena_free(&scratch);
+    return ok;
+}
