@@ -96,12 +96,16 @@ static void find_parent(FbxModel *model, ImportNode *node) {
     node->parent = link ? model->parent->node : NO_NODE;
 }
 
-// Maya hides by visibility or by a display layer, and 3ds Max by "Show". Riggers hide bones only to
-// get them out of the way, so what those carry stays.
-static bool is_hidden(const FbxObject *object) {
+// Maya hides a branch by visibility or by a display layer, and 3ds Max one model by "Show". Riggers
+// hide bones only to get them out of the way, so what those carry stays.
+static void find_visibility(const FbxModel *model, ImportNode *node) {
+    const FbxObject *object = model->object;
     const FbxLink *layer = fbx_find(object->parents.first, "CollectionExclusive", "DisplayLayer");
-    return fbx_get(object, "Visibility", 1) <= 0 || fbx_get(object, "Show", 1) == 0 ||
-           (layer && fbx_get(layer->object, "Show", 1) == 0);
+    if (!node->bone && (fbx_get(object, "Visibility", 1) <= 0 || fbx_get(object, "Show", 1) == 0 ||
+                        (layer && fbx_get(layer->object, "Show", 1) == 0)))
+        node->visibility = NODE_HIDDEN;
+    node->shows_alone = node->bone || fbx_get(object, "Visibility Inheritance", 1) == 0 ||
+                        (model->parent && fbx_get(model->parent->object, "Show", 1) == 0);
 }
 
 // A level-of-detail group's children are alternatives, the finest first. That one is wanted even if
@@ -126,17 +130,16 @@ bool fbx_read_models(Fbx *fbx, FbxModels *models) {
         LIST_ADD(import->arena, all, object->model);
         bool bone = fbx_is(object, "Model", "LimbNode") || fbx_is(object, "Model", "Limb") ||
                     fbx_is(object, "Model", "Root");
-        ImportNode node = {.name = fbx_name(fbx, object),
-                           .bone = bone,
-                           .visibility = !bone && is_hidden(object) ? NODE_HIDDEN : NODE_SHOWN};
-        if (!import_add_node(import, node))
+        if (!import_add_node(import, (ImportNode){.name = fbx_name(fbx, object), .bone = bone}))
             return false;
     }
     for (int n = 0; n < all.count; n++) {
         find_parent(all.items[n], &import->nodes.items[n]);
+        find_visibility(all.items[n], &import->nodes.items[n]);
+    }
+    for (int n = 0; n < all.count; n++)
         if (fbx_is(all.items[n]->object, "Model", "LodGroup"))
             mark_coarse_levels(import, all.items[n]->object);
-    }
     const int *order = import_order(import);
     if (!order)
         return false;

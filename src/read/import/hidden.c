@@ -76,9 +76,11 @@ static bool mark_nodes(Import *import) {
     ImportNode *nodes = import->nodes.items;
     for (int i = 0; i < import->nodes.count; i++) {
         ImportNode *node = &nodes[order[i]];
-        if (node->visibility == NODE_SHOWN && node->parent != NO_NODE &&
-            nodes[node->parent].visibility != NODE_COLLISION)
-            node->visibility = nodes[node->parent].visibility;
+        NodeVisibility above =
+            node->parent == NO_NODE ? NODE_SHOWN : nodes[node->parent].visibility;
+        if (node->visibility == NODE_SHOWN &&
+            (above == NODE_COARSE || (above == NODE_HIDDEN && !node->shows_alone)))
+            node->visibility = above;
         if (names_collision_shape(node->name) && node->visibility == NODE_SHOWN)
             node->visibility = NODE_COLLISION;
     }

@@ -29,6 +29,7 @@ typedef struct ImportNode {
     bool bone;     // the file calls it one
     bool animated; // some take moves it from there
     NodeVisibility visibility;
+    bool shows_alone; // it is not hidden with its parent
 } ImportNode;
 
 // A node that a mesh is skinned to.
