@@ -17,6 +17,8 @@ endfunction()
 lope_use_header(cglm/struct.h libcglm-dev)
 lope_use_header(stb/stb_image.h libstb-dev)
 lope_use_header(jsmn.h libjsmn-dev)
+include("${PROJECT_SOURCE_DIR}/cmake/versions.cmake")
+lope_require_header_versions("${LOPE_HEADERS}")
 
 # Makes the calling folder's C files the library lope_<folder>, on top of the layer before it.
 macro(lope_layer)

@@ -13,6 +13,9 @@ option(LOPE_WITH_SDL "Open a window for lope play, with SDL2" ${SDL2_FOUND})
 if(LOPE_WITH_SDL)
   # Only its headers are used here: window.c loads the library when it is wanted.
   find_package(SDL2 CONFIG REQUIRED)
+  if(SDL2_VERSION) # older packages do not say
+    lope_require_version(SDL ${SDL2_VERSION} 2.0.4 LOPE_WITH_SDL)
+  endif()
   target_include_directories(lope_cli SYSTEM PRIVATE ${SDL2_INCLUDE_DIRS})
   set(library libSDL2-2.0.so.0)
   if(APPLE) # Homebrew's folder is not searched

@@ -62,10 +62,27 @@ static const struct {
     {ACTION_HELP, SDLK_h, SDL_CONTROLLER_BUTTON_BACK},
 };
 
-static bool load_sdl(Sdl *sdl) {
+// SDL 2 only ever adds to its interface, so any release from the oldest on suits these headers.
+enum { OLDEST_PATCH = 4 }; // 2.0.4 brought SDL_GameControllerFromInstanceID
+
+static bool load_sdl(Context *ctx, Sdl *sdl) {
     void *library = system_load_library(LOPE_SDL_LIBRARY);
+    __typeof__(SDL_GetVersion) *get_version;
+    if (!library || !system_find_function(library, "SDL_GetVersion", &get_version))
+        return fail(ctx, ERROR_UNAVAILABLE,
+                    "the window needs SDL2: install libsdl2-2.0-0, or " INSTEAD);
+    SDL_version version;
+    get_version(&version);
+    if (version.major != SDL_MAJOR_VERSION || (!version.minor && version.patch < OLDEST_PATCH))
+        return fail(ctx, ERROR_UNAVAILABLE,
+                    "the window needs SDL 2.0.%d or a later 2, and %s is %d.%d.%d: install "
+                    "libsdl2-2.0-0, or " INSTEAD,
+                    OLDEST_PATCH, LOPE_SDL_LIBRARY, version.major, version.minor, version.patch);
 #define FIND(name) &&system_find_function(library, "SDL_" #name, &sdl->name)
-    return library SDL_FUNCTIONS(FIND);
+    return (true SDL_FUNCTIONS(FIND)) ||
+           fail(ctx, ERROR_UNAVAILABLE,
+                "the window needs functions that %s lacks: install libsdl2-2.0-0, or " INSTEAD,
+                LOPE_SDL_LIBRARY);
 }
 
 // With no display, SDL falls back on drivers that show nothing, and nobody could close the window.
@@ -230,9 +247,8 @@ bool window_run(Context *ctx, const WindowApp *app) {
     Window window = {.pace = PUSH_WALK};
     if (!may_have_display())
         return fail(ctx, ERROR_UNAVAILABLE, "there is no display for a window; " INSTEAD);
-    if (!load_sdl(&window.sdl))
-        return fail(ctx, ERROR_UNAVAILABLE,
-                    "the window needs SDL2: install libsdl2-2.0-0, or " INSTEAD);
+    if (!load_sdl(ctx, &window.sdl))
+        return false;
     // Ctrl-C then ends the command at once, even while it is packing.
     window.sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     bool ok = (reach_display(&window.sdl) ||

@@ -1,12 +1,11 @@
 lope_layer()
 
-# The WebAssembly build imports meshopt_simplify from its host.
+# The WebAssembly build imports meshopt_simplify from its host. src/read has looked for the library.
 if(NOT CMAKE_CROSSCOMPILING)
-  find_library(MESHOPTIMIZER meshoptimizer)
   include(CMakeDependentOption)
-  cmake_dependent_option(LOPE_WITH_SIMPLIFIER "Simplify meshes, with meshoptimizer" ON MESHOPTIMIZER OFF)
+  cmake_dependent_option(LOPE_WITH_SIMPLIFIER "Simplify meshes, with meshoptimizer" ON
+                         "MESHOPTIMIZER;MESHOPTIMIZER_HEADERS" OFF)
   if(LOPE_WITH_SIMPLIFIER)
-    target_compile_definitions(lope_figure PUBLIC LOPE_WITH_SIMPLIFIER)
-    target_link_libraries(lope_figure PUBLIC ${MESHOPTIMIZER})
+    lope_use_meshoptimizer(lope_figure LOPE_WITH_SIMPLIFIER)
   endif()
 endif()

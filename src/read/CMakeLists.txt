@@ -15,12 +15,12 @@ include(CMakeDependentOption)
 # The WebAssembly build imports the decoder from its host.
 if(NOT CMAKE_CROSSCOMPILING)
   find_library(MESHOPTIMIZER meshoptimizer)
+  find_path(MESHOPTIMIZER_HEADERS meshoptimizer.h)
   cmake_dependent_option(LOPE_WITH_MESHOPT "Read meshopt-compressed glTF, with meshoptimizer" ON
-                         MESHOPTIMIZER OFF)
+                         "MESHOPTIMIZER;MESHOPTIMIZER_HEADERS" OFF)
 endif()
 if(LOPE_WITH_MESHOPT)
-  target_compile_definitions(lope_read PUBLIC LOPE_WITH_MESHOPT)
-  target_link_libraries(lope_read PUBLIC ${MESHOPTIMIZER})
+  lope_use_meshoptimizer(lope_read LOPE_WITH_MESHOPT)
 endif()
 
 # The WebAssembly build imports Draco's decoder from its host too.
@@ -52,9 +52,20 @@ if(NOT CMAKE_CROSSCOMPILING)
                          "ASSIMP_LIBRARY;ASSIMP_HEADERS" OFF)
 endif()
 if(LOPE_WITH_ASSIMP)
+  # Its headers do not say their version, but the name of the library's own file does.
   file(REAL_PATH "${ASSIMP_LIBRARY}" library)
+  get_filename_component(name "${library}" NAME)
+  string(REGEX MATCH "([0-9]+)\\.([0-9]+)\\.([0-9]+)" version "${name}")
+  set(definitions ASSIMP_MAJOR=${CMAKE_MATCH_1} ASSIMP_MINOR=${CMAKE_MATCH_2} ASSIMP_PATCH=${CMAKE_MATCH_3})
+  lope_require_version(Assimp "${version}" 5.2 LOPE_WITH_ASSIMP)
+  # As if it were linked: by its soname, with its folder unless the system searches that.
+  get_filename_component(folder "${library}" DIRECTORY)
+  if(NOT APPLE AND folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    set(library "${name}")
+  endif()
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" library "${library}")
-  set_source_files_properties(assimp/assimp.c PROPERTIES COMPILE_DEFINITIONS "ASSIMP_LIBRARY=\"${library}\"")
+  set_source_files_properties(assimp/library.c PROPERTIES COMPILE_DEFINITIONS
+                              "ASSIMP_LIBRARY=\"${library}\";${definitions}")
   target_compile_definitions(lope_read PUBLIC LOPE_WITH_ASSIMP)
   target_include_directories(lope_read SYSTEM PRIVATE "${ASSIMP_HEADERS}")
 endif()

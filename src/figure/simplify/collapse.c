@@ -11,13 +11,20 @@ meshopt_simplify(unsigned *destination, const unsigned *indices, size_t index_co
 #include <meshoptimizer.h>
 #endif
 
+// The argument for its options came in 0.18.
+#if defined(MESHOPTIMIZER_VERSION) && MESHOPTIMIZER_VERSION < 180
+#define NO_OPTIONS
+#else
+#define NO_OPTIONS 0,
+#endif
+
 bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, IndexedFaces *faces,
                     int max_faces) {
 #if defined(__wasm__) || defined(LOPE_WITH_SIMPLIFIER)
     const float any_error = 1; // as a fraction of the mesh's size
     size_t corners = meshopt_simplify(faces->corners, faces->corners, 3 * (size_t)faces->count,
                                       (const float *)positions, (size_t)vertex_count, sizeof(vec3s),
-                                      3 * (size_t)max_faces, any_error, 0, NULL);
+                                      3 * (size_t)max_faces, any_error, NO_OPTIONS NULL);
     faces->count = (int)(corners / 3);
     (void)ctx;
     return true;

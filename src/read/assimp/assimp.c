@@ -21,50 +21,28 @@ bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
 #include "base/file.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "read/assimp/collada_nodes.h"
+#include "read/assimp/library.h"
+#include "read/assimp/weld.h"
 #include "read/import/bake.h"
 #include "read/import/linked.h"
 #include "read/import/tracks.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <stdlib.h>
 #include <string.h>
 
-// clang-format off
-#define FUNCTIONS(X) \
-    X(aiCreatePropertyStore) \
-    X(aiSetImportPropertyInteger) \
-    X(aiReleasePropertyStore) \
-    X(aiImportFileExWithProperties) \
-    X(aiGetErrorString) \
-    X(aiReleaseImport) \
-    X(aiGetMaterialColor) \
-    X(aiGetMaterialString)
-// clang-format on
-
 typedef struct AssimpReader {
-#define DECLARE(name) __typeof__(name) *(name);
-    FUNCTIONS(DECLARE)
+    AssimpLibrary assimp;
     Import *import;
     const Source *source;
     const struct aiScene *scene;
     LIST(const struct aiNode *) nodes; // in the order of the import's nodes
     Material *materials;               // and after them, the default one
 } AssimpReader;
-
-static bool load_library(AssimpReader *reader) {
-    void *library = system_load_library(ASSIMP_LIBRARY);
-    bool complete = library;
-#define FIND(name) complete = complete && system_find_function(library, #name, &reader->name);
-    FUNCTIONS(FIND)
-    return complete || fail(reader->import->ctx, ERROR_UNAVAILABLE,
-                            "only Assimp reads this kind of file, and %s is missing; "
-                            "install it, or export the file as FBX or glTF",
-                            ASSIMP_LIBRARY);
-}
 
 // Assimp reads through these, so that it sees only the source and the files beside it.
 typedef struct AssimpFile {
@@ -120,21 +98,18 @@ static void file_close(struct aiFileIO *io, struct aiFile *file) {
 static bool load_scene(AssimpReader *reader) {
     struct aiFileIO io = {
         .OpenProc = file_open, .CloseProc = file_close, .UserData = (char *)reader};
-    struct aiPropertyStore *settings = reader->aiCreatePropertyStore();
-    reader->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    reader->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
-    // Assimp gives each face its own vertices. Without normals, most of them join again.
-    reader->aiSetImportPropertyInteger(settings, AI_CONFIG_PP_RVC_FLAGS,
-                                       aiComponent_NORMALS | aiComponent_TANGENTS_AND_BITANGENTS);
-    unsigned steps =
-        aiProcess_RemoveComponent | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices;
-    reader->scene =
-        reader->aiImportFileExWithProperties(path_name(reader->source->path), steps, &io, settings);
-    reader->aiReleasePropertyStore(settings);
+    struct aiPropertyStore *settings = reader->assimp.aiCreatePropertyStore();
+    reader->assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    reader->assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES,
+                                              1);
+    unsigned steps = aiProcess_Triangulate;
+    reader->scene = reader->assimp.aiImportFileExWithProperties(path_name(reader->source->path),
+                                                                steps, &io, settings);
+    reader->assimp.aiReleasePropertyStore(settings);
     if (reader->scene && reader->scene->mRootNode)
         return true;
     const char *reason =
-        text_decode(reader->import->arena, string_bytes(reader->aiGetErrorString()));
+        text_decode(reader->import->arena, string_bytes(reader->assimp.aiGetErrorString()));
     if (strstr(reason, "No suitable reader"))
         return fail(reader->import->ctx, ERROR_UNSUPPORTED,
                     "is in no format that lope knows; export it as FBX or glTF");
@@ -152,17 +127,32 @@ static Affine affine_from_assimp(const struct aiMatrix4x4 *m) {
         {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
 }
 
+// The length of what a node is found by: the key that a Collada name starts with, or else all of
+// it.
+static size_t key_length(const struct aiString *name) {
+    bool keyed = !strncmp(name->data, NODE_KEY_PREFIX, strlen(NODE_KEY_PREFIX));
+    return strcspn(name->data, keyed ? " " : "");
+}
+
+static const char *name_without_key(const AssimpReader *reader, const struct aiString *name) {
+    const char *space = name->data + key_length(name);
+    return text_decode(reader->import->arena, string_bytes(*space ? space + 1 : name->data));
+}
+
 static int find_node(const AssimpReader *reader, const struct aiString *name) {
-    for (int n = 0; n < reader->nodes.count; n++)
-        if (!strcmp(reader->nodes.items[n]->mName.data, name->data))
+    size_t length = key_length(name);
+    for (int n = 0; n < reader->nodes.count; n++) {
+        const struct aiString *other = &reader->nodes.items[n]->mName;
+        if (!strncmp(other->data, name->data, length) && key_length(other) == length)
             return n;
+    }
     return NO_NODE;
 }
 
 static bool add_node(AssimpReader *reader, const struct aiNode *node, int parent) {
     LIST_ADD(reader->import->arena, reader->nodes, node);
     return import_add_node(reader->import,
-                           (ImportNode){.name = decode_string(reader, &node->mName),
+                           (ImportNode){.name = name_without_key(reader, &node->mName),
                                         .parent = parent,
                                         .local = affine_from_assimp(&node->mTransformation)});
 }
@@ -184,11 +174,12 @@ static Material read_material(const AssimpReader *reader, const struct aiMateria
     struct aiColor4D rgb;
     struct aiString text;
     Material material = material_default();
-    if (reader->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
+    if (reader->assimp.aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
         material = material_new("", v3(rgb.r, rgb.g, rgb.b));
-    if (reader->aiGetMaterialString(from, AI_MATKEY_NAME, &text) == aiReturn_SUCCESS)
+    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_NAME, &text) == aiReturn_SUCCESS)
         material.name = decode_string(reader, &text);
-    if (reader->aiGetMaterialString(from, AI_MATKEY_TEXTURE_DIFFUSE(0), &text) == aiReturn_SUCCESS)
+    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_TEXTURE_DIFFUSE(0), &text) ==
+        aiReturn_SUCCESS)
         material.maps[MAP_BASE] =
             texture_map_upward(read_texture(reader, decode_string(reader, &text)));
     material.base_colour = v3(1, 1, 1);
@@ -229,36 +220,57 @@ static bool read_faces(const AssimpReader *reader, const struct aiMesh *from, Im
     return true;
 }
 
-static bool read_mesh(const AssimpReader *reader, const struct aiMesh *from, int node) {
-    Import *import = reader->import;
-    if (!import_allow_vertices(import, from->mNumVertices) ||
-        !import_allow_faces(import, from->mNumFaces))
-        return false;
-    ImportMesh mesh = {.name = import->nodes.items[node].name, .node = node};
-    mesh.vertex_count = (int)from->mNumVertices;
-    mesh.positions = NEW(import->arena, vec3s, mesh.vertex_count);
-    for (int v = 0; v < mesh.vertex_count; v++)
-        mesh.positions[v] = v3(from->mVertices[v].x, from->mVertices[v].y, from->mVertices[v].z);
+// A skin none of whose joints are in the file leaves its mesh unskinned.
+static void read_skin(const AssimpReader *reader, const struct aiMesh *from, ImportMesh *mesh) {
+    Arena *arena = reader->import->arena;
     for (unsigned b = 0; b < from->mNumBones; b++) {
         const struct aiBone *bone = from->mBones[b];
         ImportBind bind = {find_node(reader, &bone->mName),
                            affine_from_assimp(&bone->mOffsetMatrix)};
-        if (bind.node == NO_NODE)
-            continue;
+        int index = bind.node == NO_NODE ? -1 : mesh->binds.count;
         for (unsigned w = 0; w < bone->mNumWeights; w++)
             if (bone->mWeights[w].mVertexId < from->mNumVertices)
-                LIST_ADD(import->arena, mesh.weights,
-                         (ImportWeight){(int)bone->mWeights[w].mVertexId, mesh.binds.count,
+                LIST_ADD(arena, mesh->weights,
+                         (ImportWeight){(int)bone->mWeights[w].mVertexId, index,
                                         bone->mWeights[w].mWeight});
-        LIST_ADD(import->arena, mesh.binds, bind);
+        if (bind.node != NO_NODE)
+            LIST_ADD(arena, mesh->binds, bind);
     }
+    if (from->mNumBones && !mesh->binds.count) {
+        note(reader->import->ctx, "skipped a skin whose joints are not in the file");
+        mesh->weights.count = 0;
+    }
+}
+
+static VertexLook look_of(const struct aiMesh *from, int vertex) {
+    struct aiVector3D uv =
+        from->mTextureCoords[0] ? from->mTextureCoords[0][vertex] : (struct aiVector3D){0};
+    struct aiColor4D colour = from->mColors[0] ? from->mColors[0][vertex] : (struct aiColor4D){0};
+    return (VertexLook){.uv = {uv.x, uv.y}, .colour = {colour.r, colour.g, colour.b, colour.a}};
+}
+
+static bool read_mesh(const AssimpReader *reader, const struct aiMesh *from, int node) {
+    Import *import = reader->import;
+    if (!import_allow_faces(import, from->mNumFaces) ||
+        !import_allow_bytes(import, from->mNumVertices, sizeof(vec3s) + sizeof(VertexLook)))
+        return false;
+    ImportMesh mesh = {.name = import->nodes.items[node].name, .node = node};
+    mesh.vertex_count = (int)from->mNumVertices;
+    mesh.positions = NEW(import->arena, vec3s, mesh.vertex_count);
+    VertexLook *looks = NEW(import->arena, VertexLook, mesh.vertex_count);
+    for (int v = 0; v < mesh.vertex_count; v++) {
+        mesh.positions[v] = v3(from->mVertices[v].x, from->mVertices[v].y, from->mVertices[v].z);
+        looks[v] = look_of(from, v);
+    }
+    read_skin(reader, from, &mesh);
     if (from->mNumAnimMeshes)
         note(import->ctx, "skipped its morph targets, which are read only from FBX and glTF");
     if (!read_faces(reader, from, &mesh))
         return false;
+    weld_vertices(&mesh, looks);
     if (mesh.vertex_count)
         LIST_ADD(import->arena, import->meshes, mesh);
-    return true;
+    return import_allow_vertices(import, (size_t)mesh.vertex_count);
 }
 
 static bool read_track(const AssimpReader *reader, const struct aiNodeAnim *channel, TrackKind kind,
@@ -301,7 +313,8 @@ static bool read_takes(const AssimpReader *reader) {
         const char *name = decode_string(reader, &from->mName);
         // Collada has no takes, so Assimp makes a name up, or uses that of the first curve.
         bool unnamed = strstr(name, "combinedAnim") ||
-                       (from->mNumChannels && strstr(name, from->mChannels[0]->mNodeName.data));
+                       (from->mNumChannels &&
+                        strstr(name, name_without_key(reader, &from->mChannels[0]->mNodeName)));
         ImportTake take = tracks_start(import, unnamed ? "" : name, nodes);
         double ticks_per_second = from->mTicksPerSecond > 0 ? from->mTicksPerSecond : DEFAULT_TICKS;
         for (unsigned c = 0; c < from->mNumChannels; c++)
@@ -335,10 +348,10 @@ static bool convert(AssimpReader *reader) {
 
 static bool import_with_assimp(Import *import, const Source *source) {
     AssimpReader reader = {.import = import, .source = source};
-    if (!load_library(&reader))
+    if (!assimp_load(import->ctx, &reader.assimp))
         return false;
     bool ok = load_scene(&reader) && convert(&reader);
-    reader.aiReleaseImport(reader.scene);
+    reader.assimp.aiReleaseImport(reader.scene);
     return ok;
 }
 

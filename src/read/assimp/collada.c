@@ -1,9 +1,12 @@
 // Normalises Collada's text for Assimp, which accepts only UTF-8, and reads a decimal comma
-// correctly in some elements but as the end of the number in others.
+// correctly in some elements but as the end of the number in others. Its nodes and skins need
+// help too: see collada_nodes.c and collada_skins.c.
 #include "read/assimp/collada.h"
 
 #include "base/text.h"
 #include "read/assimp/assimp.h"
+#include "read/assimp/collada_nodes.h"
+#include "read/assimp/collada_skins.h"
 
 #include <string.h>
 
@@ -37,11 +40,14 @@ bool read_collada(Context *ctx, const Source *source, Scene *scene) {
     Arena arena = {0};
     char *text = text_decode(&arena, source->bytes);
     collada_commas_to_points(text);
-    bool ok = read_assimp(ctx,
-                          &(Source){.path = source->path,
-                                    .bytes = string_bytes(text),
-                                    .keep_hidden = source->keep_hidden},
-                          scene);
+    Xml xml;
+    bool ok = xml_scan(ctx, &arena, text, &xml) && collada_key_nodes(ctx, &xml);
+    if (ok) {
+        collada_prepare_skins(&xml);
+        Source edited = *source;
+        edited.bytes = xml_edited(&xml);
+        ok = read_assimp(ctx, &edited, scene);
+    }
     arena_free(&arena);
     return ok;
 }

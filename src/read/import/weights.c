@@ -2,7 +2,6 @@
 // it takes the weights of the nearest vertex that has some.
 #include "read/import/weights.h"
 
-static const float ROUNDING = 1e-3f; // a weight this little below zero was meant to be zero
 enum { MAX_COMPARISONS = 1 << 28 };  // in a file; past it, only some vertices are candidates
 
 typedef struct WeightedVertex {
@@ -35,7 +34,7 @@ static WeightedVertex *survey(Arena *arena, const ImportMesh *mesh, WeightCensus
         WeightedVertex *vertex = &vertices[weight.vertex];
         vertex->count += is_sound(mesh, weight);
         vertex->unreadable |= !is_readable(mesh, weight) && weight.weight != 0;
-        vertex->bad |= vertex->unreadable || weight.weight < -ROUNDING;
+        vertex->bad |= vertex->unreadable || weight.weight < -WEIGHT_ROUNDING;
     }
     for (int v = 0; v < mesh->vertex_count; v++) {
         census->weighted += vertices[v].count || vertices[v].bad;
