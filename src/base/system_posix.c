@@ -124,13 +124,15 @@ bool system_copy_permissions(const char *from, FILE *to) {
     return true;
 }
 
-void system_hold_interrupts(void) {}
+void system_hold_interrupts(void) {
+}
 
 bool system_is_interrupted(void) {
     return false;
 }
 
-void system_release_interrupts(void) {}
+void system_release_interrupts(void) {
+}
 
 #else
 

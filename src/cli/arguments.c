@@ -95,6 +95,30 @@ static bool parse_times(Context *ctx, const char *text, Arguments *arguments) {
     }
 }
 
+// Reads a frame's number, and returns what follows it, or NULL.
+static const char *read_frame(const char *text, int *frame) {
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (end == text || number < -MAX_FRAME_NUMBER || number > MAX_FRAME_NUMBER)
+        return NULL;
+    *frame = (int)number;
+    return end + strspn(end, " ");
+}
+
+static bool parse_cut(Context *ctx, const char *text, Cuts *cuts) {
+    text = text_decode(ctx->arena, string_bytes(text));
+    const char *equals = strchr(text, '='), *colon = equals ? strrchr(equals, ':') : NULL;
+    Cut cut = {0};
+    const char *rest = equals ? read_frame((colon ? colon : equals) + 1, &cut.frames.first) : NULL;
+    rest = rest && *rest == '-' ? read_frame(rest + 1, &cut.frames.last) : NULL;
+    if (!rest || *rest || text + strspn(text, " ") == equals)
+        return fail(ctx, ERROR_USAGE, "a name and its first and last frames, such as walk=30-60");
+    cut.name = arena_string(ctx->arena, text, (size_t)(equals - text));
+    cut.take = colon ? arena_string(ctx->arena, equals + 1, (size_t)(colon - equals - 1)) : NULL;
+    LIST_ADD(ctx->arena, *cuts, cut);
+    return true;
+}
+
 static bool parse_figure(Context *ctx, const char *text, FigureKind *figure) {
     static const char *const names[] = {"stick", "mesh", "none"};
     *figure = (FigureKind)(FIGURE_STICK + index_of(text, names, COUNT_OF(names)));
@@ -126,6 +150,7 @@ typedef enum OptionValue {
     TAKES_SIZE,
     TAKES_HEIGHT,
     TAKES_TIMES,
+    TAKES_CUT,
     TAKES_FIGURE,
     TAKES_CODEC,
     TAKES_REPORT,
@@ -150,6 +175,7 @@ static const struct Option {
     OPTION("--report", TAKES_REPORT, json_report, ANY_COMMAND),
     OPTION("--clip", TAKES_WORDS, compile.clips, ANY_COMMAND),
     OPTION("--skip", TAKES_WORDS, compile.skips, ANY_COMMAND),
+    OPTION("--cut", TAKES_CUT, compile.cuts, ANY_COMMAND),
     OPTION("--role", TAKES_WORDS, compile.roles, ANY_COMMAND),
     OPTION("--fps", TAKES_FPS, compile.fps, ANY_COMMAND),
     OPTION("--in-place", TAKES_NOTHING, compile.in_place, ANY_COMMAND),
@@ -217,6 +243,8 @@ static bool store(Context *ctx, const struct Option *option, const char *value,
         return parse_height(ctx, value, &arguments->compile);
     case TAKES_TIMES:
         return parse_times(ctx, value, arguments);
+    case TAKES_CUT:
+        return parse_cut(ctx, value, field);
     case TAKES_FIGURE:
         return parse_figure(ctx, value, field);
     case TAKES_CODEC:

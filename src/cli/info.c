@@ -71,6 +71,8 @@ static void json_clips(Buffer *out, const Description *facts) {
         buffer_json(out, clip->name);
         buffer_printf(out, ", \"frames\": %d, \"fps\": %.7g, \"seconds\": %.6g, \"loop\": %s",
                       clip->frame_count, clip->fps, clip_period(clip), truth(clip->looping));
+        buffer_printf(out, ", \"first\": %d, \"last\": %d", clip->numbers.first,
+                      clip->numbers.last);
         buffer_printf(out, ", \"kept\": %s", truth(is_kept(facts->scene, clip)));
         buffer_printf(out, ", \"moves\": %s, \"travel\": [%.6g, %.6g, %.6g]}",
                       truth(clip_moves(facts->scene, clip)), clip->travel.x, clip->travel.y,
@@ -195,6 +197,15 @@ static void print_roles(Arena *arena, const Scene *scene) {
     print_list(arena, "roles", roles);
 }
 
+// Ends a clip's line with the numbers that --cut takes, unless they just count its frames from 0.
+static void print_frame_numbers(const Clip *clip) {
+    if (clip->numbers.first != 0 || clip->numbered_fps != clip->fps)
+        printf("; frames %d-%d", clip->numbers.first, clip->numbers.last);
+    if (clip->numbered_fps != clip->fps)
+        printf(" at %.4g fps", clip->numbered_fps);
+    putchar('\n');
+}
+
 static void print_clips(Arena *arena, const Description *facts) {
     int name_width = 0;
     for (int c = 0; c < facts->clip_count; c++)
@@ -206,12 +217,13 @@ static void print_clips(Arena *arena, const Description *facts) {
         printf("%*s %6.2f s, %4d frame%s at %.4g fps, ", name_width - width_of(clip->name), "",
                clip_period(clip), clip->frame_count, clip->frame_count == 1 ? " " : "s", clip->fps);
         if (!clip_moves(facts->scene, clip))
-            puts("does not move");
+            fputs("does not move", stdout);
         else if (clip_speed(clip) > 0)
-            printf("%s, travels %.2f m at %.2f m/s\n", clip->looping ? "loops" : "plays once",
+            printf("%s, travels %.2f m at %.2f m/s", clip->looping ? "loops" : "plays once",
                    glms_vec3_norm(clip->travel), clip_speed(clip));
         else
-            printf("%s, in place\n", clip->looping ? "loops" : "plays once");
+            printf("%s, in place", clip->looping ? "loops" : "plays once");
+        print_frame_numbers(clip);
     }
     if (!facts->clip_count)
         printf("%-*snone\n", MARGIN, "clips");

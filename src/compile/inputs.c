@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "compile/clip_names.h"
+#include "compile/cuts.h"
 #include "figure/figure.h"
 #include "read/mannequin/mannequin.h"
 #include "read/read.h"
@@ -77,6 +78,27 @@ static bool complete_source(Context *ctx, Character *input) {
     return true;
 }
 
+static void mark_own_file(Scene *scene) {
+    int moving_count = 0, only = 0;
+    for (int c = 0; c < scene->clip_count; c++)
+        if (clip_moves(scene, &scene->clips[c])) {
+            only = c;
+            moving_count++;
+        }
+    if (scene->clip_count == 1 || moving_count == 1)
+        scene->clips[only].own_file = true;
+}
+
+static void number_unnumbered_frames(Scene *scene) {
+    for (int c = 0; c < scene->clip_count; c++) {
+        Clip *clip = &scene->clips[c];
+        if (clip->numbered_fps > 0)
+            continue;
+        clip->numbers = (FrameRange){0, clip->frame_count - 1};
+        clip->numbered_fps = clip->fps;
+    }
+}
+
 static bool open_input(Context *ctx, Character *input) {
     Scene *scene = &input->scene;
     if (!read_input(ctx, input))
@@ -85,8 +107,8 @@ static bool open_input(Context *ctx, Character *input) {
         return fail(ctx, ERROR_UNSUPPORTED, "holds neither a skeleton nor a mesh");
     if (!(input->input.bytes.size ? body_find(ctx, scene, NULL, 0) : complete_source(ctx, input)))
         return false;
-    for (int c = 0; c < scene->clip_count; c++)
-        scene->clips[c].own_file = scene->clip_count == 1;
+    mark_own_file(scene);
+    number_unnumbered_frames(scene);
     return step_is_sound(ctx, scene);
 }
 
@@ -150,5 +172,6 @@ bool character_open(Context *ctx, const CompileOptions *options, Character *char
     if (options->inputs.count > 1 && !merge_inputs(ctx, scenes, character))
         return false;
     number_equal_clips(ctx, &character->scene);
-    return drop_and_rescale(ctx, character) || fail_in(ctx, character->path);
+    return (character_cut_takes(ctx, character) && drop_and_rescale(ctx, character)) ||
+           fail_in(ctx, character->path);
 }

@@ -4,8 +4,8 @@
 
 #include "compile/character.h"
 
-// Reads and merges the inputs, drops parts and rescales. Errors name the file. The character keeps
-// the pointer to `options`.
+// Reads and merges the inputs, cuts takes, drops parts and rescales. Errors name the file. The
+// character keeps the pointer to `options`.
 bool character_open(Context *ctx, const CompileOptions *options, Character *character);
 
 #endif

@@ -1,6 +1,23 @@
 // The options' rules and defaults.
 #include "compile/options.h"
 
+#include "base/text.h"
+
+static bool check_cuts(Context *ctx, Cuts cuts) {
+    if (cuts.count > MAX_CLIPS)
+        return fail(ctx, ERROR_USAGE, "give at most %d cuts", MAX_CLIPS);
+    for (int i = 0; i < cuts.count; i++) {
+        const Cut *cut = &cuts.items[i];
+        if (cut->frames.last < cut->frames.first)
+            return fail(ctx, ERROR_USAGE, "--cut %s ends at frame %d, before it starts at %d",
+                        cut->name, cut->frames.last, cut->frames.first);
+        for (int before = 0; before < i; before++)
+            if (text_equal_any_case(cuts.items[before].name, cut->name))
+                return fail(ctx, ERROR_USAGE, "two cuts are called \"%s\"", cut->name);
+    }
+    return true;
+}
+
 bool options_check(Context *ctx, const CompileOptions *options) {
     if (!options->inputs.count)
         return fail(ctx, ERROR_USAGE, "name an input, such as walking.fbx or builtin:mannequin");
@@ -12,7 +29,7 @@ bool options_check(Context *ctx, const CompileOptions *options) {
                     "--clip");
     if (options->size && options->error.unit != TOLERANCE_DEFAULT)
         return fail(ctx, ERROR_USAGE, "give --error or --size, not both");
-    return true;
+    return check_cuts(ctx, options->cuts);
 }
 
 double tolerance_metres(Tolerance tolerance, float height) {

@@ -3,7 +3,7 @@
 #ifndef LOPE_COMPILE_OPTIONS_H
 #define LOPE_COMPILE_OPTIONS_H
 
-#include "base/context.h"
+#include "scene/scene.h"
 
 typedef enum FigureKind { FIGURE_DEFAULT, FIGURE_STICK, FIGURE_MESH, FIGURE_NONE } FigureKind;
 typedef enum Codec { CODEC_TIGHT, CODEC_DELTA } Codec;
@@ -16,6 +16,15 @@ typedef struct Tolerance {
     double value;
 } Tolerance;
 
+// A clip to make from some of a take's frames.
+typedef struct Cut {
+    const char *name;
+    const char *take;  // its name or a unique part of that; NULL is the longest
+    FrameRange frames; // by the take's own numbers
+} Cut;
+
+typedef LIST(Cut) Cuts;
+
 typedef struct CompileOptions {
     // The character
     Strings inputs;   // paths. The first with a mesh is the character, and all add their clips
@@ -26,6 +35,7 @@ typedef struct CompileOptions {
     bool keep_height; // even where its file has no real unit
 
     // Its clips, each by its name or a unique part of that
+    Cuts cuts; // made first, so that the other options can name them
     Strings clips, skips;
     double fps; // to resample them to
     bool in_place;

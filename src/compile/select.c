@@ -2,6 +2,7 @@
 #include "compile/select.h"
 
 #include "compile/clip_names.h"
+#include "compile/cuts.h"
 #include "gait/build.h"
 #include "scene/motion.h"
 
@@ -64,7 +65,7 @@ static bool build_gait(Context *ctx, Character *character, bool *in_gait) {
     const CompileOptions *options = character->options;
     Scene *scene = &character->scene;
     bool demanded = options_demand_gait(options);
-    if (character->input.bytes.size && !demanded)
+    if (character->input.bytes.size && !demanded && !options->cuts.count)
         return true; // whoever packed it chose clips
     GaitClips clips;
     if (gait_recognise(scene, &clips) < 2 && !demanded)
@@ -137,7 +138,7 @@ static void decide_other_clips(Context *ctx, const Scene *scene, bool has_new_ga
         const Clip *clip = &scene->clips[c];
         if (selection->decided[c])
             continue;
-        bool is_pose = !moves[c] && any_moves && clip->own_file;
+        bool is_pose = !moves[c] && any_moves && clip->own_file && !clip->is_cut;
         if (!moves[c] && (is_pose || clip->frame_count > 1))
             note(ctx, "\"%s\" does not move%s", clip->name, is_pose ? ", and is left out" : "");
         if (is_pose)
@@ -175,6 +176,20 @@ static bool select_gait_and_clips(Context *ctx, Character *character) {
     return true;
 }
 
+// Says how to get the gait that the options, or the want of cuts, kept from being built.
+static void note_missed_gait(Context *ctx, const Character *character) {
+    const CompileOptions *options = character->options;
+    const Scene *scene = &character->scene;
+    if (scene->gait || options->no_gait || options->codec == CODEC_DELTA)
+        return;
+    GaitClips clips;
+    if (!options->clips.count && !options->cuts.count && !character->input.bytes.size)
+        note_possible_cuts(ctx, scene);
+    else if (options->clips.count > 1 && gait_recognise(scene, &clips) > 1)
+        note(ctx, "no gait, as --clip asks for clips alone; add --gait to get one beside them, or "
+                  "name them with --idle, --walk and --run instead");
+}
+
 bool character_edit_clips(Context *ctx, const Character *character, Clip *clips, int count) {
     const CompileOptions *options = character->options;
     for (int c = 0; c < count; c++) {
@@ -190,6 +205,7 @@ bool character_select_motion(Context *ctx, Character *character) {
     Scene *scene = &character->scene;
     if (!select_gait_and_clips(ctx, character))
         return fail_in(ctx, character->path);
+    note_missed_gait(ctx, character);
     if (character->options->in_place || character->options->fps)
         character_mark(character, CHANGE_CONTENT);
     return character_edit_clips(ctx, character, scene->clips, scene->clip_count) &&

@@ -6,11 +6,13 @@
 #include "gait/contact.h"
 #include "gait/extract.h"
 #include "gait/facing.h"
+#include "scene/motion.h"
 
 // The costs that rank clips. A bare name beats a qualified one ("Sword_Walk"), and that beats none.
 // Posture costs less than any one word.
 #define EXTRA_WORD_COST 1.0f
 #define NO_NAME_COST 10.0f
+#define STILL_COST 5.0f  // a held pose loses to a clip that moves, if both are named or neither is
 #define CROUCH_COST 4.0f // for each leg length that the hips sink
 
 // In leg lengths.
@@ -76,6 +78,10 @@ static void judge_motion(GaitRig rig, const Clip *clip, RankedClip *candidate) {
         candidate->kind = LOCOMOTION_IDLE;
     }
     float posture = deviation + CROUCH_COST * fabsf(1 - hip_height(&rig, &poser));
+    if (clip->is_cut)
+        posture = 0; // it was chosen on purpose, and beats any take of as good a name
+    else if (!clip_moves(rig.scene, clip))
+        candidate->cost += STILL_COST;
     candidate->cost += fits ? EXTRA_WORD_COST * posture / (EXTRA_WORD_COST + posture) : INFINITY;
     arena_free(&arena);
 }

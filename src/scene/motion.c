@@ -263,6 +263,26 @@ static Clip close_loop(Arena *arena, const Scene *scene, const Clip *clip) {
     return closed;
 }
 
+// Fills the clip's frames from the source's, at `start` and every `step` frames after it.
+static void sample_frames(const Scene *scene, const Clip *source, double start, double step,
+                          Clip *clip) {
+    Arena arena = {0};
+    Poser poser = poser_new(&arena, scene);
+    size_t joints = (size_t)scene->joint_count, vertices = (size_t)scene->mesh.vertex_count;
+    size_t morphs = (size_t)scene->mesh.morph_count;
+    for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
+        poser_seek(&poser, source, start + (double)frame * step);
+        if (clip->poses)
+            memcpy(clip->poses + frame * joints, poser.local, joints * sizeof(Transform));
+        if (clip->positions)
+            memcpy(clip->positions + frame * vertices, poser_vertices(&poser),
+                   vertices * sizeof(vec3s));
+        for (size_t m = 0; clip->morph_weights && m < morphs; m++)
+            clip->morph_weights[frame * morphs + m] = poser_morph_weight(&poser, (int)m);
+    }
+    arena_free(&arena);
+}
+
 bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
     if (fabsf(fps - clip->fps) < SAME_RATE * fps)
         return true;
@@ -276,19 +296,46 @@ bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps) {
     *clip = clip_copy(ctx->arena, scene, &source, (int)steps + 1);
     clip->fps = fps;
 
-    Poser poser = poser_new(&arena, scene);
-    size_t joints = (size_t)scene->joint_count, vertices = (size_t)scene->mesh.vertex_count;
-    size_t morphs = (size_t)scene->mesh.morph_count;
-    for (size_t frame = 0; frame < (size_t)clip->frame_count; frame++) {
-        poser_seek(&poser, &source, (double)frame * frame_step);
-        if (clip->poses)
-            memcpy(clip->poses + frame * joints, poser.local, joints * sizeof(Transform));
-        if (clip->positions)
-            memcpy(clip->positions + frame * vertices, poser_vertices(&poser),
-                   vertices * sizeof(vec3s));
-        for (size_t m = 0; clip->morph_weights && m < morphs; m++)
-            clip->morph_weights[frame * morphs + m] = poser_morph_weight(&poser, (int)m);
-    }
+    sample_frames(scene, &source, 0, frame_step, clip);
     arena_free(&arena);
     return true;
+}
+
+// The clip's frames for each frame number.
+static double frames_per_number(const Clip *clip) {
+    double ratio = (double)clip->fps / clip->numbered_fps;
+    return fabs(ratio - round(ratio)) < SAME_RATE * ratio ? round(ratio) : ratio;
+}
+
+double clip_frame_at(const Clip *clip, int number) {
+    return (number - clip->numbers.first) * frames_per_number(clip);
+}
+
+// A cut has a frame at every number, and is no coarser than its take.
+double clip_cut_length(const Clip *take, FrameRange numbers) {
+    return (numbers.last - numbers.first) * ceil(frames_per_number(take)) + 1;
+}
+
+Clip clip_cut(Arena *arena, const Scene *scene, const Clip *take, FrameRange numbers) {
+    double ratio = frames_per_number(take);
+    Clip cut = clip_copy(arena, scene, take, (int)clip_cut_length(take, numbers));
+    cut.fps = (float)ceil(ratio) * take->numbered_fps;
+    cut.numbers = numbers;
+    sample_frames(scene, take, clip_frame_at(take, numbers.first), ratio / ceil(ratio), &cut);
+    clip_analyse(scene, &cut);
+    return cut;
+}
+
+void clip_start_with(const Scene *scene, Clip *cut, const Clip *take) {
+    Arena arena = {0};
+    Poser poser = poser_new(&arena, scene);
+    FramePoints from = points_new(&arena, scene, cut), to = points_new(&arena, scene, take);
+    points_sample(&from, &poser, cut, 0);
+    points_sample(&to, &poser, take, 0);
+    vec3s *offsets = NEW(&arena, vec3s, cut->frame_count);
+    for (int frame = 0; frame < cut->frame_count; frame++)
+        offsets[frame] = glms_vec3_sub(to.anchor, from.anchor);
+    if (glms_vec3_norm(*offsets) > MIN_WANDER * scene->height)
+        shift_frames(scene, cut, offsets);
+    arena_free(&arena);
 }

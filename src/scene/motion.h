@@ -1,4 +1,4 @@
-// Finds whether a clip moves, loops and has root motion; removes root motion, and resamples.
+// Finds whether a clip moves, loops and has root motion; removes root motion, resamples and cuts.
 #ifndef LOPE_SCENE_MOTION_H
 #define LOPE_SCENE_MOTION_H
 
@@ -20,5 +20,13 @@ void clip_make_in_place(Arena *arena, const Scene *scene, Clip *clip);
 
 // Resamples an analysed clip. A loop is stretched to a whole number of frames.
 bool clip_resample(Context *ctx, const Scene *scene, Clip *clip, float fps);
+
+// Where among a clip's frames the one with this number lies. It may be between two.
+double clip_frame_at(const Clip *clip, int number);
+// An analysed clip of the frames with these numbers, which the take must have; and its frame count.
+Clip clip_cut(Arena *arena, const Scene *scene, const Clip *take, FrameRange numbers);
+double clip_cut_length(const Clip *take, FrameRange numbers);
+// Moves a cut back over the ground that its take covered before it.
+void clip_start_with(const Scene *scene, Clip *cut, const Clip *take);
 
 #endif

@@ -16,6 +16,7 @@ enum {
     MAX_FRAMES = 250000,    // in one clip
     MAX_SAMPLES = 25000000, // frames x joints, over all of a file's clips: 1 GB of transforms
     MAX_CLIPS = 4096,
+    MAX_FRAME_NUMBER = 100000000, // before or after 0
     NO_JOINT = -1,
 };
 
@@ -76,6 +77,10 @@ typedef enum Looping {
     LOOP_OPEN,   // the first frame follows the last: a cycle is `frame_count` steps
 } Looping;
 
+typedef struct FrameRange {
+    int first, last; // both are in it
+} FrameRange;
+
 // Evenly spaced frames. A skeletal clip has `poses`, a vertex clip has `positions`, and either kind
 // may have `morph_weights`; a clip that has only those is packed as a vertex clip.
 typedef struct Clip {
@@ -86,10 +91,16 @@ typedef struct Clip {
     vec3s *positions;     // frame_count x vertex_count, in world space, or NULL
     float *morph_weights; // frame_count x morph_count, or NULL
 
+    // Its frames as the author's tool numbers them, for --cut, and how many of those make a second.
+    // A reader that knows no better leaves both zero, and they are numbered from 0 after reading.
+    FrameRange numbers;
+    float numbered_fps;
+
     // Filled in after reading (see motion.h).
     Looping looping;
     vec3s travel;  // root motion over one cycle, or from start to end; zero if in place
-    bool own_file; // it was the only clip of its input
+    bool own_file; // it was the only clip of its input that moves, or counts as such
+    bool is_cut;   // it was cut from a take
 } Clip;
 
 // An arm or a leg, from the body outward. Each is a joint, or NO_JOINT. `end` need not be a child

@@ -169,6 +169,16 @@ static void keep_continuous(Transform *pose, const Transform *previous) {
             pose->rotation.raw[i] = -pose->rotation.raw[i];
 }
 
+// Frame N is at N / fps seconds on the tool's timeline, wherever the take starts.
+static void number_frames(Clip *clip, TakeTiming timing) {
+    double first = round(timing.start * timing.numbered_fps);
+    double last = first + round((timing.end - timing.start) * timing.numbered_fps);
+    if (!(fabs(first) <= MAX_FRAME_NUMBER && fabs(last) <= MAX_FRAME_NUMBER))
+        return;
+    clip->numbers = (FrameRange){(int)first, (int)last};
+    clip->numbered_fps = (float)timing.numbered_fps;
+}
+
 // Samples into the clip's arrays, which are resized if this is the second time.
 static void sample_clip(TakeSampler *sampler, TakeTiming timing, Clip *clip) {
     const Scene *scene = sampler->scene;
@@ -192,6 +202,7 @@ static void sample_clip(TakeSampler *sampler, TakeTiming timing, Clip *clip) {
                    .fps = (float)timing.fps,
                    .poses = joints ? poses : NULL,
                    .morph_weights = morphed || (morphs && !joints) ? weights : NULL};
+    number_frames(clip, timing);
 }
 
 // Drops the takes without keys. A file with none whose skin is posed gets that pose as a clip.

@@ -6,10 +6,11 @@
 #include <float.h>
 
 enum {
-    DEFAULT_FPS = 30,  // where no two keys say otherwise
-    DENSE_FPS = 20,    // keys at least this close were baked frame by frame
-    FINE_FPS = 60,     // for sparse keys that share no grid
-    MAX_GRID_FPS = 120 // frames a second
+    DEFAULT_FPS = 30,   // where no two keys say otherwise
+    DENSE_FPS = 20,     // keys at least this close were baked frame by frame
+    FINE_FPS = 60,      // for sparse keys that share no grid
+    MIN_BAKED_FPS = 10, // evenly spaced keys this close were baked too, for an old game
+    MAX_GRID_FPS = 120  // frames a second
 };
 
 bool import_check_times(Import *import, ImportKeys keys) {
@@ -105,6 +106,15 @@ static double rate_for_sparse_keys(const ImportTake *take, double start, double 
     return fps * ceil(FINE_FPS / fps);
 }
 
+// Sparse keys were set on the frames of some usual rate, which the file does not name.
+static double rate_of_sparse_timeline(const ImportTake *take, double fps) {
+    static const double likeliest_first[] = {30, 24, 25, 60, 50};
+    for (int i = 0; i < COUNT_OF(likeliest_first); i++)
+        if (keys_fall_on_frames(take, 0, likeliest_first[i]))
+            return likeliest_first[i];
+    return fps;
+}
+
 TakeTiming take_timing(const ImportTake *take) {
     TakeTiming timing = {.start = take->start, .end = take->end, .fps = take->fps};
     for (int k = 0; !(take->end > take->start) && k < take->keys.count; k++) {
@@ -121,11 +131,14 @@ TakeTiming take_timing(const ImportTake *take) {
         bool on_frames = multiple > 0.99 && fabs(multiple - round(multiple)) < 0.01;
         if (key_rate >= DENSE_FPS && fraction > 0.5 && !on_frames)
             timing.fps = key_rate;
+        timing.numbered_fps = fmod(timing.fps, take->fps) == 0 ? take->fps : timing.fps;
     } else {
         timing.sparse = key_rate && key_rate < DENSE_FPS;
         timing.fps = timing.sparse ? rate_for_sparse_keys(take, timing.start, key_rate)
                      : key_rate    ? key_rate
                                    : DEFAULT_FPS;
+        bool baked = !timing.sparse || (key_rate >= MIN_BAKED_FPS && fraction == 1);
+        timing.numbered_fps = baked ? timing.fps : rate_of_sparse_timeline(take, timing.fps);
     }
     return timing;
 }

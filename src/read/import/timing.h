@@ -7,7 +7,8 @@
 // When to sample a take.
 typedef struct TakeTiming {
     double start, end, fps;
-    bool sparse; // the frames are far enough apart to miss a curve's shape
+    bool sparse;         // the frames are far enough apart to miss a curve's shape
+    double numbered_fps; // the rate at which the author's tool most likely counts frames
 } TakeTiming;
 
 TakeTiming take_timing(const ImportTake *take);
