@@ -78,7 +78,7 @@ static bool write_range(int file, Bytes bytes, size_t start, size_t end) {
 
 // What lies past the old end is written first, as only that needs room.
 static bool overwrite(int file, Bytes bytes) {
-    off_t old_size = lseek(file, 0, SEEK_END);
+    off_t old_size = (lseek)(file, 0, SEEK_END); // wasi-libc's macro is not standard C
     if (old_size < 0)
         return false;
     size_t shared = (uint64_t)old_size < bytes.size ? (size_t)old_size : bytes.size;
