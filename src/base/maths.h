@@ -61,4 +61,16 @@ static inline float random_between(uint64_t *state, float low, float high) {
     return low + (high - low) * (float)(random_bits(state) >> 8) / (float)(1 << 24);
 }
 
+// Of unit length, and uniform over the sphere, by rejection from a cube.
+static inline vec3s random_direction(uint64_t *state) {
+    for (;;) {
+        vec3s point;
+        for (int axis = 0; axis < 3; axis++)
+            point.raw[axis] = random_between(state, -1, 1);
+        float length = glms_vec3_norm(point);
+        if (length > 0.01f && length <= 1)
+            return glms_vec3_divs(point, length);
+    }
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "compile/outputs.h"
+#include "figure/figure.h"
 #include "scene/gait.h"
 
 #include <math.h>
@@ -120,9 +121,9 @@ static bool parse_cut(Context *ctx, const char *text, Cuts *cuts) {
 }
 
 static bool parse_figure(Context *ctx, const char *text, FigureKind *figure) {
-    static const char *const names[] = {"stick", "mesh", "none"};
-    *figure = (FigureKind)(FIGURE_STICK + index_of(text, names, COUNT_OF(names)));
-    return *figure != FIGURE_DEFAULT || fail(ctx, ERROR_USAGE, "stick, mesh or none");
+    static const char *const names[] = {"likeness", "stick", "mesh", "none"};
+    *figure = (FigureKind)(FIGURE_LIKENESS + index_of(text, names, COUNT_OF(names)));
+    return *figure != FIGURE_DEFAULT || fail(ctx, ERROR_USAGE, "likeness, stick, mesh or none");
 }
 
 static bool parse_codec(Context *ctx, const char *text, Codec *codec) {
@@ -143,6 +144,7 @@ typedef enum OptionValue {
     TAKES_WORDS,
     TAKES_KEYS,
     TAKES_FACES,
+    TAKES_MOVES,
     TAKES_FPS,
     TAKES_SPEED,
     TAKES_SECONDS,
@@ -192,6 +194,8 @@ static const struct Option {
     OPTION("--keep", TAKES_WORDS, compile.keep, ANY_COMMAND),
     OPTION("--drop", TAKES_WORDS, compile.drop, ANY_COMMAND),
     OPTION("--keep-hidden", TAKES_NOTHING, compile.keep_hidden, ANY_COMMAND),
+    OPTION("--prop", TAKES_WORDS, compile.props, ANY_COMMAND),
+    OPTION("--moves", TAKES_MOVES, compile.moves, ANY_COMMAND),
     OPTION("--faces", TAKES_FACES, compile.faces, ANY_COMMAND),
     OPTION("--max-faces", TAKES_FACES, compile.max_faces, ANY_COMMAND),
     OPTION("--error", TAKES_ERROR, compile.error, ANY_COMMAND),
@@ -228,6 +232,8 @@ static bool store(Context *ctx, const struct Option *option, const char *value,
         return parse_count(ctx, value, LOPEI_MIN_KEYS, LOPEI_MAX_KEYS, field);
     case TAKES_FACES:
         return parse_count(ctx, value, 4, MAX_FACES, field);
+    case TAKES_MOVES:
+        return parse_count(ctx, value, MIN_MOVES, MAX_MOVES, field);
     case TAKES_FPS:
         return parse_real(ctx, value, 1, 1000, field);
     case TAKES_SPEED:

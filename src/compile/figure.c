@@ -2,6 +2,7 @@
 #include "compile/figure.h"
 
 #include "figure/figure.h"
+#include "figure/props.h"
 #include "pack/pack.h"
 #include "scene/motion.h"
 #include "scratch/adapt.h"
@@ -9,13 +10,22 @@
 
 enum { ALL_FACES = MAX_FACES };
 
+// The figure that the other options imply.
+static FigureKind implied_kind(const CompileOptions *options, FigureKind usual) {
+    if (options->moves)
+        return FIGURE_LIKENESS;
+    if (usual == FIGURE_LIKENESS && options->codec == CODEC_DELTA)
+        usual = FIGURE_STICK; // which pays for every vertex in every frame
+    if (options->keep.count)
+        return usual == FIGURE_LIKENESS ? FIGURE_LIKENESS : FIGURE_STICK;
+    return options->faces ? FIGURE_MESH : usual;
+}
+
 FigureKind figure_kind(const Character *character, FigureKind usual) {
     const CompileOptions *options = character->options;
-    FigureKind kind = options->figure       ? options->figure
-                      : options->keep.count ? FIGURE_STICK
-                      : options->faces      ? FIGURE_MESH
-                                            : usual;
-    return kind == FIGURE_MESH && !character->scene.mesh.vertex_count ? FIGURE_STICK : kind;
+    FigureKind kind = options->figure ? options->figure : implied_kind(options, usual);
+    bool needs_mesh = kind == FIGURE_MESH || kind == FIGURE_LIKENESS;
+    return needs_mesh && !character->scene.mesh.vertex_count ? FIGURE_STICK : kind;
 }
 
 static int face_limit(const CompileOptions *options, int usual) {
@@ -23,22 +33,48 @@ static int face_limit(const CompileOptions *options, int usual) {
     return options->max_faces ? min_int(faces, options->max_faces) : faces;
 }
 
+// A mesh that is kept whole is the source's, props and all, unless the options choose among them.
+// A prop that is kept on a pen figure is one that is wanted.
+static bool choose_props(Context *ctx, Character *figure, bool is_for_pen) {
+    const CompileOptions *options = figure->options;
+    if (!is_for_pen && !options->props.count)
+        return true;
+    const char *option = options->props.count ? "--prop" : "--keep";
+    Strings wanted = options->props.count ? options->props : options->keep;
+    int faces = figure->scene.mesh.triangle_count;
+    if (!figure_choose_props(ctx, &figure->scene, option, wanted.items, wanted.count))
+        return false;
+    if (figure->scene.mesh.triangle_count != faces)
+        character_mark(figure, CHANGE_CONTENT);
+    return true;
+}
+
+static bool draw_with_pen(Context *ctx, Character *figure, FigureKind kind) {
+    const CompileOptions *options = figure->options;
+    Scene *scene = &figure->scene;
+    int moves = options->moves ? options->moves : DEFAULT_MOVES;
+    if (!(kind == FIGURE_STICK
+              ? figure_stick(ctx, scene, options->keep.items, options->keep.count)
+              : figure_likeness(ctx, scene, moves, options->keep.items, options->keep.count)))
+        return false;
+    if (scene->mesh.line_count) // else there were no bones to draw
+        character_mark(figure, CHANGE_CONTENT);
+    return true;
+}
+
 static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int faces) {
     Scene *scene = &figure->scene;
-    const Strings *keep = &figure->options->keep;
     if (kind == FIGURE_NONE && scene->joint_count && scene->mesh.vertex_count) {
         figure_none(ctx, scene);
         character_mark(figure, CHANGE_CONTENT);
-    } else if (kind == FIGURE_STICK && !scene->mesh.line_count) {
-        if (!figure_stick(ctx, scene, keep->items, keep->count))
-            return false;
-        if (scene->mesh.line_count) // else there were no bones to draw
-            character_mark(figure, CHANGE_CONTENT);
     }
-    const lope_triangle *before = scene->mesh.triangles;
+    bool is_pen = kind == FIGURE_STICK || kind == FIGURE_LIKENESS;
+    if (is_pen && !scene->mesh.line_count && !draw_with_pen(ctx, figure, kind))
+        return false;
+    int before = scene->mesh.triangle_count;
     if (faces != ALL_FACES && !figure_limit_faces(ctx, scene, faces))
         return false;
-    if (scene->mesh.triangles != before)
+    if (scene->mesh.triangle_count != before)
         character_mark(figure, CHANGE_CONTENT);
     return step_is_sound(ctx, scene);
 }
@@ -46,7 +82,8 @@ static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int f
 bool character_make_figure(Context *ctx, const Character *character, FigureKind kind,
                            Character *figure) {
     *figure = *character;
-    return replace_mesh(ctx, figure, kind, face_limit(character->options, ALL_FACES)) ||
+    return (choose_props(ctx, figure, kind == FIGURE_LIKENESS) &&
+            replace_mesh(ctx, figure, kind, face_limit(character->options, ALL_FACES))) ||
            fail_in(ctx, character->path);
 }
 
@@ -66,7 +103,7 @@ static bool scratch_reads_input(const Character *figure) {
 // Sets `affordable` to the faces that a frame has time for, which may be fewer than there are.
 static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int faces,
                          int *affordable) {
-    if (!replace_mesh(ctx, figure, kind, faces))
+    if (!choose_props(ctx, figure, kind != FIGURE_STICK) || !replace_mesh(ctx, figure, kind, faces))
         return false;
     AdaptOptions how = {
         .keeps_frame_rate = figure->options->fps > 0,

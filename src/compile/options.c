@@ -27,6 +27,8 @@ bool options_check(Context *ctx, const CompileOptions *options) {
         return fail(ctx, ERROR_USAGE,
                     "a delta string holds no gait; leave out --codec delta, or choose clips with "
                     "--clip");
+    if (options->moves && options->figure && options->figure != FIGURE_LIKENESS)
+        return fail(ctx, ERROR_USAGE, "--moves goes with --figure likeness");
     if (options->size && options->error.unit != TOLERANCE_DEFAULT)
         return fail(ctx, ERROR_USAGE, "give --error or --size, not both");
     return check_cuts(ctx, options->cuts);

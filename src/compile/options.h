@@ -5,7 +5,13 @@
 
 #include "scene/scene.h"
 
-typedef enum FigureKind { FIGURE_DEFAULT, FIGURE_STICK, FIGURE_MESH, FIGURE_NONE } FigureKind;
+typedef enum FigureKind {
+    FIGURE_DEFAULT,
+    FIGURE_LIKENESS,
+    FIGURE_STICK,
+    FIGURE_MESH,
+    FIGURE_NONE,
+} FigureKind;
 typedef enum Codec { CODEC_TIGHT, CODEC_DELTA } Codec;
 
 typedef LIST(const char *) Strings;
@@ -50,6 +56,8 @@ typedef struct CompileOptions {
     // What is drawn. The defaults depend on the kind of output
     FigureKind figure;
     Strings keep;  // patterns of meshes and materials that stay on a pen figure
+    Strings props; // patterns of those to show, where a hand holds several
+    int moves;     // lines and ellipses in a likeness, at most
     int faces;     // to simplify a mesh to
     int max_faces; // the same, but for outputs whose own default is lower
 

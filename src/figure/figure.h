@@ -16,6 +16,14 @@ bool figure_drop(Context *ctx, Scene *scene, const char *const *patterns, int pa
 // drawn; a scene without joints, or that is a stick figure already, is left alone.
 bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count);
 
+enum { MIN_MOVES = 6, DEFAULT_MOVES = 48, MAX_MOVES = 200 };
+
+// Makes a likeness: at most `moves` lines and ellipses that are fitted to look like the mesh. Faces
+// that the `keep` patterns pick stay. It needs no body, and does as figure_stick where there is no
+// skinned mesh to fit.
+bool figure_likeness(Context *ctx, Scene *scene, int moves, const char *const *keep,
+                     int keep_count);
+
 // Simplifies the mesh to at most `max_faces` triangles, keeping weights, colours and outline.
 bool figure_simplify(Context *ctx, Scene *scene, int max_faces);
 

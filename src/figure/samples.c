@@ -138,7 +138,7 @@ static void spread_evenly(SurfaceSamples *samples, const Mesh *mesh, int count) 
 }
 
 SurfaceSamples sample_surface(Arena *arena, const Mesh *mesh, int count) {
-    SurfaceSamples samples = {.items = NEW(arena, SurfaceSample, 2 * count)};
+    SurfaceSamples samples = {.items = NEW(arena, SurfaceSample, 2 * count), .spread_count = count};
     spread_evenly(&samples, mesh, count);
     const bool *visible = find_visible(arena, mesh, samples);
     int kept = 0;

@@ -14,6 +14,7 @@ typedef struct SurfaceSample {
 typedef struct SurfaceSamples {
     SurfaceSample *items;
     int count;
+    int spread_count; // that were spread over the whole surface, hidden or not
 } SurfaceSamples;
 
 typedef struct BoundingCube {

@@ -1,6 +1,8 @@
 // Compares colours, and chooses shades that contrast with them.
 #include "figure/shades.h"
 
+#include "scene/scene.h"
+
 #define DARK_INK 0x26202Bu
 #define LIGHT_INK 0xFFFFFFu
 
@@ -37,4 +39,10 @@ uint32_t dim_white(uint32_t colour) {
 uint32_t ink_for(uint32_t colour) {
     uint32_t luma = (3 * (colour >> 16) + 6 * (colour >> 8 & 255) + (colour & 255)) / 10;
     return luma < DARK ? LIGHT_INK : DARK_INK;
+}
+
+bool is_blank(uint32_t colour) {
+    vec3s channels = colour_to_bytes(colour);
+    float least = glms_vec3_min(channels);
+    return colour == DEFAULT_COLOUR || (least > 127 && glms_vec3_max(channels) - least < 8);
 }

@@ -1,6 +1,16 @@
 // Collects lines and ellipses, and turns them into a skinned mesh.
 #include "figure/strokes.h"
 
+bool strokes_can_draw(const Scene *scene) {
+    bool by_joints = !scene->clip_count || scene->gait;
+    for (int c = 0; c < scene->clip_count; c++) {
+        if (scene->clips[c].positions)
+            return false;
+        by_joints |= scene->clips[c].poses != NULL;
+    }
+    return by_joints && scene->joint_count && !scene->mesh.line_count;
+}
+
 StrokeSet strokes_new(Arena *arena, const Scene *scene) {
     return (StrokeSet){.arena = arena, .scene = scene, .bind = poser_new(arena, scene)};
 }

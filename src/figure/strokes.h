@@ -24,6 +24,10 @@ typedef struct StrokeSet {
     LIST(lope_quad) quads;
 } StrokeSet;
 
+// False for a scene that is strokes already, has no joints, or has clips that move its vertices
+// themselves, of which strokes would show nothing.
+bool strokes_can_draw(const Scene *scene);
+
 // An empty set, on the scene's skeleton.
 StrokeSet strokes_new(Arena *arena, const Scene *scene);
 

@@ -1,6 +1,7 @@
 // Infers each joint's parent from how the joints move.
 #include "figure/stick/hierarchy.h"
 
+#include "rigging/body/body.h"
 #include "scene/poser.h"
 
 enum { POSES_SAMPLED = 12 };
@@ -49,4 +50,15 @@ Scene infer_hierarchy(Arena *arena, const Scene *scene) {
                 transform_from_matrix(glms_mat4_mul(inverses[0][parent], poses[0].world[j]));
     }
     return linked;
+}
+
+Scene with_hierarchy(Arena *arena, const Scene *scene) {
+    bool flat = !scene->body.found;
+    for (int j = 0; j < scene->joint_count; j++)
+        flat &= scene->joints[j].parent == NO_JOINT;
+    if (!flat)
+        return *scene;
+    Scene linked = infer_hierarchy(arena, scene);
+    Context quiet = {.arena = arena};
+    return body_find(&quiet, &linked, NULL, 0) && linked.body.found ? linked : *scene;
 }

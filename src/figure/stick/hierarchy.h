@@ -15,4 +15,7 @@ static inline int first_child(const Scene *scene, int joint) {
 // suggests, and no clips.
 Scene infer_hierarchy(Arena *arena, const Scene *scene);
 
+// The scene to draw from: with an inferred hierarchy, if it has none and that makes a body.
+Scene with_hierarchy(Arena *arena, const Scene *scene);
+
 #endif

@@ -6,31 +6,8 @@
 #include "figure/stick/shapes.h"
 #include "rigging/body/body.h"
 
-// Bones would show nothing of a clip that moves the vertices themselves.
-static bool moves_by_joints(const Scene *scene) {
-    bool by_joints = !scene->clip_count || scene->gait;
-    for (int c = 0; c < scene->clip_count; c++) {
-        if (scene->clips[c].positions)
-            return false;
-        by_joints |= scene->clips[c].poses != NULL;
-    }
-    return by_joints && scene->joint_count;
-}
-
-// The scene to draw from: with an inferred hierarchy, if it has none and that makes a body.
-static Scene with_hierarchy(Arena *arena, const Scene *scene) {
-    bool flat = !scene->body.found;
-    for (int j = 0; j < scene->joint_count; j++)
-        flat &= scene->joints[j].parent == NO_JOINT;
-    if (!flat)
-        return *scene;
-    Scene linked = infer_hierarchy(arena, scene);
-    Context quiet = {.arena = arena};
-    return body_find(&quiet, &linked, NULL, 0) && linked.body.found ? linked : *scene;
-}
-
 bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count) {
-    if (scene->mesh.line_count || !moves_by_joints(scene))
+    if (!strokes_can_draw(scene))
         return true;
     bool *picked = NEW(ctx->arena, bool, scene->mesh.triangle_count);
     if (!pick_triangles(ctx, &scene->mesh, "--keep", keep, keep_count, picked))

@@ -225,13 +225,6 @@ static bool are_same_colour(uint32_t a, uint32_t b) {
     return colour_distance(colour_to_bytes(a), colour_to_bytes(b)) < SAME_COLOUR;
 }
 
-// What a mesh is when it has no material, or has lost its texture: one pale grey or white.
-static bool is_blank(uint32_t colour) {
-    vec3s channels = colour_to_bytes(colour);
-    float least = glms_vec3_min(channels);
-    return colour == DEFAULT_COLOUR || (least > 127 && glms_vec3_max(channels) - least < 8);
-}
-
 // Strokes have no shading, so an arm would vanish as it passed a trunk or thigh of its own colour.
 static void separate_colours(LineStyle lines[SEGMENT_COUNT], bool four_legged) {
     for (int segment = 0; segment < SEGMENT_COUNT; segment++)

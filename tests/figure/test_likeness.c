@@ -1,0 +1,194 @@
+// Likenesses: they look like the mesh, look drawn, and hold together.
+#include "figure/figure.h"
+#include "figure/patches.h"
+#include "figure/samples.h"
+#include "figure/shades.h"
+#include "read/mannequin/mannequin.h"
+#include "rigging/body/body.h"
+#include "scene/poser.h"
+#include "support/support.h"
+
+static Scene mannequin(Context *ctx) {
+    Scene scene;
+    read_mannequin(ctx, &scene);
+    scene.height = MANNEQUIN_HEIGHT;
+    assert_ok(ctx, body_find(ctx, &scene, NULL, 0));
+    return scene;
+}
+
+static Scene likeness(Context *ctx, Scene scene, int moves) {
+    assert_ok(ctx, figure_likeness(ctx, &scene, moves, NULL, 0));
+    assert_in_range(scene.mesh.line_count + scene.mesh.quad_count, moves / 2, moves);
+    assert_int_equal(scene.mesh.triangle_count, 0);
+    return scene;
+}
+
+// Metres from a point to a line's surface; negative inside.
+static float line_distance(const lope_line *line, const vec3s *vertices, vec3s point) {
+    vec3s start = vertices[line->ends[0]], along = glms_vec3_sub(vertices[line->ends[1]], start);
+    float t = glms_vec3_dot(glms_vec3_sub(point, start), along) / (glms_vec3_norm2(along) + 1e-12f);
+    return glms_vec3_distance(point, glms_vec3_muladds(along, glm_clamp_zo(t), start)) -
+           line->width / 2;
+}
+
+static bool look_alike(uint32_t a, uint32_t b) {
+    return colour_distance(colour_to_bytes(a), colour_to_bytes(b)) < 70;
+}
+
+// The fraction of the mesh's surface that is within 3 cm of a line of its own colour.
+static float resemblance(Arena *arena, const Mesh *mesh, const Mesh *figure) {
+    SurfaceSamples samples = sample_surface(arena, mesh, 1000);
+    int matched = 0;
+    for (const SurfaceSample *s = samples.items; s < samples.items + samples.count; s++) {
+        bool found = false;
+        for (const lope_line *line = figure->lines; line < figure->lines + figure->line_count;
+             line++)
+            found |= fabsf(line_distance(line, figure->positions, s->position)) < 0.03f &&
+                     look_alike(line->colour, mesh->triangles[s->triangle].colour);
+        matched += found;
+    }
+    return (float)matched / (float)samples.count;
+}
+
+static void assert_symmetric(const Mesh *figure) {
+    for (int v = 0; v < figure->vertex_count; v++) {
+        vec3s image = glms_vec3_mul(figure->positions[v], v3(-1, 1, 1));
+        float least = INFINITY;
+        for (int other = 0; other < figure->vertex_count; other++)
+            least = fminf(least, glms_vec3_distance(image, figure->positions[other]));
+        assert_that(least < 1e-4f, "vertex %d has no mirror image", v);
+    }
+}
+
+static bool touch(const lope_line *a, const lope_line *b, const vec3s *vertices) {
+    for (int i = 0; i <= 20; i++) {
+        vec3s point = glms_vec3_lerp(vertices[a->ends[0]], vertices[a->ends[1]], i / 20.0f);
+        if (line_distance(b, vertices, point) < a->width / 2)
+            return true;
+    }
+    return false;
+}
+
+// In poses that no clip has: every hip, knee, shoulder and elbow is bent by up to 2 radians.
+static void assert_holds_together(Arena *arena, const Scene *figure) {
+    const Mesh *mesh = &figure->mesh;
+    Poser poser = poser_new(arena, figure);
+    uint64_t seed = 7;
+    for (int pose = 0; pose < 20; pose++) {
+        poser_set(&poser, NULL);
+        for (int i = 0; i < 2 * LIMBS; i++) {
+            const Limb *limb = body_limb(&figure->body, i / 2);
+            vec3s axis = random_direction(&seed);
+            poser.local[i % 2 ? limb->upper : limb->lower].rotation =
+                glms_quatv(random_between(&seed, 0, 2), axis);
+        }
+        poser_set(&poser, poser.local);
+        const vec3s *vertices = poser_vertices(&poser);
+        int *reached = NEW(arena, int, mesh->line_count), count = 1;
+        bool *is_reached = NEW(arena, bool, mesh->line_count);
+        is_reached[0] = true;
+        for (int i = 0; i < count * mesh->line_count; i++) {
+            int from = reached[i / mesh->line_count], to = i % mesh->line_count;
+            if (!is_reached[to] && touch(&mesh->lines[from], &mesh->lines[to], vertices)) {
+                is_reached[to] = true;
+                reached[count++] = to;
+            }
+        }
+        assert_int_equal(count, mesh->line_count);
+    }
+}
+
+static vec3s quad_centre(const Mesh *mesh, int quad) {
+    const uint32_t *corners = mesh->quads[quad].corners;
+    return glms_vec3_center(mesh->positions[corners[0]], mesh->positions[corners[2]]);
+}
+
+// The middle of the left one of the mesh "Eyes".
+static vec3s left_eye(Arena *arena, const Mesh *mesh) {
+    const MeshPatch *patches = mesh_patches(arena, mesh);
+    vec3s sum = v3(0, 0, 0);
+    float count = 0;
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        if (!strcmp(mesh->parts[mesh->triangle_parts[t]].mesh, "Eyes") && patches[t].centre.x > 0) {
+            sum = glms_vec3_add(sum, patches[t].centre);
+            count++;
+        }
+    }
+    return glms_vec3_divs(sum, count);
+}
+
+static int dark_ellipses_near(const Mesh *figure, vec3s point, float metres) {
+    int count = 0;
+    for (int q = 0; q < figure->quad_count; q++)
+        count += glms_vec3_distance(quad_centre(figure, q), point) < metres &&
+                 look_alike(figure->quads[q].colour, 0x26202B);
+    return count;
+}
+
+static bool wears(const Scene *figure, int joint, uint32_t colour) {
+    const Mesh *mesh = &figure->mesh;
+    for (int i = 0; i < 2 * mesh->line_count; i++)
+        if (vertex_joint(mesh, (int)mesh->lines[i / 2].ends[i % 2]) == joint &&
+            mesh->lines[i / 2].colour == colour)
+            return true;
+    return false;
+}
+
+static void the_mannequin_looks_like_itself_in_any_pose(void **state) {
+    Context *ctx = *state;
+    Scene source = mannequin(ctx), figure = likeness(ctx, source, DEFAULT_MOVES);
+    assert_true(resemblance(ctx->arena, &source.mesh, &figure.mesh) > 0.8f);
+    assert_symmetric(&figure.mesh);
+    assert_int_equal(dark_ellipses_near(&figure.mesh, left_eye(ctx->arena, &source.mesh), 0.02f),
+                     1);
+    assert_holds_together(ctx->arena, &figure);
+    assert_true(wears(&figure, figure.body.chest, OUTFIT_SHIRT));
+    assert_false(wears(&figure, figure.body.arms[LEFT].upper, OUTFIT_SHIRT));
+}
+
+static void a_blank_mesh_is_dressed_and_given_eyes_in_few_moves(void **state) {
+    Context *ctx = *state;
+    Scene source = mannequin(ctx);
+    for (int t = 0; t < source.mesh.triangle_count; t++)
+        source.mesh.triangles[t].colour = 0xFFFFFF;
+    Scene figure = likeness(ctx, source, 18);
+    assert_true(wears(&figure, figure.body.legs[LEFT].lower, OUTFIT_TROUSERS));
+    assert_true(wears(&figure, figure.body.head, OUTFIT_SKIN));
+    assert_int_equal(dark_ellipses_near(&figure.mesh, left_eye(ctx->arena, &source.mesh), 0.05f),
+                     1);
+    assert_holds_together(ctx->arena, &figure);
+}
+
+static void it_needs_neither_roles_nor_clips_and_repeats_itself(void **state) {
+    Context *ctx = *state;
+    Scene source = mannequin(ctx);
+    source.body = (Body){0};
+    source.clip_count = 0;
+    Mesh first = likeness(ctx, source, 12).mesh, second = likeness(ctx, source, 12).mesh;
+    assert_true(resemblance(ctx->arena, &source.mesh, &first) > 0.5f);
+    assert_symmetric(&first);
+    assert_int_equal(first.vertex_count, second.vertex_count);
+    assert_memory_equal(first.positions, second.positions, first.vertex_count * sizeof(vec3s));
+}
+
+static void kept_eyes_stay_triangles_and_the_hands_can_be_found(void **state) {
+    Context *ctx = *state;
+    Scene source = mannequin(ctx), figure = source;
+    assert_ok(ctx, figure_likeness(ctx, &figure, 10, (const char *[]){"eyes"}, 1));
+    assert_true(figure.mesh.triangle_count > 0 && figure.mesh.line_count > 0);
+    assert_int_equal(dark_ellipses_near(&figure.mesh, left_eye(ctx->arena, &source.mesh), 0.2f), 0);
+    for (int side = LEFT; side <= RIGHT; side++) {
+        bool moves_a_vertex = false;
+        for (int v = 0; v < figure.mesh.vertex_count; v++)
+            moves_a_vertex |=
+                joint_is_under(&figure, vertex_joint(&figure.mesh, v), figure.body.arms[side].end);
+        assert_true(moves_a_vertex);
+    }
+}
+
+int main(void) {
+    RUN_TESTS(TEST(the_mannequin_looks_like_itself_in_any_pose),
+              TEST(a_blank_mesh_is_dressed_and_given_eyes_in_few_moves),
+              TEST(it_needs_neither_roles_nor_clips_and_repeats_itself),
+              TEST(kept_eyes_stay_triangles_and_the_hands_can_be_found));
+}
