@@ -2,6 +2,7 @@
 #include "compile/cuts.h"
 
 #include "compile/clip_names.h"
+#include "compile/joins.h"
 #include "gait/build.h"
 #include "gait/clip_name.h"
 #include "gait/timeline.h"
@@ -187,11 +188,29 @@ bool character_cut_takes(Context *ctx, Character *character) {
     return !needs_cycles || make_found_cuts(ctx, character);
 }
 
+// One join alone may be a glitch in a capture.
+static void note_joins(Context *ctx, const Scene *scene, const Clip *take) {
+    enum { MIN_JOINS = 2, MOST_LISTED = 12 };
+    Joins joins = find_joins(ctx->arena, scene, take);
+    if (joins.count < MIN_JOINS)
+        return;
+    Buffer list = {.arena = ctx->arena};
+    for (int i = 0; i < min_int(joins.count, MOST_LISTED); i++)
+        buffer_printf(&list, "%s%d", i ? ", " : "", joins.items[i]);
+    note(ctx,
+         "\"%s\" may hold several motions, as it jumps at frames %s%s; --cut NAME=%d-%d makes a "
+         "clip of the first",
+         take->name, buffer_string(&list), joins.count > MOST_LISTED ? " and more" : "",
+         take->numbers.first, joins.items[0] - 1);
+}
+
 void note_possible_cuts(Context *ctx, const Scene *scene) {
     FoundCuts found = find_cuts(scene);
     if (found.count)
         note(ctx,
-             "\"%s\" holds several motions; --gait makes a character that walks from %s, and "
-             "further cuts make clips of the rest",
+             "\"%s\" holds several motions; for a character that walks, add --gait, or %s; "
+             "more cuts make clips of the rest",
              scene->clips[found.take].name, as_options(ctx->arena, &found));
+    else if (found.take != NO_CLIP && scene->clips[found.take].own_file)
+        note_joins(ctx, scene, &scene->clips[found.take]);
 }

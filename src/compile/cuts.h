@@ -8,7 +8,7 @@
 // is demanded, it adds those that it finds by their motion.
 bool character_cut_takes(Context *ctx, Character *character);
 
-// Says how to cut the longest take, if that holds an idle, a walk or a run among other motions.
+// Says how to cut the longest take, if that seems to hold several motions.
 void note_possible_cuts(Context *ctx, const Scene *scene);
 
 #endif

@@ -78,6 +78,14 @@ test('bad input exits 1, names the file and the cause, and leaves the outputs al
   assert.deepEqual(fs.readdirSync(path.dirname(out)), ['hero.txt']);
 });
 
+test('an output that leads to standard output is printed, and two outputs cannot be one file', () => {
+  const link = path.join(folder(), 'out.txt'), expected = make('.txt', ...WALK);
+  fs.symlinkSync('/dev/stdout', link);
+  assert.equal(lope('make', ...WALK, '-o', link), fs.readFileSync(expected, 'utf8'));
+  fs.linkSync(expected, `${expected}.lope`);
+  assertRefused(1, /is the same file as the output/, 'make', ...WALK, '-o', expected, '-o', `${expected}.lope`);
+});
+
 test('one call makes every kind of output, with the same bytes each time', () => {
   const names = ['lope', 'txt', 'sb3', 'sprite3', 'h', 'glb', 'png'].map(extension => `hero.${extension}`);
   const [first, second] = [folder(), folder()].map(into => {

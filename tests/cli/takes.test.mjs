@@ -116,6 +116,13 @@ test('--gait finds the motions of one take, and reports cuts that give the same 
   assert.deepEqual(info(make('.lope', input), ...cuts(found)).gait.cycles.map(cycle => cycle.name), ['walk', 'run']);
 });
 
+test('a take that jumps from one motion to another gets a note on where to cut it', () => {
+  const [name, times, smooth] = ramp('Take 001', 1, 40);
+  const joined = smooth.map((x, i) => x + (i >= 10 && i < 25 ? 0.5 : 0));
+  assert.match(lope('info', slider('a.gltf', [name, times, joined])), /jumps at frames 11, 26; --cut NAME=1-10/);
+  assert.doesNotMatch(lope('info', slider('a.gltf', [name, times, smooth])), /--cut/);
+});
+
 test('a still take takes neither the name nor the place of one that moves', () => {
   const both = slider('jump.gltf', still('Take 001'), ramp('mixamo.com', 0, 5));
   assert.deepEqual(slides(both, '--clip', 'jump'), [0, 1, 2, 3, 4, 5]);
