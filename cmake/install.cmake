@@ -13,6 +13,12 @@ install(FILES "${PROJECT_BINARY_DIR}/dist/lope.h" TYPE INCLUDE)
 # The library's source in one file, for games on other platforms.
 install(FILES "${PROJECT_BINARY_DIR}/dist/lope.c" DESTINATION "${CMAKE_INSTALL_DATADIR}/lope")
 install(FILES LICENSE TYPE DOC RENAME copyright)
+if(LOPE_WITH_DRACO) # which is linked statically
+  file(GENERATE OUTPUT NOTICE CONTENT
+       "The lope command holds Draco's decoder, Copyright The Draco Authors, under the Apache License 2.0:
+/usr/share/common-licenses/Apache-2.0, or https://www.apache.org/licenses/LICENSE-2.0\n")
+  install(FILES "${PROJECT_BINARY_DIR}/NOTICE" TYPE DOC)
+endif()
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 

@@ -16,13 +16,17 @@ set(modules "${PROJECT_SOURCE_DIR}/node_modules")
 add_custom_target(web
   COMMAND ${CMAKE_COMMAND} -E make_directory "${site}"
   COMMAND ${CMAKE_COMMAND} -E copy index.html style.css logo.svg
-          "${PROJECT_BINARY_DIR}/wasm/build/lope.wasm" "${site}"
+          "${PROJECT_BINARY_DIR}/wasm/build/lope.wasm"
+          "${modules}/draco3dgltf/draco_decoder_gltf.wasm" "${site}"
   COMMAND "${modules}/.bin/esbuild" app.js worker.js --bundle --minify --log-level=warning
+          --external:fs --external:path # which Draco asks for only under Node
           "--outdir=${site}"
   COMMAND lope_cli_main make builtin:mannequin --clip run --quiet -o "${site}/hero.gif"
   COMMAND ${CMAKE_COMMAND} -E cat "${PROJECT_SOURCE_DIR}/LICENSE" credits.txt
           "${modules}/@bjorn3/browser_wasi_shim/LICENSE-MIT" "${modules}/fflate/LICENSE"
-          "${modules}/meshoptimizer/LICENSE.md" > "${site}/licences.txt"
+          "${modules}/meshoptimizer/LICENSE.md"
+          "${modules}/typescript/LICENSE.txt" # the Apache licence, of which Draco's package has no copy
+          > "${site}/licences.txt"
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/converter"
   VERBATIM)
 add_dependencies(web lope_wasm)

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import {runCommand} from '../../web/converter/command.js';
+import {strip} from '../read/draco.mjs';
 import {build, corpus, dump, file, folder, info, lope, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
 
 const program = await WebAssembly.compile(fs.readFileSync(path.join(build, 'web/lope.wasm')));
@@ -28,9 +29,17 @@ test('the mannequin comes out byte for byte as it does natively', async () => {
   await assertSameBytes([MANNEQUIN], ['--clip=walk', '--codec=delta'], ['txt', 'sb3', 'lope', 'png']);
 });
 
+test('so does a Draco mesh, and its damage is refused', async () => {
+  const saved = compression => file('strip.gltf', JSON.stringify(strip(compression)));
+  for (const sequential of [false, true]) await assertSameBytes([saved({sequential})], [], ['lope', 'glb']);
+  const {failure} = await inBrowser([saved({alter: stream => stream.slice(0, -20)})], ['info']);
+  assert.match(failure.cause, /Draco data do not unpack/);
+});
+
 test('so do real characters', needsCorpus, async () => {
   await assertSameBytes(['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), [], ['txt']);
   await assertSameBytes([corpus('khronos/fox_meshopt.glb')], ['--clip=Walk'], ['lope']);
+  await assertSameBytes([corpus('quaternius-creatures/frog_draco.glb')], ['--clip=Walk'], ['glb']);
 });
 
 test('a mesh is simplified through the npm package, with progress', async () => {

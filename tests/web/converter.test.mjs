@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import {strToU8, zipSync} from 'fflate';
+import {strip} from '../read/draco.mjs';
 import {Stage} from '../scratch/stage.mjs';
 import {wanderer} from '../scratch/strokes.mjs';
 import {launchBrowser} from '../support/browser.mjs';
@@ -71,6 +72,18 @@ async function assertWalksInScratch(page) {
 }
 
 const frame = i => `v 0 0 0\nv 0 1 0\nv ${i / 10} 1.5 0\nl 1 2 3\n`;
+
+test('Draco is fetched for a file that needs it, and for no other', async t => {
+  const page = await open(t), fetched = [];
+  page.on('request', request => fetched.push(request.url()));
+  await drop(page, file('plain.gltf', JSON.stringify(strip())));
+  await stringBytes(page);
+  assert.doesNotMatch(fetched.join(), /draco/);
+  await page.reload();
+  await drop(page, file('compressed.gltf', JSON.stringify(strip({}))));
+  assert.ok(await stringBytes(page) > 0);
+  assert.match(fetched.join(), /draco/);
+});
 
 test('by keyboard alone: the mannequin is driven, made smaller, copied and saved', async t => {
   const page = await open(t, {permissions: ['clipboard-read', 'clipboard-write']});

@@ -1,5 +1,6 @@
 // Runs the lope command, built for WebAssembly, on files held in memory.
 import {ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI} from '@bjorn3/browser_wasi_shim';
+import {dracoImports, DracoWanted, loadDraco} from './draco.js';
 import {meshoptImports} from './meshopt.js';
 
 /**
@@ -61,15 +62,8 @@ function hear(line, outcome, out, onProgress) {
   }
 }
 
-/**
- * The command sees `files` in the folder `in`, and an empty folder `out`.
- * @param {WebAssembly.Module} program
- * @param {string[]} words
- * @param {Files} files
- * @param {OnProgress} onProgress
- * @returns {Promise<Outcome>}
- */
-export async function runCommand(program, words, files, onProgress) {
+/** @type {typeof runCommand} */
+async function runOnce(program, words, files, onProgress) {
   /** @type {Outcome} */
   const outcome = {failure: null, output: '', notes: [], made: new Map()};
   const out = new Directory([]);
@@ -85,7 +79,26 @@ export async function runCommand(program, words, files, onProgress) {
   const instance = /** @type {any} */ (await WebAssembly.instantiate(program, {
     wasi_snapshot_preview1: wasi.wasiImport,
     meshoptimizer: await meshoptImports(() => instance.exports.memory.buffer),
+    draco: dracoImports(() => instance.exports.memory.buffer),
   }));
   wasi.start(instance);
   return outcome;
+}
+
+/**
+ * The command sees `files` in the folder `in`, and an empty folder `out`.
+ * @param {WebAssembly.Module} program
+ * @param {string[]} words
+ * @param {Files} files
+ * @param {OnProgress} onProgress
+ * @returns {Promise<Outcome>}
+ */
+export async function runCommand(program, words, files, onProgress) {
+  try {
+    return await runOnce(program, words, files, onProgress);
+  } catch (error) {
+    if (!(error instanceof DracoWanted)) throw error;
+    await loadDraco();
+    return runOnce(program, words, files, onProgress);
+  }
 }
