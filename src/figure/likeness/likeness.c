@@ -91,8 +91,7 @@ static void fit_strokes(const Context *ctx, const Scene *scene, const Mesh *kept
     enum { MOVES_PER_EYE_MOVE = 5 };
     Arena *arena = strokes->arena;
     Scene dressed = *strokes->scene;
-    dress_if_blank(arena, &dressed);
-    Reference reference = {.scene = &dressed};
+    Reference reference = {.scene = &dressed, .is_dressed = dress_if_blank(arena, &dressed)};
     if (!scene->mesh.triangle_count || !study_mesh(arena, &reference))
         return;
     PenShapes shapes = {NEW(arena, PenShape, MAX_EYE_SHAPES), .capacity = MAX_EYE_SHAPES};

@@ -6,6 +6,7 @@
 #include "scene/poser.h"
 
 #define HAND_LENGTH 0.9f // of the forearm: what lies further from the wrist is held, not worn
+#define HEAD_REACH 0.15f // of the height
 #define HAIRLINE 0.25f   // hair is where the head faces up and back by more than this
 
 static bool is_under(const Scene *scene, int joint, int role) {
@@ -37,6 +38,10 @@ static uint32_t outfit_colour(const Poser *bind, vec3s head_middle, const MeshPa
     const Body *body = &scene->body;
     if (!body->found)
         return OUTFIT_SHIRT;
+    if (is_under(scene, patch->joint, body->head) && patch->joint != body->head &&
+        glms_vec3_distance(patch->centre, poser_joint(bind, body->head)) >
+            HEAD_REACH * scene->height)
+        return OUTFIT_HAIR; // long hair has joints of its own
     if (is_under(scene, patch->joint, body->head))
         return head_colour(body, head_middle, patch);
     for (int side = LEFT; side <= RIGHT; side++) {
@@ -57,7 +62,7 @@ static vec3s find_head_middle(const Scene *scene, const MeshPatch *patches) {
     vec3s sum = v3(0, 0, 0);
     float area = FLT_MIN;
     for (int t = 0; scene->body.found && t < scene->mesh.triangle_count; t++) {
-        if (is_under(scene, patches[t].joint, scene->body.head)) {
+        if (patches[t].joint == scene->body.head) {
             sum = glms_vec3_muladds(patches[t].centre, patches[t].area, sum);
             area += patches[t].area;
         }
@@ -65,16 +70,17 @@ static vec3s find_head_middle(const Scene *scene, const MeshPatch *patches) {
     return glms_vec3_divs(sum, area);
 }
 
-void dress_if_blank(Arena *arena, Scene *scene) {
+bool dress_if_blank(Arena *arena, Scene *scene) {
     Mesh *mesh = &scene->mesh;
     for (int t = 0; t < mesh->triangle_count; t++)
         if (mesh->triangles[t].colour != mesh->triangles->colour ||
             !is_blank(mesh->triangles[t].colour))
-            return;
+            return false;
     const MeshPatch *patches = mesh_patches(arena, mesh);
     Poser bind = poser_new(arena, scene);
     vec3s head_middle = find_head_middle(scene, patches);
     mesh->triangles = COPY(arena, mesh->triangles, mesh->triangle_count);
     for (int t = 0; t < mesh->triangle_count; t++)
         mesh->triangles[t].colour = outfit_colour(&bind, head_middle, &patches[t]);
+    return true;
 }

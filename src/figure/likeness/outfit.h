@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-// If every triangle is blank, gives the scene new ones in the mannequin's colours.
-void dress_if_blank(Arena *arena, Scene *scene);
+// If every triangle is blank, gives the scene new ones in the mannequin's colours, and says so.
+bool dress_if_blank(Arena *arena, Scene *scene);
 
 #endif

@@ -3,8 +3,7 @@
 
 #include "figure/shades.h"
 
-#define BLOB_TOLERANCE 42.0f // in colour from its seed, with channels from 0 to 255
-#define MIDDLE (PORTRAIT_SIDE / 2.0f)
+#define DEPTH_EDGE 10.0f // pixels of depth between neighbours that part two things
 
 static vec3s in_head_axes(const HeadFrame *head, vec3s point) {
     return v3(glms_vec3_dot(point, head->left), glms_vec3_dot(point, head->up),
@@ -31,23 +30,31 @@ static HeadFrame find_axes(Arena *arena, const Reference *reference) {
     return whole;
 }
 
-static void frame_head(const Reference *reference, HeadFrame *head) {
+static void frame_head(Portrait *portrait) {
+    const Reference *reference = portrait->reference;
+    HeadFrame *head = &portrait->head;
     vec3s low = glms_vec3_fill(INFINITY), high = glms_vec3_fill(-INFINITY);
-    bool is_symmetric = false;
-    for (int i = 0; i < reference->point_count; i++) {
-        const ReferencePoint *point = &reference->points[i];
-        if (is_in_head(reference, head, point->segment)) {
-            low = glms_vec3_minv(low, in_head_axes(head, point->position));
-            high = glms_vec3_maxv(high, in_head_axes(head, point->position));
-            is_symmetric |= point->is_symmetric;
+    int own = NO_SEGMENT; // without long hair, ears or antlers, which have joints of their own
+    for (int s = 0; s < reference->segment_count; s++)
+        own = reference->segments[s].joint == head->joint ? s : own;
+    const Mesh *mesh = &reference->scene->mesh;
+    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+        int segment = reference->triangle_segments[i / 3];
+        if (own == NO_SEGMENT ? is_in_head(reference, head, segment) : segment == own) {
+            vec3s corner =
+                in_head_axes(head, mesh->positions[mesh->triangles[i / 3].corners[i % 3]]);
+            low = glms_vec3_minv(low, corner);
+            high = glms_vec3_maxv(high, corner);
         }
     }
     if (low.x > high.x)
         return;
+    portrait->extent = glms_vec3_sub(high, low);
     vec3s middle = glms_vec3_center(low, high);
     head->radius = 1;
     head->centre = head_point(head, (HeadOffset){middle.x, middle.y, middle.z});
     head->radius = 0.55f * fmaxf(high.x - low.x, high.y - low.y);
+    bool is_symmetric = reference->segments[own == NO_SEGMENT ? 0 : own].mirror != NO_SEGMENT;
     if (is_symmetric && fabsf(glms_vec3_dot(head->left, reference->plane.normal)) > 0.99f)
         head->centre = glms_vec3_center(head->centre, mirror_point(reference->plane, head->centre));
 }
@@ -55,14 +62,15 @@ static void frame_head(const Reference *reference, HeadFrame *head) {
 vec3s portrait_pixel(const Portrait *portrait, vec3s point) {
     const HeadFrame *head = &portrait->head;
     vec3s offset = in_head_axes(head, glms_vec3_sub(point, head->centre));
-    return glms_vec3_muladds(offset, MIDDLE / head->radius, v3(MIDDLE, MIDDLE, 0));
+    return glms_vec3_muladds(offset, PORTRAIT_MIDDLE / head->radius,
+                             v3(PORTRAIT_MIDDLE, PORTRAIT_MIDDLE, 0));
 }
 
 Portrait take_portrait(Arena *arena, const Reference *reference) {
     const Mesh *mesh = &reference->scene->mesh;
     Portrait portrait = {reference, .head = find_axes(arena, reference)};
     const HeadFrame *head = &portrait.head;
-    frame_head(reference, &portrait.head);
+    frame_head(&portrait);
     if (!(head->radius > 0))
         return portrait;
     vec3s *vertices = NEW(arena, vec3s, mesh->vertex_count);
@@ -85,7 +93,29 @@ int portrait_triangle(const Portrait *portrait, int x, int y) {
 vec3s portrait_point(const Portrait *portrait, vec2s at) {
     float depth = portrait->ids.depths[(int)at.y * PORTRAIT_SIDE + (int)at.x];
     return head_point(&portrait->head,
-                      (HeadOffset){at.x / MIDDLE - 1, at.y / MIDDLE - 1, depth / MIDDLE});
+                      (HeadOffset){at.x / PORTRAIT_MIDDLE - 1, at.y / PORTRAIT_MIDDLE - 1,
+                                   depth / PORTRAIT_MIDDLE});
+}
+
+int portrait_swatch(const Portrait *portrait, int x, int y) {
+    int triangle = portrait_triangle(portrait, x, y);
+    return triangle == NO_TRIANGLE ? MAX_PALETTE : portrait->reference->triangle_colours[triangle];
+}
+
+int portrait_commonest(const Portrait *portrait, vec2s centre, vec2s half) {
+    int votes[MAX_PALETTE + 1] = {0}, commonest = 0;
+    for (int y = (int)(centre.y - half.y); y <= (int)(centre.y + half.y); y++)
+        for (int x = (int)(centre.x - half.x); x <= (int)(centre.x + half.x); x++)
+            votes[portrait_swatch(portrait, x, y)]++;
+    for (int i = 1; i < MAX_PALETTE; i++)
+        commonest = votes[i] > votes[commonest] ? i : commonest;
+    return commonest;
+}
+
+int portrait_skin(const Portrait *portrait) {
+    vec2s middle = {{PORTRAIT_MIDDLE, 0.8f * PORTRAIT_MIDDLE}};
+    return portrait_commonest(portrait, middle,
+                              (vec2s){{0.3f * PORTRAIT_MIDDLE, 0.35f * PORTRAIT_MIDDLE}});
 }
 
 static vec3s triangle_colour(const Portrait *portrait, int triangle) {
@@ -108,11 +138,13 @@ static void measure_blob(const Portrait *portrait, const int *pixels, Blob *blob
             2 * sqrtf(fabsf(squares.raw[axis] - glm_pow2(blob->centre.raw[axis])) + 1 / 12.0f);
 }
 
-Blob grow_blob(const Portrait *portrait, int seed, bool *taken, int *queue) {
+Blob grow_blob(const Portrait *portrait, int seed, float tolerance, bool *taken, int *queue) {
     static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     vec3s colour = triangle_colour(portrait, portrait->ids.triangles[seed]);
+    const float *depths = portrait->ids.depths;
     Blob blob = {.area = 1};
-    float border = 0, outside = 0;
+    float border = 0, outside = 0, squares = 0;
+    vec3s surround = v3(0, 0, 0);
     queue[0] = seed;
     taken[seed] = true;
     for (int i = 0; i < 4 * blob.area; i++) {
@@ -123,16 +155,23 @@ Blob grow_blob(const Portrait *portrait, int seed, bool *taken, int *queue) {
             outside++;
             continue;
         }
-        float distance = glms_vec3_distance(colour, triangle_colour(portrait, triangle));
-        if (distance > BLOB_TOLERANCE) {
+        vec3s other = triangle_colour(portrait, triangle);
+        float distance = glms_vec3_distance(colour, other);
+        if (distance > tolerance) {
             border++;
             blob.contrast += distance;
+            surround = glms_vec3_add(surround, other);
+            squares += glms_vec3_norm2(other);
+        } else if (fabsf(depths[at] - depths[queue[i / 4]]) > DEPTH_EDGE) {
+            outside++;
         } else if (!taken[at]) {
             taken[at] = true;
             queue[blob.area++] = at;
         }
     }
     blob.contrast /= fmaxf(border, 1);
+    surround = glms_vec3_divs(surround, fmaxf(border, 1));
+    blob.mottling = sqrtf(fabsf(squares / fmaxf(border, 1) - glms_vec3_norm2(surround)));
     blob.enclosed = border / fmaxf(border + outside, 1);
     measure_blob(portrait, queue, &blob);
     return blob;

@@ -56,6 +56,7 @@ typedef struct MirrorPlane {
 
 typedef struct Reference {
     const Scene *scene; // with a hierarchy, if need be an inferred one
+    bool is_dressed;    // its colours are the mannequin's, as it had none
     float size;         // metres: about the square root of a silhouette's area
     float spacing;      // metres between neighbouring points
 

@@ -41,18 +41,23 @@ void shape_constrain(const Reference *reference, PenShape *shape) {
         shape->radius = fmaxf(shape->radius, MIN_RADIUS * reference->size);
 }
 
+PenShape shape_mirrored(MirrorPlane plane, const PenShape *shape) {
+    PenShape image = *shape;
+    for (int i = 0; i < 2; i++) {
+        image.ends[i] = mirror_point(plane, shape->ends[i]);
+        image.axes[i] = mirror_vector(plane, shape->axes[i]);
+    }
+    image.axes[0] = glms_vec3_negate(image.axes[0]); // a mirror turns its front to the back
+    return image;
+}
+
 int shape_copies(const Reference *reference, const PenShape *shape, PenShape copies[2]) {
     copies[0] = *shape;
     if (shape->mirroring != MIRROR_PAIR)
         return 1;
-    PenShape *image = &copies[1];
-    *image = *shape;
-    for (int i = 0; i < 2; i++) {
-        image->segments[i] = reference->segments[shape->segments[i]].mirror;
-        image->ends[i] = mirror_point(reference->plane, shape->ends[i]);
-        image->axes[i] = mirror_vector(reference->plane, shape->axes[i]);
-    }
-    image->axes[0] = glms_vec3_negate(image->axes[0]); // a mirror turns its front to the back
+    copies[1] = shape_mirrored(reference->plane, shape);
+    for (int i = 0; i < 2; i++)
+        copies[1].segments[i] = reference->segments[shape->segments[i]].mirror;
     return 2;
 }
 

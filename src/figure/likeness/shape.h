@@ -37,6 +37,8 @@ static inline bool shape_is_ellipse(const PenShape *shape) {
 
 // Restores what its kind and its mirroring demand, after a change to its first end or its axes.
 void shape_constrain(const Reference *reference, PenShape *shape);
+// On the same segments.
+PenShape shape_mirrored(MirrorPlane plane, const PenShape *shape);
 // Writes the shape, and its image if it is a pair. Returns how many.
 int shape_copies(const Reference *reference, const PenShape *shape, PenShape copies[2]);
 

@@ -187,11 +187,8 @@ static TargetPixel *paint_view(Arena *work, const TargetRenderer *renderer, cons
         float contrast = surround_contrast(renderer, ids, pixels, i % ids->width, i / ids->width);
         pixels[i].weight *= 1 + SALIENCE_WEIGHT * contrast * contrast * contrast;
     }
-    for (int i = 0; i < renderer->eye_count; i++) {
-        PenShape copies[2];
-        for (int c = shape_copies(reference, &renderer->eyes[i], copies) - 1; c >= 0; c--)
-            paint_eye(renderer, view, ids, &copies[c], pixels);
-    }
+    for (int i = renderer->eye_count - 1; i >= 0; i--) // the whites first
+        paint_eye(renderer, view, ids, &renderer->eyes[i], pixels);
     return pixels;
 }
 
