@@ -11,11 +11,10 @@ enum { BIN_BITS = 4, BIN_COUNT = 1 << 3 * BIN_BITS };
 #define DISTINCT_COLOUR 25.0f   // clusters that are closer are one colour with shading on it
 #define MIN_LIMB_CONTRAST 28.0f // an arm that is closer to the trunk would be lost against it
 
+#define SHADES_APART 40.0f
 #define LIGHTNESS_WEIGHT 0.4f // textures have light and shade painted in, so hue counts for more
 #define HUE_WEIGHT 2.0f
 #define MIN_COLOUR_AREA 0.002f // of the visible surface
-#define SHADE_STEP 33.0f
-#define MIN_DARKENED 130.0f
 #define ACCENT_AREA 0.04f
 #define ACCENT_DISTANCE 80.0f
 #define ACCENT_WEIGHT 1.6f
@@ -80,7 +79,7 @@ static bool merge_closest(SwatchCluster *clusters, int *count, int most) {
     // Shades of one colour are averaged. Different colours would only make mud.
     SwatchCluster *kept = &clusters[greater], lost = clusters[lesser];
     kept->area += lost.area;
-    if (hue_distance(kept->mean, lost.mean) < 1.5f * DISTINCT_COLOUR)
+    if (hue_distance(kept->mean, lost.mean) < SHADES_APART)
         kept->mean = glms_vec3_lerp(kept->mean, lost.mean, lost.area / kept->area);
     clusters[lesser] = clusters[--*count];
     return true;
@@ -104,6 +103,31 @@ static BodyGroup triangle_group(const Reference *reference, int triangle) {
     return segment == NO_SEGMENT ? GROUP_TRUNK : reference->segments[segment].group;
 }
 
+// Lloyd's algorithm, from where merging left the clusters. A far colour was only tucked into its
+// cluster, and does not count.
+static void settle_clusters(SwatchCluster *clusters, int count, const SwatchCluster *bins,
+                            int bin_count) {
+    enum { ITERATIONS = 6 };
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        SwatchCluster sums[MAX_PALETTE] = {0};
+        for (const SwatchCluster *bin = bins; bin < bins + bin_count; bin++) {
+            int nearest = 0;
+            for (int i = 1; i < count; i++)
+                if (hue_distance(bin->mean, clusters[i].mean) <
+                    hue_distance(bin->mean, clusters[nearest].mean))
+                    nearest = i;
+            float area =
+                hue_distance(bin->mean, clusters[nearest].mean) < SHADES_APART ? bin->area : 0;
+            sums[nearest].mean = glms_vec3_muladds(bin->mean, area, sums[nearest].mean);
+            sums[nearest].area += area;
+        }
+        for (int i = 0; i < count; i++)
+            if (sums[i].area > 0)
+                clusters[i] =
+                    (SwatchCluster){glms_vec3_divs(sums[i].mean, sums[i].area), sums[i].area};
+    }
+}
+
 static void add_swatches(Arena *arena, Reference *reference, SurfaceSamples samples,
                          BodyGroup group) {
     static const int MOST[] = {
@@ -115,8 +139,11 @@ static void add_swatches(Arena *arena, Reference *reference, SurfaceSamples samp
             add_to_bin(clusters, reference->scene->mesh.triangles[triangle].colour);
     }
     int count = drop_rarest(clusters, bins_to_clusters(clusters, samples.count));
+    int bin_count = count;
+    const SwatchCluster *bins = COPY(arena, clusters, count);
     while (merge_closest(clusters, &count, MOST[group]))
         continue;
+    settle_clusters(clusters, count, bins, bin_count);
     for (int i = 0; i < count; i++)
         reference->palette[reference->colour_count++] =
             (Swatch){colour_from_bytes(clusters[i].mean), group, .area = clusters[i].area};
@@ -147,16 +174,6 @@ static bool are_within(uint32_t a, uint32_t b, float distance) {
     return colour_contrast(a, b) < distance / FULL_CONTRAST;
 }
 
-// Strokes have no lighting, so an arm or a sword of the trunk's colour would vanish in front of it.
-// The arm is made darker, and the sword lighter.
-static vec3s set_off(vec3s colour, BodyGroup group) {
-    float length = glms_vec3_norm(colour);
-    vec3s lighter = glms_vec3_adds(colour, SHADE_STEP / sqrtf(3));
-    bool can_darken = length > MIN_DARKENED, can_lighten = glms_vec3_max(lighter) <= 255;
-    bool darkens = can_darken && (group == GROUP_ARMS || !can_lighten);
-    return darkens ? glms_vec3_scale(colour, 1 - SHADE_STEP / length) : lighter;
-}
-
 // NULL for a group with none.
 static const Swatch *main_swatch(const Swatch *palette, int count, BodyGroup group) {
     const Swatch *largest = NULL;
@@ -166,25 +183,46 @@ static const Swatch *main_swatch(const Swatch *palette, int count, BodyGroup gro
     return largest;
 }
 
-// What a swatch is drawn in: the colour of the largest that looks the same, set off from what it
-// passes in front of.
+// Whether it would be lost against the main colours of what it passes in front of: the trunk, and
+// for a prop the head too.
+static bool is_lost(const Swatch *palette, int count, BodyGroup group, uint32_t colour) {
+    for (const Swatch *other = palette; other < palette + count; other++) {
+        bool is_behind = other->group == GROUP_TRUNK
+                             ? group == GROUP_ARMS || group == GROUP_HELD
+                             : other->group == GROUP_HEAD && group == GROUP_HELD;
+        if (is_behind && other->area > 0.6f * main_swatch(palette, count, other->group)->area &&
+            are_within(colour, other->colour, MIN_LIMB_CONTRAST))
+            return true;
+    }
+    return false;
+}
+
+// Strokes have no lighting, so an arm or a sword of the trunk's colour would vanish in front of it.
+// This gives the nearest darker or lighter shade that shows.
+static uint32_t set_off(const Swatch *palette, int count, BodyGroup group, uint32_t colour) {
+    enum { STEP = 3, MAX_STEPS = 40 };
+    vec3s channels = colour_to_bytes(colour);
+    for (int i = 0; i < MAX_STEPS; i++) {
+        int distance = (i + 1) / 2 * STEP;
+        vec3s shade =
+            i % 2
+                ? glms_vec3_scale(channels, 1 - distance / fmaxf(glms_vec3_max(channels), distance))
+                : glms_vec3_adds(channels, distance);
+        if (glms_vec3_max(shade) <= 255 &&
+            !is_lost(palette, count, group, colour_from_bytes(shade)))
+            return colour_from_bytes(shade);
+    }
+    return colour;
+}
+
+// What a swatch is drawn in: the colour of the largest that looks the same, set off if need be.
 static uint32_t final_colour(const Swatch *palette, int count, const Swatch *swatch) {
     const Swatch *like = swatch;
     for (const Swatch *other = palette; other < palette + count; other++)
         if (other->area > like->area && are_within(other->colour, swatch->colour, SAME_COLOUR))
             like = other;
-    uint32_t colour = like->colour;
-    for (int pass = 0; pass < 2; pass++) { // a new shade may be near another backdrop
-        for (const Swatch *other = palette; other < palette + count; other++) {
-            bool is_behind = other->group == GROUP_TRUNK
-                                 ? swatch->group == GROUP_ARMS || swatch->group == GROUP_HELD
-                                 : other->group == GROUP_HEAD && swatch->group == GROUP_HELD;
-            if (is_behind && other->area > 0.5f * main_swatch(palette, count, other->group)->area &&
-                are_within(colour, other->colour, MIN_LIMB_CONTRAST))
-                colour = colour_from_bytes(set_off(colour_to_bytes(other->colour), swatch->group));
-        }
-    }
-    return colour;
+    bool shows = !is_lost(palette, count, swatch->group, like->colour);
+    return shows ? like->colour : set_off(palette, count, swatch->group, swatch->colour);
 }
 
 // A belt or a badge says more about who it is than its area does.

@@ -29,7 +29,7 @@ enum { BENT_EVERY = 3 };
 enum { SURROUND_COLUMNS = 6, SURROUND_ROWS = 2 }; // each way
 // For a pixel of one group that is drawn by another, whatever the colours. It keeps a head from
 // melting into its shoulders.
-#define GROUP_COST 0.25f
+#define GROUP_COST 0.15f
 #define EYES_WEIGHT 0.3f // in all, as a fraction of a silhouette's area
 
 typedef struct TargetRenderer {

@@ -9,7 +9,7 @@
 
 enum { TARGET_COUNT = 96 };
 #define SCANLINE_STEP 2.5f // pixels between scanlines, which are what a trial pays for
-#define SPILL_COST 0.9f    // of a pixel drawn outside the mesh, where one left bare costs about 1
+#define SPILL_COST 1.05f   // of a pixel drawn outside the mesh, where one left bare costs about 1
 
 typedef struct TargetView {
     mat4s *to_view; // a segment each: from the bind pose to pixels, with z toward the eye
