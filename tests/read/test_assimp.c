@@ -40,6 +40,19 @@ static void collada_reads_the_same_however_it_was_saved(void **state) {
     assert_string_equal(scene.mesh.parts[0].material, "red 1,2");
 }
 
+static void a_material_may_glow_and_have_two_sides(void **state) {
+    Context *ctx = *state;
+    const char *text = replaced(ctx, collada(ctx), "<lambert>",
+                                "<lambert><emission><color>0 0 1 1</color></emission>");
+    text = replaced(ctx, text, "</technique></profile_COMMON>",
+                    "</technique><extra><technique profile='GOOGLEEARTH'><double_sided>1"
+                    "</double_sided></technique></extra></profile_COMMON>");
+    Scene scene;
+    assert_ok(ctx, read_sample(ctx, "a.dae", string_bytes(text), &scene));
+    assert_int_equal(scene.mesh.triangles[0].colour, 0xFF00FF);
+    assert_true(scene.mesh.parts[0].double_sided);
+}
+
 static void a_rarer_format_is_read(void **state) {
     Context *ctx = *state;
     Scene scene;
@@ -67,7 +80,8 @@ static void what_assimp_cannot_read_gets_one_line(void **state) {
 
 int main(void) {
     RUN_TESTS(TEST(collada_brings_its_skin_its_clip_and_its_colour),
-              TEST(collada_reads_the_same_however_it_was_saved), TEST(a_rarer_format_is_read),
+              TEST(collada_reads_the_same_however_it_was_saved),
+              TEST(a_material_may_glow_and_have_two_sides), TEST(a_rarer_format_is_read),
               TEST(what_assimp_cannot_read_gets_one_line));
 }
 

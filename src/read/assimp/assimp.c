@@ -170,27 +170,44 @@ static const Texture *read_texture(const AssimpReader *reader, const char *path)
     return linked_texture(reader->import, reader->source, path);
 }
 
-static Material read_material(const AssimpReader *reader, const struct aiMaterial *from) {
-    struct aiColor4D rgb;
-    struct aiString text;
-    Material material = material_default();
-    if (reader->assimp.aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
-        material = material_new("", v3(rgb.r, rgb.g, rgb.b));
-    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_NAME, &text) == aiReturn_SUCCESS)
-        material.name = decode_string(reader, &text);
-    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_TEXTURE_DIFFUSE(0), &text) ==
+static TextureMap read_map(const AssimpReader *reader, const struct aiMaterial *from,
+                           enum aiTextureType role) {
+    struct aiString path;
+    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_TEXTURE(role, 0), &path) !=
         aiReturn_SUCCESS)
-        material.maps[MAP_BASE] =
-            texture_map_upward(read_texture(reader, decode_string(reader, &text)));
+        return (TextureMap){0};
+    return texture_map_upward(read_texture(reader, decode_string(reader, &path)));
+}
+
+static Material read_material(const AssimpReader *reader, const struct aiMaterial *from) {
+    const AssimpLibrary *assimp = &reader->assimp;
+    struct aiColor4D rgb;
+    struct aiString name;
+    int two_sided = 0;
+    Material material = material_default();
+    if (assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
+        material = material_new("", v3(rgb.r, rgb.g, rgb.b));
+    if (assimp->aiGetMaterialString(from, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
+        material.name = decode_string(reader, &name);
     material.base_colour = v3(1, 1, 1);
+    material.maps[MAP_BASE] = read_map(reader, from, aiTextureType_DIFFUSE);
+    material.maps[MAP_EMISSION] = read_map(reader, from, aiTextureType_EMISSIVE);
+    if (material.maps[MAP_EMISSION].texture)
+        material.emission = v3(1, 1, 1);
+    else if (assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_EMISSIVE, &rgb) == aiReturn_SUCCESS)
+        material.emission = v3(rgb.r, rgb.g, rgb.b);
+    assimp->aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &two_sided, NULL);
+    material.double_sided = two_sided;
     return material;
 }
 
 static FaceAttributes attributes_at(const struct aiMesh *from, const unsigned *corners) {
     const struct aiVector3D *uvs = from->mTextureCoords[0];
-    FaceAttributes face = {.mapped[MAP_BASE] = uvs != NULL, .coloured = from->mColors[0] != NULL};
+    FaceAttributes face = {.mapped = {[MAP_BASE] = uvs != NULL, [MAP_EMISSION] = uvs != NULL},
+                           .coloured = from->mColors[0] != NULL};
     for (int i = 0; uvs && i < 3; i++)
-        face.uvs[MAP_BASE][i] = (vec2s){{uvs[corners[i]].x, uvs[corners[i]].y}};
+        face.uvs[MAP_BASE][i] = face.uvs[MAP_EMISSION][i] =
+            (vec2s){{uvs[corners[i]].x, uvs[corners[i]].y}};
     for (int i = 0; face.coloured && i < 3; i++) {
         const struct aiColor4D *c = &from->mColors[0][corners[i]];
         face.colour = glms_vec4_muladds((vec4s){{c->r, c->g, c->b, c->a}}, 1.0f / 3, face.colour);

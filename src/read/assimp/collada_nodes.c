@@ -54,7 +54,8 @@ static void add_node(ColladaNodes *all, const XmlElement *element) {
 static void mark_subtree(ColladaNodes *all, XmlSpan url) {
     XmlSpan id = url.length ? (XmlSpan){url.start + 1, url.length - 1} : url;
     const XmlElement *last = all->xml->root;
-    for (ColladaNode *node = all->nodes.items; node < all->nodes.items + all->nodes.count; node++) {
+    for (int n = 0; n < all->nodes.count; n++) {
+        ColladaNode *node = &all->nodes.items[n];
         if (node->element > last && xml_equal(node->id, id))
             last = node->element + node->element->descendants;
         node->in_skeleton |= node->element <= last;

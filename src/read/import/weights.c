@@ -2,7 +2,7 @@
 // it takes the weights of the nearest vertex that has some.
 #include "read/import/weights.h"
 
-enum { MAX_COMPARISONS = 1 << 28 };  // in a file; past it, only some vertices are candidates
+enum { MAX_COMPARISONS = 1 << 28 }; // in a file; past it, only some vertices are candidates
 
 typedef struct WeightedVertex {
     int first, count; // its sound weights, once they are sorted by vertex
