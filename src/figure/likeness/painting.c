@@ -10,8 +10,8 @@
 #define SWAP_TURN 0.3f
 #define SWAP_TILT 0.04f
 #define SWAP_PIXELS 0.4f
-#define FLICKER_COST 2.0f
-#define EYE_FLICKER 6.0f
+#define FLICKER_COST 1.6f
+#define EYE_FLICKER 6.0f // times as much, over an eye
 // Pixels' worth for each edge that a scanline crosses: total variation, which closes pinholes and
 // slivers and prefers one shape to a patchwork.
 #define EDGE_COST 0.6f

@@ -1,4 +1,4 @@
-// Agglomerative clustering of the visible colours, and a shade of its own for each arm.
+// Agglomerative clustering of the visible colours, for each group of the body apart.
 #include "figure/likeness/palette.h"
 
 #include "figure/shades.h"
@@ -8,17 +8,32 @@ enum { BIN_BITS = 4, BIN_COUNT = 1 << 3 * BIN_BITS };
 // Distances between colours, whose channels run from 0 to 255.
 #define FULL_CONTRAST 160.0f
 #define SAME_COLOUR 14.0f
-#define DISTINCT_COLOUR 25.0f   // clusters that are closer are one colour with shading on it
-#define MIN_LIMB_CONTRAST 28.0f // an arm that is closer to the trunk would be lost against it
+#define MIN_LIMB_CONTRAST 25.0f // an arm that is closer to the trunk would be lost against it
 
-#define SHADES_APART 40.0f
+#define SHADES_APART 40.0f // colours that are further apart would average to mud
+#define TOO_DARK 70.0f     // in its brightest channel, for a darker shade to show
+
 #define LIGHTNESS_WEIGHT 0.4f // textures have light and shade painted in, so hue counts for more
 #define HUE_WEIGHT 2.0f
 #define MIN_COLOUR_AREA 0.002f // of the visible surface
+
+// Weights in the fit. An accent has less of the surface than this, and is this far from the main
+// colour of its group.
 #define ACCENT_AREA 0.04f
 #define ACCENT_DISTANCE 80.0f
 #define ACCENT_WEIGHT 1.6f
 #define HEAD_WEIGHT 1.2f
+
+typedef struct GroupPalette {
+    int most;       // swatches; in all, two fewer than MAX_PALETTE, for the eyes
+    float distinct; // clusters that are closer are one colour with shading on it
+} GroupPalette;
+
+// A prop has few moves to spare for shading.
+static const GroupPalette GROUP_PALETTES[GROUP_EYES] = {
+    [GROUP_TRUNK] = {8, 25}, [GROUP_HEAD] = {6, 25}, [GROUP_ARMS] = {4, 30},
+    [GROUP_LEGS] = {5, 25},  [GROUP_HELD] = {3, 60},
+};
 
 typedef struct SwatchCluster {
     vec3s mean;
@@ -56,20 +71,21 @@ static int bins_to_clusters(SwatchCluster *clusters, int total) {
 
 // What is lost when `lesser` joins `greater`, or INFINITY if they should stay apart. Area counts by
 // its square root, less than in Ward's method, so that a small accent such as a belt survives.
-static float merge_cost(SwatchCluster lesser, SwatchCluster greater, bool must_merge) {
+static float merge_cost(SwatchCluster lesser, SwatchCluster greater, float distinct) {
     float distance = hue_distance(lesser.mean, greater.mean);
-    bool may_merge = must_merge || distance < DISTINCT_COLOUR || lesser.area < MIN_COLOUR_AREA;
+    bool may_merge = distance < distinct || lesser.area < MIN_COLOUR_AREA;
     return may_merge ? distance * distance * sqrtf(lesser.area) : INFINITY;
 }
 
-static bool merge_closest(SwatchCluster *clusters, int *count, int most) {
+static bool merge_closest(SwatchCluster *clusters, int *count, GroupPalette limits) {
     int lesser = 0, greater = 0;
     float least = INFINITY;
     for (int a = 0; a < *count; a++) {
         for (int b = 0; b < *count; b++) {
             if (a == b || clusters[a].area > clusters[b].area)
                 continue;
-            float cost = merge_cost(clusters[a], clusters[b], *count > most);
+            float cost = merge_cost(clusters[a], clusters[b],
+                                    *count > limits.most ? INFINITY : limits.distinct);
             if (cost < least)
                 least = cost, lesser = a, greater = b;
         }
@@ -103,35 +119,36 @@ static BodyGroup triangle_group(const Reference *reference, int triangle) {
     return segment == NO_SEGMENT ? GROUP_TRUNK : reference->segments[segment].group;
 }
 
-// Lloyd's algorithm, from where merging left the clusters. A far colour was only tucked into its
-// cluster, and does not count.
+// k-medians by Weiszfeld's iteration, from where merging left the clusters. Unlike a mean, a median
+// lands on a flat material's own colour, whatever was tucked into its cluster.
 static void settle_clusters(SwatchCluster *clusters, int count, const SwatchCluster *bins,
                             int bin_count) {
-    enum { ITERATIONS = 6 };
+    enum { ITERATIONS = 10 };
+    const float softening = 3; // keeps a bin at the median from weighing infinitely
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         SwatchCluster sums[MAX_PALETTE] = {0};
+        float weights[MAX_PALETTE] = {0};
         for (const SwatchCluster *bin = bins; bin < bins + bin_count; bin++) {
             int nearest = 0;
             for (int i = 1; i < count; i++)
                 if (hue_distance(bin->mean, clusters[i].mean) <
                     hue_distance(bin->mean, clusters[nearest].mean))
                     nearest = i;
-            float area =
-                hue_distance(bin->mean, clusters[nearest].mean) < SHADES_APART ? bin->area : 0;
-            sums[nearest].mean = glms_vec3_muladds(bin->mean, area, sums[nearest].mean);
-            sums[nearest].area += area;
+            float weight =
+                bin->area / (hue_distance(bin->mean, clusters[nearest].mean) + softening);
+            sums[nearest].mean = glms_vec3_muladds(bin->mean, weight, sums[nearest].mean);
+            sums[nearest].area += bin->area;
+            weights[nearest] += weight;
         }
         for (int i = 0; i < count; i++)
-            if (sums[i].area > 0)
+            if (weights[i] > 0)
                 clusters[i] =
-                    (SwatchCluster){glms_vec3_divs(sums[i].mean, sums[i].area), sums[i].area};
+                    (SwatchCluster){glms_vec3_divs(sums[i].mean, weights[i]), sums[i].area};
     }
 }
 
 static void add_swatches(Arena *arena, Reference *reference, SurfaceSamples samples,
                          BodyGroup group) {
-    static const int MOST[] = {
-        [GROUP_TRUNK] = 8, [GROUP_HEAD] = 6, [GROUP_ARMS] = 4, [GROUP_LEGS] = 5, [GROUP_HELD] = 3};
     SwatchCluster *clusters = NEW(arena, SwatchCluster, BIN_COUNT);
     for (int i = 0; i < samples.count; i++) {
         int triangle = samples.items[i].triangle;
@@ -141,7 +158,7 @@ static void add_swatches(Arena *arena, Reference *reference, SurfaceSamples samp
     int count = drop_rarest(clusters, bins_to_clusters(clusters, samples.count));
     int bin_count = count;
     const SwatchCluster *bins = COPY(arena, clusters, count);
-    while (merge_closest(clusters, &count, MOST[group]))
+    while (merge_closest(clusters, &count, GROUP_PALETTES[group]))
         continue;
     settle_clusters(clusters, count, bins, bin_count);
     for (int i = 0; i < count; i++)
@@ -198,19 +215,23 @@ static bool is_lost(const Swatch *palette, int count, BodyGroup group, uint32_t 
 }
 
 // Strokes have no lighting, so an arm or a sword of the trunk's colour would vanish in front of it.
-// This gives the nearest darker or lighter shade that shows.
+// This gives the nearest shade that shows. A prop goes lighter, as steel is, and an arm darker
+// unless it is the lighter already; but only while there is room that way.
 static uint32_t set_off(const Swatch *palette, int count, BodyGroup group, uint32_t colour) {
-    enum { STEP = 3, MAX_STEPS = 40 };
+    enum { STEP = 2, MAX_SHIFT = 64 };
+    const Swatch *trunk = main_swatch(palette, count, GROUP_TRUNK);
     vec3s channels = colour_to_bytes(colour);
-    for (int i = 0; i < MAX_STEPS; i++) {
-        int distance = (i + 1) / 2 * STEP;
-        vec3s shade =
-            i % 2
-                ? glms_vec3_scale(channels, 1 - distance / fmaxf(glms_vec3_max(channels), distance))
-                : glms_vec3_adds(channels, distance);
-        if (glms_vec3_max(shade) <= 255 &&
-            !is_lost(palette, count, group, colour_from_bytes(shade)))
-            return colour_from_bytes(shade);
+    float brightest = glms_vec3_max(channels);
+    bool lightens = group == GROUP_HELD || brightest < TOO_DARK ||
+                    (trunk && brightest > glms_vec3_max(colour_to_bytes(trunk->colour)) + 2 * STEP);
+    for (int way = 0; way < 2; way++, lightens = !lightens) {
+        for (int shift = 0; shift < MAX_SHIFT && shift < (lightens ? 255 - brightest : brightest);
+             shift += STEP) {
+            vec3s shade = lightens ? glms_vec3_adds(channels, shift)
+                                   : glms_vec3_scale(channels, 1 - shift / brightest);
+            if (!is_lost(palette, count, group, colour_from_bytes(shade)))
+                return colour_from_bytes(shade);
+        }
     }
     return colour;
 }

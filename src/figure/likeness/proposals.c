@@ -1,14 +1,14 @@
 // New shapes come from the principal axes of a patch of points. Changes are a random walk.
 #include "figure/likeness/proposals.h"
 
-enum { MAX_BRIDGED = 6 }; // joints between a line's two ends
-#define MAX_SKIPPED_AREA 0.05f
+enum { MAX_BRIDGED = 6 };      // joints between a line's two ends
+#define MAX_SKIPPED_AREA 0.05f // of the segments between them, or it would cut a tail's curve short
 enum { POWER_STEPS = 12 };
 
-// Of the size.
+// Of the size: a patch's radius, and the least spread across one that may be a sheet.
 #define MIN_PATCH 0.08f
-#define MIN_SHEET 0.05f
 #define MAX_PATCH 1.2f
+#define MIN_SHEET 0.05f
 
 #define MIN_COLOUR_SHARE 0.04f // of a segment's points, for a shape on it to change to that colour
 

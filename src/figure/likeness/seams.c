@@ -3,10 +3,11 @@
 // tried.
 #include "figure/likeness/seams.h"
 
-#define MIN_OVERLAP 0.025f // of the size
-enum { MAX_BENDS = 1 };
+#define MIN_OVERLAP 0.025f    // of the size
 #define ESSENTIAL_AREA 0.015f // of the visible surface
 #define MAX_GAP 0.25f         // likewise: a wider one is no worse
+
+enum { MAX_BENDS = 1 }; // joints, other than the spine's, between a shape and a seam that it holds
 
 void seams_clear(const Reference *reference, SeamCover *covers) {
     for (int s = 0; s < reference->segment_count; s++)

@@ -14,8 +14,8 @@
 
 // Degrees above the horizon: games and Scratch's stage look from level or a little above.
 #define MIN_PITCH 2.0f
-#define MAX_ROLL 60.0f
 #define MAX_PITCH 26.0f
+#define MAX_ROLL 60.0f // each way, so that scanlines cross edges of every slant
 
 // Some poses are bent at random, by up to these radians a joint, so that the strokes also hold in
 // motion that the fit never saw.

@@ -13,8 +13,7 @@ enum { TARGET_COUNT = 96 };
 
 typedef struct TargetView {
     mat4s *to_view; // a segment each: from the bind pose to pixels, with z toward the eye
-    vec2s level; // the horizon, which is at another slant in each view, for scanlines to cross all
-                 // edges
+    vec2s level;    // the direction of the horizon
     int width, scanline_count;
     float *sums; // scanlines x the palette's colours and then bare x (width + 2)
 } TargetView;
