@@ -114,6 +114,24 @@ static void add_backs(Arena *arena, Scene *scene, const BackFace *backs, int cou
     gather_vertices(arena, scene, sources, vertex_count);
 }
 
+// Simplifying opens cracks in a solid body, whose insides are not worth a fifth of its faces. So
+// each part gets a single-sided twin, after all the others, for the faces that need no back.
+static void confine_backs(Arena *arena, Mesh *mesh) {
+    const Mesh old = *mesh;
+    BackFaces backs = find_backs(arena, &old);
+    mesh->part_count = 2 * old.part_count;
+    mesh->parts = NEW(arena, Part, mesh->part_count);
+    for (int p = 0; p < old.part_count; p++) {
+        mesh->parts[p] = mesh->parts[old.part_count + p] = old.parts[p];
+        mesh->parts[old.part_count + p].double_sided = false;
+    }
+    mesh->triangle_parts = NEW(arena, int, old.triangle_count);
+    for (int t = 0; t < old.triangle_count; t++)
+        mesh->triangle_parts[t] = old.part_count + old.triangle_parts[t];
+    for (int i = 0; i < backs.largest_first.count; i++)
+        mesh->triangle_parts[backs.largest_first.items[i].triangle] -= old.part_count;
+}
+
 static bool limit_faces(Context *ctx, Arena *scratch, Scene *scene, int max_faces) {
     const Scene whole = *scene;
     int first_note = ctx->notes.count, fronts = max_faces;
@@ -139,7 +157,17 @@ static bool limit_faces(Context *ctx, Arena *scratch, Scene *scene, int max_face
 
 bool figure_limit_faces(Context *ctx, Scene *scene, int max_faces) {
     Arena scratch = {0};
-    bool ok = limit_faces(ctx, &scratch, scene, max_faces);
+    const Mesh whole = scene->mesh;
+    Scene limited = *scene;
+    bool confined = whole.triangle_parts && whole.triangle_count > max_faces;
+    if (confined)
+        confine_backs(&scratch, &limited.mesh);
+    bool ok = limit_faces(ctx, &scratch, &limited, max_faces);
+    for (int t = 0; ok && confined && t < limited.mesh.triangle_count; t++)
+        limited.mesh.triangle_parts[t] %= whole.part_count;
+    limited.mesh.parts = whole.parts;
+    limited.mesh.part_count = whole.part_count;
+    *scene = ok ? limited : *scene;
     arena_free(&scratch);
     return ok;
 }

@@ -80,6 +80,8 @@ static bool is_visible(const DepthView *view, const SurfaceSample *sample) {
     vec3s at = project(view, sample->position);
     int x = pixel_at(at.x), y = pixel_at(at.y);
     DepthPlane plane = view->nearest[y * PIXELS + x];
+    if (sample->on_back && isinf(plane.depth)) // a finger can fall between pixels, inside and all
+        return false;
     return at.z + pixel_bias > plane.depth &&
            at.z + plane_bias > plane.depth + (at.x - x) * plane.per_x + (at.y - y) * plane.per_y;
 }

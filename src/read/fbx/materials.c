@@ -1,6 +1,7 @@
 // FBX's materials: Lambert and Phong, and the physically based ones of Maya and 3ds Max.
 #include "read/fbx/materials.h"
 
+#include "base/text.h"
 #include "read/fbx/textures.h"
 #include "read/import/texture.h"
 
@@ -59,7 +60,7 @@ static const FbxShader SHADERS[] = {
      .emission_factor = "EmissiveFactor",
      .opacity = "Opacity",
      .opacity_map = "TransparentColor"},
-    {.colour = "Diffuse", .colour_map = "Maya|base_color", .opacity_map = "TransparencyFactor"},
+    {.colour = "Diffuse", .opacity_map = "TransparencyFactor"},
 };
 
 static bool read_colour(const FbxObject *object, const char *name, vec3s *colour) {
@@ -71,14 +72,36 @@ static bool read_colour(const FbxObject *object, const char *name, vec3s *colour
     return rgb[2] >= 0;
 }
 
-// The texture on a property, unless 3ds Max's switch beside it is off.
+// 3ds Max keeps a switch beside each texture.
+static bool is_switched_on(const Fbx *fbx, const FbxObject *object, const char *name) {
+    return fbx_get(object, arena_printf(fbx->import->arena, "%s_on", name), 1) != 0;
+}
+
 static FbxObject *find_texture(const Fbx *fbx, const FbxObject *object, const char *name) {
     for (const FbxLink *link = object->children.first; name && link; link = link->next)
         if (fbx_link_is(link, name) &&
             (fbx_is(link->object, "Texture", NULL) || fbx_is(link->object, "LayeredTexture", NULL)))
-            return fbx_get(object, arena_printf(fbx->import->arena, "%s_on", name), 1) != 0
-                       ? link->object
-                       : NULL;
+            return is_switched_on(fbx, object, name) ? link->object : NULL;
+    return NULL;
+}
+
+static bool contains_any(const char *name, const char *const *words, int count) {
+    for (int i = 0; i < count; i++)
+        if (text_contains_any_case(name, words[i]))
+            return true;
+    return false;
+}
+
+// Game shaders and other renderers name their own inputs, such as "Maya|DiffuseTexture".
+static FbxObject *find_custom_base(const Fbx *fbx, const FbxObject *object) {
+    static const char *const words[] = {"diffuse", "albedo", "basecolor", "base_color", "maintex"};
+    static const char *const others[] = {"factor", "rough", "weight", "cube", "env"};
+    FOR_EACH_CONNECTED(link, object, "Texture", NULL) {
+        const char *name = text_decode(fbx->import->arena, fbx_link_property(link));
+        if (contains_any(name, words, COUNT_OF(words)) &&
+            !contains_any(name, others, COUNT_OF(others)) && is_switched_on(fbx, object, name))
+            return link->object;
+    }
     return NULL;
 }
 
@@ -92,6 +115,7 @@ static Material read_base(Fbx *fbx, const FbxObject *object) {
             material = material_new("", colour);
     for (int i = 0; i < COUNT_OF(SHADERS) && !texture; i++)
         texture = find_texture(fbx, object, SHADERS[i].colour_map);
+    texture = texture ? texture : find_custom_base(fbx, object);
     if (texture && fbx_get(object, "Maya|use_color_map", 1) != 0)
         fbx_read_texture(fbx, texture, &material.maps[MAP_BASE], MAP_LAST_LAYER + 1 - MAP_BASE);
     if (material.maps[MAP_BASE].texture)

@@ -115,6 +115,10 @@ FbxObject *fbx_connected(const FbxObject *object, const char *type, const char *
     return link ? link->object : NULL;
 }
 
+Bytes fbx_link_property(const FbxLink *link) {
+    return fbx_bytes(link->record, 3);
+}
+
 bool fbx_link_is(const FbxLink *link, const char *property) {
     return fbx_string_is(link->record, 3, property);
 }

@@ -52,7 +52,8 @@ const FbxLink *fbx_find(const FbxLink *link, const char *type, const char *subty
          (link) = fbx_find((link)->next, type, subtype))
 // The first such child of an object, or NULL. The object may be NULL too.
 FbxObject *fbx_connected(const FbxObject *object, const char *type, const char *subtype);
-// Whether a link is to this property of its parent.
+// The property of its parent that a link is to, and whether it is this one.
+Bytes fbx_link_property(const FbxLink *link);
 bool fbx_link_is(const FbxLink *link, const char *property);
 // Counts a visit to an object against the limits, since many others may share it.
 bool fbx_allow_visit(Fbx *fbx, const FbxObject *object);

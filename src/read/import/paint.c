@@ -42,8 +42,11 @@ static float wrapped(float coordinate, TextureWrap wrap) {
 // The nearest texel, from 0 to 255 in each channel.
 static vec4s texel_at(const TextureMap *map, const vec2s uvs[3], vec3s barycentric) {
     const Texture *texture = map->texture;
-    float u = glms_vec3_dot(barycentric, v3(uvs[0].x, uvs[1].x, uvs[2].x));
-    float v = glms_vec3_dot(barycentric, v3(uvs[0].y, uvs[1].y, uvs[2].y));
+    // From one corner, so that a face whose corners share a place on a palette stays exactly there.
+    float u =
+        uvs[0].x + barycentric.y * (uvs[1].x - uvs[0].x) + barycentric.z * (uvs[2].x - uvs[0].x);
+    float v =
+        uvs[0].y + barycentric.y * (uvs[1].y - uvs[0].y) + barycentric.z * (uvs[2].y - uvs[0].y);
     int sides[2] = {texture->width, texture->height}, at[2];
     for (int i = 0; i < 2; i++) {
         const float *row = map->transform[i];
@@ -119,7 +122,7 @@ static ImageMeans sample_images(const Material *material, const FaceAttributes *
             emission =
                 glms_vec3(texel_at(&material->maps[MAP_EMISSION], face->uvs[MAP_EMISSION], point));
         float opacity = opacity_at(material, face, point, base.w);
-        float weight = material->alpha_mode == ALPHA_UNSTATED ? base.w + 1 : opacity + 1e-6f;
+        float weight = material->alpha_mode == ALPHA_UNSTATED ? base.w + 1 : fmaxf(opacity, 1e-6f);
         sums.base = glms_vec3_muladds(glms_vec3(base), weight, sums.base);
         sums.emission = glms_vec3_muladds(emission, weight, sums.emission);
         sums.opacity += opacity;
