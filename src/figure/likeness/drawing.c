@@ -6,7 +6,7 @@
 // For a whole budget of moves. They keep out shapes that would only add lumps.
 #define MOVE_PRICE 0.024f
 #define VERTEX_PRICE 0.005f
-#define GAP_PRICE 0.08f     // for a gap as wide as the size
+#define GAP_PRICE 4.0f      // for a gap as wide as the size
 #define MAX_ISOLATION 0.04f // of the size
 
 enum { BATCH = 12 }; // views between two looks at whether a trial is losing
@@ -84,13 +84,14 @@ static float isolation(const PenDrawing *drawing, const PenShape *line) {
 
 static float price_of_shape(PenDrawing *drawing, const PenShape *shape) {
     const Reference *reference = drawing->reference;
-    if (!drawing->closes_gaps)
+    if (drawing->strictness == 0)
         return price_of_moves(drawing, shape);
     memcpy(drawing->trial_covers, drawing->covers, reference->segment_count * sizeof(SeamCover));
     seams_add_shape(reference, shape, drawing->trial_covers);
     float gap = seams_gap(reference, drawing->trial_covers) - drawing->gap;
     gap += shape_is_ellipse(shape) ? 0 : isolation(drawing, shape);
-    return price_of_moves(drawing, shape) + GAP_PRICE * gap;
+    return price_of_moves(drawing, shape) +
+           drawing->strictness * GAP_PRICE * gap / (float)drawing->budget;
 }
 
 void drawing_score(PenDrawing *drawing, ScoredShape *scored, int views) {

@@ -23,7 +23,7 @@ typedef struct PenDrawing {
     const Reference *reference;
     Painting *painting;
     int budget;       // moves that it may end with
-    bool closes_gaps; // off while it is being blocked in, when most seams have only one side
+    float strictness; // about gaps: 0 ignores them, and 1 weighs them against the likeness
 
     ShapeSlot *slots;
     int slot_count;

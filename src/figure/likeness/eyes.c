@@ -164,7 +164,8 @@ int find_eyes(Arena *arena, Reference *reference, const Mesh *kept, int max_move
     float min_half = MIN_EYE_SIZE * reference->size;
     EyeDesign pupil =
         found.pupil ? design_from(&portrait, found.pupil, found.pupil) : default_eye(&portrait);
-    EyeDesign whole = found.white ? design_from(&portrait, found.white, found.pupil) : pupil;
+    EyeDesign whole =
+        found.pupil && found.white ? design_from(&portrait, found.white, found.pupil) : pupil;
     bool shows_white = max_moves >= 4 && found.white && whole.half.y > 1.5f * min_half;
     pupil.half = glms_vec2_maxv(pupil.half, (vec2s){{min_half, 1.2f * min_half}});
     whole.half = glms_vec2_maxv(whole.half, glms_vec2_scale(pupil.half, shows_white ? 1.4f : 1));

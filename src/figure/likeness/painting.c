@@ -170,23 +170,24 @@ static inline float span_gain(Painting *painting, int index, int row, const Foot
     bool starts_shown = footprint->middle.z > view->footprints[run->footprint].middle.z;
     float edges =
         twin == TWIN_ON_LEFT && starts_shown ? -2 * painting->steps[footprint->colour][was] : 0;
-    for (; left < right; left = run++->end) {
+    for (bool more = left < right; more; more = run++->end < right) {
         const Footprint *top = &view->footprints[run->footprint];
         bool shows = footprint->middle.z > top->middle.z;
         int colour = shows ? footprint->colour : top->colour;
         edges += painting->steps[is][colour] - painting->steps[was][top->colour];
         is = colour;
         was = top->colour;
+        float start = left, end = glm_min(run->end, right);
+        left = end;
         if (top->colour == footprint->colour)
             continue;
-        float end = glm_min(run->end, right);
         if (footprint->is_decal && run->footprint == BARE) { // it would float in the air
-            gain -= SPILL_COST * (end - left);
+            gain -= SPILL_COST * (end - start);
         } else if (shows) {
             const float *old = scanline_sums(targets, target, row, top->colour);
-            gain += sum_difference(old, own, end) - sum_difference(old, own, left);
+            gain += sum_difference(old, own, end) - sum_difference(old, own, start);
         }
-        gain -= (end - left) * FLICKER_COST * painting->steps[footprint->colour][top->colour] *
+        gain -= (end - start) * FLICKER_COST * painting->steps[footprint->colour][top->colour] *
                 swap_nearness(target->level, footprint->middle, top->middle) *
                 (top->is_eye ? EYE_FLICKER : 1);
     }
@@ -223,13 +224,13 @@ static float footprint_gain(Painting *painting, int view, const Footprint *footp
 
 float painting_gain(Painting *painting, int view, const PenShape *copies, int count) {
     const Targets *targets = painting->targets;
-    Footprint footprints[2];
-    for (int i = 0; i < count; i++)
-        footprints[i] =
-            footprint_of(&copies[i], targets->views[view].to_view, targets->pixels_per_metre);
-    int nearer = count == 2 && footprints[1].middle.z > footprints[0].middle.z;
-    float gain = footprint_gain(painting, view, &footprints[nearer], NULL);
-    if (count == 2)
-        gain += footprint_gain(painting, view, &footprints[!nearer], &footprints[nearer]);
+    const mat4s *to_view = targets->views[view].to_view;
+    Footprint first = footprint_of(&copies[0], to_view, targets->pixels_per_metre);
+    if (count == 1)
+        return footprint_gain(painting, view, &first, NULL) / targets->bare_cost;
+    Footprint second = footprint_of(&copies[1], to_view, targets->pixels_per_metre);
+    const Footprint *nearer = second.middle.z > first.middle.z ? &second : &first;
+    float gain = footprint_gain(painting, view, nearer, NULL) +
+                 footprint_gain(painting, view, nearer == &first ? &second : &first, nearer);
     return gain / targets->bare_cost;
 }

@@ -11,6 +11,8 @@
 
 enum {
     ROUNDS = 9,
+    STRICT_ROUNDS = 3, // the last ones close every gap, at some cost to the likeness
+    FINAL_STRICTNESS = 8,
     CANDIDATES = 200,     // proposed for each new shape
     CANDIDATE_VIEWS = 16, // that they are ranked by
     TRIALS = 100,         // in a full climb
@@ -126,7 +128,7 @@ static void block_in(ShapeSearch *search) {
         if (segment->area * budget > 0.2f && !has_twins_shape)
             add_shape(search, s);
     }
-    search->drawing.closes_gaps = true;
+    search->drawing.strictness = 1; // until now, most seams had only one side
     refit_all(search, TRIALS, MAX_STEP);
 }
 
@@ -177,6 +179,7 @@ void search_shapes(const Context *ctx, Arena *arena, const Reference *reference,
 
     for (int round = 0; round < ROUNDS; round++) {
         progress(ctx, "fitting a likeness", (round + 1) / (ROUNDS + 1.0));
+        drawing->strictness = round < ROUNDS - STRICT_ROUNDS ? 1 : FINAL_STRICTNESS;
         run_round(&search, round ? most : min_int(drawing->moves + moves / 2, most));
     }
     grow(&search, moves - 1);
