@@ -201,6 +201,23 @@ static void another_body_keeps_its_bones_and_scales_the_travel(void **state) {
     assert_near(poser_joint(&poser, toe).y, 0, 0.015);
 }
 
+static void a_joint_or_two_are_not_the_same_body(void **state) {
+    Context *ctx = *state;
+    static const char *const names[][3] = {{"Base", "Head", "Eye"}, {"Base", "Neck", "Head"}};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        Scene doll = {.joints = NEW(ctx->arena, Joint, 3), .joint_count = 3}, merged;
+        Transform rest = {
+            .rotation = glms_quat_identity(), .translation = v3(0, 0.2f, 0), .scale = v3(1, 1, 1)};
+        for (int j = 0; j < doll.joint_count; j++)
+            doll.joints[j] =
+                (Joint){.name = names[i][j], .parent = j ? j - 1 : NO_JOINT, .rest = rest};
+        assert_ok(ctx, merge(ctx, doll, walk_download(ctx, ""), &merged));
+        assert_noted(ctx, "another body");
+        for (int k = 0; k < merged.clips->frame_count * merged.joint_count; k++)
+            assert_near_point(merged.clips->poses[k].translation, rest.translation, 0);
+    }
+}
+
 static void unrelated_names_bind_by_role(void **state) {
     Context *ctx = *state;
     Scene download = walk_download(ctx, "");
@@ -334,8 +351,9 @@ int main(void) {
               TEST(the_unit_of_a_clip_does_not_matter), TEST(two_bind_poses_undo_any_bone_axes),
               TEST(bones_alone_undo_quarter_turns),
               TEST(another_body_keeps_its_bones_and_scales_the_travel),
-              TEST(unrelated_names_bind_by_role), TEST(detached_parts_go_with_the_body),
-              TEST(the_first_mesh_is_the_character), TEST(an_empty_or_ambiguous_match_is_refused),
+              TEST(a_joint_or_two_are_not_the_same_body), TEST(unrelated_names_bind_by_role),
+              TEST(detached_parts_go_with_the_body), TEST(the_first_mesh_is_the_character),
+              TEST(an_empty_or_ambiguous_match_is_refused),
               TEST(a_control_named_as_a_joint_in_capitals_is_ignored),
               TEST(vertex_clips_need_the_same_vertices),
               TEST(a_skin_from_blender_takes_its_own_clips_and_others));

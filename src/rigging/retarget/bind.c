@@ -18,9 +18,22 @@ int retarget_bound_parent(const Retarget *retarget, int joint) {
     return joint;
 }
 
+bool retarget_is_fragment(const Retarget *retarget) {
+    enum { FEW = 3 }; // a joint and a mirrored pair of children
+    int bound = 0;
+    for (int j = 0; j < retarget->to->joint_count && bound <= FEW; j++)
+        bound += retarget->sources[j] != NO_JOINT;
+    return bound <= FEW &&
+           (retarget->to->joint_count > 2 * FEW || retarget->from->joint_count > 2 * FEW);
+}
+
 bool retarget_takes_position(const Retarget *retarget, int joint) {
     const Body *body = &retarget->to->body;
     int parent = retarget_bound_parent(retarget, joint);
+    if (parent == NO_JOINT && retarget->to->joints[joint].parent != NO_JOINT &&
+        retarget_is_fragment(retarget))
+        return body->found &&
+               (joint == body->hips || joint_descends_from(retarget->to, body->hips, joint));
     return parent == NO_JOINT || (body->found && retarget->sources[body->hips] != NO_JOINT &&
                                   joint_descends_from(retarget->to, body->hips, parent));
 }

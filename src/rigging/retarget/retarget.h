@@ -38,8 +38,12 @@ Transform *retarget_poses(Arena *arena, const Retarget *retarget, const Clip *cl
 bool joint_descends_from(const Scene *scene, int joint, int ancestor);
 // The nearest bound ancestor of a joint of `to`, or NO_JOINT.
 int retarget_bound_parent(const Retarget *retarget, int joint);
+// Whether only a few joints of a larger skeleton are bound. So few prove nothing about the bodies:
+// one bone, or a mirrored pair, matches any other after scaling.
+bool retarget_is_fragment(const Retarget *retarget);
 // Whether a bound joint of `to` takes its position from the source, and not from its own rest
-// offset: the hips, their ancestors, and the top of each branch beside them.
+// offset: the hips, their ancestors, and the top of each branch beside them. In a fragment, a
+// branch stays on its parent.
 bool retarget_takes_position(const Retarget *retarget, int joint);
 
 static inline bool retarget_has_bodies(const Retarget *retarget) {
