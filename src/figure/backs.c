@@ -82,7 +82,7 @@ static BackFaces find_backs(Arena *arena, const Mesh *mesh) {
 
 static bool enough_fit(const BackFaces *backs, int room) {
     double missing = 0;
-    for (int i = room; i < backs->largest_first.count; i++)
+    for (int i = room; backs->largest_first.items && i < backs->largest_first.count; i++)
         missing += backs->largest_first.items[i].area;
     return missing <= MAX_MISSING * backs->mesh_area;
 }
@@ -128,7 +128,7 @@ static void confine_backs(Arena *arena, Mesh *mesh) {
     mesh->triangle_parts = NEW(arena, int, old.triangle_count);
     for (int t = 0; t < old.triangle_count; t++)
         mesh->triangle_parts[t] = old.part_count + old.triangle_parts[t];
-    for (int i = 0; i < backs.largest_first.count; i++)
+    for (int i = 0; backs.largest_first.items && i < backs.largest_first.count; i++)
         mesh->triangle_parts[backs.largest_first.items[i].triangle] -= old.part_count;
 }
 
