@@ -196,6 +196,7 @@ static const struct Option {
     OPTION("--keep-hidden", TAKES_NOTHING, compile.keep_hidden, ANY_COMMAND),
     OPTION("--prop", TAKES_WORDS, compile.props, ANY_COMMAND),
     OPTION("--moves", TAKES_MOVES, compile.moves, ANY_COMMAND),
+    OPTION("--outline", TAKES_NOTHING, compile.outline, ANY_COMMAND),
     OPTION("--faces", TAKES_FACES, compile.faces, ANY_COMMAND),
     OPTION("--max-faces", TAKES_FACES, compile.max_faces, ANY_COMMAND),
     OPTION("--error", TAKES_ERROR, compile.error, ANY_COMMAND),

@@ -60,6 +60,7 @@ typedef struct CompileOptions {
     int moves;     // lines and ellipses in a likeness, at most
     int faces;     // to simplify a mesh to
     int max_faces; // the same, but for outputs whose own default is lower
+    bool outline;  // a dark line round the figure, in Scratch, a page, a picture or the window
 
     // Packing
     Tolerance error;
