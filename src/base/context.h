@@ -44,7 +44,7 @@ typedef struct Context {
     Arena *arena; // owns all results; temporary work uses a local Arena
     LIST(Note) notes;
     Error error; // of the last failure
-    // Hears how far a long job has come, from 0 to 1. May be NULL.
+    // Is told how far a long job has come, from 0 to 1. May be NULL.
     void (*on_progress)(void *user, const char *job, double done);
     void *user;
 } Context;

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "compile/figure.h"
 #include "compile/inputs.h"
-#include "compile/select.h"
+#include "compile/motion_choice.h"
 #include "rigging/body/body.h"
 #include "rigging/names.h"
 #include "scene/gait.h"

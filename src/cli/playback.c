@@ -4,8 +4,8 @@
 #include "compile/clip_names.h"
 #include "compile/figure.h"
 #include "compile/inputs.h"
+#include "compile/motion_choice.h"
 #include "compile/packing.h"
-#include "compile/select.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -54,7 +54,7 @@ static bool start_gait(Context *ctx, Playback *playback) {
 }
 
 static bool start_runtime(Context *ctx, const Character *figure, Playback *playback) {
-    Encoded packed = figure->input;
+    Encoded packed = figure->stored;
     if (figure->change != CHANGE_NONE && !character_pack(ctx, figure, ENCODING_BINARY, &packed))
         return false;
     if (!packed_load(ctx, packed.bytes, &playback->character))
@@ -130,7 +130,7 @@ bool playback_start(Context *ctx, const Arguments *arguments, Playback *playback
     playback->point_count = arguments->joints ? scene->joint_count : scene->mesh.vertex_count;
     playback->points = NEW(ctx->arena, lope_vec3, playback->point_count);
     if (dumps_gait(arguments) ||
-        (figure.change == CHANGE_NONE && figure.input.encoding != ENCODING_DELTA))
+        (figure.change == CHANGE_NONE && figure.stored.encoding != ENCODING_DELTA))
         return start_runtime(ctx, &figure, playback);
     playback->poser = poser_new(ctx->arena, scene);
     return true;

@@ -1,5 +1,5 @@
-// The character as it passes through the compiler's steps: inputs.h opens it, select.h chooses its
-// motion, and figure.h and packing.h make what each output needs of it.
+// The character as it passes through the compiler's steps: inputs.h opens it, motion_choice.h
+// chooses its motion, and figure.h and packing.h make what each output needs of it.
 #ifndef LOPE_COMPILE_CHARACTER_H
 #define LOPE_COMPILE_CHARACTER_H
 
@@ -19,7 +19,7 @@ typedef struct Character {
     const CompileOptions *options;
     const char *path; // of the input that gave the skeleton and the mesh
     Scene scene;      // with the mesh as it came, less what is dropped
-    Encoded input;    // what the only input holds, if lope packed it
+    Encoded stored;   // what the only input holds, if lope packed it
     Change change;
 } Character;
 
@@ -28,7 +28,7 @@ static inline void character_mark(Character *character, Change change) {
 }
 
 // Debug builds check the scene's invariants after each step.
-static inline bool step_is_sound(Context *ctx, const Scene *scene) {
+static inline bool validate_step(Context *ctx, const Scene *scene) {
 #ifdef NDEBUG
     (void)ctx, (void)scene;
     return true;

@@ -6,9 +6,9 @@
 #include "compile/clip_names.h"
 #include "compile/figure.h"
 #include "compile/inputs.h"
+#include "compile/motion_choice.h"
 #include "compile/outputs.h"
 #include "compile/packing.h"
-#include "compile/select.h"
 #include "scratch/film.h"
 
 // A figure, and its bytes in each encoding that an output has needed so far.
@@ -26,7 +26,7 @@ typedef struct Compilation {
 } Compilation;
 
 // The pointer lasts until the next call. NULL on failure.
-static CachedFigure *find_figure(Context *ctx, Compilation *job, const OutputFormat *format) {
+static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputFormat *format) {
     // A string beside a project or a sprite is the one that they hold.
     if (format->needs == NEEDS_STRING && job->scratch_format)
         format = job->scratch_format;
@@ -45,7 +45,7 @@ static CachedFigure *find_figure(Context *ctx, Compilation *job, const OutputFor
 }
 
 // Leaves `encoded` alone if the format needs nothing packed.
-static bool find_encoded(Context *ctx, CachedFigure *cached, OutputNeeds needs, Encoded *encoded) {
+static bool get_encoded(Context *ctx, CachedFigure *cached, OutputNeeds needs, Encoded *encoded) {
     const Character *figure = &cached->figure;
     if (needs == NEEDS_SCENE_ONLY || (needs == NEEDS_BINARY_FOR_GAIT && !figure->scene.gait))
         return true;
@@ -61,11 +61,11 @@ static bool find_encoded(Context *ctx, CachedFigure *cached, OutputNeeds needs, 
 
 static bool make_output(Context *ctx, Compilation *job, const OutputFormat *format,
                         Output *output) {
-    CachedFigure *cached = find_figure(ctx, job, format);
+    CachedFigure *cached = get_figure(ctx, job, format);
     if (!cached)
         return false;
     OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene};
-    if (!find_encoded(ctx, cached, format->needs, &content.encoded))
+    if (!get_encoded(ctx, cached, format->needs, &content.encoded))
         return false;
     Buffer out = {.arena = ctx->arena};
     if (!format->write(ctx, &content, &out))

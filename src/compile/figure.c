@@ -76,7 +76,7 @@ static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int f
         return false;
     if (scene->mesh.triangle_count != before)
         character_mark(figure, CHANGE_CONTENT);
-    return step_is_sound(ctx, scene);
+    return validate_step(ctx, scene);
 }
 
 bool character_make_figure(Context *ctx, const Character *character, FigureKind kind,
@@ -90,7 +90,7 @@ bool character_make_figure(Context *ctx, const Character *character, FigureKind 
 // Whether Scratch's scripts can read a packed input as it stands.
 static bool scratch_reads_input(const Character *figure) {
     const Scene *scene = &figure->scene;
-    if (figure->input.encoding == ENCODING_TIGHT && string_has_joint_scales(figure->input.bytes))
+    if (figure->stored.encoding == ENCODING_TIGHT && string_has_joint_scales(figure->stored.bytes))
         return false;
     if (figure->options->codec == CODEC_DELTA)
         return true;
@@ -115,7 +115,7 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
         return true;
     character_mark(figure, CHANGE_CONTENT);
     return scratch_adapt(ctx, &figure->scene, how, affordable) &&
-           step_is_sound(ctx, &figure->scene);
+           validate_step(ctx, &figure->scene);
 }
 
 bool character_make_scratch_figure(Context *ctx, const Character *character, FigureKind kind,

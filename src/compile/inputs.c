@@ -27,9 +27,9 @@ static bool read_file(Context *ctx, Character *input) {
     Source source = {.path = input->path, .keep_hidden = input->options->keep_hidden};
     bool ok = file_read(ctx, &arena, input->path, &source.bytes);
     if (ok) {
-        input->input = encoded_from_file(ctx->arena, source.bytes);
-        ok = input->input.bytes.size ? decode_scene(ctx, input->input, &input->scene)
-                                     : read_source(ctx, &source, &input->scene);
+        input->stored = encoded_from_file(ctx->arena, source.bytes);
+        ok = input->stored.bytes.size ? decode_scene(ctx, input->stored, &input->scene)
+                                      : read_source(ctx, &source, &input->scene);
     }
     arena_free(&arena);
     return ok;
@@ -105,11 +105,11 @@ static bool open_input(Context *ctx, Character *input) {
         return false;
     if (!scene->joint_count && !scene->mesh.vertex_count)
         return fail(ctx, ERROR_UNSUPPORTED, "holds neither a skeleton nor a mesh");
-    if (!(input->input.bytes.size ? body_find(ctx, scene, NULL, 0) : complete_source(ctx, input)))
+    if (!(input->stored.bytes.size ? body_find(ctx, scene, NULL, 0) : complete_source(ctx, input)))
         return false;
     mark_own_file(scene);
     number_unnumbered_frames(scene);
-    return step_is_sound(ctx, scene);
+    return validate_step(ctx, scene);
 }
 
 // Sets `character` to the first input with a mesh, or else to the first of all.
@@ -137,7 +137,7 @@ static bool open_inputs(Context *ctx, const CompileOptions *options, Scene *scen
 
 static bool merge_inputs(Context *ctx, Scene *scenes, Character *character) {
     Strings paths = character->options->inputs;
-    character->input = (Encoded){0};
+    character->stored = (Encoded){0};
     character_mark(character, CHANGE_CONTENT);
     if (!scene_merge(ctx, scenes, paths.items, paths.count, &character->scene))
         return false;
@@ -161,7 +161,7 @@ static bool drop_and_rescale(Context *ctx, Character *character) {
                         "its gait is packed already; give --height with the source clips");
         scene_scale(ctx->arena, scene, (float)options->height / scene->height);
     }
-    return step_is_sound(ctx, scene);
+    return validate_step(ctx, scene);
 }
 
 bool character_open(Context *ctx, const CompileOptions *options, Character *character) {

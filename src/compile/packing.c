@@ -18,7 +18,7 @@ static bool pack_delta(Context *ctx, const Scene *scene, PackOptions how, Packed
 
 static bool can_pass_on(const Character *figure, Encoding encoding) {
     const CompileOptions *options = figure->options;
-    return figure->change == CHANGE_NONE && figure->input.encoding == encoding &&
+    return figure->change == CHANGE_NONE && figure->stored.encoding == encoding &&
            options->error.unit == TOLERANCE_DEFAULT && !options->size;
 }
 
@@ -29,7 +29,7 @@ bool character_pack(Context *ctx, const Character *figure, Encoding encoding, En
         [ENCODING_DELTA] = "delta string",
     };
     if (can_pass_on(figure, encoding)) {
-        *encoded = figure->input;
+        *encoded = figure->stored;
         note(ctx, "%s: kept as it was packed", NAMES[encoding]);
         return true;
     }

@@ -2,7 +2,7 @@
 #ifndef LOPE_FIGURE_FACE_H
 #define LOPE_FIGURE_FACE_H
 
-#include "figure/strokes.h"
+#include "figure/pen_mesh.h"
 
 typedef struct HeadFrame {
     int joint;

@@ -50,7 +50,7 @@ const forUser = path => path?.replace(/^(in|out)\//, '') ?? null;
  * @param {Directory} out
  * @param {OnProgress} onProgress
  */
-function hear(line, outcome, out, onProgress) {
+function takeReportLine(line, outcome, out, onProgress) {
   if (!line.startsWith('{')) throw new Error(line); // its last words, on running out of memory
   const event = JSON.parse(line);
   const file = forUser(event.file);
@@ -71,7 +71,7 @@ async function runOnce(program, words, files, onProgress) {
   const wasi = new WASI(['lope', command, '--report=json', ...rest], [], [
     new OpenFile(new File([])),
     textStream(text => (outcome.output += text)),
-    ConsoleStdout.lineBuffered(line => hear(line, outcome, out, onProgress)),
+    ConsoleStdout.lineBuffered(line => takeReportLine(line, outcome, out, onProgress)),
     new PreopenDirectory('.', new Map([['in', folderOf(files)], ['out', out]])),
   ], {debug: false});
 

@@ -2,15 +2,15 @@
 // has the method.
 #include "figure/figure.h"
 
+#include "figure/hierarchy.h"
 #include "figure/likeness/eyes.h"
 #include "figure/likeness/outfit.h"
 #include "figure/likeness/palette.h"
 #include "figure/likeness/search.h"
 #include "figure/likeness/segments.h"
 #include "figure/likeness/symmetry.h"
+#include "figure/pen_mesh.h"
 #include "figure/select.h"
-#include "figure/stick/hierarchy.h"
-#include "figure/strokes.h"
 
 enum { POINT_COUNT = 4000, MIN_POINTS = 20 };
 

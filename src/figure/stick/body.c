@@ -1,8 +1,8 @@
 // A stick figure's trunk, limbs and tail.
 #include "figure/stick/shapes.h"
 
+#include "figure/hierarchy.h"
 #include "figure/shades.h"
-#include "figure/stick/hierarchy.h"
 
 enum { POSES_SAMPLED = 64, TAIL_LINES = 4 };
 

@@ -1,8 +1,8 @@
 // Replaces the mesh with a stick figure.
 #include "figure/figure.h"
 
+#include "figure/hierarchy.h"
 #include "figure/select.h"
-#include "figure/stick/hierarchy.h"
 #include "figure/stick/shapes.h"
 #include "rigging/body/body.h"
 

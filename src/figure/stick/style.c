@@ -2,8 +2,8 @@
 #include "figure/stick/style.h"
 
 #include "base/text.h"
+#include "figure/hierarchy.h"
 #include "figure/shades.h"
-#include "figure/stick/hierarchy.h"
 
 #define LIMB_WIDTH_SCALE 0.76f // a stroke's width, as a fraction of the limb's
 #define WIDTH_STEP 0.002f      // of the height; few distinct widths pack smaller

@@ -3,7 +3,7 @@
 #define LOPE_FIGURE_STICK_STYLE_H
 
 #include "figure/patches.h"
-#include "figure/strokes.h"
+#include "figure/pen_mesh.h"
 
 // Left and right are measured together. A limb's three segments follow one another.
 typedef enum BodySegment {

@@ -1,6 +1,6 @@
 // The second step: which of a character's motion goes into the outputs.
-#ifndef LOPE_COMPILE_SELECT_H
-#define LOPE_COMPILE_SELECT_H
+#ifndef LOPE_COMPILE_MOTION_CHOICE_H
+#define LOPE_COMPILE_MOTION_CHOICE_H
 
 #include "compile/character.h"
 

@@ -1,5 +1,5 @@
 // Infers each joint's parent from how the joints move.
-#include "figure/stick/hierarchy.h"
+#include "figure/hierarchy.h"
 
 #include "rigging/body/body.h"
 #include "scene/poser.h"

@@ -1,6 +1,6 @@
 // Follows chains of joints, and infers a hierarchy for a rig that has none.
-#ifndef LOPE_FIGURE_STICK_HIERARCHY_H
-#define LOPE_FIGURE_STICK_HIERARCHY_H
+#ifndef LOPE_FIGURE_HIERARCHY_H
+#define LOPE_FIGURE_HIERARCHY_H
 
 #include "scene/scene.h"
 

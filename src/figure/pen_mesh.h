@@ -1,6 +1,6 @@
 // Builds a figure of pen strokes: lines and ellipses whose vertices each follow one joint.
-#ifndef LOPE_FIGURE_STROKES_H
-#define LOPE_FIGURE_STROKES_H
+#ifndef LOPE_FIGURE_PEN_MESH_H
+#define LOPE_FIGURE_PEN_MESH_H
 
 #include "scene/poser.h"
 

@@ -1,5 +1,5 @@
 // Collects lines and ellipses, and turns them into a skinned mesh.
-#include "figure/strokes.h"
+#include "figure/pen_mesh.h"
 
 bool strokes_can_draw(const Scene *scene) {
     bool by_joints = !scene->clip_count || scene->gait;

@@ -1,5 +1,5 @@
 // Chooses the gait and the clips.
-#include "compile/select.h"
+#include "compile/motion_choice.h"
 
 #include "compile/clip_names.h"
 #include "compile/cuts.h"
@@ -65,7 +65,7 @@ static bool build_gait(Context *ctx, Character *character, bool *in_gait) {
     const CompileOptions *options = character->options;
     Scene *scene = &character->scene;
     bool demanded = options_demand_gait(options);
-    if (character->input.bytes.size && !demanded && !options->cuts.count)
+    if (character->stored.bytes.size && !demanded && !options->cuts.count)
         return true; // whoever packed it chose clips
     GaitClips clips;
     if (gait_recognise(scene, &clips) < 2 && !demanded)
@@ -183,7 +183,7 @@ static void note_missed_gait(Context *ctx, const Character *character) {
     if (scene->gait || options->no_gait || options->codec == CODEC_DELTA)
         return;
     GaitClips clips;
-    if (!options->clips.count && !options->cuts.count && !character->input.bytes.size)
+    if (!options->clips.count && !options->cuts.count && !character->stored.bytes.size)
         note_possible_cuts(ctx, scene);
     else if (options->clips.count > 1 && gait_recognise(scene, &clips) > 1)
         note(ctx, "no gait, as --clip asks for clips alone; add --gait to get one beside them, or "
@@ -209,5 +209,5 @@ bool character_select_motion(Context *ctx, Character *character) {
     if (character->options->in_place || character->options->fps)
         character_mark(character, CHANGE_CONTENT);
     return character_edit_clips(ctx, character, scene->clips, scene->clip_count) &&
-           step_is_sound(ctx, scene);
+           validate_step(ctx, scene);
 }
