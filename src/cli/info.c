@@ -26,7 +26,7 @@ static Strings part_names(Arena *arena, const Mesh *mesh, bool materials) {
     enum { MOST = 200 };
     Strings names = {0};
     for (int p = 0; p < mesh->part_count && names.count < MOST; p++) {
-        const char *name = materials ? mesh->parts[p].material : mesh->parts[p].mesh;
+        const char *name = materials ? mesh->parts[p].material.name : mesh->parts[p].mesh;
         bool known = !*name;
         for (int i = 0; i < names.count; i++)
             known |= strcmp(names.items[i], name) == 0;

@@ -4,7 +4,7 @@
 #include "figure/figure.h"
 
 #include "figure/samples.h"
-#include "figure/select.h"
+#include "scene/remap.h"
 
 #include <stdlib.h>
 
@@ -89,29 +89,30 @@ static bool enough_fit(const BackFaces *backs, int room) {
 
 // Backs come last, on copies of the vertices: on shared ones, the two sides' normals would cancel.
 static void add_backs(Arena *arena, Scene *scene, const BackFace *backs, int count) {
-    const Mesh old = scene->mesh;
-    Mesh *mesh = &scene->mesh;
-    int *sources = NEW(arena, int, old.vertex_count + 3 * count), vertex_count = old.vertex_count;
-    int *copies = NEW(arena, int, old.vertex_count); // 0 until there is one
-    for (int v = 0; v < old.vertex_count; v++)
+    const Mesh *mesh = &scene->mesh;
+    int fronts = mesh->triangle_count, vertex_count = mesh->vertex_count;
+    int *sources = NEW(arena, int, vertex_count + 3 * count);
+    int *copies = NEW(arena, int, vertex_count); // 0 until there is one
+    int *corners = NEW(arena, int, 3 * (fronts + count));
+    uint32_t *vertices = NEW(arena, uint32_t, 3 * (fronts + count));
+    for (int v = 0; v < vertex_count; v++)
         sources[v] = v;
-    mesh->triangle_count += count;
-    mesh->triangles = NEW(arena, lope_triangle, mesh->triangle_count);
-    mesh->triangle_parts = NEW(arena, int, mesh->triangle_count);
-    for (int t = 0; t < mesh->triangle_count; t++) {
-        int from = t < old.triangle_count ? t : backs[t - old.triangle_count].triangle;
-        mesh->triangles[t] = old.triangles[from];
-        mesh->triangle_parts[t] = old.triangle_parts[from];
-        for (int i = 0; t >= old.triangle_count && i < 3; i++) {
-            int v = (int)old.triangles[from].corners[2 - i];
-            if (!copies[v]) {
-                copies[v] = vertex_count;
-                sources[vertex_count++] = v;
-            }
-            mesh->triangles[t].corners[i] = (uint32_t)copies[v];
+    for (int c = 0; c < 3 * (fronts + count); c++) {
+        bool is_back = c / 3 >= fronts;
+        corners[c] = is_back ? 3 * backs[c / 3 - fronts].triangle + 2 - c % 3 : c;
+        int v = (int)corner_vertex(mesh, corners[c]);
+        if (is_back && !copies[v]) {
+            copies[v] = vertex_count;
+            sources[vertex_count++] = v;
         }
+        vertices[c] = (uint32_t)(is_back ? copies[v] : v);
     }
-    gather_vertices(arena, scene, sources, vertex_count);
+    mesh_remap(arena, scene,
+               &(MeshRemap){.vertex_count = vertex_count,
+                            .vertex_sources = sources,
+                            .triangle_count = fronts + count,
+                            .corner_sources = corners,
+                            .corner_vertices = vertices});
 }
 
 // Simplifying opens cracks in a solid body, whose insides are not worth a fifth of its faces. So
@@ -123,7 +124,7 @@ static void confine_backs(Arena *arena, Mesh *mesh) {
     mesh->parts = NEW(arena, Part, mesh->part_count);
     for (int p = 0; p < old.part_count; p++) {
         mesh->parts[p] = mesh->parts[old.part_count + p] = old.parts[p];
-        mesh->parts[old.part_count + p].double_sided = false;
+        mesh->parts[old.part_count + p].material.double_sided = false;
     }
     mesh->triangle_parts = NEW(arena, int, old.triangle_count);
     for (int t = 0; t < old.triangle_count; t++)

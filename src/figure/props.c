@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "figure/select.h"
 #include "scene/poser.h"
+#include "scene/remap.h"
 
 #include <string.h>
 
@@ -125,8 +126,7 @@ bool figure_choose_props(Context *ctx, Scene *scene, const char *option,
     memset(shown, true, (size_t)count);
     find_shown(ctx, scene, wanted, shown);
     if (memchr(shown, false, (size_t)count)) {
-        keep_triangles(ctx->arena, &scene->mesh, shown);
-        drop_unused_vertices(ctx->arena, scene);
+        keep_triangles(ctx->arena, scene, shown);
     }
     return true;
 }

@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "lope.h"
+#include "scene/material.h"
 #include "scene/transform.h"
 
 enum {
@@ -36,8 +37,8 @@ typedef struct Influence {
 
 // The faces of one mesh that share a material.
 typedef struct Part {
-    const char *mesh, *material; // their names, for --keep and --drop; either may be ""
-    bool double_sided;           // they show from behind too
+    const char *mesh; // its name, for --keep and --drop; may be ""
+    Material material;
 } Part;
 
 // A blend shape: at weight 1 it moves these vertices by these offsets, before skinning.
@@ -61,7 +62,12 @@ typedef struct Mesh {
     int line_count, quad_count, triangle_count;
     lope_line *lines;
     lope_quad *quads;
-    lope_triangle *triangles;
+    lope_triangle *triangles; // each with a flat colour, for whatever draws no image
+
+    // Three a triangle, one for each of its corners, so that a seam or a hard edge splits no
+    // vertex.
+    vec2s *uvs;     // fractions of an image, right and down; NULL where no material has one
+    vec3s *normals; // of unit length, in the bind pose; NULL where every vertex is smooth
 
     int part_count;
     Part *parts;
@@ -152,7 +158,13 @@ static inline int vertex_joint(const Mesh *mesh, int vertex) {
 }
 
 static inline bool triangle_is_double_sided(const Mesh *mesh, int triangle) {
-    return mesh->triangle_parts && mesh->parts[mesh->triangle_parts[triangle]].double_sided;
+    return mesh->triangle_parts &&
+           mesh->parts[mesh->triangle_parts[triangle]].material.double_sided;
+}
+
+// Corners are numbered three to a triangle.
+static inline uint32_t corner_vertex(const Mesh *mesh, int corner) {
+    return mesh->triangles[corner / 3].corners[corner % 3];
 }
 
 enum { LIMBS = 4 };

@@ -131,12 +131,56 @@ static bool validate_faces(Context *ctx, const Mesh *mesh) {
     return true;
 }
 
+static bool validate_corners(Context *ctx, const Mesh *mesh) {
+    int count = 3 * mesh->triangle_count;
+    if (mesh->uvs && !floats_are_finite((const float *)mesh->uvs, 2 * (size_t)count))
+        return broken(ctx, "a corner has a UV that is not finite");
+    for (int c = 0; mesh->normals && c < count; c++)
+        if (!is_one(glms_vec3_norm(mesh->normals[c])))
+            return broken(ctx, "triangle %d has a normal that is not of unit length", c / 3);
+    return true;
+}
+
+static bool are_fractions(const float *values, int count) {
+    for (int i = 0; i < count; i++)
+        if (!(values[i] >= 0 && values[i] <= 1))
+            return false;
+    return true;
+}
+
+// What is wrong with a material, or NULL.
+static const char *material_fault(const Material *material) {
+    const float factors[] = {material->alpha, material->alpha_cutoff, material->roughness,
+                             material->metallic};
+    if (!are_fractions(material->colour.raw, 3) || !are_fractions(material->emission.raw, 3) ||
+        !are_fractions(factors, COUNT_OF(factors)) || !isfinite(material->normal_scale))
+        return "a factor out of range";
+    if (material->alpha_mode > ALPHA_BLEND || material->wrap[0] > WRAP_MIRROR ||
+        material->wrap[1] > WRAP_MIRROR)
+        return "an unknown alpha mode or wrap";
+    if (!material->has_colour && (material->images[IMAGE_BASE] || material->images[IMAGE_EMISSION]))
+        return "an image but no colour";
+    for (int role = 0; role < IMAGE_ROLES; role++) {
+        const Image *image = material->images[role];
+        if (image && (!image->name || !image->bytes.size || image->width < 1 || image->height < 1))
+            return "an image without a name, bytes or a size";
+    }
+    return NULL;
+}
+
 static bool validate_parts(Context *ctx, const Mesh *mesh) {
     if (!is_array(mesh->parts, mesh->part_count, INT_MAX))
         return broken(ctx, "%d parts are missing or out of range", mesh->part_count);
-    for (int i = 0; i < mesh->part_count; i++)
-        if (!mesh->parts[i].mesh || !mesh->parts[i].material)
+    for (int i = 0; i < mesh->part_count; i++) {
+        const Material *material = &mesh->parts[i].material;
+        if (!mesh->parts[i].mesh || !material->name)
             return broken(ctx, "part %d has no name", i);
+        const char *fault = material_fault(material);
+        if (fault)
+            return broken(ctx, "the material of part %d has %s", i, fault);
+        if (material_has_images(material) && mesh->triangle_count && !mesh->uvs)
+            return broken(ctx, "part %d has an image, but there are no UVs", i);
+    }
     if (mesh->part_count && mesh->triangle_count && !mesh->triangle_parts)
         return broken(ctx, "there are parts, but the triangles belong to none");
     for (int i = 0; mesh->triangle_parts && i < mesh->triangle_count; i++)
@@ -278,7 +322,7 @@ bool scene_validate(Context *ctx, const Scene *scene) {
         return broken(ctx, "its height is %g and its unit %g", scene->height, scene->unit);
     const Mesh *mesh = &scene->mesh;
     return validate_joints(ctx, scene) && validate_vertices(ctx, scene) &&
-           validate_faces(ctx, mesh) && validate_parts(ctx, mesh) && validate_morphs(ctx, mesh) &&
-           validate_clips(ctx, scene) && validate_body(ctx, scene) &&
+           validate_faces(ctx, mesh) && validate_corners(ctx, mesh) && validate_parts(ctx, mesh) &&
+           validate_morphs(ctx, mesh) && validate_clips(ctx, scene) && validate_body(ctx, scene) &&
            (!scene->gait || validate_gait(ctx, scene, scene->gait));
 }

@@ -36,7 +36,7 @@ static Scene holding(Context *ctx, const HeldBox *boxes, int count) {
         mesh.influences[v] = (Influence){wrist, 1};
         mesh.first_influence[v + 1] = v + 1;
         mesh.triangles[v / 3].corners[v % 3] = (uint32_t)v;
-        mesh.parts[v / 3] = (Part){box->name, .material = ""};
+        mesh.parts[v / 3] = (Part){box->name, .material.name = ""};
         mesh.triangle_parts[v / 3] = v / 3;
     }
     scene.mesh = mesh;

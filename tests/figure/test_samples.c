@@ -51,13 +51,13 @@ static void a_lining_just_under_the_surface_is_not_exposed(void **state) {
 static void only_an_open_double_sided_surface_shows_its_back(void **state) {
     Context *ctx = *state;
     Mesh mesh = octahedra(ctx->arena, (const float[]){1}, 1);
-    mesh.parts = &(Part){.double_sided = true};
+    mesh.parts = &(Part){.material.double_sided = true};
     mesh.triangle_parts = NEW(ctx->arena, int, FACES);
     assert_near(face_exposures(ctx->arena, &mesh)[0].back, 0, 0.03);
     mesh.triangle_count = 1;
     assert_near(face_exposures(ctx->arena, &mesh)[0].back, 1, 1e-3);
     assert_int_equal(sample_surface(ctx->arena, &mesh, SAMPLES).count, 2 * SAMPLES);
-    mesh.parts->double_sided = false;
+    mesh.parts->material.double_sided = false;
     assert_near(face_exposures(ctx->arena, &mesh)[0].back, 0, 0);
 }
 

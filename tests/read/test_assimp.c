@@ -37,7 +37,7 @@ static void collada_reads_the_same_however_it_was_saved(void **state) {
     Scene scene;
     assert_ok(ctx, read_sample(ctx, "a.dae", buffer_bytes(&wide), &scene));
     assert_near_point(vertex_at(ctx, &scene, 2, 1), v3(0, 1.505f, 0), 1e-5);
-    assert_string_equal(scene.mesh.parts[0].material, "red 1,2");
+    assert_string_equal(scene.mesh.parts[0].material.name, "red 1,2");
 }
 
 static void a_material_may_glow_and_have_two_sides(void **state) {
@@ -50,7 +50,7 @@ static void a_material_may_glow_and_have_two_sides(void **state) {
     Scene scene;
     assert_ok(ctx, read_sample(ctx, "a.dae", string_bytes(text), &scene));
     assert_int_equal(scene.mesh.triangles[0].colour, 0xFF00FF);
-    assert_true(scene.mesh.parts[0].double_sided);
+    assert_true(scene.mesh.parts[0].material.double_sided);
 }
 
 static void a_rarer_format_is_read(void **state) {

@@ -51,7 +51,7 @@ static void an_arm_bends_and_bulges(void **state) {
     assert_near_point(vertex_at(ctx, &scene, 3, 1), v3(-1, 1, 0), 1e-5);
     assert_near_point(vertex_at(ctx, &scene, 1, 1), v3(1, 0, 0.9f), 1e-5);
     assert_string_equal(scene.mesh.parts[0].mesh, "arm");
-    assert_string_equal(scene.mesh.parts[0].material, "skin");
+    assert_string_equal(scene.mesh.parts[0].material.name, "skin");
 }
 
 static void the_bind_pose_comes_from_the_skin_and_not_from_nodes_left_mid_stride(void **state) {

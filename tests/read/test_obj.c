@@ -124,7 +124,7 @@ static void vertices_and_materials_give_colours(void **state) {
     for (int t = 0; t < COUNT_OF(colours); t++)
         assert_int_equal(mesh.triangles[t].colour, colours[t]);
     assert_string_equal(mesh.parts[mesh.triangle_parts[3]].mesh, "Hat");
-    assert_string_equal(mesh.parts[mesh.triangle_parts[3]].material, "mid grey");
+    assert_string_equal(mesh.parts[mesh.triangle_parts[3]].material.name, "mid grey");
     assert_noted(ctx, "lost.mtl");
 }
 

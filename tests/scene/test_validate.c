@@ -59,7 +59,7 @@ static void a_broken_mesh_is_refused(void **state) {
         .triangle_count = 1,
         .triangles = &(lope_triangle){0},
         .part_count = 1,
-        .parts = &(Part){.mesh = "", .material = ""},
+        .parts = &(Part){.mesh = "", .material.name = ""},
         .triangle_parts = (int[]){0},
         .morph_count = 1,
         .morphs = &morph,
@@ -77,6 +77,17 @@ static void a_broken_mesh_is_refused(void **state) {
     assert_breaks(mesh->quads[0].corners[3], 3, "quad 0 uses");
     assert_breaks(mesh->triangles[0].corners[2], 3, "triangle 0 uses");
     assert_breaks(mesh->triangle_parts[0], 1, "missing part");
+    mesh->uvs = (vec2s[3]){0};
+    mesh->normals = (vec3s[]){v3(0, 0, 1), v3(0, 0, 1), v3(0, 0, 1)};
+    Image image = {.name = "", .bytes = string_bytes("?"), .width = 1, .height = 1};
+    Material *material = &mesh->parts->material;
+    *material = (Material){.name = "", .has_colour = true, .images = {&image}};
+    assert_ok(ctx, scene_validate(ctx, &scene));
+    assert_breaks(mesh->uvs[2].y, NAN, "UV that is not finite");
+    assert_breaks(mesh->normals[2].y, 1, "normal that is not");
+    assert_breaks(material->colour.x, 2, "factor out of range");
+    assert_breaks(material->has_colour, false, "an image but no colour");
+    assert_breaks(image.width, 0, "an image without");
     assert_breaks(morph.vertices[0], 3, "morph 0 moves");
     assert_breaks(morph.offsets[0].y, NAN, "offset that is not finite");
 }

@@ -11,6 +11,7 @@
 #include "figure/likeness/symmetry.h"
 #include "figure/pen_mesh.h"
 #include "figure/select.h"
+#include "scene/remap.h"
 
 enum { POINT_COUNT = 4000, MIN_POINTS = 20 };
 
@@ -103,8 +104,7 @@ static void fit_strokes(const Context *ctx, const Scene *scene, const Mesh *kept
 
 static Scene with_triangles(Arena *arena, Scene scene, const bool *kept) {
     scene.mesh.quad_count = 0;
-    keep_triangles(arena, &scene.mesh, kept);
-    drop_unused_vertices(arena, &scene);
+    keep_triangles(arena, &scene, kept);
     return scene;
 }
 

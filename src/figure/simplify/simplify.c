@@ -3,8 +3,8 @@
 // Every vertex that is left stands for one of the source's, and so keeps its weights and morphs.
 #include "figure/figure.h"
 
-#include "figure/select.h"
 #include "figure/simplify/steps.h"
+#include "scene/remap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -180,8 +180,8 @@ static bool simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMe
     return true;
 }
 
-static void replace_mesh(const SimplifyJob *job, const SimplifiedMesh *result, Mesh *mesh) {
-    const Mesh source = *mesh;
+static void replace_mesh(const SimplifyJob *job, const SimplifiedMesh *result, Scene *scene) {
+    const Mesh source = scene->mesh;
     Arena *arena = job->ctx->arena;
     const int *sources =
         find_colour_sources(job->arena, &source, result->faces, job->samples, result->positions);
@@ -192,20 +192,21 @@ static void replace_mesh(const SimplifyJob *job, const SimplifiedMesh *result, M
     for (int i = 0; i < 3 * result->faces.count; i++)
         if (sources[i / 3] >= 0)
             neighbours[result->faces.corners[i]] = sources[i / 3];
-    mesh->positions = COPY(arena, result->positions, source.vertex_count);
-    mesh->triangle_count = result->faces.count;
-    mesh->triangles = NEW(arena, lope_triangle, mesh->triangle_count);
-    mesh->triangle_parts = source.triangle_parts ? NEW(arena, int, mesh->triangle_count) : NULL;
-    for (int f = 0; f < result->faces.count; f++) {
-        const uint32_t *c = result->faces.corners + 3 * f;
-        int from = sources[f] >= 0 ? sources[f] : neighbours[c[0]];
-        mesh->triangles[f] = (lope_triangle){{c[0], c[1], c[2]}, source.triangles[from].colour};
-        if (source.triangle_parts)
-            mesh->triangle_parts[f] = source.triangle_parts[from];
+    int *corners = NEW(job->arena, int, 3 * result->faces.count);
+    for (int c = 0; c < 3 * result->faces.count; c++) {
+        int f = c / 3;
+        corners[c] =
+            3 * (sources[f] >= 0 ? sources[f] : neighbours[result->faces.corners[3 * f]]) + c % 3;
     }
+    mesh_remap(arena, scene,
+               &(MeshRemap){.triangle_count = result->faces.count,
+                            .corner_sources = corners,
+                            .corner_vertices = result->faces.corners});
+    scene->mesh.positions = COPY(arena, result->positions, source.vertex_count);
 }
 
-static bool simplify(SimplifyJob *job, Mesh *mesh) {
+static bool simplify(SimplifyJob *job, Scene *scene) {
+    const Mesh *mesh = &scene->mesh;
     int samples =
         SAMPLES_PER_FACE * min_int(job->max_faces, MAX_SURFACE_SAMPLES / SAMPLES_PER_FACE);
     job->samples = sample_surface(job->arena, mesh, max_int(samples, MIN_SURFACE_SAMPLES));
@@ -218,7 +219,7 @@ static bool simplify(SimplifyJob *job, Mesh *mesh) {
         return fail(job->ctx, ERROR_MISMATCH,
                     "nothing is left of the mesh at --faces %d; ask for more", job->max_faces);
     note(job->ctx, "simplified %d faces to %d", mesh->triangle_count, better->faces.count);
-    replace_mesh(job, better, mesh);
+    replace_mesh(job, better, scene);
     return true;
 }
 
@@ -232,7 +233,7 @@ bool figure_simplify(Context *ctx, Scene *scene, int max_faces) {
                        .max_faces = max_faces,
                        .bounds = bounding_cube(&scene->mesh)};
     bool ok = isfinite(job.bounds.size)
-                  ? simplify(&job, &scene->mesh)
+                  ? simplify(&job, scene)
                   : fail(ctx, ERROR_LIMIT, "the mesh is too large to simplify; check its units");
     if (ok)
         drop_unused_vertices(ctx->arena, scene);

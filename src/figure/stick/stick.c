@@ -5,6 +5,7 @@
 #include "figure/select.h"
 #include "figure/stick/shapes.h"
 #include "rigging/body/body.h"
+#include "scene/remap.h"
 
 bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_count) {
     if (!strokes_can_draw(scene))
@@ -14,8 +15,7 @@ bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_
         return false;
     Scene figure = *scene;
     figure.mesh.quad_count = 0;
-    keep_triangles(ctx->arena, &figure.mesh, picked);
-    drop_unused_vertices(ctx->arena, &figure);
+    keep_triangles(ctx->arena, &figure, picked);
 
     Arena scratch = {0};
     Scene rigged = with_hierarchy(&scratch, scene);

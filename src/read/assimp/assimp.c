@@ -41,7 +41,7 @@ typedef struct AssimpReader {
     const Source *source;
     const struct aiScene *scene;
     LIST(const struct aiNode *) nodes; // in the order of the import's nodes
-    Material *materials;               // and after them, the default one
+    ImportMaterial *materials;         // and after them, the default one
 } AssimpReader;
 
 // Assimp reads through these, so that it sees only the source and the files beside it.
@@ -179,12 +179,12 @@ static TextureMap read_map(const AssimpReader *reader, const struct aiMaterial *
     return texture_map_upward(read_texture(reader, decode_string(reader, &path)));
 }
 
-static Material read_material(const AssimpReader *reader, const struct aiMaterial *from) {
+static ImportMaterial read_material(const AssimpReader *reader, const struct aiMaterial *from) {
     const AssimpLibrary *assimp = &reader->assimp;
     struct aiColor4D rgb;
     struct aiString name;
     int two_sided = 0;
-    Material material = material_default();
+    ImportMaterial material = material_default();
     if (assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
         material = material_new("", v3(rgb.r, rgb.g, rgb.b));
     if (assimp->aiGetMaterialString(from, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
@@ -218,7 +218,7 @@ static FaceAttributes attributes_at(const struct aiMesh *from, const unsigned *c
 static bool read_faces(const AssimpReader *reader, const struct aiMesh *from, ImportMesh *mesh) {
     Arena *arena = reader->import->arena;
     unsigned count = reader->scene->mNumMaterials;
-    const Material *material =
+    const ImportMaterial *material =
         &reader->materials[from->mMaterialIndex < count ? from->mMaterialIndex : count];
     LIST_ADD(arena, mesh->materials, material);
     for (const struct aiFace *face = from->mFaces; face < from->mFaces + from->mNumFaces; face++) {
@@ -346,7 +346,7 @@ static bool read_takes(const AssimpReader *reader) {
 
 static bool convert(AssimpReader *reader) {
     const struct aiScene *scene = reader->scene;
-    reader->materials = NEW(reader->import->arena, Material, scene->mNumMaterials + 1);
+    reader->materials = NEW(reader->import->arena, ImportMaterial, scene->mNumMaterials + 1);
     reader->materials[scene->mNumMaterials] = material_default();
     for (unsigned m = 0; m < scene->mNumMaterials; m++)
         reader->materials[m] = read_material(reader, scene->mMaterials[m]);

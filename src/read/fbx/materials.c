@@ -106,8 +106,8 @@ static FbxObject *find_custom_base(const Fbx *fbx, const FbxObject *object) {
 }
 
 // A texture takes the colour's place.
-static Material read_base(Fbx *fbx, const FbxObject *object) {
-    Material material = material_default();
+static ImportMaterial read_base(Fbx *fbx, const FbxObject *object) {
+    ImportMaterial material = material_default();
     vec3s colour;
     FbxObject *texture = NULL;
     for (int i = COUNT_OF(SHADERS) - 1; i >= 0; i--)
@@ -123,7 +123,7 @@ static Material read_base(Fbx *fbx, const FbxObject *object) {
     return material;
 }
 
-static void read_emission(Fbx *fbx, const FbxObject *object, Material *material) {
+static void read_emission(Fbx *fbx, const FbxObject *object, ImportMaterial *material) {
     for (const FbxShader *shader = SHADERS; shader < SHADERS + COUNT_OF(SHADERS); shader++) {
         vec3s colour = v3(0, 0, 0);
         FbxObject *texture = find_texture(fbx, object, shader->emission_map);
@@ -149,7 +149,7 @@ static float read_opacity(const FbxObject *object) {
     return (float)(1 - factor * fbx_get(object, "TransparentColor", factor < 1));
 }
 
-static void read_alpha(Fbx *fbx, const FbxObject *object, Material *material) {
+static void read_alpha(Fbx *fbx, const FbxObject *object, ImportMaterial *material) {
     enum { MAX_OPAQUE = 1, MAX_MASK = 2 }; // the glTF material's modes
     double mode = fbx_get(object, "3dsMax|main|alphaMode", 0);
     FbxObject *texture = NULL;
@@ -173,10 +173,10 @@ static void read_alpha(Fbx *fbx, const FbxObject *object, Material *material) {
     material->alpha_cutoff = (float)fbx_get(object, "3dsMax|main|alphaCutoff", 0.5);
 }
 
-const Material *fbx_read_material(Fbx *fbx, FbxObject *object) {
+const ImportMaterial *fbx_read_material(Fbx *fbx, FbxObject *object) {
     if (object && object->material)
         return object->material;
-    Material material = object ? read_base(fbx, object) : material_default();
+    ImportMaterial material = object ? read_base(fbx, object) : material_default();
     // Blender, Maya and 3ds Max show both sides of every face.
     material.double_sided = !object || fbx_get(object, "3dsMax|main|DoubleSided", 1) != 0;
     if (!object)

@@ -5,6 +5,6 @@
 #include "read/fbx/objects.h"
 
 // Reads each material once, however many meshes use it. NULL gives the default one.
-const Material *fbx_read_material(Fbx *fbx, FbxObject *object);
+const ImportMaterial *fbx_read_material(Fbx *fbx, FbxObject *object);
 
 #endif

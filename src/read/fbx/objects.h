@@ -27,7 +27,7 @@ typedef struct FbxObject {
     struct FbxModel *model;
     struct FbxBlendChannel *channel;
     const struct FbxCurve *curve;
-    const Material *material;
+    const ImportMaterial *material;
     const Texture *texture;
     bool texture_tried;
 } FbxObject;

@@ -30,7 +30,7 @@ typedef struct Gltf {
     Bytes chunk; // a GLB's binary part
     // One for each in the file, filled in when it is first needed.
     Bytes *buffers, *views;
-    const Material **materials, *default_material;
+    const ImportMaterial **materials, *default_material;
     GltfImage *images;
     GltfMorphRange *morph_channels; // per node
     GltfUnpacked *unpacked;         // per accessor; NULL if no mesh is compressed

@@ -239,7 +239,8 @@ static bool import_gltf(Import *import, const Source *source) {
     int node_capacity = min_int(nodes->count, MAX_NODES + 1);
     gltf.buffers = NEW(import->arena, Bytes, json_get(gltf.root, "buffers")->count);
     gltf.views = NEW(import->arena, Bytes, json_get(gltf.root, "bufferViews")->count);
-    gltf.materials = NEW(import->arena, const Material *, json_get(gltf.root, "materials")->count);
+    gltf.materials =
+        NEW(import->arena, const ImportMaterial *, json_get(gltf.root, "materials")->count);
     gltf.images = NEW(import->arena, GltfImage, json_get(gltf.root, "images")->count);
     gltf.morph_channels = NEW(import->arena, GltfMorphRange, node_capacity);
     NodeTrs *unanimated = NEW(import->arena, NodeTrs, node_capacity);

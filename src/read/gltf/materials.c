@@ -74,7 +74,7 @@ static vec3s read_colour(const Json *factor, double otherwise) {
     return v3((float)rgb[0], (float)rgb[1], (float)rgb[2]);
 }
 
-static Material read_base(Gltf *gltf, const Json *json) {
+static ImportMaterial read_base(Gltf *gltf, const Json *json) {
     const Json *pbr = json_get(json, "pbrMetallicRoughness");
     const Json *factor = json_get(pbr, "baseColorFactor"),
                *texture = json_get(pbr, "baseColorTexture");
@@ -89,7 +89,7 @@ static Material read_base(Gltf *gltf, const Json *json) {
         colour = read_colour(json_get(glossy, "specularFactor"), 1);
         colour = glms_vec3_max(colour) > MAX_DIELECTRIC_SPECULAR ? colour : v3(0, 0, 0);
     }
-    Material material = material_new(json_string(json_get(json, "name")), colour);
+    ImportMaterial material = material_new(json_string(json_get(json, "name")), colour);
     material.alpha = (float)json_number(json_at(factor, 3), 1);
     material.maps[MAP_BASE] = read_map(gltf, texture);
     if (texture->kind && !factor->kind) // if the texture is missing, grey is better than white
@@ -97,7 +97,7 @@ static Material read_base(Gltf *gltf, const Json *json) {
     return material;
 }
 
-static void read_emission(Gltf *gltf, const Json *json, Material *material) {
+static void read_emission(Gltf *gltf, const Json *json, ImportMaterial *material) {
     const Json *strength =
         json_get(gltf_extension(json, "KHR_materials_emissive_strength"), "emissiveStrength");
     const Json *texture = json_get(json, "emissiveTexture");
@@ -110,16 +110,17 @@ static void read_emission(Gltf *gltf, const Json *json, Material *material) {
         material->emission = emission;
 }
 
-static void read_alpha_mode(const Json *json, Material *material) {
+static void read_alpha_mode(const Json *json, ImportMaterial *material) {
     const char *mode = json_string(json_get(json, "alphaMode"));
     material->alpha_mode = !strcmp(mode, "MASK")    ? ALPHA_MASK
                            : !strcmp(mode, "BLEND") ? ALPHA_BLEND
                                                     : ALPHA_OPAQUE;
     material->alpha_cutoff = (float)json_number(json_get(json, "alphaCutoff"), 0.5);
+    material->alpha_weighs = false;
 }
 
 // Untinted glass shows what is behind it, as if it were blended. Metal transmits nothing.
-static void read_transmission(const Json *json, Material *material) {
+static void read_transmission(const Json *json, ImportMaterial *material) {
     const Json *glass = gltf_extension(json, "KHR_materials_transmission");
     double metallic =
         json_number(json_get(json_get(json, "pbrMetallicRoughness"), "metallicFactor"), 1);
@@ -134,7 +135,7 @@ static void read_transmission(const Json *json, Material *material) {
 
 // VRM 0 keeps MToon's settings apart, under Unity's names, and its viewers go by those. Its
 // exporters have not always copied them rightly into the glTF material.
-static void read_vrm0_mtoon(const Json *mtoon, Material *material) {
+static void read_vrm0_mtoon(const Json *mtoon, ImportMaterial *material) {
     enum { CULL_OFF = 0 };
     static const AlphaMode modes[] = {ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND, ALPHA_BLEND};
     const Json *floats = json_get(mtoon, "floatProperties");
@@ -152,12 +153,12 @@ static void read_vrm0_mtoon(const Json *mtoon, Material *material) {
         material->double_sided = json_integer(json_get(floats, "_CullMode"), 0) == CULL_OFF;
 }
 
-static Material read_material(Gltf *gltf, const Json *json, const Json *index) {
+static ImportMaterial read_material(Gltf *gltf, const Json *json, const Json *index) {
     const Json *vrm0 =
         json_pick(json_get(gltf_extension(gltf->root, "VRM"), "materialProperties"), index);
     bool is_mtoon0 = !strcmp(json_string(json_get(vrm0, "shader")), "VRM/MToon");
     bool is_mtoon = is_mtoon0 || gltf_extension(json, "VRMC_materials_mtoon")->kind;
-    Material material = read_base(gltf, json);
+    ImportMaterial material = read_base(gltf, json);
     material.double_sided = json_number(json_get(json, "doubleSided"), 0) != 0;
     material.vertex_colouring = is_mtoon ? VERTEX_COLOURS_IGNORED : VERTEX_COLOURS_MULTIPLY;
     read_alpha_mode(json, &material);
@@ -170,12 +171,13 @@ static Material read_material(Gltf *gltf, const Json *json, const Json *index) {
     return material;
 }
 
-const Material *gltf_read_material(Gltf *gltf, const Json *index) {
+const ImportMaterial *gltf_read_material(Gltf *gltf, const Json *index) {
     const Json *json = gltf_item(gltf, "materials", index);
-    const Material **slot =
+    const ImportMaterial **slot =
         json->kind ? &gltf->materials[json_integer(index, 0)] : &gltf->default_material;
     if (!*slot) {
-        Material material = json->kind ? read_material(gltf, json, index) : material_default();
+        ImportMaterial material =
+            json->kind ? read_material(gltf, json, index) : material_default();
         if (!json->kind)
             material.vertex_colouring = VERTEX_COLOURS_MULTIPLY;
         *slot = COPY(gltf->import->arena, &material, 1);

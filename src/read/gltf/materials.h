@@ -5,6 +5,6 @@
 #include "read/gltf/data.h"
 
 // The material with an index, or the default one. Each is read once.
-const Material *gltf_read_material(Gltf *gltf, const Json *index);
+const ImportMaterial *gltf_read_material(Gltf *gltf, const Json *index);
 
 #endif

@@ -56,7 +56,7 @@ static FaceAttributes attributes_at(const GltfPrimitive *primitive, const int ve
     return face;
 }
 
-static bool read_colours_and_uvs(GltfPrimitive *primitive, const Material *material) {
+static bool read_colours_and_uvs(GltfPrimitive *primitive, const ImportMaterial *material) {
     for (int role = 0; role < MAP_ROLES; role++) {
         const TextureMap *map = &material->maps[role];
         primitive->uvs[role].count = 0;
@@ -99,7 +99,8 @@ static bool read_faces(GltfPrimitive *primitive) {
         return true;
     int index_count = indices->kind ? (int)gltf_count(gltf, indices) : primitive->vertex_count;
     int faces = count_faces(mode, index_count);
-    const Material *material = gltf_read_material(gltf, json_get(primitive->json, "material"));
+    const ImportMaterial *material =
+        gltf_read_material(gltf, json_get(primitive->json, "material"));
     LIST_ADD(import->arena, mesh->materials, material);
     if (!import_allow_faces(import, (size_t)faces) ||
         !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||

@@ -62,7 +62,7 @@ typedef struct ImportMesh {
     vec3s *positions;
 
     LIST(ImportFace) faces;
-    LIST(const Material *) materials;
+    LIST(const ImportMaterial *) materials;
     LIST(lope_line) lines; // baking gives them a width
 
     LIST(ImportBind) binds;

@@ -3,15 +3,16 @@
 
 #include "scene/scene.h"
 
-Material material_new(const char *name, vec3s colour) {
-    return (Material){.name = name,
-                      .base_colour = colour,
-                      .plain = colour_pack(srgb_from_linear(colour)),
-                      .alpha = 1};
+ImportMaterial material_new(const char *name, vec3s colour) {
+    return (ImportMaterial){.name = name,
+                            .base_colour = colour,
+                            .plain = colour_pack(srgb_from_linear(colour)),
+                            .alpha = 1,
+                            .alpha_weighs = true};
 }
 
-Material material_default(void) {
-    Material material = material_new("", v3(1, 1, 1));
+ImportMaterial material_default(void) {
+    ImportMaterial material = material_new("", v3(1, 1, 1));
     material.plain = DEFAULT_COLOUR;
     return material;
 }

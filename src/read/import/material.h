@@ -3,8 +3,7 @@
 #define LOPE_READ_IMPORT_MATERIAL_H
 
 #include "base/colour.h"
-
-#include <stdbool.h>
+#include "scene/material.h"
 
 typedef struct Texture {
     int width, height;
@@ -12,7 +11,6 @@ typedef struct Texture {
     bool has_alpha;        // some texel is not opaque
 } Texture;
 
-typedef enum TextureWrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } TextureWrap;
 typedef enum LayerBlend { LAYER_OVER, LAYER_ADD, LAYER_MULTIPLY } LayerBlend;
 
 // An image, and how it lies on a surface.
@@ -36,35 +34,29 @@ typedef enum MapRole {
     MAP_ROLES,
 } MapRole;
 
-typedef enum AlphaMode {
-    ALPHA_UNSTATED, // the base's alpha may mean anything: it weighs colours, and hides nothing
-    ALPHA_OPAQUE,
-    ALPHA_MASK, // opaque from the cutoff up, and clear below it
-    ALPHA_BLEND,
-} AlphaMode;
-
 typedef enum VertexColouring {
     VERTEX_COLOURS_REPLACE,  // they are sRGB, and show where there is no base image
     VERTEX_COLOURS_MULTIPLY, // they are linear, and tint the base colour and alpha
     VERTEX_COLOURS_IGNORED,
 } VertexColouring;
 
-typedef struct Material {
+typedef struct ImportMaterial {
     const char *name;
     vec3s base_colour; // linear; multiplies the base image
     uint32_t plain;    // the colour where there is neither a base image nor a vertex colour
     vec3s emission;    // linear; multiplies its image, and adds to the base colour
     float alpha, alpha_cutoff;
     AlphaMode alpha_mode;
+    bool alpha_weighs; // it is opaque, but its base's alpha may mean anything: it weighs colours
     VertexColouring vertex_colouring;
     bool double_sided;
     TextureMap maps[MAP_ROLES];
-} Material;
+} ImportMaterial;
 
 // Opaque, single-sided and of one linear colour.
-Material material_new(const char *name, vec3s colour);
+ImportMaterial material_new(const char *name, vec3s colour);
 // For faces without a material.
-Material material_default(void);
+ImportMaterial material_default(void);
 // An image that repeats, for the formats whose v runs up it: all but glTF.
 TextureMap texture_map_upward(const Texture *texture);
 

@@ -142,8 +142,8 @@ static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
     for (int m = 0; m < from->materials.count; m++)
         mesh->parts[mesh->part_count++] =
             (Part){.mesh = name,
-                   .material = arena_printf(arena, "%s", from->materials.items[m]->name),
-                   .double_sided = from->materials.items[m]->double_sided};
+                   .material.name = arena_printf(arena, "%s", from->materials.items[m]->name),
+                   .material.double_sided = from->materials.items[m]->double_sided};
 }
 
 static void allocate_mesh(const Bake *bake, Mesh *mesh) {

@@ -57,11 +57,11 @@ static vec4s texel_at(const TextureMap *map, const vec2s uvs[3], vec3s barycentr
     return (vec4s){{texel[0], texel[1], texel[2], texel[3]}};
 }
 
-static bool shows_map(const Material *material, const FaceAttributes *face, int role) {
+static bool shows_map(const ImportMaterial *material, const FaceAttributes *face, int role) {
     return material->maps[role].texture && face->mapped[role];
 }
 
-static vec4s base_at(const Material *material, const FaceAttributes *face, vec3s point) {
+static vec4s base_at(const ImportMaterial *material, const FaceAttributes *face, vec3s point) {
     if (!shows_map(material, face, MAP_BASE))
         return (vec4s){{255, 255, 255, 255}};
     vec4s base = texel_at(&material->maps[MAP_BASE], face->uvs[MAP_BASE], point);
@@ -81,9 +81,9 @@ static vec4s base_at(const Material *material, const FaceAttributes *face, vec3s
 }
 
 // From 0 to 1, given the base's alpha there.
-static float opacity_at(const Material *material, const FaceAttributes *face, vec3s point,
+static float opacity_at(const ImportMaterial *material, const FaceAttributes *face, vec3s point,
                         float alpha) {
-    if (material->alpha_mode == ALPHA_UNSTATED || material->alpha_mode == ALPHA_OPAQUE)
+    if (material->alpha_mode == ALPHA_OPAQUE)
         return 1;
     if (shows_map(material, face, MAP_OPACITY)) {
         const TextureMap *map = &material->maps[MAP_OPACITY];
@@ -103,14 +103,14 @@ typedef struct ImageMeans {
     float opacity;
 } ImageMeans;
 
-static bool is_cut_out(const Material *material) {
+static bool is_cut_out(const ImportMaterial *material) {
     const Texture *base = material->maps[MAP_BASE].texture;
     return (material->alpha_mode == ALPHA_MASK || material->alpha_mode == ALPHA_BLEND) &&
            (material->maps[MAP_OPACITY].texture || (base && base->has_alpha));
 }
 
 // Colours are weighted by opacity, so the gaps between strands of hair count for little.
-static ImageMeans sample_images(const Material *material, const FaceAttributes *face) {
+static ImageMeans sample_images(const ImportMaterial *material, const FaceAttributes *face) {
     FacePoints fine;
     const FacePoints *points = is_cut_out(material) ? fine_points(&fine) : &COARSE_POINTS;
     ImageMeans sums = {0};
@@ -122,7 +122,9 @@ static ImageMeans sample_images(const Material *material, const FaceAttributes *
             emission =
                 glms_vec3(texel_at(&material->maps[MAP_EMISSION], face->uvs[MAP_EMISSION], point));
         float opacity = opacity_at(material, face, point, base.w);
-        float weight = material->alpha_mode == ALPHA_UNSTATED ? base.w + 1 : fmaxf(opacity, 1e-6f);
+        float weight = material->alpha_weighs && material->alpha_mode == ALPHA_OPAQUE
+                           ? base.w + 1
+                           : fmaxf(opacity, 1e-6f);
         sums.base = glms_vec3_muladds(glms_vec3(base), weight, sums.base);
         sums.emission = glms_vec3_muladds(emission, weight, sums.emission);
         sums.opacity += opacity;
@@ -133,7 +135,8 @@ static ImageMeans sample_images(const Material *material, const FaceAttributes *
                         .opacity = sums.opacity / points->count};
 }
 
-static uint32_t base_colour(const Material *material, const FaceAttributes *face, vec3s texel) {
+static uint32_t base_colour(const ImportMaterial *material, const FaceAttributes *face,
+                            vec3s texel) {
     bool tinted = face->coloured && material->vertex_colouring == VERTEX_COLOURS_MULTIPLY;
     vec3s factor = tinted ? glms_vec3_mul(material->base_colour, glms_vec3(face->colour))
                           : material->base_colour;
@@ -146,7 +149,7 @@ static uint32_t base_colour(const Material *material, const FaceAttributes *face
     return tinted ? colour_pack(srgb_from_linear(factor)) : material->plain;
 }
 
-FacePaint paint_face(const Material *material, const FaceAttributes *face) {
+FacePaint paint_face(const ImportMaterial *material, const FaceAttributes *face) {
     ImageMeans means = sample_images(material, face);
     FacePaint paint = {.colour = base_colour(material, face, means.base),
                        .clear = means.opacity < MIN_OPACITY};

@@ -17,6 +17,6 @@ typedef struct FacePaint {
     bool clear; // so transparent that it would be wrong to draw it solid
 } FacePaint;
 
-FacePaint paint_face(const Material *material, const FaceAttributes *face);
+FacePaint paint_face(const ImportMaterial *material, const FaceAttributes *face);
 
 #endif

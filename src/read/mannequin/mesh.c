@@ -17,14 +17,14 @@ static const struct {
     Part part;
     uint32_t colour;
 } PALETTE[MATERIAL_COUNT] = {
-    [SKIN] = {{"Body", .material = "Skin"}, 0xEDB384},
-    [SHIRT] = {{"Body", .material = "Shirt"}, 0xE8553E},
-    [TROUSERS] = {{"Body", .material = "Trousers"}, 0x34568B},
-    [SHOES] = {{"Body", .material = "Shoes"}, 0xF2B632},
-    [SOCKS] = {{"Body", .material = "Socks"}, 0xF4EFE6},
-    [HAIR] = {{"Hair", .material = "Hair"}, 0x4B2E25},
-    [EYES] = {{"Eyes", .material = "Face"}, 0x26202B},
-    [MOUTH] = {{"Mouth", .material = "Face"}, 0x9C3A35},
+    [SKIN] = {{"Body", .material.name = "Skin"}, 0xEDB384},
+    [SHIRT] = {{"Body", .material.name = "Shirt"}, 0xE8553E},
+    [TROUSERS] = {{"Body", .material.name = "Trousers"}, 0x34568B},
+    [SHOES] = {{"Body", .material.name = "Shoes"}, 0xF2B632},
+    [SOCKS] = {{"Body", .material.name = "Socks"}, 0xF4EFE6},
+    [HAIR] = {{"Hair", .material.name = "Hair"}, 0x4B2E25},
+    [EYES] = {{"Eyes", .material.name = "Face"}, 0x26202B},
+    [MOUTH] = {{"Mouth", .material.name = "Face"}, 0x9C3A35},
 };
 
 // An ellipse across a tube. Lengths are in millimetres, in the T-pose, on the left side.

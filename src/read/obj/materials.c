@@ -14,7 +14,7 @@ typedef struct ObjMaterial {
     int index;                     // in reading order, which breaks ties
     vec3s colour;                  // sRGB from 0 to 1; negative if it has none
     const char *images[MAP_ROLES]; // the paths of its textures until they are read, or NULL
-    Material material;             // holds them, and the emission
+    ImportMaterial material;       // holds them, and the emission
 } ObjMaterial;
 
 // The materials of all the libraries that an OBJ file names.
@@ -153,7 +153,7 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *p
         if (compare_names(&materials[i], &materials[count - 1]))
             materials[count++] = materials[i];
     for (int p = 0; p < obj->parts.count; p++) {
-        ObjMaterial wanted = {.name = obj->parts.items[p].material};
+        ObjMaterial wanted = {.name = obj->parts.items[p].material.name};
         ObjMaterial *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
         if (found)
             read_textures(&set, found);

@@ -171,7 +171,8 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
     };
     for (int p = 0; p < mesh->part_count; p++) {
         mesh->parts[p].mesh = arena_printf(ctx->arena, "%.200s", obj->parts.items[p].mesh);
-        mesh->parts[p].material = arena_printf(ctx->arena, "%.200s", obj->parts.items[p].material);
+        mesh->parts[p].material.name =
+            arena_printf(ctx->arena, "%.200s", obj->parts.items[p].material.name);
     }
     return true;
 }

@@ -123,7 +123,7 @@ static bool parse_statement(ObjParser *parser) {
     } else if (!parser->has_objects && scan_keyword(in, "g")) {
         parse_name(parser, &parser->part.mesh);
     } else if (scan_keyword(in, "usemtl")) {
-        parse_name(parser, &parser->part.material);
+        parse_name(parser, &parser->part.material.name);
     } else if (scan_keyword(in, "mtllib")) {
         LIST_ADD(obj->arena, obj->libraries, scan_name(in, obj->arena, ""));
     } else if (scan_keyword(in, "curv") || scan_keyword(in, "surf")) {
@@ -138,7 +138,7 @@ bool obj_parse(Scanner *in, const char *name, ObjText *obj) {
         .obj = obj,
         .first_vertex = obj->positions.count,
         .first_uv = obj->uvs.count,
-        .part = {.mesh = name, .material = ""},
+        .part = {.mesh = name, .material.name = ""},
     };
     while (scan_line(in))
         if (!parse_statement(&parser))
