@@ -80,8 +80,9 @@ static bool parse_height(Context *ctx, const char *text, CompileOptions *options
         return true;
     const char *unit = read_number(text, &options->height);
     options->height *= !unit ? 0 : *unit ? metres_in(unit) : 1;
-    return (options->height >= 1e-3 && options->height <= 1e3) ||
-           fail(ctx, ERROR_USAGE, "metres from 0.001 to 1000, or keep");
+    return (options->height >= MIN_OPTION_HEIGHT && options->height <= MAX_OPTION_HEIGHT) ||
+           fail(ctx, ERROR_USAGE, "metres from %g to %g, or keep", MIN_OPTION_HEIGHT,
+                MAX_OPTION_HEIGHT);
 }
 
 static bool parse_times(Context *ctx, const char *text, Arguments *arguments) {
@@ -232,11 +233,11 @@ static bool store(Context *ctx, const struct Option *option, const char *value,
     case TAKES_KEYS:
         return parse_count(ctx, value, LOPEI_MIN_KEYS, LOPEI_MAX_KEYS, field);
     case TAKES_FACES:
-        return parse_count(ctx, value, 4, MAX_FACES, field);
+        return parse_count(ctx, value, MIN_FACES, MAX_FACES, field);
     case TAKES_MOVES:
         return parse_count(ctx, value, MIN_MOVES, MAX_MOVES, field);
     case TAKES_FPS:
-        return parse_real(ctx, value, 1, 1000, field);
+        return parse_real(ctx, value, MIN_OPTION_FPS, MAX_OPTION_FPS, field);
     case TAKES_SPEED:
         arguments->has_speed = true;
         return parse_real(ctx, value, 0, 1000, field);
@@ -262,6 +263,11 @@ static bool store(Context *ctx, const struct Option *option, const char *value,
     return false;
 }
 
+// A value may start with one dash, as a negative number does.
+static bool is_option(const char *word) {
+    return strncmp(word, "--", 2) == 0 || strcmp(word, "-o") == 0;
+}
+
 // Takes the option at words[*at], and its value from after "=" or from the next word.
 static bool parse_option(Context *ctx, int count, char **words, int *at, Arguments *arguments) {
     const char *word = words[*at];
@@ -280,7 +286,7 @@ static bool parse_option(Context *ctx, int count, char **words, int *at, Argumen
     if (option->value == TAKES_NOTHING && value)
         return fail(ctx, ERROR_USAGE, "%s takes no value", option->name);
     if (option->value != TAKES_NOTHING && !value) {
-        if (*at + 1 == count || strncmp(words[*at + 1], "--", 2) == 0)
+        if (*at + 1 == count || is_option(words[*at + 1]))
             return fail(ctx, ERROR_USAGE, "%s needs a value", option->name);
         value = words[++*at];
     }

@@ -1,9 +1,7 @@
 // lope info: what the inputs hold, for a person or as JSON.
 #include "base/text.h"
 #include "cli/commands.h"
-#include "compile/figure.h"
-#include "compile/inputs.h"
-#include "compile/motion_choice.h"
+#include "compile/description.h"
 #include "rigging/body/body.h"
 #include "rigging/names.h"
 #include "scene/gait.h"
@@ -11,15 +9,6 @@
 
 #include <stdio.h>
 #include <string.h>
-
-typedef struct Description {
-    const Scene *scene; // with the motion that `make` would keep, and the mesh as it came
-    const Mesh *figure;
-    // The clips that were named, or else all: with those that the gait replaced or that are left
-    // out unasked.
-    const Clip *clips;
-    int clip_count;
-} Description;
 
 // The distinct names of the mesh's parts, or of their materials.
 static Strings part_names(Arena *arena, const Mesh *mesh, bool materials) {
@@ -55,14 +44,6 @@ static void json_names(Buffer *out, const char *key, const char *const *names, i
     buffer_text(out, "]");
 }
 
-// Whether `make` would keep the clip.
-static bool is_kept(const Scene *scene, const Clip *clip) {
-    for (int c = 0; c < scene->clip_count; c++)
-        if (scene->clips[c].name == clip->name)
-            return true;
-    return false;
-}
-
 static void json_clips(Buffer *out, const Description *facts) {
     buffer_text(out, ",\n  \"clips\": [");
     for (int c = 0; c < facts->clip_count; c++) {
@@ -73,9 +54,9 @@ static void json_clips(Buffer *out, const Description *facts) {
                       clip->frame_count, clip->fps, clip_period(clip), truth(clip->looping));
         buffer_printf(out, ", \"first\": %d, \"last\": %d", clip->numbers.first,
                       clip->numbers.last);
-        buffer_printf(out, ", \"kept\": %s", truth(is_kept(facts->scene, clip)));
+        buffer_printf(out, ", \"kept\": %s", truth(description_keeps_clip(facts, clip)));
         buffer_printf(out, ", \"moves\": %s, \"travel\": [%.6g, %.6g, %.6g]}",
-                      truth(clip_moves(facts->scene, clip)), clip->travel.x, clip->travel.y,
+                      truth(clip_moves(&facts->scene, clip)), clip->travel.x, clip->travel.y,
                       clip->travel.z);
     }
     buffer_text(out, facts->clip_count ? "\n  ]" : "]");
@@ -105,8 +86,8 @@ static void json_roles(Buffer *out, const Scene *scene) {
 }
 
 static void print_json(Context *ctx, const Description *facts) {
-    const Scene *scene = facts->scene;
-    const Mesh *mesh = facts->figure;
+    const Scene *scene = &facts->scene;
+    const Mesh *mesh = &facts->figure;
     Buffer out = {.arena = ctx->arena};
     buffer_printf(&out, "{\n  \"height\": %.7g,\n  \"joints\": %d,\n  \"vertices\": %d,\n",
                   scene->height, scene->joint_count, mesh->vertex_count);
@@ -169,7 +150,7 @@ static const char *unit_name(Arena *arena, float metres) {
 }
 
 static void print_figure(Arena *arena, const Description *description) {
-    const Mesh *mesh = description->figure;
+    const Mesh *mesh = &description->figure;
     const char *nouns[] = {"vertices", "triangles", "lines", "ellipses"};
     int counts[] = {mesh->vertex_count, mesh->triangle_count, mesh->line_count, mesh->quad_count};
     Strings facts = {0};
@@ -178,7 +159,7 @@ static void print_figure(Arena *arena, const Description *description) {
             LIST_ADD(
                 arena, facts,
                 arena_printf(arena, "%s %s", text_with_commas(arena, (size_t)counts[i]), nouns[i]));
-    if (facts.count && !description->scene->mesh.vertex_count)
+    if (facts.count && !description->scene.mesh.vertex_count)
         LIST_ADD(arena, facts, "as a stick figure (there is no mesh)");
     print_list(arena, "figure", facts);
     print_list(arena, "meshes", part_names(arena, mesh, false));
@@ -216,7 +197,7 @@ static void print_clips(Arena *arena, const Description *facts) {
         fputs(text_printable(arena, clip->name), stdout);
         printf("%*s %6.2f s, %4d frame%s at %.4g fps, ", name_width - width_of(clip->name), "",
                clip_period(clip), clip->frame_count, clip->frame_count == 1 ? " " : "s", clip->fps);
-        if (!clip_moves(facts->scene, clip))
+        if (!clip_moves(&facts->scene, clip))
             fputs("does not move", stdout);
         else if (clip_speed(clip) > 0)
             printf("%s, travels %.2f m at %.2f m/s", clip->looping ? "loops" : "plays once",
@@ -240,7 +221,7 @@ static void print_gait(Arena *arena, const Gait *gait) {
 }
 
 static void print_text(Context *ctx, const Description *facts) {
-    const Scene *scene = facts->scene;
+    const Scene *scene = &facts->scene;
     printf("%-*s%.3g m\n", MARGIN, "height", scene->height);
     if (scene->unit)
         printf("%-*s%s\n", MARGIN, "unit", unit_name(ctx->arena, scene->unit));
@@ -259,21 +240,9 @@ static void print_text(Context *ctx, const Description *facts) {
 }
 
 bool run_info(Context *ctx, const Arguments *arguments) {
-    Character character, figure;
-    if (!character_open(ctx, &arguments->compile, &character))
+    Description facts;
+    if (!compile_description(ctx, &arguments->compile, &facts))
         return false;
-    int count = character.scene.clip_count;
-    Clip *all = COPY(ctx->arena, character.scene.clips, count);
-    if (!character_select_motion(ctx, &character) ||
-        !character_make_figure(ctx, &character, figure_kind(&character, FIGURE_MESH), &figure))
-        return false;
-    Description facts = {&character.scene, &figure.scene.mesh, all, count};
-    if (arguments->compile.clips.count) {
-        facts.clips = character.scene.clips;
-        facts.clip_count = character.scene.clip_count;
-    } else if (!character_edit_clips(ctx, &character, all, count)) {
-        return false;
-    }
     (arguments->json ? print_json : print_text)(ctx, &facts);
     ctx->notes.count = 0; // they are part of what it printed
     return true;

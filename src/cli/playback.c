@@ -1,12 +1,7 @@
-// Chooses between the scene's evaluator and the runtime, and steps either through time.
+// Steps a playable character through time.
 #include "cli/playback.h"
 
-#include "compile/clip_names.h"
-#include "compile/figure.h"
-#include "compile/inputs.h"
-#include "compile/motion_choice.h"
-#include "compile/packing.h"
-#include "pack/pack.h"
+#include "compile/playable.h"
 
 #include <string.h>
 
@@ -53,12 +48,7 @@ static bool start_gait(Context *ctx, Playback *playback) {
     return true;
 }
 
-static bool start_runtime(Context *ctx, const Character *figure, Playback *playback) {
-    Encoded packed = figure->stored;
-    if (figure->change != CHANGE_NONE && !character_pack(ctx, figure, ENCODING_BINARY, &packed))
-        return false;
-    if (!packed_load(ctx, packed.bytes, &playback->character))
-        return fail_in(ctx, figure->path);
+static bool start_runtime(Context *ctx, Playback *playback) {
     lope_use_simd(playback->character, true);
     size_t size = lope_pose_size(playback->character);
     playback->pose = lope_pose_init(playback->character, arena_new(ctx->arena, size, 1), size);
@@ -68,70 +58,21 @@ static bool start_runtime(Context *ctx, const Character *figure, Playback *playb
     return !dumps_gait(playback->arguments) || start_gait(ctx, playback);
 }
 
-// Here --fps is the step between rows, and resamples nothing. A clip is played without a gait.
-static CompileOptions playback_options(const Arguments *arguments) {
-    CompileOptions options = arguments->compile;
-    options.fps = 0;
-    if (!dumps_gait(arguments)) {
-        options.no_gait = true;
-        options.gait = false;
-        options.idle = options.walk = NULL;
-        options.runs.count = 0;
-    }
-    return options;
-}
-
-static bool check_playable(Context *ctx, const Arguments *arguments, const Scene *scene) {
-    if (arguments->joints && !scene->joint_count)
-        return fail(ctx, ERROR_MISMATCH, "has no joints; try --vertices");
-    if (!arguments->joints && arguments->compile.figure == FIGURE_NONE && scene->joint_count)
-        return fail(ctx, ERROR_MISMATCH, "has no vertices with --figure none; try --joints");
-    if (!dumps_gait(arguments) && scene->clip_count > 1)
-        return fail(ctx, ERROR_MISMATCH, "choose a clip with --clip, from %s",
-                    clip_names(ctx, scene, ""));
-    return true;
-}
-
-static bool select_motion(Context *ctx, const Arguments *arguments, Character *character) {
-    const Scene *scene = &character->scene;
-    if (scene->gait && !scene->clip_count && !dumps_gait(arguments)) {
-        set_error(ctx, ERROR_MISMATCH,
-                  "holds a gait and no clips; play it with --speed or --drive");
-        return fail_in(ctx, character->path);
-    }
-    if (!character_select_motion(ctx, character))
-        return false;
-    if (character->change == CHANGE_SUBSET)
-        character->change = CHANGE_NONE; // the runtime picks its clip out of the whole file
-    return check_playable(ctx, arguments, scene) || fail_in(ctx, character->path);
-}
-
-static bool make_figure(Context *ctx, const Arguments *arguments, const Character *character,
-                        Character *figure) {
-    FigureKind kind = figure_kind(character, FIGURE_MESH);
-    if (arguments->strokes)
-        return character_make_scratch_figure(ctx, character, kind, figure);
-    // Joints need no figure, unless they are packed now: the error is measured on it.
-    *figure = *character;
-    bool packs = dumps_gait(arguments) && character->change != CHANGE_NONE;
-    return (arguments->joints && !packs) || character_make_figure(ctx, character, kind, figure);
-}
-
 bool playback_start(Context *ctx, const Arguments *arguments, Playback *playback) {
-    CompileOptions options = playback_options(arguments);
-    Character character, figure;
-    if (!character_open(ctx, &options, &character) || !select_motion(ctx, arguments, &character) ||
-        !make_figure(ctx, arguments, &character, &figure))
+    PlayedPart part = arguments->joints    ? PLAY_JOINTS
+                      : arguments->strokes ? PLAY_SCRATCH_VERTICES
+                                           : PLAY_VERTICES;
+    Playable playable;
+    if (!compile_playable(ctx, &arguments->compile, (PlayRequest){part, dumps_gait(arguments)},
+                          &playable))
         return false;
 
-    *playback = (Playback){.arguments = arguments, .scene = figure.scene};
+    *playback = (Playback){arguments, playable.scene, playable.clip, .character = playable.packed};
     const Scene *scene = &playback->scene;
-    playback->clip = dumps_gait(arguments) || !scene->clip_count ? NULL : scene->clips;
     playback->point_count = arguments->joints ? scene->joint_count : scene->mesh.vertex_count;
     playback->points = NEW(ctx->arena, lope_vec3, playback->point_count);
-    if (dumps_gait(arguments) ||
-        (figure.change == CHANGE_NONE && figure.stored.encoding != ENCODING_DELTA))
-        return start_runtime(ctx, &figure, playback);
+    if (playback->character)
+        return start_runtime(ctx, playback);
     playback->poser = poser_new(ctx->arena, scene);
     return true;
 }

@@ -62,7 +62,8 @@ void report_output(const Context *ctx, const Output *output) {
     if (reporter->is_quiet)
         return;
     if (reporter->is_json)
-        fprintf(stderr, "{\"type\": \"output\", \"file\": %s, \"bytes\": %zu, \"error\": %.6g}\n",
+        fprintf(stderr,
+                "{\"type\": \"output\", \"file\": %s, \"bytes\": %zu, \"max_error\": %.6g}\n",
                 quoted(ctx->arena, output->path), output->bytes.size, output->error);
     else
         fprintf(stderr, "wrote %s: %s bytes\n", text_printable(ctx->arena, output->path),

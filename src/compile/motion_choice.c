@@ -3,6 +3,7 @@
 
 #include "compile/clip_names.h"
 #include "compile/cuts.h"
+#include "compile/unused_options.h"
 #include "gait/build.h"
 #include "scene/motion.h"
 
@@ -39,6 +40,8 @@ static bool leave_out_gait(Context *ctx, Character *character) {
         return true;
     if (!scene->clip_count)
         return fail(ctx, ERROR_MISMATCH, "holds a gait and no clips");
+    if (character->options->codec == CODEC_DELTA)
+        note(ctx, "its gait is left out, as a delta string holds none");
     scene->gait = NULL;
     character_mark(character, CHANGE_SUBSET);
     return true;
@@ -206,6 +209,7 @@ bool character_select_motion(Context *ctx, Character *character) {
     if (!select_gait_and_clips(ctx, character))
         return fail_in(ctx, character->path);
     note_missed_gait(ctx, character);
+    note_unused_options(ctx, character);
     if (character->options->in_place || character->options->fps)
         character_mark(character, CHANGE_CONTENT);
     return character_edit_clips(ctx, character, scene->clips, scene->clip_count) &&

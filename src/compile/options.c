@@ -2,6 +2,8 @@
 #include "compile/options.h"
 
 #include "base/text.h"
+#include "figure/figure.h"
+#include "scene/gait.h"
 
 static bool check_cuts(Context *ctx, Cuts cuts) {
     if (cuts.count > MAX_CLIPS)
@@ -18,6 +20,20 @@ static bool check_cuts(Context *ctx, Cuts cuts) {
     return true;
 }
 
+static bool check_range(Context *ctx, const char *option, double value, double low, double high) {
+    return value == 0 || (value >= low && value <= high) ||
+           fail(ctx, ERROR_USAGE, "%s must be from %.10g to %.10g", option, low, high);
+}
+
+static bool check_ranges(Context *ctx, const CompileOptions *options) {
+    return check_range(ctx, "--keys", options->keys, LOPEI_MIN_KEYS, LOPEI_MAX_KEYS) &&
+           check_range(ctx, "--moves", options->moves, MIN_MOVES, MAX_MOVES) &&
+           check_range(ctx, "--faces", options->faces, MIN_FACES, MAX_FACES) &&
+           check_range(ctx, "--max-faces", options->max_faces, MIN_FACES, MAX_FACES) &&
+           check_range(ctx, "--fps", options->fps, MIN_OPTION_FPS, MAX_OPTION_FPS) &&
+           check_range(ctx, "--height", options->height, MIN_OPTION_HEIGHT, MAX_OPTION_HEIGHT);
+}
+
 bool options_check(Context *ctx, const CompileOptions *options) {
     if (!options->inputs.count)
         return fail(ctx, ERROR_USAGE, "name an input, such as walking.fbx or builtin:mannequin");
@@ -31,7 +47,7 @@ bool options_check(Context *ctx, const CompileOptions *options) {
         return fail(ctx, ERROR_USAGE, "--moves goes with --figure likeness");
     if (options->size && options->error.unit != TOLERANCE_DEFAULT)
         return fail(ctx, ERROR_USAGE, "give --error or --size, not both");
-    return check_cuts(ctx, options->cuts);
+    return check_ranges(ctx, options) && check_cuts(ctx, options->cuts);
 }
 
 double tolerance_metres(Tolerance tolerance, float height) {

@@ -14,6 +14,10 @@ typedef enum FigureKind {
 } FigureKind;
 typedef enum Codec { CODEC_TIGHT, CODEC_DELTA } Codec;
 
+enum { MIN_FACES = 4, MIN_OPTION_FPS = 1, MAX_OPTION_FPS = 1000 };
+#define MIN_OPTION_HEIGHT 1e-3 // metres
+#define MAX_OPTION_HEIGHT 1e3
+
 typedef LIST(const char *) Strings;
 
 // The largest error allowed. The default is 0.1% of the height.
@@ -59,7 +63,7 @@ typedef struct CompileOptions {
     Strings props; // patterns of those to show, where a hand holds several
     int moves;     // lines and ellipses in a likeness, at most
     int faces;     // to simplify a mesh to
-    int max_faces; // the same, but for outputs whose own default is lower
+    int max_faces; // a ceiling on that, and on each output's own default
     bool outline;  // a dark line round the figure, in Scratch, a page, a picture or the window
 
     // Packing
@@ -68,7 +72,7 @@ typedef struct CompileOptions {
     Codec codec; // of strings
 } CompileOptions;
 
-// Refuses options that contradict each other, with ERROR_USAGE.
+// Refuses options that are out of range or contradict each other, with ERROR_USAGE.
 bool options_check(Context *ctx, const CompileOptions *options);
 
 static inline bool options_name_gait_clips(const CompileOptions *options) {

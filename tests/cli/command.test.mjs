@@ -202,12 +202,12 @@ const events = (...words) => attempt(...words, '--report', 'json').stderr.trimEn
 
 test('--report json gives progress, notes and outputs as data', () => {
   const out = path.join(folder(), 'a"b.lope');
-  const heard = events('make', ...WALK, '--error', '3mm', '-o', out);
-  const percents = heard.filter(({type}) => type === 'progress').map(({percent}) => percent);
+  const report = events('make', ...WALK, '--error', '3mm', '-o', out);
+  const percents = report.filter(({type}) => type === 'progress').map(({percent}) => percent);
   assert.ok(percents.length > 1);
   assert.deepEqual(percents, [...percents].sort((a, b) => a - b));
-  assert.ok(heard.some(({type, file, text}) => type === 'note' && file === MANNEQUIN && /m tall/.test(text)));
-  const {error, ...output} = heard.at(-1);
+  assert.ok(report.some(({type, file, text}) => type === 'note' && file === MANNEQUIN && /m tall/.test(text)));
+  const {max_error: error, ...output} = report.at(-1);
   assert.deepEqual(output, {type: 'output', file: out, bytes: fs.statSync(out).size});
   near(error, largestGap(dump(...WALK, '--vertices'), dump(out, '--vertices')), 1e-5);
 });
@@ -221,8 +221,8 @@ test('--report json gives an error its kind and its file', () => {
     ['unsupported', page, page],
     ['mismatch', MANNEQUIN, MANNEQUIN, '--clip', 'fly'],
   ]) {
-    const heard = events('info', ...words);
-    assert.deepEqual(heard.map(event => [event.type, event.kind, event.file]), [['error', kind, name]]);
+    const report = events('info', ...words);
+    assert.deepEqual(report.map(event => [event.type, event.kind, event.file]), [['error', kind, name]]);
   }
 });
 

@@ -62,8 +62,27 @@ static void contradictory_options_are_refused_before_any_reading(void **state) {
     assert_null(ctx->error.file);
 }
 
+static void options_out_of_range_are_refused(void **state) {
+    Context *ctx = *state;
+    const char *input = "builtin:mannequin";
+    CompileOptions wrong[] = {{.keys = 1},  {.moves = 1000}, {.faces = -1},
+                              {.fps = NAN}, {.height = -2},  {.max_faces = 3}};
+    for (int i = 0; i < COUNT_OF(wrong); i++) {
+        wrong[i].inputs = (Strings){&input, 1, 1};
+        assert_refused(ctx, compile(ctx, &wrong[i], &(Output){.path = "a.txt"}, 1), "must be from");
+    }
+}
+
+static void an_option_with_nothing_to_act_on_gets_a_note(void **state) {
+    Context *ctx = *state;
+    compile_one(ctx, "builtin:mannequin", (CompileOptions){.no_gait = true, .keys = 6}, "a.txt");
+    assert_noted(ctx, "--keys does nothing here: there is no gait");
+}
+
 int main(void) {
     RUN_TESTS(TEST(zeroed_options_are_the_defaults),
               TEST(a_packed_input_is_passed_on_until_a_step_changes_it),
+              TEST(options_out_of_range_are_refused),
+              TEST(an_option_with_nothing_to_act_on_gets_a_note),
               TEST(contradictory_options_are_refused_before_any_reading));
 }

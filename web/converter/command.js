@@ -58,7 +58,7 @@ function takeReportLine(line, outcome, out, onProgress) {
   else if (event.type === 'note') outcome.notes.push({file, text: event.text});
   else if (event.type === 'error') outcome.failure = {kind: event.kind, file, cause: event.cause};
   else if (event.type === 'output' && file) {
-    outcome.made.set(file, {bytes: /** @type {File} */ (out.contents.get(file)).data, error: event.error});
+    outcome.made.set(file, {bytes: /** @type {File} */ (out.contents.get(file)).data, error: event.max_error});
   }
 }
 

@@ -84,7 +84,7 @@ static bool apply_override(Context *ctx, const Scene *scene, const char *overrid
         }
         buffer_printf(&names, "%s%s", role ? ", " : "", ROLES[role].name);
     }
-    return fail(ctx, ERROR_USAGE, "\"%s\" is not ROLE=JOINT; the roles are %s", override,
+    return fail(ctx, ERROR_MISMATCH, "\"%s\" is not ROLE=JOINT; the roles are %s", override,
                 buffer_string(&names));
 }
 
