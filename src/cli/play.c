@@ -11,14 +11,17 @@
 #include "raster/font.h"
 #include "raster/gauge.h"
 
-// The switches, as bits of a version's number. Version 0 is what the command line asked for.
-enum { OTHER_METHOD = 1, OTHER_FIGURE = 2, VERSION_COUNT = 4 };
 static const float MESSAGE_SECONDS = 4;
+
+typedef struct PlayVersion {
+    FigureKind figure;
+    bool other_method; // --plain is the opposite of what the command line asked for
+} PlayVersion;
 
 typedef struct Play {
     Character character;
-    Viewer versions[VERSION_COUNT]; // each is made when it is first shown
-    int shown;
+    Viewer viewers[FIGURE_NONE + 1][2]; // by version; each is made when it is first shown
+    PlayVersion shown;
     bool hides_help;
     const char *message; // why a switch did nothing
     float message_age;   // seconds
@@ -28,10 +31,14 @@ static bool open_with_motion(Context *ctx, const CompileOptions *options, Charac
     return character_open(ctx, options, character) && character_select_motion(ctx, character);
 }
 
-static bool make_version(Context *ctx, Play *play, int version) {
+static Viewer *viewer_of(Play *play, PlayVersion version) {
+    return &play->viewers[version.figure][version.other_method];
+}
+
+static bool make_version(Context *ctx, Play *play, PlayVersion version) {
     Character character = play->character, figure;
     CompileOptions switched = *character.options;
-    if (version & OTHER_METHOD) {
+    if (version.other_method) {
         if (!character.scene.gait)
             return fail(ctx, ERROR_MISMATCH, "--plain is for a gait, and there is none");
         if (character.change == CHANGE_NONE)
@@ -40,34 +47,41 @@ static bool make_version(Context *ctx, Play *play, int version) {
         if (!open_with_motion(ctx, &switched, &character))
             return false;
     }
-    FigureKind kind = figure_kind(&character, FIGURE_MESH);
-    if (version & OTHER_FIGURE)
-        kind =
-            kind != FIGURE_MESH && character.scene.mesh.vertex_count ? FIGURE_MESH : FIGURE_STICK;
     Encoded packed;
     lope_character *loaded;
-    if (!character_make_figure(ctx, &character, kind, &figure) ||
+    if (!character_make_figure(ctx, &character, version.figure, &figure) ||
         !character_pack(ctx, &figure, ENCODING_BINARY, &packed) ||
         !packed_load(ctx, packed.bytes, &loaded))
         return false;
     lope_use_simd(loaded, true);
     void *memory = NEW(ctx->arena, char, viewer_size(loaded, MAX_VIEWER_PIXELS));
-    viewer_init(&play->versions[version], loaded, memory, MAX_VIEWER_PIXELS);
+    viewer_init(viewer_of(play, version), loaded, memory, MAX_VIEWER_PIXELS);
     return true;
 }
 
 static bool prepare(Context *ctx, void *user) {
     Play *play = user;
-    if (!make_version(ctx, play, 0))
+    play->shown.figure = figure_kind(&play->character, FIGURE_MESH);
+    if (!make_version(ctx, play, play->shown))
         return false;
+    viewer_of(play, play->shown)->renderer.outline = play->character.options->outline;
     report_notes(ctx);
     return true;
 }
 
-static void toggle(Context *ctx, Play *play, int which) {
-    int version = play->shown ^ which;
-    if (play->versions[version].character || make_version(ctx, play, version)) {
-        viewer_take_over(&play->versions[version], &play->versions[play->shown]);
+static bool has_several_figures(const Play *play) {
+    return play->character.scene.joint_count && play->character.scene.mesh.triangle_count;
+}
+
+static FigureKind next_figure(FigureKind figure) {
+    return figure == FIGURE_MESH       ? FIGURE_LIKENESS
+           : figure == FIGURE_LIKENESS ? FIGURE_STICK
+                                       : FIGURE_MESH;
+}
+
+static void show_version(Context *ctx, Play *play, PlayVersion version) {
+    if (viewer_of(play, version)->character || make_version(ctx, play, version)) {
+        viewer_take_over(viewer_of(play, version), viewer_of(play, play->shown));
         play->shown = version;
     } else {
         play->message = error_line(ctx);
@@ -78,6 +92,10 @@ static void toggle(Context *ctx, Play *play, int which) {
 
 // Down the right-hand side: the keys that do something for this character, lit while they are on.
 static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canvas) {
+    static const char *const FIGURES[] = {[FIGURE_LIKENESS] = "likeness",
+                                          [FIGURE_STICK] = "stick figure",
+                                          [FIGURE_MESH] = "mesh",
+                                          [FIGURE_NONE] = "bones"};
     bool walks = viewer->has_gait, has_joints = lope_joint_count(viewer->character) > 0;
     const struct {
         const char *key, *use;
@@ -89,8 +107,9 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
         {"drag", "look", true, false},
         {"N", "next clip", lope_clip_count(viewer->character) > !walks, false},
         {"P", "plain", walks, lope_get_gait(viewer->character).plain},
-        {"F", "figure", has_joints && play->character.scene.mesh.triangle_count > 0,
-         play->shown & OTHER_FIGURE},
+        {"F", FIGURES[play->shown.figure], has_several_figures(play),
+         play->shown.figure != figure_kind(&play->character, FIGURE_MESH)},
+        {"O", "outline", true, viewer->renderer.outline},
         {"K", "skeleton", has_joints, viewer->shows_skeleton},
         {"Space", "pause", true, viewer->paused},
         {"H", "hide this", true, false},
@@ -112,10 +131,12 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
 static void frame(Context *ctx, void *user, const WindowInput *input, const Canvas *canvas) {
     Play *play = user;
     if (input->asked[ACTION_PLAIN])
-        toggle(ctx, play, OTHER_METHOD);
-    if (input->asked[ACTION_FIGURE])
-        toggle(ctx, play, OTHER_FIGURE);
-    Viewer *viewer = &play->versions[play->shown];
+        show_version(ctx, play, (PlayVersion){play->shown.figure, !play->shown.other_method});
+    if (input->asked[ACTION_FIGURE] && has_several_figures(play))
+        show_version(ctx, play,
+                     (PlayVersion){next_figure(play->shown.figure), play->shown.other_method});
+    Viewer *viewer = viewer_of(play, play->shown);
+    viewer->renderer.outline ^= input->asked[ACTION_OUTLINE];
     viewer->shows_skeleton ^= input->asked[ACTION_SKELETON];
     viewer->paused ^= input->asked[ACTION_PAUSE];
     play->hides_help ^= input->asked[ACTION_HELP];

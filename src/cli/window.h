@@ -13,6 +13,7 @@ typedef enum Action {
     ACTION_PLAIN,
     ACTION_FIGURE,
     ACTION_SKELETON,
+    ACTION_OUTLINE,
     ACTION_PAUSE,
     ACTION_HELP,
     ACTION_COUNT,

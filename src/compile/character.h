@@ -21,6 +21,7 @@ typedef struct Character {
     Scene scene;      // with the mesh as it came, less what is dropped
     Encoded stored;   // what the only input holds, if lope packed it
     Change change;
+    bool is_drawn; // its props are chosen, and its pen figure is made if it is to have one
 } Character;
 
 static inline void character_mark(Character *character, Change change) {

@@ -21,9 +21,19 @@ typedef struct CachedFigure {
 
 typedef struct Compilation {
     Character character;
+    Character likeness;                 // once it is fitted
     const OutputFormat *scratch_format; // of an output that is a project or a sprite, or NULL
     LIST(CachedFigure) cache;
 } Compilation;
+
+// What a kind of figure is made from. Scratch and the other outputs share one fit. NULL on failure.
+static const Character *get_source(Context *ctx, Compilation *job, FigureKind kind) {
+    if (kind != FIGURE_LIKENESS)
+        return &job->character;
+    if (!job->likeness.is_drawn && !character_draw(ctx, &job->character, kind, &job->likeness))
+        return NULL;
+    return &job->likeness;
+}
 
 // The pointer lasts until the next call. NULL on failure.
 static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputFormat *format) {
@@ -37,8 +47,9 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
         if (cached->kind == wanted.kind && cached->for_scratch == wanted.for_scratch)
             return cached;
     }
-    if (!(wanted.for_scratch ? character_make_scratch_figure : character_make_figure)(
-            ctx, &job->character, wanted.kind, &wanted.figure))
+    const Character *source = get_source(ctx, job, wanted.kind);
+    if (!source || !(wanted.for_scratch ? character_make_scratch_figure : character_make_figure)(
+                       ctx, source, wanted.kind, &wanted.figure))
         return NULL;
     LIST_ADD(ctx->arena, job->cache, wanted);
     return &job->cache.items[job->cache.count - 1];
@@ -64,7 +75,8 @@ static bool make_output(Context *ctx, Compilation *job, const OutputFormat *form
     CachedFigure *cached = get_figure(ctx, job, format);
     if (!cached)
         return false;
-    OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene};
+    OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene,
+                             .outline = job->character.options->outline};
     if (!get_encoded(ctx, cached, format->needs, &content.encoded))
         return false;
     Buffer out = {.arena = ctx->arena};

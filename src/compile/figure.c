@@ -62,15 +62,26 @@ static bool draw_with_pen(Context *ctx, Character *figure, FigureKind kind) {
     return true;
 }
 
+static bool draw_once(Context *ctx, Character *figure, FigureKind kind, bool shows_one_prop) {
+    if (figure->is_drawn)
+        return true;
+    figure->is_drawn = true;
+    bool is_pen = kind == FIGURE_STICK || kind == FIGURE_LIKENESS;
+    return choose_props(ctx, figure, shows_one_prop) &&
+           (!is_pen || figure->scene.mesh.line_count || draw_with_pen(ctx, figure, kind));
+}
+
+bool character_draw(Context *ctx, const Character *character, FigureKind kind, Character *drawn) {
+    *drawn = *character;
+    return draw_once(ctx, drawn, kind, kind == FIGURE_LIKENESS) || fail_in(ctx, character->path);
+}
+
 static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int faces) {
     Scene *scene = &figure->scene;
     if (kind == FIGURE_NONE && scene->joint_count && scene->mesh.vertex_count) {
         figure_none(ctx, scene);
         character_mark(figure, CHANGE_CONTENT);
     }
-    bool is_pen = kind == FIGURE_STICK || kind == FIGURE_LIKENESS;
-    if (is_pen && !scene->mesh.line_count && !draw_with_pen(ctx, figure, kind))
-        return false;
     int before = scene->mesh.triangle_count;
     if (faces != ALL_FACES && !figure_limit_faces(ctx, scene, faces))
         return false;
@@ -81,10 +92,9 @@ static bool replace_mesh(Context *ctx, Character *figure, FigureKind kind, int f
 
 bool character_make_figure(Context *ctx, const Character *character, FigureKind kind,
                            Character *figure) {
-    *figure = *character;
-    return (choose_props(ctx, figure, kind == FIGURE_LIKENESS) &&
-            replace_mesh(ctx, figure, kind, face_limit(character->options, ALL_FACES))) ||
-           fail_in(ctx, character->path);
+    return character_draw(ctx, character, kind, figure) &&
+           (replace_mesh(ctx, figure, kind, face_limit(character->options, ALL_FACES)) ||
+            fail_in(ctx, character->path));
 }
 
 // Whether Scratch's scripts can read a packed input as it stands.
@@ -103,7 +113,7 @@ static bool scratch_reads_input(const Character *figure) {
 // Sets `affordable` to the faces that a frame has time for, which may be fewer than there are.
 static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int faces,
                          int *affordable) {
-    if (!choose_props(ctx, figure, kind != FIGURE_STICK) || !replace_mesh(ctx, figure, kind, faces))
+    if (!replace_mesh(ctx, figure, kind, faces))
         return false;
     AdaptOptions how = {
         .keeps_frame_rate = figure->options->fps > 0,
@@ -120,8 +130,11 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
 
 bool character_make_scratch_figure(Context *ctx, const Character *character, FigureKind kind,
                                    Character *figure) {
+    Character drawn = *character;
+    if (!draw_once(ctx, &drawn, kind, kind != FIGURE_STICK))
+        return fail_in(ctx, character->path);
     int first_note = ctx->notes.count, faces;
-    *figure = *character;
+    *figure = drawn;
     if (!make_adapted(ctx, figure, kind, face_limit(character->options, SCRATCH_FACES), &faces))
         return fail_in(ctx, character->path);
     if (faces == figure->scene.mesh.triangle_count)
@@ -132,6 +145,6 @@ bool character_make_scratch_figure(Context *ctx, const Character *character, Fig
     note(ctx,
          "Scratch: there is time for only %d faces in a frame; past --faces %d, lope keeps all",
          faces, SCRATCH_FACES);
-    *figure = *character;
+    *figure = drawn;
     return make_adapted(ctx, figure, kind, faces, &faces) || fail_in(ctx, character->path);
 }

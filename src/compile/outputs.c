@@ -32,7 +32,7 @@ static bool as_header(Context *ctx, const OutputContent *content, Buffer *out) {
 }
 
 static bool as_page(Context *ctx, const OutputContent *content, Buffer *out) {
-    return write_html(ctx, content->name, content->encoded.bytes, out);
+    return write_html(ctx, content->name, content->encoded.bytes, content->outline, out);
 }
 
 static bool as_glb(Context *ctx, const OutputContent *content, Buffer *out) {
@@ -40,23 +40,23 @@ static bool as_glb(Context *ctx, const OutputContent *content, Buffer *out) {
 }
 
 static bool as_gif(Context *ctx, const OutputContent *content, Buffer *out) {
-    return write_gif(ctx, content->scene, content->encoded.bytes, out);
+    return write_gif(ctx, content->scene, content->encoded.bytes, content->outline, out);
 }
 
 static bool as_png(Context *ctx, const OutputContent *content, Buffer *out) {
-    return write_png(ctx, content->scene, out);
+    return write_png(ctx, content->scene, content->outline, out);
 }
 
 static const OutputFormat FORMATS[] = {
-    {".sb3", FIGURE_STICK, NEEDS_STRING, .is_scratch = true, .write = as_project},
-    {".sprite3", FIGURE_STICK, NEEDS_STRING, .is_scratch = true, .write = as_sprite},
+    {".sb3", FIGURE_LIKENESS, NEEDS_STRING, .is_scratch = true, .write = as_project},
+    {".sprite3", FIGURE_LIKENESS, NEEDS_STRING, .is_scratch = true, .write = as_sprite},
     {".txt", FIGURE_STICK, NEEDS_STRING, .write = as_data},
     {".lope", FIGURE_MESH, NEEDS_BINARY, .write = as_data},
     {".h", FIGURE_MESH, NEEDS_BINARY, .write = as_header},
-    {".html", FIGURE_STICK, NEEDS_BINARY, .write = as_page},
+    {".html", FIGURE_LIKENESS, NEEDS_BINARY, .write = as_page},
     {".glb", FIGURE_MESH, NEEDS_BINARY_FOR_GAIT, .write = as_glb},
-    {".gif", FIGURE_STICK, NEEDS_BINARY_FOR_GAIT, .write = as_gif},
-    {".png", FIGURE_STICK, NEEDS_SCENE_ONLY, .write = as_png},
+    {".gif", FIGURE_LIKENESS, NEEDS_BINARY_FOR_GAIT, .write = as_gif},
+    {".png", FIGURE_LIKENESS, NEEDS_SCENE_ONLY, .write = as_png},
 };
 
 const OutputFormat *output_format(Context *ctx, const char *path) {

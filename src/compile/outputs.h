@@ -10,6 +10,7 @@ typedef struct OutputContent {
     const char *name;   // the output's, without its folder and extension
     const Scene *scene; // with its figure
     Encoded encoded;    // that scene packed, if the format needs it
+    bool outline;       // whether a player or a picture draws one round the figure
 } OutputContent;
 
 typedef enum OutputNeeds {

@@ -11,6 +11,11 @@
 #define SHADE_LEVEL 0.78f
 #define SHADE_RANGE 0.22f
 
+// An outline goes round the whole figure: every stroke is first drawn in this colour, and wider on
+// each side by this fraction of the character's height.
+#define OUTLINE_COLOUR 0x22252Du
+#define OUTLINE_WIDTH 0.009f
+
 // A line with round ends, in stage pixels. It may lie partly or wholly off the stage.
 typedef struct Stroke {
     float x0, y0, x1, y1;

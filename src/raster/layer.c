@@ -128,6 +128,7 @@ static void draw_line(const Layer *layer, const lope_line *line, const ScreenVer
 // The ellipse through a quad's corners, as a fan of triangles.
 static void draw_quad(const Layer *layer, const lope_quad *quad, const ScreenVertex *projected) {
     static const float COSINES[] = {1, 0.966f, 0.866f, 0.707f, 0.5f, 0.259f, 0};
+    static const float UNLIT[] = {1, 1, 1};
     enum { STEPS = 6 };
     ScreenVertex centre = {0};
     for (int i = 0; i < 4; i++) {
@@ -150,7 +151,7 @@ static void draw_quad(const Layer *layer, const lope_quad *quad, const ScreenVer
             ScreenTriangle slice = {centre, last, next};
             PixelRect rect;
             if (area_of(&slice) > 0 && find_bounds(layer, &slice, &rect))
-                fill(layer, &slice, rect, quad->colour, (const float[]){1, 1, 1});
+                fill(layer, &slice, rect, quad->colour, layer->canvas.pixels ? UNLIT : NULL);
             last = next;
         }
     }
@@ -192,6 +193,8 @@ void layer_silhouette(const Layer *layer, const lope_figure *figure,
     }
     for (int i = 0; i < figure->line_count; i++)
         draw_line(layer, &figure->lines[i], projected);
+    for (int i = 0; i < figure->quad_count; i++)
+        draw_quad(layer, &figure->quads[i], projected);
 }
 
 // Shade is a little blue, as it is outdoors: that keeps dark sides from looking muddy.
@@ -231,5 +234,24 @@ void layer_resolve(const Layer *layer, int size, const Canvas *canvas, PixelRect
         for (int x = rect.left; x < rect.right; x++, at += size)
             row[x] = size == 2 ? resolve_pixel(layer, at, 2, row[x])
                                : resolve_pixel(layer, at, size, row[x]);
+    }
+}
+
+static bool is_covered(const Layer *layer, int x, int y) {
+    return x >= 0 && x < layer->canvas.width && y >= 0 && y < layer->canvas.height &&
+           layer->inverse_depth[y * layer->canvas.width + x] > 0;
+}
+
+void layer_outline(const Layer *layer, int size, const Canvas *canvas, PixelRect rect, float width,
+                   uint32_t colour) {
+    for (int y = 0; y < layer->canvas.height; y++) {
+        for (int x = 0; x < layer->canvas.width; x++) {
+            if (!is_covered(layer, x, y) ||
+                (is_covered(layer, x - 1, y) && is_covered(layer, x + 1, y) &&
+                 is_covered(layer, x, y - 1) && is_covered(layer, x, y + 1)))
+                continue;
+            float across = rect.left + (x + 0.5f) / size, down = rect.top + (y + 0.5f) / size;
+            canvas_capsule(canvas, (Capsule){across, down, across, down, 2 * width, colour});
+        }
     }
 }

@@ -36,10 +36,13 @@ void layer_clear(const Layer *layer);
 // Draws lines, quads from the front, and triangles from both sides. `projected` has one a vertex.
 void layer_figure(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected,
                   const Lighting *lighting);
-// Draws only the depth of its lines and triangles. The layer has no pixels.
+// Draws only the depth of its shapes. The layer has no pixels.
 void layer_silhouette(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected);
 // Composites the layer over `rect` of the canvas, with a box filter `size` (1, 2 or 3) samples
 // wide.
 void layer_resolve(const Layer *layer, int size, const Canvas *canvas, PixelRect rect);
+// Paints a line `width` pixels to each side of the edge of what the layer holds, to go under it.
+void layer_outline(const Layer *layer, int size, const Canvas *canvas, PixelRect rect, float width,
+                   uint32_t colour);
 
 #endif

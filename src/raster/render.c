@@ -14,6 +14,11 @@ static const float FLOOR_RADIUS = 2.6f;
 // Where a vertex's normal and a face's have a dot product below the first value, the corner is flat
 // shaded, and shows a crease. Above the second it is smooth.
 static const float CREASE_COSINE = 0.72f, SMOOTH_COSINE = 0.9f;
+// A stroke with no channel below this is pale, and its edge is this much of the way to the ink.
+enum { PALE_LEVEL = 0xC8 };
+static const float PALE_EDGE_SHADE = 0.4f;
+// Of the character's height; and the pixels below which an edge would be too faint.
+static const float PALE_EDGE_WIDTH = 0.004f, MIN_EDGE_PIXELS = 0.8f;
 
 size_t renderer_size(const lope_figure *figure, int samples) {
     size_t vertices = (size_t)figure->vertex_count,
@@ -50,6 +55,17 @@ Floor floor_for(float size, float level) {
     return (Floor){.origin = {0, level, 0}, .spacing = spacing, .radius = FLOOR_RADIUS * size};
 }
 
+float lowest_point(const lope_figure *figure, const lope_vec3 *positions) {
+    float lowest = INFINITY;
+    for (int i = 0; i < figure->vertex_count; i++)
+        lowest = fast_min(positions[i].y, lowest);
+    for (int i = 0; i < 2 * figure->line_count; i++) {
+        const lope_line *line = &figure->lines[i / 2];
+        lowest = fast_min(positions[line->ends[i % 2]].y - line->width / 2, lowest);
+    }
+    return lowest;
+}
+
 void aim_camera(RenderJob *job, Orbit orbit) {
     job->camera = orbit_camera(orbit);
     job->floor.centre = (lope_vec3){orbit.target.x, job->floor.origin.y, orbit.target.z};
@@ -83,6 +99,36 @@ static void paint_stroke(void *user, Stroke stroke) {
                                      stroke.size, stroke.colour});
 }
 
+// The pixels that a fraction of the character's height covers, at the distance of its first vertex.
+static float edge_pixels(const RenderJob *job, const View *view, float fraction) {
+    float depth = job->figure.vertex_count ? view_point(view, job->positions[0]).z : 0;
+    float pixels = fraction * job->height * view->focal_length / fast_max(depth, job->height);
+    return fast_max(pixels, MIN_EDGE_PIXELS);
+}
+
+// Strokes are painted twice: first all of them wider and darker, of which only an edge round the
+// whole figure is left. Edges between strokes would show how it is put together, and flicker.
+typedef struct EdgePen {
+    Canvas *canvas;
+    bool is_outline;
+    float width; // pixels
+} EdgePen;
+
+static bool is_pale(uint32_t colour) {
+    return colour >> 16 >= PALE_LEVEL && (colour >> 8 & 255) >= PALE_LEVEL &&
+           (colour & 255) >= PALE_LEVEL;
+}
+
+static void paint_edge(void *user, Stroke stroke) {
+    const EdgePen *pen = user;
+    if (!pen->is_outline && !is_pale(stroke.colour))
+        return;
+    stroke.size += 2 * pen->width;
+    stroke.colour =
+        pen->is_outline ? OUTLINE_COLOUR : colour_mix(stroke.colour, INK_COLOUR, PALE_EDGE_SHADE);
+    paint_stroke(pen->canvas, stroke);
+}
+
 static void draw_strokes(const Renderer *renderer, Canvas canvas, const RenderJob *job,
                          const View *view) {
     // With this field of view a pixel of the stage is one of the canvas, so eyes stay round at any
@@ -90,6 +136,10 @@ static void draw_strokes(const Renderer *renderer, Canvas canvas, const RenderJo
     Camera camera = job->camera;
     camera.field_of_view =
         (float)(portable_atan2(STAGE_HEIGHT / 2.0, view->focal_length) * 360 / PI);
+    EdgePen edge = {&canvas, renderer->outline,
+                    edge_pixels(job, view, renderer->outline ? OUTLINE_WIDTH : PALE_EDGE_WIDTH)};
+    draw_figure(&camera, &job->figure, job->positions, renderer->stroke_memory,
+                (Pen){paint_edge, &edge});
     draw_figure(&camera, &job->figure, job->positions, renderer->stroke_memory,
                 (Pen){paint_stroke, &canvas});
 }
@@ -181,6 +231,9 @@ static void draw_mesh(const Renderer *renderer, const Canvas *canvas, const Rend
     }
     layer_clear(&layer);
     layer_figure(&layer, &job->figure, renderer->projected, &(Lighting){light_corners, &lights});
+    if (renderer->outline)
+        layer_outline(&layer, size, canvas, rect, edge_pixels(job, view, OUTLINE_WIDTH),
+                      OUTLINE_COLOUR);
     layer_resolve(&layer, size, canvas, rect);
 }
 

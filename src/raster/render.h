@@ -28,6 +28,7 @@ typedef struct Renderer {
     Layer layer;
     int samples;       // pixels in the layer
     int supersampling; // the most samples across a pixel: 3, which may be lowered for speed
+    bool outline;      // a dark line goes round the figure
 } Renderer;
 
 // A mesh gets as many samples a pixel as fit into `samples` over its screen bounds. With
@@ -38,11 +39,14 @@ Renderer renderer_init(void *memory, const lope_figure *figure, int samples);
 
 // A floor at this level, with a grid spacing and radius that suit a character of this size.
 Floor floor_for(float size, float level);
+// The height of the lowest point of a posed figure, counting the width of its lines.
+float lowest_point(const lope_figure *figure, const lope_vec3 *positions);
 // Sets the camera, and centres the floor's grid under its target.
 void aim_camera(RenderJob *job, Orbit orbit);
 
 // Paints the whole canvas. A figure of lines and quads is drawn with Scratch's pen strokes; one
-// with triangles is shaded, and depth-buffered.
+// with triangles is shaded, and depth-buffered. Without an outline, pale strokes still get a thin
+// edge of their own shade, to show against the sky.
 void render(const Renderer *renderer, const Canvas *canvas, const RenderJob *job);
 // The pixels that a camera's field of view spans: the canvas's height, unless it is narrow.
 float field_of_view_pixels(const Canvas *canvas);

@@ -64,8 +64,7 @@ static void frame_clip(Viewer *viewer) {
     for (int i = FLOOR_POSES - 1; i >= 0; i--) {
         lope_sample(viewer->pose, viewer->clip, duration * i / FLOOR_POSES, LOPE_IN_PLACE);
         update_points(viewer);
-        for (int point = 0; point < viewer->job.figure.vertex_count; point++)
-            lowest = fast_min(viewer->points[point].y, lowest);
+        lowest = fast_min(lowest_point(&viewer->job.figure, viewer->points), lowest);
     }
     frame_points(viewer);
     viewer->job.floor = floor_for(viewer->framing.size, lowest);
@@ -108,6 +107,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
 
 void viewer_take_over(Viewer *viewer, const Viewer *from) {
     viewer->shows_skeleton = from->shows_skeleton;
+    viewer->renderer.outline = from->renderer.outline;
     viewer->paused = from->paused;
     viewer->direction = from->direction;
     viewer->pitch = from->pitch;

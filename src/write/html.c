@@ -23,7 +23,7 @@ static bool is_field(const char *at, const char *field) {
     return strncmp(at, field, strlen(field)) == 0;
 }
 
-bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
+bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buffer *out) {
     (void)ctx;
     // Only the page is searched for fields, and never what goes into them.
     const char *page = (const char *)PLAYER_PAGE.data;
@@ -33,6 +33,8 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
             add_escaped(out, title);
         else if (is_field(field, "{{script}}"))
             buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
+        else if (is_field(field, "{{outline}}"))
+            buffer_text(out, outline ? "true" : "false");
         else if (is_field(field, "{{ink}}"))
             buffer_printf(out, "#%06x", INK_COLOUR);
         else if (is_field(field, "{{accent}}"))
@@ -49,8 +51,8 @@ bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
 
 #else
 
-bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out) {
-    (void)title, (void)packed, (void)out;
+bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buffer *out) {
+    (void)title, (void)packed, (void)outline, (void)out;
     return fail(
         ctx, ERROR_UNAVAILABLE,
         "this build cannot write .html: install clang, lld, wasi-libc and libclang-rt-dev-wasm32, and build again in a new folder");

@@ -5,7 +5,8 @@
 #include "base/buffer.h"
 #include "base/context.h"
 
-// `packed` is a .lope file. `title` is any UTF-8, and stays text.
-bool write_html(Context *ctx, const char *title, Bytes packed, Buffer *out);
+// `packed` is a .lope file. `title` is any UTF-8, and stays text. The page opens with its
+// `outline` on or off.
+bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buffer *out);
 
 #endif

@@ -52,7 +52,8 @@ static void drive_demo(Context *ctx, Viewer *viewer, const Canvas *canvas, Recor
     }
 }
 
-static bool record_gait(Context *ctx, Bytes packed, const Canvas *canvas, Recording *recording) {
+static bool record_gait(Context *ctx, Bytes packed, bool outline, const Canvas *canvas,
+                        Recording *recording) {
     lope_character *character;
     if (!packed_load(ctx, packed, &character))
         return false;
@@ -60,6 +61,7 @@ static bool record_gait(Context *ctx, Bytes packed, const Canvas *canvas, Record
     viewer_init(&viewer, character, NEW(recording->arena, char, viewer_size(character, SAMPLES)),
                 SAMPLES);
     viewer.renderer.supersampling = 3;
+    viewer.renderer.outline = outline;
     viewer.direction = GAIT_DIRECTION;
     // The dry run leaves the feet as the demonstration ends, and shows how far it goes.
     drive_demo(ctx, &viewer, canvas, NULL);
@@ -106,11 +108,12 @@ static bool record_clip(ClipPreview *preview, const Renderer *renderer, bool alo
     return true;
 }
 
-static void record_clips(Context *ctx, const Scene *scene, const Canvas *canvas,
+static void record_clips(Context *ctx, const Scene *scene, bool outline, const Canvas *canvas,
                          Recording *recording) {
     lope_figure figure = preview_figure(recording->arena, scene);
     Renderer renderer = renderer_init(NEW(recording->arena, char, renderer_size(&figure, SAMPLES)),
                                       &figure, SAMPLES);
+    renderer.outline = outline;
     int count = max_int(scene->clip_count, 1);
     bool fits = true;
     for (int i = 0; i < count && fits; i++) {
@@ -126,7 +129,7 @@ static void record_clips(Context *ctx, const Scene *scene, const Canvas *canvas,
              count > 1 ? "; choose its clips with --clip" : "");
 }
 
-bool write_gif(Context *ctx, const Scene *scene, Bytes packed, Buffer *out) {
+bool write_gif(Context *ctx, const Scene *scene, Bytes packed, bool outline, Buffer *out) {
     if (!gif_available(ctx))
         return false;
     Arena arena = {0};
@@ -134,9 +137,9 @@ bool write_gif(Context *ctx, const Scene *scene, Bytes packed, Buffer *out) {
     Canvas canvas = {NEW(&arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT};
     bool ok = true;
     if (scene->gait)
-        ok = record_gait(ctx, packed, &canvas, &recording);
+        ok = record_gait(ctx, packed, outline, &canvas, &recording);
     else
-        record_clips(ctx, scene, &canvas, &recording);
+        record_clips(ctx, scene, outline, &canvas, &recording);
     ok = ok && gif_encode(ctx, &recording, out);
     arena_free(&arena);
     return ok;

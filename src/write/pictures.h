@@ -8,9 +8,9 @@
 #include "scene/scene.h"
 
 // A gait's key poses, then frames from each clip, all labelled.
-bool write_png(Context *ctx, const Scene *scene, Buffer *out);
+bool write_png(Context *ctx, const Scene *scene, bool outline, Buffer *out);
 // A gait going from idle to its fastest and back; without one, each clip in turn. `packed` is the
 // same scene as a .lope file. It is read only for a gait, which is shown as the runtime plays it.
-bool write_gif(Context *ctx, const Scene *scene, Bytes packed, Buffer *out);
+bool write_gif(Context *ctx, const Scene *scene, Bytes packed, bool outline, Buffer *out);
 
 #endif

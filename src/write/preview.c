@@ -65,8 +65,7 @@ ClipPreview preview_new(Arena *arena, const Scene *scene, const lope_figure *fig
     vec3s left = v3(0, 0, 0);
     for (int frame = (frames - 1) / step * step; frame >= 0; frame -= step) {
         mix_points(&preview, frame, v3(0, 0, 0), 1);
-        for (int i = 0; i < figure->vertex_count; i++)
-            lowest = fast_min(preview.points[i].y, lowest);
+        lowest = fast_min(lowest_point(figure, preview.points), lowest);
         feet = fast_min(lowest_foot(&preview.poser), feet);
         left = glms_vec3_add(left, across_hips(&preview.poser));
     }

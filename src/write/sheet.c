@@ -243,12 +243,13 @@ static void add_gait(ContactSheet *sheet, const Scene *scene) {
     draw_card(sheet, rect, preview.job, idle, "standing");
 }
 
-bool write_png(Context *ctx, const Scene *scene, Buffer *out) {
+bool write_png(Context *ctx, const Scene *scene, bool outline, Buffer *out) {
     Arena arena = {0};
     ContactSheet sheet = {
         .arena = &arena, .canvas.width = SHEET_WIDTH, .figure = preview_figure(&arena, scene)};
     sheet.renderer = renderer_init(NEW(&arena, char, renderer_size(&sheet.figure, SAMPLES)),
                                    &sheet.figure, SAMPLES);
+    sheet.renderer.outline = outline;
     add_rows(&sheet, GAP / 2);
     if (scene->gait)
         add_gait(&sheet, scene);

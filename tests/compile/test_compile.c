@@ -53,6 +53,30 @@ static void a_packed_input_is_passed_on_until_a_step_changes_it(void **state) {
                     "change %d went unseen", i);
 }
 
+static void count_fits(void *user, const char *job, double done) {
+    *(int *)user += strstr(job, "likeness") && done == 1;
+}
+
+static void all_outputs_share_one_likeness(void **state) {
+    Context *ctx = *state;
+    const char *input = "builtin:mannequin", *walk = "walk";
+    CompileOptions options = {.inputs = {&input, 1, 1}, .clips = {&walk, 1, 1}};
+    Output outputs[] = {{.path = "a.txt"}, {.path = "a.png"}, {.path = "a.sprite3"}};
+    int fits = 0;
+    ctx->on_progress = count_fits;
+    ctx->user = &fits;
+    assert_ok(ctx, compile(ctx, &options, outputs, COUNT_OF(outputs)));
+    assert_int_equal(fits, 1);
+
+    // A string that is made alone, or frame by frame, is a stick figure.
+    assert_false(same_bytes(
+        outputs[0].bytes,
+        compile_one(ctx, input, (CompileOptions){.clips = options.clips}, "a.txt").bytes));
+    options.codec = CODEC_DELTA;
+    assert_ok(ctx, compile(ctx, &options, outputs, COUNT_OF(outputs)));
+    assert_int_equal(fits, 1);
+}
+
 static void contradictory_options_are_refused_before_any_reading(void **state) {
     Context *ctx = *state;
     const char *input = "nowhere.fbx";
@@ -84,5 +108,6 @@ int main(void) {
               TEST(a_packed_input_is_passed_on_until_a_step_changes_it),
               TEST(options_out_of_range_are_refused),
               TEST(an_option_with_nothing_to_act_on_gets_a_note),
+              TEST(all_outputs_share_one_likeness),
               TEST(contradictory_options_are_refused_before_any_reading));
 }

@@ -12,13 +12,18 @@ static RenderJob job_of(lope_figure figure, const lope_vec3 *positions, float di
     return job;
 }
 
-static Canvas drawn(Context *ctx, const RenderJob *job, int samples_a_pixel) {
+static Canvas drawn_with(Context *ctx, const RenderJob *job, int samples_a_pixel, bool outline) {
     Canvas canvas = new_canvas(ctx, WIDTH, HEIGHT);
     int samples = samples_a_pixel * WIDTH * HEIGHT;
     Renderer renderer = renderer_init(NEW(ctx->arena, char, renderer_size(&job->figure, samples)),
                                       &job->figure, samples);
+    renderer.outline = outline;
     render(&renderer, &canvas, job);
     return canvas;
+}
+
+static Canvas drawn(Context *ctx, const RenderJob *job, int samples_a_pixel) {
+    return drawn_with(ctx, job, samples_a_pixel, false);
 }
 
 static uint32_t colour_of(const Canvas *canvas, const RenderJob *job, lope_vec3 point) {
@@ -122,6 +127,34 @@ static void the_shadow_falls_away_from_the_sun(void **state) {
                 16);
 }
 
+// The least red on the way from one point to another, along the row of the first.
+static uint32_t darkest_between(const Canvas *canvas, const RenderJob *job, lope_vec3 from,
+                                float to_x) {
+    uint32_t least = 255;
+    for (lope_vec3 at = from; at.x < to_x; at.x += 0.005f)
+        least = colour_of(canvas, job, at) >> 16 < least ? colour_of(canvas, job, at) >> 16 : least;
+    return least;
+}
+
+static void edges_go_round_the_figure_and_not_between_its_shapes(void **state) {
+    enum { WHITE = 0xFFFFFF };
+    const lope_vec3 points[] = {{-0.3f, 1.5f, 0}, {0.3f, 1.5f, 0.1f}, {0, 0, 0}};
+    const lope_line balls[] = {{{0, 0}, 1, WHITE}, {{1, 1}, 1, WHITE}};
+    lope_figure figure = {.lines = balls,
+                          .line_count = 2,
+                          .vertex_count = 3,
+                          .triangles = &(lope_triangle){{2, 2, 2}, RED}};
+    for (figure.triangle_count = 0; figure.triangle_count <= 1; figure.triangle_count++) {
+        RenderJob job = job_of(figure, points, 180, 0);
+        job.height = 5; // for an outline that is wider than a pixel
+        Canvas outlined = drawn_with(*state, &job, 4, true), bare = drawn(*state, &job, 4);
+        assert_true(darkest_between(&outlined, &job, points[0], points[1].x) > 0xF0);
+        assert_true(darkest_between(&outlined, &job, points[1], 1) < 0x50);
+        if (!figure.triangle_count) // white strokes show against the sky all the same
+            assert_in_range(darkest_between(&bare, &job, points[1], 1), 0x90, 0xD8);
+    }
+}
+
 static void the_grid_is_fixed_to_the_floor_and_repeats(void **state) {
     RenderJob job = job_of((lope_figure){0}, NULL, 215, -25);
     Canvas first = drawn(*state, &job, 1);
@@ -163,6 +196,7 @@ int main(void) {
               TEST(a_line_passes_through_a_triangle),
               TEST(a_jittered_grid_of_small_triangles_has_no_cracks),
               TEST(the_shadow_falls_away_from_the_sun),
+              TEST(edges_go_round_the_figure_and_not_between_its_shapes),
               TEST(the_grid_is_fixed_to_the_floor_and_repeats),
               TEST(extreme_figures_and_cameras_leave_valid_colours));
 }

@@ -58,10 +58,11 @@ test('keys walk, jog, run and stop, and Escape quits', needsX, async t => {
   assert.deepEqual(await exit, [0, null]);
 });
 
-test('the mouse orbits, and keys switch figure, skeleton and method', needsX, async t => {
-  const {send, changes, accented} = await play(t, MANNEQUIN);
+test('the mouse orbits, and keys switch figure, outline, skeleton and method', needsX, async t => {
+  const {send, changes, accented} = await play(t, MANNEQUIN, '--figure', 'stick');
   await changes(400, 600, 'mousedown', 1, 'mousemove', 500, 300, 'mouseup', 1);
   await changes(400, 600, 'key', 'f');
+  await changes(400, 600, 'key', 'o');
   send('key', 'k');
   await until('joints', () => accented(300, 600) > 100);
   const lit = accented(80, 110);

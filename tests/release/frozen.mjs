@@ -9,8 +9,8 @@ export const frozen = name => path.join(root, 'tests/release/frozen', name);
 export const frozenText = name => fs.readFileSync(frozen(name), 'utf8');
 export const program = name => path.join(root, 'tests/release/programs', name);
 
-/** What `lope make builtin:mannequin` was given for hero.txt, with a .sprite3 in the same call. */
-export const HERO_OPTIONS = ['--gait', '--clip', 'run'];
+/** What `lope make builtin:mannequin` makes hero.txt from, with a .sprite3 in the same call. */
+export const HERO_OPTIONS = ['--gait', '--clip', 'run', '--figure', 'stick'];
 
 export const CHARACTERS = [
   frozen('hero.lope'), // the mannequin in 120 faces, with a gait and two clips

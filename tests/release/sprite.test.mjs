@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import {Stage} from '../scratch/stage.mjs';
-import {MANNEQUIN, file, make} from '../support/lope.mjs';
+import {MANNEQUIN, file, make, STICK} from '../support/lope.mjs';
 import {HERO_OPTIONS, assertAlike, frozenText} from './frozen.mjs';
 
 // Each step adds `request` to the list "lope" and broadcasts, for `frames` tenths of a second. After
@@ -16,7 +16,7 @@ const sprite = make('.sprite3', MANNEQUIN, ...HERO_OPTIONS);
 
 /** A project whose stage broadcasts "lope" on every frame, with the sprite added. */
 async function openHost() {
-  const {vm} = await Stage.open(make('.sb3', MANNEQUIN, '--clip', 'run'));
+  const {vm} = await Stage.open(make('.sb3', MANNEQUIN, ...STICK, '--clip', 'run'));
   const json = JSON.parse(vm.toJSON());
   const blocks = {
     flag: {opcode: 'event_whenflagclicked', next: 'loop', parent: null, topLevel: true, x: 0, y: 0},

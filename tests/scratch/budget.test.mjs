@@ -96,7 +96,7 @@ for (const [kind, rig, shortfall] of [
 }
 
 for (const [words, budget] of [
-  [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run'], GAME],
+  [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run', '--figure', 'stick'], GAME],
   [[...['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), ...FILLED], MESH],
 ]) {
   test(`a real character's game stays under ${budget.limit} blocks`, needsCorpus, async () =>

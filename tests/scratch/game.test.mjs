@@ -68,7 +68,7 @@ test('the touch stick walks and runs, and a drag elsewhere only turns the camera
 });
 
 test('number keys play the other clips', async () => {
-  const stage = await Stage.playing(make('.sb3', MANNEQUIN, '--gait', '--clip', 'run'));
+  const stage = await Stage.playing(make('.sb3', MANNEQUIN, '--figure', 'stick', '--gait', '--clip', 'run'));
   const standing = vertices(stage);
   const moved = () => Math.max(...vertices(stage).map((v, i) => Math.abs(v.y - standing[i].y)));
   for (const [key, isPlaying] of [['1', true], ['0', false]]) {

@@ -131,6 +131,6 @@ test('a project that cannot play a pasted string says so', async () => {
 });
 
 test('make reports the budget', () => {
-  const {stderr} = attempt('make', ...WALK, '-o', `${folder()}/walk.sb3`);
+  const {stderr} = attempt('make', ...WALK, '--figure', 'stick', '-o', `${folder()}/walk.sb3`);
   assert.match(stderr, /string [\d,]+ bytes, project\.json [\d,]+ bytes .* \d+ pen lines a frame/);
 });

@@ -2,17 +2,19 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import {MANNEQUIN, attempt, dump, file, folder, make} from '../support/lope.mjs';
+import {MANNEQUIN, STICK, attempt, dump, file, folder, make} from '../support/lope.mjs';
 
 const madeFrom = new Map();
 
-/** Makes a project, a sprite and the string that both hold: once for the same words, so only read them. */
+/** Makes a project, a sprite and the string that both hold: once for the same words, so only read them.
+ * The figure is a stick figure unless the words choose another. */
 export function makeAll(...words) {
   const key = JSON.stringify(words);
   if (!madeFrom.has(key)) {
     const made = folder();
+    const figure = words.some(word => /^--(figure|faces|moves)/.test(word)) ? [] : STICK;
     const [project, sprite, txt] = ['sb3', 'sprite3', 'txt'].map(kind => path.join(made, `out.${kind}`));
-    const {status, stderr} = attempt('make', ...words, '-o', project, '-o', sprite, '-o', txt);
+    const {status, stderr} = attempt('make', ...words, ...figure, '-o', project, '-o', sprite, '-o', txt);
     assert.equal(status, 0, stderr);
     madeFrom.set(key, {project, sprite, txt, report: stderr, string: fs.readFileSync(txt, 'utf8')});
   }

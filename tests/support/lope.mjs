@@ -10,6 +10,8 @@ import {NO_CORPUS} from './skips.mjs';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const build = path.resolve(process.env.LOPE_BUILD ?? path.join(root, 'build'));
 export const MANNEQUIN = 'builtin:mannequin';
+/** For a test that needs no likeness, which takes seconds to fit. */
+export const STICK = ['--figure', 'stick'];
 
 const workspace = fs.mkdtempSync(path.join(os.tmpdir(), 'lope-test-'));
 process.on('exit', () => fs.rmSync(workspace, {recursive: true, force: true}));

@@ -24,7 +24,7 @@ async function assertSameBytes(inputs, options, extensions) {
   for (const name of names) assert.ok(fs.readFileSync(path.join(native, name)).equals(made.get(name).bytes), `${name} differs`);
 }
 
-test('the mannequin comes out byte for byte as it does natively', async () => {
+test('the mannequin and its likeness come out byte for byte as they do natively', async () => {
   await assertSameBytes([MANNEQUIN], [], ['lope', 'txt', 'sb3', 'sprite3', 'html', 'h', 'glb']);
   await assertSameBytes([MANNEQUIN], ['--clip=walk', '--codec=delta'], ['txt', 'sb3', 'lope', 'png']);
 });

@@ -10,7 +10,7 @@ import {strip} from '../read/draco.mjs';
 import {Stage} from '../scratch/stage.mjs';
 import {wanderer} from '../scratch/strokes.mjs';
 import {launchBrowser} from '../support/browser.mjs';
-import {build, corpus, file, folder, info, make, MANNEQUIN, needsCorpus, root} from '../support/lope.mjs';
+import {build, corpus, file, folder, info, make, MANNEQUIN, needsCorpus, root, STICK} from '../support/lope.mjs';
 
 const server = spawn(process.execPath, [path.join(root, 'web/serve.mjs'), path.join(build, 'web'), '0']);
 const [address] = /http\S+/.exec((await once(server.stdout, 'data'))[0]);
@@ -21,7 +21,7 @@ test.after(async () => {
 });
 
 /** Opens the page. The test fails on any script error, and on any request but a GET of the site. */
-async function open(t, options = {}) {
+async function open(t, {figure = 'stick', ...options} = {}) {
   const page = await browser.newPage({viewport: {width: 900, height: 600}, ...options});
   page.setDefaultTimeout(60_000);
   const trouble = [];
@@ -35,6 +35,8 @@ async function open(t, options = {}) {
     assert.deepEqual(trouble, []);
   });
   await page.goto(address);
+  // A likeness takes seconds to fit, so most tests start from another figure.
+  if (figure) await page.evaluate(id => document.getElementsByName('figure').forEach(radio => (radio.defaultChecked = radio.id === id)), figure);
   return page;
 }
 
@@ -86,9 +88,10 @@ test('Draco is fetched for a file that needs it, and for no other', async t => {
 });
 
 test('by keyboard alone: the mannequin is driven, made smaller, copied and saved', async t => {
-  const page = await open(t, {permissions: ['clipboard-read', 'clipboard-write']});
+  const page = await open(t, {figure: null, permissions: ['clipboard-read', 'clipboard-write']});
   for (let i = 0; i < 3; i++) await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
+  await page.getByRole('status').getByText('Fitting a likeness').waitFor();
   const bytes = await stringBytes(page);
   const shows = blend => page.frameLocator('iframe').locator('#blend').getByText(blend, {exact: true}).waitFor();
   await shows('idle');
@@ -103,8 +106,11 @@ test('by keyboard alone: the mannequin is driven, made smaller, copied and saved
   make('.sb3', MANNEQUIN, '-o', string);
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), fs.readFileSync(string, 'utf8'));
 
+  await page.getByLabel('Likeness').press('ArrowRight');
+  const stick = await stringBytes(page);
+  assert.ok(stick < bytes);
   await page.getByRole('slider').press('End');
-  assert.ok(await stringBytes(page) < bytes);
+  assert.ok(await stringBytes(page) < stick);
   assert.match(await page.locator('#measured').textContent(), /^[\d.]+ mm$/);
   await assertWalksInScratch(page);
 });
@@ -126,7 +132,7 @@ test('a dropped character gives each download, with the clips and figure chosen'
     assert.ok(triangles > 100 && triangles <= 200);
   }
   assert.match(fs.readFileSync(await download(page, '.html'), 'utf8'), /<canvas/);
-  await Stage.open(make('.sb3', MANNEQUIN), await download(page, '.sprite3'));
+  await Stage.open(make('.sb3', MANNEQUIN, ...STICK), await download(page, '.sprite3'));
 });
 
 test('the string that is copied is the one that a project holds, where Scratch needs it changed', async t => {

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
-import {MANNEQUIN, folder, info, make} from '../support/lope.mjs';
+import {MANNEQUIN, folder, info, make, STICK} from '../support/lope.mjs';
 
 function expand(bytes, rootBits, count) {
   const out = new Uint8Array(count), clear = 1 << rootBits;
@@ -56,7 +56,7 @@ const changed = (a, b) => a.reduce((count, index, i) => count + (index !== b[i])
 
 test('a travelling walk loops at its own speed, with no seam', () => {
   const walk = info(MANNEQUIN).clips.find(clip => clip.name === 'walk');
-  const {frames, seconds, loops, size} = makeGif(MANNEQUIN, '--clip', 'walk');
+  const {frames, seconds, loops, size} = makeGif(MANNEQUIN, ...STICK, '--clip', 'walk');
   assert.ok(loops);
   assert.ok(Math.abs(seconds - (walk.frames - 1) / walk.fps) <= 0.021, `${seconds} s`);
   const steps = frames.map((frame, i) => changed(frame, frames.at(i - 1)));
@@ -66,7 +66,7 @@ test('a travelling walk loops at its own speed, with no seam', () => {
 });
 
 test('a gait stands, runs, and comes to a stand where the GIF can start again', () => {
-  const {frames} = makeGif(MANNEQUIN);
+  const {frames} = makeGif(MANNEQUIN, ...STICK);
   const running = changed(frames[120], frames[121]);
   assert.ok(running > 5000);
   assert.ok(changed(frames[0], frames[1]) < running / 10);

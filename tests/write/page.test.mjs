@@ -5,11 +5,11 @@ import path from 'node:path';
 import test from 'node:test';
 import {pathToFileURL} from 'node:url';
 import {launchBrowser} from '../support/browser.mjs';
-import {MANNEQUIN, file, folder, lope, make} from '../support/lope.mjs';
+import {MANNEQUIN, file, folder, lope, make, STICK} from '../support/lope.mjs';
 
 const browser = await launchBrowser();
 test.after(() => browser.close());
-const hero = make('.html', MANNEQUIN);
+const hero = make('.html', MANNEQUIN, ...STICK);
 
 /** Opens a file offline, and fails the test on any error or request. */
 async function open(t, html, options = {}) {

@@ -17,7 +17,7 @@ static int channel_gap(uint32_t a, uint32_t b) {
 
 static Canvas sheet_of(Context *ctx, const Scene *scene) {
     Buffer png = {.arena = ctx->arena};
-    assert_ok(ctx, write_png(ctx, scene, &png));
+    assert_ok(ctx, write_png(ctx, scene, false, &png));
     int width, height;
     uint8_t *rgb = stbi_load_from_memory(png.data, (int)png.size, &width, &height, NULL, 3);
     assert_that(rgb, "the PNG does not decode");

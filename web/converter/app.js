@@ -4,8 +4,9 @@ import {lope, program, Refusal} from './lope.js';
 import * as view from './view.js';
 
 const MANNEQUIN = 'builtin:mannequin';
-// Outputs that come from one run. Only beside a project is a string made fit for Scratch to play.
-const TOGETHER = [['.html', '.lope'], ['.sb3', '.txt']];
+// Outputs that come from one run, which fits a likeness once for them all. Only beside a project is
+// a string made fit for Scratch to play.
+const TOGETHER = [['.html', '.lope'], ['.sb3', '.sprite3', '.txt']];
 // Each file that is left out costs another reading of the others.
 const MOST_UNREAD = 10;
 /** @type {Record<string, string>} */
@@ -35,10 +36,21 @@ async function run(doing, words) {
   running++;
   view.showWork(doing);
   try {
-    return await lope(words, files, (_, percent) => view.showWork(doing, percent), current.signal);
+    return await lope(words, files, (job, percent) => view.showWork(job[0].toUpperCase() + job.slice(1), percent), current.signal);
   } finally {
     if (--running === 0) view.showWork('');
   }
+}
+
+/**
+ * @param {string[]} extensions
+ * @param {string} doing
+ */
+function make(extensions, doing) {
+  const outcome = run(doing, ['make', ...inputWords(), ...view.readChoices(),
+    ...extensions.map(extension => `-o=out/${outputName()}${extension}`)]);
+  for (const extension of extensions) made.set(extension, outcome);
+  return outcome;
 }
 
 /**
@@ -48,13 +60,7 @@ async function run(doing, words) {
  */
 async function output(extension, doing) {
   const together = TOGETHER.find(group => group.includes(extension)) ?? [extension];
-  let outcome = made.get(together[0]);
-  if (!outcome) {
-    outcome = run(doing, ['make', ...inputWords(), ...view.readChoices(),
-      ...together.map(each => `-o=out/${outputName()}${each}`)]);
-    made.set(together[0], outcome);
-  }
-  const {made: written, notes} = await outcome;
+  const {made: written, notes} = await (made.get(extension) ?? make(together, doing));
   return {bytes: new Uint8Array(), error: 0, ...written.get(outputName() + extension), notes};
 }
 
@@ -72,6 +78,10 @@ function startOver() {
 
 async function convert() {
   startOver();
+  await make(TOGETHER.flat(), 'Packing the character').catch(error => {
+    if (!(error instanceof Refusal)) throw error;
+    made.clear(); // what Scratch cannot take may still suit the others
+  });
   view.showPreview(new TextDecoder().decode((await output('.html', 'Packing the character')).bytes));
   const file = await output('.lope', 'Packing the character');
   view.showBytes('file', file.bytes.length);

@@ -39,6 +39,8 @@ function make(tag, properties, ...children) {
 // The slider's stops, as percentages of the height.
 const ERRORS = [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2];
 
+const FIGURES = ['likeness', 'stick', 'mesh'];
+
 const clipBoxes = () => [...part('clips').querySelectorAll('input')];
 
 /** @param {string} text Nothing, to take the message away. */
@@ -86,8 +88,9 @@ export function showCharacter(info) {
   part('gait-note').textContent = info.gait?.cycles.map(({name, speed}) => `${name} ${speed.toFixed(1)} m/s`).join(', ') ?? '';
   input('mesh').disabled = !info.triangles;
   input('stick').disabled = !info.joints && info.triangles > 0;
-  if (input('stick').disabled) input('mesh').checked = true;
-  if (input('mesh').disabled) input('stick').checked = true;
+  input('likeness').disabled = !info.joints || !info.triangles;
+  const usable = FIGURES.map(input).filter(figure => !figure.disabled);
+  if (!usable.some(figure => figure.checked)) usable[0].checked = true;
   part('clips').replaceChildren(...info.clips.map(({name, seconds, kept}) => make('label', {},
     make('input', {type: 'checkbox', value: name, checked: kept}),
     make('span', {}, name),
@@ -125,11 +128,15 @@ function motionOptions() {
 
 function figureOptions() {
   const figure = element('figure', HTMLFieldSetElement);
-  figure.disabled = typed('--figure', '--keep', '--faces');
+  figure.disabled = typed('--figure', '--moves', '--faces');
   part('faces-row').hidden = !input('mesh').checked;
   if (figure.disabled) return [];
   const {value: faces} = element('faces', HTMLSelectElement);
-  return input('mesh').checked ? ['--figure=mesh', ...(faces ? [`--max-faces=${faces}`] : [])] : ['--figure=stick'];
+  return [
+    `--figure=${FIGURES.find(id => input(id).checked)}`,
+    ...(input('mesh').checked && faces ? [`--max-faces=${faces}`] : []),
+    ...(input('outline').checked ? ['--outline'] : []),
+  ];
 }
 
 function sizeOptions() {

@@ -56,7 +56,8 @@ void player_update(float right, float away, float turn, float tilt, float zoom, 
 }
 
 // Returns the picture as the bytes of an ImageData: red, green, blue, alpha.
-EXPORT(draw) const uint32_t *player_draw(int width, int height, bool skeleton) {
+EXPORT(draw) const uint32_t *player_draw(int width, int height, bool skeleton, bool outline) {
+    viewer.renderer.outline = outline;
     viewer.shows_skeleton = skeleton;
     viewer_draw(&viewer, &(Canvas){pixels, width, height});
     for (int i = 0; i < width * height; i++)

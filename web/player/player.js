@@ -27,7 +27,7 @@ const input = {
   /** @type {Set<string>} */ keys: new Set(),
   /** @type {number[] | null} */ touch: null,
   /** @type {boolean[]} */ buttons: [],
-  pace: 0, skeleton: false, turn: 0, tilt: 0, zoom: 0,
+  pace: 0, turn: 0, tilt: 0, zoom: 0,
 };
 
 const bytesOf = (/** @type {string} */ id) =>
@@ -58,10 +58,9 @@ function setPace(/** @type {number} */ pace) {
   paces.forEach((button, i) => button.setAttribute('aria-pressed', String(i === pace)));
 }
 
-function toggleSkeleton() {
-  input.skeleton = !input.skeleton;
-  element('skeleton').setAttribute('aria-pressed', String(input.skeleton));
-}
+/** @typedef {'skeleton' | 'outline'} Switch A button that stays pressed. */
+const isOn = (/** @type {Switch} */ id) => element(id).getAttribute('aria-pressed') === 'true';
+const toggle = (/** @type {Switch} */ id) => element(id).setAttribute('aria-pressed', String(!isOn(id)));
 
 let lastClip = -1;
 function playClip(/** @type {Player} */ player, /** @type {number} */ clip) {
@@ -79,7 +78,8 @@ function offerControls(/** @type {Player} */ player) {
   element('stick').hidden = element('paces').hidden = !walks;
   paces.forEach((button, i) => button.addEventListener('click', () => setPace(i)));
   element('skeleton').hidden = !player.jointCount();
-  element('skeleton').onclick = toggleSkeleton;
+  element('skeleton').onclick = () => toggle('skeleton');
+  element('outline').onclick = () => toggle('outline');
 
   if (walks) clips.add(Object.assign(new Option('Play a clip', '', true, true), {hidden: true}));
   for (let i = 0; i < player.clipCount(); i++) clips.add(new Option(textAt(player, player.clipName(i)), String(i)));
@@ -99,7 +99,8 @@ function listenToKeys(/** @type {Player} */ player) {
     if (direction) event.preventDefault();
     if (event.repeat) return;
     if (/^Digit[123]$/.test(code)) setPace(Number(code[5]) - 1);
-    else if (code === 'KeyK') toggleSkeleton();
+    else if (code === 'KeyK') toggle('skeleton');
+    else if (code === 'KeyO') toggle('outline');
     else if (code === 'KeyN') playClip(player, lastClip + 1);
     else if (direction?.[0] && !player.cycleCount()) playClip(player, lastClip + direction[0]);
   });
@@ -163,7 +164,7 @@ function readGamepad(/** @type {Player} */ player, /** @type {number} */ seconds
   }
   const buttons = pad.buttons.map(button => button.pressed);
   if (buttons[0] && !input.buttons[0]) playClip(player, lastClip + 1);
-  if (buttons[3] && !input.buttons[3]) toggleSkeleton();
+  if (buttons[3] && !input.buttons[3]) toggle('skeleton');
   input.buttons = buttons;
   const push = Math.hypot(right, back), scale = (push - deadZone) / (1 - deadZone) / push;
   return push > deadZone ? [right * scale, -back * scale] : null;
@@ -199,7 +200,7 @@ function draw(/** @type {Player} */ player) {
   const width = Math.floor(clientWidth * scale), height = Math.floor(clientHeight * scale);
   if (!width || !height) return;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-  const address = player.draw(width, height, Number(input.skeleton));
+  const address = player.draw(width, height, Number(isOn('skeleton')), Number(isOn('outline')));
   const pixels = new Uint8ClampedArray(player.memory.buffer, address, width * height * 4);
   canvas.getContext('2d', {alpha: false})?.putImageData(new ImageData(pixels, width), 0, 0);
 

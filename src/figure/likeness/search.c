@@ -185,6 +185,7 @@ void search_shapes(const Context *ctx, Arena *arena, const Reference *reference,
     grow(&search, moves - 1);
     refit_all(&search, 2 * TRIALS, MAX_STEP / 2);
     prune(drawing);
+    progress(ctx, "fitting a likeness", 1);
 
     shapes->count = 0;
     for (int slot = 0; slot < slot_count; slot++)
