@@ -118,6 +118,7 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
     AdaptOptions how = {
         .keeps_frame_rate = figure->options->fps > 0,
         .is_delta = figure->options->codec == CODEC_DELTA,
+        .keeps_shape = kind == FIGURE_LIKENESS,
         .is_packed = figure->change == CHANGE_NONE,
     };
     *affordable = figure->scene.mesh.triangle_count;

@@ -17,23 +17,49 @@ enum {
 // quaternion is used.
 #define MIN_QUATERNION_W (-0.5f)
 
-// A string keeps the joints that move a vertex or that the gait steers, and those above them.
-static void choose_joints(Arena *arena, QuantizedRig *rig) {
-    const Scene *scene = rig->source;
+// Games look for the head, hands and feet, even where the figure has nothing on them.
+static void mark_extremities(const Body *body, const bool *kept, bool *queryable) {
+    for (int i = 0; body->found && i <= LIMBS; i++) {
+        int joint = i < LIMBS ? body_limb(body, i)->end : body->head;
+        if (joint != NO_JOINT && !kept[joint])
+            queryable[joint] = true;
+    }
+}
+
+static void keep_ancestors(const Scene *scene, bool *kept) {
+    for (int j = scene->joint_count - 1; j >= 0; j--)
+        if (kept[j] && scene->joints[j].parent != NO_JOINT)
+            kept[scene->joints[j].parent] = true;
+}
+
+// A string keeps the joints that move a vertex or that a game needs, and those above them.
+static bool *kept_joints(Arena *arena, const Scene *scene, bool text, bool *queryable) {
     const Mesh *mesh = &scene->mesh;
     int count = scene->joint_count;
-    bool *queryable = NEW(arena, bool, count), *kept = NEW(arena, bool, count);
+    bool *kept = NEW(arena, bool, count);
     if (scene->gait)
         gait_mark_joints(scene->gait, queryable);
     for (int i = 0; count && mesh->vertex_count && i < mesh->first_influence[mesh->vertex_count];
          i++)
         kept[mesh->influences[i].joint] = true;
-    for (int j = count - 1; j >= 0; j--) {
-        queryable[j] |= !rig->text || !mesh->vertex_count;
+    keep_ancestors(scene, kept);
+    mark_extremities(&scene->body, kept, queryable);
+    for (int j = 0; j < count; j++) {
+        queryable[j] |= !text || !mesh->vertex_count;
         kept[j] |= queryable[j];
-        if (kept[j] && scene->joints[j].parent != NO_JOINT)
-            kept[scene->joints[j].parent] = true;
     }
+    keep_ancestors(scene, kept);
+    return kept;
+}
+
+const bool *string_joints(Arena *arena, const Scene *scene) {
+    return kept_joints(arena, scene, true, NEW(arena, bool, scene->joint_count));
+}
+
+static void choose_joints(Arena *arena, QuantizedRig *rig) {
+    int count = rig->source->joint_count;
+    bool *queryable = NEW(arena, bool, count);
+    const bool *kept = kept_joints(arena, rig->source, rig->text, queryable);
     rig->source_joint = NEW(arena, int, count);
     rig->packed_joint = NEW(arena, int, count);
     rig->queryable = NEW(arena, bool, count);

@@ -40,4 +40,7 @@ static inline int32_t round_steps(double steps) {
     return (int32_t)floor(fmax(-(1 << 26), fmin(steps, 1 << 26)) + 0.5);
 }
 
+// For each of a scene's joints, whether a string holds it. Those that it does keep their order.
+const bool *string_joints(Arena *arena, const Scene *scene);
+
 #endif

@@ -103,6 +103,6 @@ bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces)
     if (!options.is_delta)
         make_rigid(ctx, scene);
     if (!options.is_delta && !options.is_packed)
-        *faces = simplify_rig(ctx, scene);
+        *faces = simplify_rig(ctx, scene, options.keeps_shape);
     return true;
 }

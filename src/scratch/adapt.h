@@ -7,6 +7,7 @@
 typedef struct AdaptOptions {
     bool keeps_frame_rate; // the user chose the frame rate
     bool is_delta;         // a delta string holds only vertices, so any rig will do
+    bool keeps_shape;      // a likeness's strokes only just meet, and must stay where they are
     bool is_packed; // the input is packed already, and is changed only if Scratch could not play it
                     // at all
 } AdaptOptions;

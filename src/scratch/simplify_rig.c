@@ -11,6 +11,8 @@
 
 // Fractions of the height. No removal takes a vertex further than this from its path.
 #define MAX_ERROR 0.035f
+// The same, for a figure that must keep its shape: what packing would lose anyway.
+#define UNSEEN_ERROR 0.001f
 // A joint that moves less than this relative to its parent needs no track.
 #define STATIC_TOLERANCE 0.0005f
 // A vertex this near its joint is quantized onto it.
@@ -27,7 +29,8 @@ typedef struct RigSimplifier {
     const Scene *scene;
     PoseSamples samples; // of the rig as it came. A joint that stays keeps its world transform
     FrameCosts costs;
-    vec3s *origins; // of the joints, in the bind pose
+    float max_error; // metres
+    vec3s *origins;  // of the joints, in the bind pose
     int *parents;
     VertexInfluences *weights;  // a vertex each
     double *errors;             // a vertex each: see vertex_error
@@ -129,7 +132,7 @@ static VertexInfluences weights_after(const RigSimplifier *rig, RigRemoval remov
     return after;
 }
 
-// The sum of a vertex's squared distances from its path. Infinite if any passes MAX_ERROR.
+// The sum of a vertex's squared distances from its path. Infinite if any passes the limit.
 static double vertex_error(const RigSimplifier *rig, int vertex, VertexInfluences weights) {
     const Mesh *mesh = &rig->scene->mesh;
     double sum = 0;
@@ -138,7 +141,7 @@ static double vertex_error(const RigSimplifier *rig, int vertex, VertexInfluence
             skin_vertex(skinning_at(rig, m), weights.items, weights.count, mesh->positions[vertex]);
         float distance =
             glms_vec3_distance(at, rig->samples.vertices[m * mesh->vertex_count + vertex]);
-        if (!(distance <= MAX_ERROR * rig->scene->height))
+        if (!(distance <= rig->max_error))
             return INFINITY;
         sum += (double)distance * distance;
     }
@@ -312,11 +315,12 @@ static bool can_simplify(const Scene *scene) {
            scene->mesh.triangle_count <= SCRATCH_FACES;
 }
 
-int simplify_rig(Context *ctx, Scene *scene) {
+int simplify_rig(Context *ctx, Scene *scene, bool keeps_shape) {
     if (!can_simplify(scene))
         return scene->mesh.triangle_count;
     Arena arena = {0};
     RigSimplifier rig = simplifier_new(&arena, scene);
+    rig.max_error = (keeps_shape ? UNSEEN_ERROR : MAX_ERROR) * scene->height;
     RigCounts before = count_rig(&rig), now = before;
     while (now.joints <= MAX_SIMPLIFIED_JOINTS &&
            rig_blocks(rig.costs, now) > rig.costs.rig_budget) {
