@@ -66,6 +66,16 @@ static inline lope_quat lopei_quat_mul(lope_quat a, lope_quat b) {
     return q;
 }
 
+static inline lope_quat lopei_quat_inverse(lope_quat q) {
+    q.w = -q.w;
+    return q;
+}
+
+static inline lope_vec3 lopei_rotate(lope_quat q, lope_vec3 v) {
+    lope_vec3 axis = lopei_v3(q.x, q.y, q.z), twice = lopei_scale(lopei_cross(axis, v), 2);
+    return lopei_add(lopei_add(v, lopei_scale(twice, q.w)), lopei_cross(axis, twice));
+}
+
 /* Normalised linear interpolation, by the shorter arc. */
 static inline lope_quat lopei_nlerp(lope_quat a, lope_quat b, float t) {
     float from = 1 - t, to = lopei_quat_dot(a, b) < 0 ? -t : t;

@@ -85,6 +85,9 @@ struct lope_character {
     lope_triangle *triangles;
     lopei_clip *clips;
     const struct lopei_gait *gait; /* opaque to the core; NULL without one */
+    /* What the rest of the runtime may know of the gait; all zero without one. */
+    int leg_count, leg_joints[4][3]; /* hip, knee and ankle, in the order of the feet */
+    lope_quat clip_turn;             /* from the way that the clips face to +Z */
     int root_end; /* one past the last root joint: a loop over the roots can stop there */
 
     /* Derived. */

@@ -42,6 +42,17 @@ void lope_set_joint(lope_pose *pose, int joint, lope_transform local) {
         lopei_set_channels(pose->character, pose->channels, joint, local);
 }
 
+void lopei_move_roots(lope_pose *pose, lope_quat rotation, lope_vec3 shift) {
+    for (int j = 0; j < pose->character->root_end; j++) {
+        if (pose->character->parents[j] != LOPE_NONE)
+            continue;
+        float *turn = pose->channels + lopei_rotation_offset(j);
+        float *origin = pose->channels + lopei_placement_offset(pose->character, j);
+        lopei_write_quat(turn, lopei_quat_mul(rotation, lopei_read_quat(turn)));
+        lopei_write_vec3(origin, lopei_add(lopei_rotate(rotation, lopei_read_vec3(origin)), shift));
+    }
+}
+
 void lopei_add_vertex_layer(lope_pose *pose, lopei_vertex_layer layer) {
     lopei_vertex_layer *heavy = &pose->layers[0], *light = &pose->layers[1];
     float total = heavy->weight + light->weight + layer.weight;

@@ -29,6 +29,9 @@ static inline float lopei_begin_blend(lope_pose *pose, float weight, float joint
     return incoming < total ? incoming / total : 1;
 }
 
+/* Rotates a pose about the origin, and then translates it. */
+LOPEI_PRIVATE void lopei_move_roots(lope_pose *pose, lope_quat rotation, lope_vec3 shift);
+
 /* Adds a vertex clip to a pose, after lopei_begin_blend. */
 LOPEI_PRIVATE void lopei_add_vertex_layer(lope_pose *pose, lopei_vertex_layer layer);
 

@@ -34,14 +34,20 @@ static lope_vec3 root_motion_at(const lopei_clip *clip, lopei_clip_time at) {
     return lopei_lerp(clip->path[at.before], clip->path[at.before + 1], at.t);
 }
 
+static bool faces_as_gait(const lope_character *character, int how) {
+    return (how & LOPE_FACE_AS_GAIT) && character->gait;
+}
+
 lope_vec3 lope_root_motion(const lope_character *character, int clip, double from, double to,
                            int how) {
     if (!lopei_in_range(clip, character->clip_count))
         return lopei_v3(0, 0, 0);
     const lopei_clip *played = &character->clips[clip];
     lopei_clip_time start = find_frames(played, from, how), end = find_frames(played, to, how);
-    return lopei_add(lopei_sub(root_motion_at(played, end), root_motion_at(played, start)),
-                     lopei_scale(played->travel, (float)(end.loops - start.loops)));
+    lope_vec3 moved =
+        lopei_add(lopei_sub(root_motion_at(played, end), root_motion_at(played, start)),
+                  lopei_scale(played->travel, (float)(end.loops - start.loops)));
+    return faces_as_gait(character, how) ? lopei_rotate(character->clip_turn, moved) : moved;
 }
 
 /* The translation to add after interpolating two frames. */
@@ -100,10 +106,19 @@ static inline void blend_clip(lope_pose *pose, int clip, double seconds, int how
 }
 
 void lope_fade(lope_pose *pose, int clip, double seconds, int how, float weight) {
-    if (weight > 0)
-        blend_clip(pose, clip, seconds, how, weight < 1 ? weight : 1);
+    if (!(weight > 0))
+        return;
+    /* The clip cannot be turned where it lies, so the pose is turned to meet it, and back. */
+    bool turns = faces_as_gait(pose->character, how);
+    if (turns)
+        lopei_move_roots(pose, lopei_quat_inverse(pose->character->clip_turn), lopei_v3(0, 0, 0));
+    blend_clip(pose, clip, seconds, how, weight < 1 ? weight : 1);
+    if (turns)
+        lopei_move_roots(pose, pose->character->clip_turn, lopei_v3(0, 0, 0));
 }
 
 void lope_sample(lope_pose *pose, int clip, double seconds, int how) {
     blend_clip(pose, clip, seconds, how, 1);
+    if (faces_as_gait(pose->character, how))
+        lopei_move_roots(pose, pose->character->clip_turn, lopei_v3(0, 0, 0));
 }

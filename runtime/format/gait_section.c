@@ -2,7 +2,7 @@
 #include "format/sections.h"
 #include "format/tracks.h"
 #include "walker/gait.h"
-#include "walker/maths.h"
+#include "rig/maths.h"
 
 #include <string.h>
 

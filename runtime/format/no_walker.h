@@ -8,7 +8,7 @@ struct lopei_gait *lopei_read_gait(lopei_reader *reader) {
     return NULL;
 }
 
-bool lopei_finish_gait(const lope_character *character, struct lopei_gait *gait) {
+bool lopei_finish_gait(lope_character *character, struct lopei_gait *gait) {
     (void)character;
     (void)gait;
     return true;

@@ -16,7 +16,8 @@
  *     lope_skin(pose, matrices, positions, NULL);       or skin on the CPU
  *
  * Those calls are in lope_core.h. The idle, walk and run clips that were made into a gait are not
- * played with them: the walker, in lope_walker.h, plays those. This header includes both.
+ * played with them: the walker, in lope_walker.h, plays those. lope_rig.h bends any pose by IK.
+ * This header includes all three.
  *
  * MEMORY   The runtime allocates nothing, does no I/O and has no globals. You hand it memory, at
  *          any alignment, keep that in place while it is in use, and free it when you are done.
@@ -27,11 +28,13 @@
  * INDICES  Joints and clips count from 0. Any other index, such as the LOPE_NONE of a failed
  *          search, is safe to pass: each function says what it does then.
  * BUILDING Link the library, or compile the joined lope.c as C99 or C++. Define LOPE_NO_SIMD for
- *          scalar code only. In lope.c, LOPE_NO_WALKER leaves out the walker, half of its code. */
+ *          scalar code only. In lope.c, LOPE_NO_WALKER leaves out the walker and lope_rig.h,
+ *          which are most of its code. */
 #ifndef LOPE_H
 #define LOPE_H
 
 #include "lope_core.h"
+#include "lope_rig.h"
 #include "lope_walker.h"
 
 #endif

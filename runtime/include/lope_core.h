@@ -185,11 +185,12 @@ size_t lope_pose_size(const lope_character *character);
 /* Makes a pose in `memory`, set to the bind pose. NULL if the memory is NULL or too small. */
 lope_pose *lope_pose_init(const lope_character *character, void *memory, size_t memory_size);
 
-/* How to play a clip: LOPE_HOLD or LOPE_LOOP, and perhaps `| LOPE_IN_PLACE`. */
+/* How to play a clip: LOPE_HOLD or LOPE_LOOP, and perhaps either of the others, by `|`. */
 enum {
-    LOPE_HOLD = 0,    /* times outside the clip give its first or its last frame */
-    LOPE_LOOP = 1,    /* times outside it wrap around, negative ones too */
-    LOPE_IN_PLACE = 2 /* take its root motion out, so that the game can move the character */
+    LOPE_HOLD = 0,        /* times outside the clip give its first or its last frame */
+    LOPE_LOOP = 1,        /* times outside it wrap around, negative ones too */
+    LOPE_IN_PLACE = 2,    /* take its root motion out, so that the game can move the character */
+    LOPE_FACE_AS_GAIT = 4 /* turn it to face +Z, as a walker's pose does; needs a gait */
 };
 
 /* Sets the pose to a clip of either kind, `seconds` from its start. Every time costs the same,

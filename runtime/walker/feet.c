@@ -2,90 +2,86 @@
  * the body is predicted to pass over in the middle of the next stance. */
 #include "walker/feet.h"
 
-#include "core/layout.h"
-#include "walker/guard.h"
+#include "walker/ground.h"
+#include "walker/spring.h"
+#include "walker/tuning.h"
 
 #include <string.h>
 
 /* The rate, for each whole swing, of the exponential smoothing by which a foot's goal follows the
  * prediction. It decays through the swing, and the goal is frozen from LOPEI_GOAL_FROZEN of the way
  * on, so that the foot lands at rest. */
-#define LOPEI_GOAL_RATE 25.0f
+#define LOPEI_GOAL_RATE 40.0f
 #define LOPEI_GOAL_FROZEN 0.8f
 /* A stance or a swing runs at most this much faster or slower than usual to get back in phase. */
 #define LOPEI_MAX_TIME_WARP 1.5f
 /* A foot changes height this much faster than it travels. */
-#define LOPEI_CLIMB_SPEEDUP 1.3f
+#define LOPEI_CLIMB_SPEEDUP 1.4f
+#define LOPEI_HURRIED_STANCE                                                                       \
+    0.08f /* seconds in which a fully strained foot ends its whole stance */
+#define LOPEI_SETTLING_RATE                                                                        \
+    40.0f /* a second: of a foot that has landed from the air, onto a slope */
 /* In leg lengths. */
-#define LOPEI_IDLE_TOLERANCE 0.01f /* a foot this near its idle position takes no further step */
-#define LOPEI_MIN_FOOTFALL 0.05f   /* a shorter step is not reported as a footfall */
-#define LOPEI_MAX_TRAIL 0.45f      /* a planted foot left further behind than this is dragged */
-#define LOPEI_OVERSTRIDE 0.1f      /* unless it is within this of the end of its usual stance */
-#define LOPEI_MAX_CROSSING 0.15f   /* so is one that a turn would leave further across the body */
+#define LOPEI_IDLE_TOLERANCE 0.015f /* a foot this near its idle position takes no further step */
+#define LOPEI_MIN_FOOTFALL 0.05f    /* a shorter step is not reported as a footfall */
+#define LOPEI_MAX_TRAIL 0.35f       /* a planted foot left further away than this hurries to lift */
+#define LOPEI_OVERSTRIDE 0.05f      /* unless it is within this of the end of its usual stance */
+#define LOPEI_MAX_CROSSING 0.12f    /* so does one that a turn leaves further across the body */
+#define LOPEI_STRAIN_RANGE 0.1f     /* this much further, it is fully strained */
+#define LOPEI_DRAG_FROM 0.25f       /* and this much further, dragged */
+/* Cosines of half the angle between a planted foot and the legs' line. */
+#define LOPEI_PIVOT_COSINE 0.94f /* 40 degrees: beyond it the foot pivots */
+#define LOPEI_ALIGNED_COSINE                                                                       \
+    0.9997f /* 3 degrees: within it a standing foot takes no further step */
 
-/* The cosine of half the angle that a planted foot can be twisted from the body: 50 degrees. */
-#define LOPEI_MAX_TWIST_COSINE 0.906f
+/* One foot, and what its update works with. */
+typedef struct lopei_stepping {
+    const lopei_leg *leg;
+    const lopei_stance *stance;
+    lopei_step *step;
+    lope_vec3 *position;
+} lopei_stepping;
 
-float lopei_ground_at(const lope_walker *walker, lope_vec3 position) {
-    float height = walker->ground(walker->user, position.x, position.z);
-    return lopei_usable_or(height, walker->position.y);
-}
-
-/* A foot's neutral position: where it is at mid-stance, under a body at `position`. */
-static lope_vec3 neutral_position(const lopei_stance *stance, lope_vec3 position,
-                                  lope_quat facing) {
-    return lopei_add(position, lopei_rotate(facing, lopei_v3(stance->x, 0, stance->z)));
+static lopei_stepping stepping_of(lope_walker *walker, const lopei_blend *blend, int index) {
+    lopei_stepping foot = {&lopei_gait_of(walker)->legs[index], &blend->stances[index],
+                           &walker->internal.steps[index], &walker->feet[index].position};
+    return foot;
 }
 
 static bool follows_ground(const lope_walker *walker) {
-    return walker->ground && walker->character->gait->locks_feet;
-}
-
-/* Raises and tilts a foot's goal to lie on the ground. */
-static void fit_goal_to_ground(const lope_walker *walker, lope_foot *foot) {
-    const lopei_leg *leg = &walker->character->gait->legs[foot - walker->feet];
-    float span = lopei_length(leg->to_ball) + leg->length / 20; /* to about the tips of the toes */
-    lope_vec3 at = foot->goal;
-    float height = lopei_ground_at(walker, at), slopes[2];
-    foot->goal.y = height;
-    for (int i = 0; i < 2; i++) { /* toward the toes, then to the left */
-        lope_vec3 delta =
-            lopei_rotate(foot->goal_rotation, lopei_v3(i ? span : 0, 0, i ? 0 : span));
-        float far_height = lopei_ground_at(walker, lopei_add(at, delta));
-        float mid_height = lopei_ground_at(walker, lopei_add(at, lopei_scale(delta, 0.5f)));
-        float rise = fabsf(far_height - height),
-              bulge = fabsf(2 * mid_height - height - far_height);
-        bool is_edge = rise > span || bulge > rise / 2; /* too steep for a slope, or not straight */
-        slopes[i] = is_edge ? 0 : (far_height - height) / span;
-        if (is_edge && i == 0 && far_height > height) { /* land fully on the step, or short of it */
-            bool steps_up = 2 * mid_height > height + far_height;
-            foot->goal = lopei_add(at, lopei_scale(delta, steps_up ? 0 : -0.5f));
-            foot->goal.y = steps_up ? far_height : height;
-        }
-    }
-    lope_quat tilt = lopei_rotation_between(lopei_v3(0, 1, 0), lopei_v3(-slopes[1], 1, -slopes[0]));
-    foot->goal_rotation = lopei_quat_mul(foot->goal_rotation, tilt);
+    return walker->ground && !walker->airborne && lopei_gait_of(walker)->locks_feet;
 }
 
 /* Blends the goal by `weight` toward the neutral position predicted `seconds` from now. */
 static void update_goal(const lope_walker *walker, const lopei_intent *intent,
-                        const lopei_stance *stance, float seconds, float weight, lope_foot *foot) {
-    lope_vec3 velocity = walker->velocity;
-    if (!intent->game_sets_velocity) {
-        float speed = lopei_predict_speed(walker, intent, seconds / 2).value;
-        velocity =
-            lopei_along_heading(lopei_predict_heading(walker, intent, seconds / 2).value, speed);
+                        const lopei_stepping *foot, float seconds, float weight) {
+    lopei_step *step = foot->step;
+    lope_vec3 neutral = {foot->stance->x, 0, foot->stance->z};
+    lopei_prediction then;
+    lopei_predict(walker, intent, seconds, &then);
+    if (intent->speed ==
+        0) { /* a step that can be the last goes straight to its place in the idle */
+        lope_vec3 speeds = {then.drift_x.value, then.forward.value, then.drift_z.value};
+        float slow = LOPEI_IDLE_BELOW * lopei_gait_of(walker)->cycles->speed;
+        float last = 1 - lopei_smoothstep(lopei_length(speeds) / slow - 0.5f);
+        neutral.x = lopei_mix(neutral.x, foot->leg->idle.translation.x, last);
+        neutral.z = lopei_mix(neutral.z, foot->leg->idle.translation.z, last);
+        seconds += last * walker->response;
+        lopei_predict(walker, intent, seconds, &then);
     }
-    velocity.y = 0;
-    float turn = lopei_predict_heading(walker, intent, seconds).value - foot->goal_heading;
-    foot->goal_heading = LOPEI_TURN * lopei_wrap(foot->goal_heading / LOPEI_TURN +
-                                                 weight * lopei_wrap(turn / LOPEI_TURN));
-    foot->goal_rotation = lopei_facing(foot->goal_heading);
-    lope_vec3 body = lopei_add(walker->position, lopei_scale(velocity, seconds));
-    foot->goal = foot->raw_goal =
-        lopei_lerp(foot->raw_goal, neutral_position(stance, body, foot->goal_rotation), weight);
+    if (intent->game_sets_velocity)
+        then.displacement = lopei_scale(intent->velocity, seconds);
+    lopei_spring yaw = walker->internal.travel.leg_yaw;
+    if (intent->leg_stiffness > 0)
+        lopei_settle(&yaw, intent->leg_yaw, intent->leg_stiffness, seconds);
+    float turn = lopei_wrap_radians(then.heading.value + yaw.value - step->goal_heading);
+    step->goal_heading = lopei_wrap_radians(step->goal_heading + weight * turn);
+    step->goal_rotation = lopei_facing(step->goal_heading);
+    lope_vec3 body = lopei_add(walker->position, then.displacement);
+    step->goal = step->raw_goal = lopei_lerp(
+        step->raw_goal, lopei_add(body, lopei_rotate(step->goal_rotation, neutral)), weight);
     if (follows_ground(walker))
-        fit_goal_to_ground(walker, foot);
+        lopei_fit_goal_to_ground(walker, foot->leg, step);
 }
 
 /* The fraction of its remaining distance that a foot covers between two points of its swing. */
@@ -96,177 +92,249 @@ static float fraction_of_remainder(float from, float to) {
 
 /* Advances a foot to `progress` through its swing. It moves toward the goal incrementally, so a
  * goal that jumps, at the edge of a stair, bends its path but never breaks it. */
-static void swing_foot(lope_foot *foot, float progress) {
-    lope_vec3 delta = lopei_sub(foot->goal, foot->position);
-    float fraction = fraction_of_remainder(foot->progress, progress);
+static void swing_foot(const lopei_stepping *foot, float progress) {
+    lopei_step *step = foot->step;
+    lope_vec3 delta = lopei_sub(step->goal, *foot->position);
+    float fraction = fraction_of_remainder(step->progress, progress);
     float remaining = lopei_ground_length(delta);
     /* It climbs early and comes down late, to clear an edge. */
     float speedup = LOPEI_CLIMB_SPEEDUP, delay = delta.y < 0 ? speedup - 1 : 0;
-    foot->position.x += fraction * delta.x;
-    foot->position.y +=
-        fraction_of_remainder(speedup * foot->progress - delay, speedup * progress - delay) *
-        delta.y;
-    foot->position.z += fraction * delta.z;
-    foot->rotation = lopei_nlerp(foot->rotation, foot->goal_rotation, fraction);
-    foot->step_length = foot->travelled + remaining;
-    foot->travelled += fraction * remaining;
-    foot->progress = progress;
+    float climb =
+        fraction_of_remainder(speedup * step->progress - delay, speedup * progress - delay);
+    foot->position->x += fraction * delta.x;
+    foot->position->y +=
+        lopei_min(climb, delta.y > 0 && speedup * progress > 1 ? 3 * fraction : 1) * delta.y;
+    foot->position->z += fraction * delta.z;
+    step->rotation = lopei_nlerp(step->rotation, step->goal_rotation, fraction);
+    step->length = step->travelled + remaining;
+    step->travelled += fraction * remaining;
+    step->progress = progress;
 }
 
-static void lift_foot(lope_foot *foot) {
-    foot->planted = false;
-    foot->progress = foot->travelled = 0;
-}
-
-/* The correction that drags a foot back within the leg's range, and stops it crossing the other.
- * `offset` is from its neutral position, in model space with x toward the other foot. */
-static lope_vec3 range_correction(lope_vec3 offset, float max_distance, float max_crossing) {
-    float distance = lopei_ground_length(offset);
-    lope_vec3 correction =
-        lopei_scale(offset, distance > max_distance ? max_distance / distance - 1 : 0);
-    correction.x = lopei_min(correction.x, max_crossing - offset.x);
-    correction.y = 0;
-    return correction;
-}
-
-static void limit_twist(lope_foot *foot, lope_quat facing) {
-    float cosine = fabsf(lopei_quat_dot(foot->rotation, facing));
-    if (cosine < LOPEI_MAX_TWIST_COSINE)
-        foot->rotation = lopei_nlerp(foot->rotation, facing,
-                                     1 - sqrtf((1 - LOPEI_MAX_TWIST_COSINE) / (1 - cosine)));
+static void lift_foot(lopei_step *step) {
+    step->in_stance = false;
+    step->progress = step->travelled = step->strain = 0;
 }
 
 /* A foot's own phase counts from the middle of the stance that it is in, or has just left. */
-static float own_phase(const lope_walker *walker, const lopei_stance *stance, float estimate) {
-    return estimate + lopei_wrap(walker->phase - stance->middle - estimate);
+static float own_phase(const lope_walker *walker, const lopei_stepping *foot, float estimate) {
+    return estimate + lopei_wrap(walker->phase - foot->stance->middle - estimate);
 }
 
 /* The fraction of a cycle that a foot's current stance or swing lasts. */
-static float duration_of(const lope_foot *foot, const lopei_stance *stance) {
-    return foot->planted ? stance->duty : 1 - stance->duty;
+static float duration_of(const lopei_stepping *foot) {
+    return foot->step->in_stance ? foot->stance->duty : 1 - foot->stance->duty;
 }
 
 /* The progress through that stance or swing which the foot's phase calls for. */
-static float nominal_progress(const lope_foot *foot, const lopei_stance *stance) {
-    return (foot->phase + (foot->planted ? 1 : -1) * stance->duty / 2) / duration_of(foot, stance);
-}
-
-/* Holds a standing walker's phase just as the right foot is about to lift, so that it always
- * sets off promptly. The jump is unseen, as every foot is at its idle position. */
-static void hold_phase_for_start(lope_walker *walker, const lopei_pace *pace) {
-    const lopei_gait *gait = walker->character->gait;
-    lopei_stance right = lopei_stance_at(gait, pace, LOPE_RIGHT_FOOT);
-    walker->phase = right.middle + right.duty / 2;
-    walker->phase -= floorf(walker->phase);
-    for (int i = 0; i < gait->foot_count; i++) {
-        lopei_stance stance = lopei_stance_at(gait, pace, i);
-        lope_foot *foot = &walker->feet[i];
-        foot->phase = own_phase(walker, &stance, 0);
-        foot->planted = true;
-        foot->progress = lopei_clamp(nominal_progress(foot, &stance), 0, 1);
-    }
-}
-
-/* The weight of one step of exponential smoothing, 1 - e^-x, where x is rate times time. This is
- * its Pade approximant x / (1 + x / 2), capped at 1. */
-static float smoothing_weight(float x) {
-    return x / lopei_max(1 + x / 2, x);
+static float nominal_progress(const lopei_stepping *foot) {
+    float half = foot->stance->duty / 2;
+    return (foot->step->phase + (foot->step->in_stance ? half : -half)) / duration_of(foot);
 }
 
 /* Advances one foot through its stance or its swing, and into the other. True if it lands. */
 static bool step_foot(const lope_walker *walker, const lopei_intent *intent,
-                      const lopei_stance *stance, float advance, float cadence, lope_foot *foot) {
-    foot->phase = own_phase(walker, stance, foot->phase + advance);
-    float usual = advance / duration_of(foot, stance);
+                      const lopei_stepping *foot, float advance, float cadence) {
+    lopei_step *step = foot->step;
+    step->phase = own_phase(walker, foot, step->phase + advance);
+    float usual = advance / duration_of(foot);
     float progress =
-        lopei_clamp(nominal_progress(foot, stance), foot->progress + usual / LOPEI_MAX_TIME_WARP,
-                    foot->progress + usual * LOPEI_MAX_TIME_WARP);
-    float excess = (progress - 1) * duration_of(foot, stance); /* cycles past the end */
+        lopei_clamp(nominal_progress(foot), step->progress + usual / LOPEI_MAX_TIME_WARP,
+                    step->progress + usual * LOPEI_MAX_TIME_WARP);
+    float excess = (progress - 1) * duration_of(foot); /* cycles past the end */
     float goal_weight = 1;
-    if (foot->planted) {
-        foot->progress = progress;
-        if (excess <= 0)
+    if (step->in_stance) {
+        step->progress = progress + step->strain * advance / (cadence * LOPEI_HURRIED_STANCE);
+        if (step->progress <= 1)
             return false;
-        lift_foot(foot);
-        progress = excess / duration_of(foot, stance);
+        lift_foot(step);
+        progress = lopei_max(excess, 0) / duration_of(foot);
     } else {
-        float remaining = 1 - (foot->progress + progress) / 2;
-        goal_weight =
-            smoothing_weight(LOPEI_GOAL_RATE * remaining * remaining * (progress - foot->progress));
+        float remaining = 1 - (step->progress + progress) / 2;
+        goal_weight = lopei_smoothing_weight(LOPEI_GOAL_RATE * remaining * remaining *
+                                             (progress - step->progress));
     }
-    if (foot->progress < LOPEI_GOAL_FROZEN)
-        update_goal(walker, intent, stance, lopei_max(1 - foot->phase, 0) / cadence, goal_weight,
-                    foot);
+    if (step->progress < LOPEI_GOAL_FROZEN) {
+        /* A foot that lifted early may land early, too. */
+        float latest =
+            (1 - progress) * duration_of(foot) * LOPEI_MAX_TIME_WARP + foot->stance->duty / 2;
+        update_goal(walker, intent, foot, lopei_clamp(1 - step->phase, 0, latest) / cadence,
+                    goal_weight);
+    }
     swing_foot(foot, lopei_min(progress, 1));
     if (progress < 1)
         return false;
-    foot->planted = true;
-    foot->phase -= 1;
-    foot->progress = lopei_min(excess / duration_of(foot, stance), 1);
+    step->in_stance = true;
+    step->phase -= 1;
+    step->progress = lopei_min(excess / duration_of(foot), 1);
     return true;
 }
 
-void lopei_move_feet(lope_walker *walker, const lopei_intent *intent, const lopei_pace *pace,
-                     float advance, float cadence) {
-    const lopei_gait *gait = walker->character->gait;
-    lope_quat facing = lopei_facing(walker->heading);
-    bool is_standing = gait->locks_feet && walker->speed == 0 && intent->speed == 0;
-    for (int i = 0; i < gait->foot_count; i++) {
-        lope_foot *foot = &walker->feet[i];
-        lopei_stance stance = lopei_stance_at(gait, pace, i);
-        float leg = gait->legs[i].length, inward = lopei_inward(i);
-        if (step_foot(walker, intent, &stance, advance, cadence, foot) &&
-            foot->step_length > LOPEI_MIN_FOOTFALL * leg)
-            walker->footfalls |= 1u << i;
-
-        lope_vec3 offset =
-            lopei_sub(foot->position, neutral_position(&stance, walker->position, facing));
-        offset = lopei_rotate(lopei_quat_inverse(facing), offset);
-        offset.x *= inward;
-        float max_distance = lopei_max(stance.duty * pace->stride / 2 + LOPEI_OVERSTRIDE * leg,
-                                       LOPEI_MAX_TRAIL * leg);
-        /* A lifted foot may swing past the end of its stance, by less than this. */
-        max_distance +=
-            foot->planted ? 0 : foot->progress * (1 - foot->progress) * (leg + 2 * pace->stride);
-        lope_vec3 correction = range_correction(offset, max_distance, LOPEI_MAX_CROSSING * leg);
-        correction.x *= inward;
-        foot->position = lopei_add(foot->position, lopei_rotate(facing, correction));
-        limit_twist(foot, facing);
-        if (!foot->planted && foot->progress >= LOPEI_GOAL_FROZEN)
-            foot->goal = lopei_add(foot->goal, lopei_rotate(facing, correction));
-        if (!follows_ground(walker))
-            foot->position.y = foot->goal.y = walker->position.y;
-        is_standing &= lopei_ground_length(offset) < LOPEI_IDLE_TOLERANCE * leg &&
-                       (foot->planted || foot->step_length < LOPEI_IDLE_TOLERANCE * leg);
+/* Turns a foot that is twisted too far from the legs' line. A planted one pivots on its ball, or on
+ * its heel while its toes are still up. Returns the cosine of half of the twist. */
+static float limit_twist(const lopei_stepping *foot, lope_quat facing) {
+    lopei_step *step = foot->step;
+    /* Leaving out the foot's tilt to a slope. */
+    lope_quat level = lopei_quat_of(lopei_v3(0, step->rotation.y, 0), step->rotation.w);
+    float cosine = fabsf(lopei_quat_dot(level, facing));
+    if (cosine >= LOPEI_PIVOT_COSINE)
+        return cosine;
+    lope_quat turned =
+        lopei_nlerp(level, facing, 1 - sqrtf((1 - LOPEI_PIVOT_COSINE) / (1 - cosine)));
+    turned = lopei_quat_mul(step->rotation, lopei_quat_mul(lopei_quat_inverse(level), turned));
+    if (step->in_stance && lopei_stance_pitch(foot->stance, step->progress) > -0.05f) {
+        lope_vec3 ball = lopei_rotate(foot->leg->flat, foot->leg->to_ball);
+        lope_vec3 slip = lopei_sub(lopei_rotate(turned, ball), lopei_rotate(step->rotation, ball));
+        *foot->position = lopei_sub(*foot->position, slip);
     }
-    if (is_standing)
-        hold_phase_for_start(walker, pace);
+    step->rotation = turned;
+    return cosine;
 }
 
-void lopei_place_feet(lope_walker *walker) {
-    const lopei_gait *gait = walker->character->gait;
-    lopei_pace pace = lopei_gait_pace(gait, walker->speed);
-    lopei_intent intent; /* to go straight on: springs of no stiffness change nothing */
-    intent.speed = walker->speed;
-    intent.heading = walker->heading;
-    intent.speed_stiffness = intent.turn_stiffness = 0;
-    intent.game_sets_velocity = true;
+/* Hurries a planted foot that the body is leaving behind or passing over, and as a last resort
+ * drags it. Returns its distance from its neutral position. */
+static float keep_in_range(const lope_walker *walker, const lopei_stepping *foot, float stride,
+                           lope_quat facing, float inward) {
+    lopei_step *step = foot->step;
+    lope_vec3 offset =
+        lopei_rotate(lopei_quat_inverse(facing), lopei_sub(*foot->position, walker->position));
+    offset = lopei_v3(offset.x - foot->stance->x, 0, offset.z - foot->stance->z);
+    float leg = foot->leg->length, distance = lopei_ground_length(offset);
+    float half_stance = foot->stance->duty * stride / 2;
+    float range = lopei_max(half_stance + LOPEI_OVERSTRIDE * leg, LOPEI_MAX_TRAIL * leg);
+    float room = LOPEI_MAX_CROSSING * leg + fabsf(walker->internal.travel.across) * half_stance;
+    float crossing = inward * offset.x - room;
+    if (step->in_stance) {
+        /* One that is far ahead is only early: the body is on its way. */
+        bool is_left = lopei_dot(lopei_rotate(facing, offset), walker->velocity) <= 0;
+        float excess = lopei_max(is_left ? distance - range : 0, crossing);
+        step->strain = lopei_smoothstep(excess / (LOPEI_STRAIN_RANGE * leg));
+    } else { /* a lifted foot may swing past the end of its stance, by less than this */
+        range += step->progress * (1 - step->progress) * (leg + 2 * stride);
+    }
+    range += LOPEI_DRAG_FROM * leg;
+    if (distance > range) {
+        lope_vec3 correction = lopei_rotate(facing, lopei_scale(offset, range / distance - 1));
+        *foot->position = lopei_add(*foot->position, correction);
+        if (step->in_stance || step->progress >= LOPEI_GOAL_FROZEN)
+            step->goal = lopei_add(step->goal, correction);
+    }
+    return distance;
+}
+
+/* Holds a standing walker's phase just as the right foot is about to lift, so that it always
+ * sets off promptly. The jump is unseen, as every foot is at its idle position. */
+static void hold_phase_for_start(lope_walker *walker, const lopei_blend *blend) {
+    const lopei_stance *right = &blend->stances[LOPE_RIGHT_FOOT];
+    walker->phase = right->middle + right->duty / 2;
+    walker->phase -= floorf(walker->phase);
+    for (int i = 0; i < lopei_gait_of(walker)->foot_count; i++) {
+        lopei_stepping foot = stepping_of(walker, blend, i);
+        foot.step->phase = own_phase(walker, &foot, 0);
+        foot.step->in_stance = true;
+        foot.step->progress = lopei_clamp(nominal_progress(&foot), 0, 1);
+        walker->feet[i].planted = !walker->airborne;
+    }
+}
+
+void lopei_move_feet(lope_walker *walker, const lopei_intent *intent, const lopei_blend *blend,
+                     float advance, float seconds) {
+    const lopei_gait *gait = lopei_gait_of(walker);
+    lope_quat facing = lopei_facing(walker->heading + walker->internal.travel.leg_yaw.value);
+    bool at_rest = gait->locks_feet && walker->speed == 0 && intent->speed == 0;
     for (int i = 0; i < gait->foot_count; i++) {
-        lope_foot *foot = &walker->feet[i];
-        lopei_stance stance = lopei_stance_at(gait, &pace, i);
-        memset(foot, 0, sizeof *foot);
-        foot->phase = own_phase(walker, &stance, (1 - stance.duty) / 2);
-        update_goal(walker, &intent, &stance, -foot->phase / pace.cadence, 1, foot);
-        foot->position = foot->goal;
-        foot->rotation = foot->goal_rotation;
-        foot->planted = true;
-        foot->progress = nominal_progress(foot, &stance);
-        if (foot->progress > 1) {
-            lift_foot(foot);
-            update_goal(walker, &intent, &stance, (1 - foot->phase) / pace.cadence, 1, foot);
-            swing_foot(foot, nominal_progress(foot, &stance));
+        lopei_stepping foot = stepping_of(walker, blend, i);
+        lopei_step *step = foot.step;
+        float tolerance = LOPEI_IDLE_TOLERANCE * foot.leg->length;
+        if (step_foot(walker, intent, &foot, advance, blend->cadence) && !walker->airborne &&
+            step->length > LOPEI_MIN_FOOTFALL * foot.leg->length)
+            walker->footfalls |= 1u << i;
+        float alignment = limit_twist(&foot, facing);
+        float distance = keep_in_range(walker, &foot, blend->pace.stride, facing, lopei_inward(i));
+        if (walker->airborne || (follows_ground(walker) && step->in_stance)) {
+            float height = walker->airborne ? walker->position.y : step->goal.y;
+            float rate = walker->airborne ? LOPEI_SETTLING_RATE / 4 : LOPEI_SETTLING_RATE;
+            foot.position->y =
+                lopei_mix(foot.position->y, height, lopei_smoothing_weight(rate * seconds));
+        } else if (!follows_ground(walker)) {
+            foot.position->y = step->goal.y = walker->position.y;
+        }
+        walker->feet[i].planted = step->in_stance && !walker->airborne;
+        /* On a stair, its place is as near to the idle's as there is room. */
+        float displaced = lopei_ground_length(lopei_sub(step->goal, step->raw_goal));
+        at_rest &= distance < tolerance + displaced && alignment > LOPEI_ALIGNED_COSINE &&
+                   (step->in_stance || step->length < tolerance);
+    }
+    walker->internal.travel.at_rest = at_rest;
+    if (at_rest)
+        hold_phase_for_start(walker, blend);
+}
+
+void lopei_carry_feet(lope_walker *walker, lope_vec3 shift, float turn) {
+    lope_quat rotation = lopei_facing(turn);
+    for (int i = 0; i < lopei_gait_of(walker)->foot_count; i++) {
+        lopei_step *step = &walker->internal.steps[i];
+        lope_vec3 *points[] = {&walker->feet[i].position, &step->goal, &step->raw_goal};
+        for (int k = 0; k < 3; k++) {
+            *points[k] = lopei_add(*points[k], shift);
+            if (turn != 0)
+                *points[k] =
+                    lopei_add(walker->position,
+                              lopei_rotate(rotation, lopei_sub(*points[k], walker->position)));
+        }
+        step->rotation = lopei_quat_normalise(lopei_quat_mul(rotation, step->rotation));
+        step->goal_rotation = lopei_quat_normalise(lopei_quat_mul(rotation, step->goal_rotation));
+        step->goal_heading += turn;
+    }
+}
+
+void lopei_land_feet(lope_walker *walker) {
+    const lopei_gait *gait = lopei_gait_of(walker);
+    for (int i = 0; i < gait->foot_count; i++) {
+        lopei_step *step = &walker->internal.steps[i];
+        lope_vec3 *position = &walker->feet[i].position;
+        if (step->in_stance) {
+            walker->footfalls |= 1u << i;
+            step->goal = step->raw_goal = *position;
+        }
+        if (!follows_ground(walker))
+            continue;
+        step->goal_rotation = lopei_facing(step->goal_heading);
+        lopei_fit_goal_to_ground(walker, &gait->legs[i], step);
+        if (step->in_stance) {
+            step->raw_goal = step->goal; /* it has not moved there, and may yet have to */
+            step->rotation = step->goal_rotation;
+            position->y = lopei_max(position->y, step->goal.y);
         }
     }
-    if (gait->locks_feet && walker->speed == 0)
-        hold_phase_for_start(walker, &pace);
+}
+
+void lopei_place_feet(lope_walker *walker, const lopei_blend *blend) {
+    const lopei_gait *gait = lopei_gait_of(walker);
+    lopei_intent intent; /* to go straight on: springs of no stiffness change nothing */
+    memset(&intent, 0, sizeof intent);
+    intent.velocity = walker->velocity;
+    intent.speed = walker->speed;
+    intent.heading = walker->heading;
+    intent.game_sets_velocity = true;
+    for (int i = 0; i < gait->foot_count; i++) {
+        lopei_stepping foot = stepping_of(walker, blend, i);
+        lopei_step *step = foot.step;
+        memset(step, 0, sizeof *step);
+        step->phase = own_phase(walker, &foot, (1 - foot.stance->duty) / 2);
+        update_goal(walker, &intent, &foot, -step->phase / blend->cadence, 1);
+        *foot.position = step->goal;
+        step->rotation = step->goal_rotation;
+        step->in_stance = true;
+        step->progress = nominal_progress(&foot);
+        if (step->progress > 1) {
+            lift_foot(step);
+            update_goal(walker, &intent, &foot, (1 - step->phase) / blend->cadence, 1);
+            swing_foot(&foot, nominal_progress(&foot));
+        }
+        walker->feet[i].planted = step->in_stance;
+    }
+    walker->internal.travel.at_rest = gait->locks_feet && walker->speed == 0;
+    if (walker->internal.travel.at_rest)
+        hold_phase_for_start(walker, blend);
 }

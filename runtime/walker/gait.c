@@ -1,7 +1,7 @@
 /* Blends a gait by speed and phase: the weight of each key pose, and each foot's stance. */
 #include "walker/gait.h"
 
-#include "walker/maths.h"
+#include "rig/maths.h"
 #include "walker/tuning.h"
 
 /* The duty factor that the slowest walk tends to, even in a gait that has only a run. */

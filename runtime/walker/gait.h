@@ -4,7 +4,7 @@
 #ifndef LOPE_WALKER_GAIT_H
 #define LOPE_WALKER_GAIT_H
 
-#include "core/private.h"
+#include "core/layout.h"
 #include "lope_walker.h"
 
 enum {
@@ -78,6 +78,10 @@ static inline int lopei_gait_pose_count(const lopei_gait *gait) {
     return 1 + gait->cycle_count * gait->key_count;
 }
 
+static inline const lopei_gait *lopei_gait_of(const lope_walker *walker) {
+    return walker->internal.character->gait;
+}
+
 /* The blend parameters for one speed. */
 typedef struct lopei_pace {
     int slower, faster; /* the cycles on either side; the same one outside their range */
@@ -102,6 +106,11 @@ LOPEI_PRIVATE int lopei_gait_weights(const lopei_gait *gait, const lopei_pace *p
 /* A foot's stance, blended for this pace. */
 LOPEI_PRIVATE lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace,
                                            int foot);
+
+/* Metres: the scale of most of the walker's distances. */
+static inline float lopei_leg_length(const lopei_gait *gait) {
+    return gait->legs->length;
+}
 
 /* The sign of x from a foot toward the other of its pair. */
 static inline float lopei_inward(int foot) {

@@ -2,25 +2,17 @@
 #include "walker/gait_finish.h"
 
 #include "core/key_poses.h"
+#include "rig/joints.h"
 #include "walker/gait.h"
-#include "walker/joints.h"
-
-#include <string.h>
 
 /* The length assumed for a foot with no ball joint, in leg lengths. */
 #define LOPEI_TOELESS_FOOT 0.12f
-
-static bool descends_from(const lope_character *character, int joint, int top) {
-    while (joint > top)
-        joint = character->parents[joint];
-    return joint == top;
-}
 
 static bool leg_is_valid(const lope_character *character, const lopei_leg *leg) {
     int count = character->joint_count;
     return lopei_in_range(leg->hip, count) && lopei_in_range(leg->knee, count) &&
            lopei_in_range(leg->ankle, count) && leg->hip < leg->knee && leg->knee != leg->ankle &&
-           descends_from(character, leg->knee, leg->hip) &&
+           lopei_is_under(character, leg->knee, leg->hip) &&
            (leg->ball == LOPE_NONE || lopei_in_range(leg->ball, count));
 }
 
@@ -60,23 +52,26 @@ static void measure_leg(const lopei_gait *gait, const lope_pose *idle, lopei_leg
     leg->hinge = lopei_normalise(leg->hinge);
 }
 
-bool lopei_finish_gait(const lope_character *character, lopei_gait *gait) {
+bool lopei_finish_gait(lope_character *character, lopei_gait *gait) {
     if (!character->joint_count)
         return false;
     for (int key = 1; key < lopei_gait_pose_count(gait); key++)
         lopei_align_channels(character, gait->keys + (size_t)key * lopei_channel_count(character),
                              gait->keys);
-    lope_pose idle;
-    memset(&idle, 0, sizeof idle);
-    idle.character = character;
+    character->clip_turn = lopei_facing(-gait->clip_heading);
+    lope_pose idle = lopei_bind_pose(character);
     idle.channels = gait->keys;
     for (lopei_leg *leg = gait->legs; leg < gait->legs + gait->foot_count; leg++) {
         leg->length = character->height / 2; /* enough to time the footfalls of unlocked feet */
         if (gait->locks_feet) {
             if (!leg_is_valid(character, leg))
                 return false;
-            leg->attached = descends_from(character, leg->ankle, leg->knee);
+            leg->attached = lopei_is_under(character, leg->ankle, leg->knee);
             measure_leg(gait, &idle, leg);
+            int *joints = character->leg_joints[character->leg_count++];
+            joints[0] = leg->hip;
+            joints[1] = leg->knee;
+            joints[2] = leg->ankle;
         }
         if (!(leg->length > 0))
             return false;

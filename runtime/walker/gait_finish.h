@@ -8,6 +8,6 @@ struct lopei_gait;
 
 /* Checks a decoded gait, whose keys are in place, and derives the rest. Call it after
  * lopei_finish_character. False means that the file is damaged. */
-LOPEI_PRIVATE bool lopei_finish_gait(const lope_character *character, struct lopei_gait *gait);
+LOPEI_PRIVATE bool lopei_finish_gait(lope_character *character, struct lopei_gait *gait);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef LOPE_WALKER_LEG_IK_H
 #define LOPE_WALKER_LEG_IK_H
 
+#include "rig/joints.h"
 #include "walker/gait.h"
-#include "walker/joints.h"
 
 /* One leg of a pose, in model space. */
 typedef struct lopei_leg_chain {

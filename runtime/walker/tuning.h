@@ -10,6 +10,9 @@
 /* Turns. It keeps rounding from choosing the side of an exact about-turn. */
 #define LOPEI_ABOUT_TURN_BIAS 0.01f
 
+/* The fraction of the slowest cycle's speed below which a stopping walker snaps to rest. */
+#define LOPEI_STOP_THRESHOLD 0.004f
+
 #define LOPEI_LEAN_STIFFNESS 14.0f /* radians a second */
 /* Radians for each metre a second squared: a third of what balance would take. The full angle looks
  * exaggerated at a game's accelerations. */

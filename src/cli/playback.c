@@ -44,7 +44,7 @@ static bool start_gait(Context *ctx, Playback *playback) {
     if (arguments->drive)
         return read_drive(ctx, arguments->drive, &playback->drive);
     lope_walker_place(&playback->walker, (lope_vec3){0, 0, 0}, 0, (float)arguments->speed, 0);
-    LIST_ADD(ctx->arena, playback->drive, (DriveStep){0, {0, 0, (float)arguments->speed}});
+    LIST_ADD(ctx->arena, playback->drive, (DriveStep){.velocity = {0, 0, (float)arguments->speed}});
     return true;
 }
 

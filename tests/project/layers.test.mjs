@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import {includesOf, objectsIn, read, sourcesIn} from './sources.mjs';
 
-const RUNTIME_LAYERS = ['include', 'core', 'walker', 'format'].map(name => `runtime/${name}`);
+const RUNTIME_LAYERS = ['include', 'core', 'rig', 'walker', 'format'].map(name => `runtime/${name}`);
 const COMPILER_LAYERS = /set\(layers (.*)\)/.exec(read('src/CMakeLists.txt'))[1].split(' ').map(name => `src/${name}`);
 const LAYERS = [...RUNTIME_LAYERS, ...COMPILER_LAYERS];
 

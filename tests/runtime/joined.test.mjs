@@ -37,7 +37,7 @@ function functionsIn(header) {
 for (const [compiler, ...language] of [['gcc', ...C99], ['clang', ...CXX11]]) {
   test(`in every configuration, ${compiler} ${language.join(' ')} has no warning and exports only the public API`, needs(compiler, 'nm'), () => {
     for (const options of [[], [NO_SIMD], [NO_WALKER], [NO_WALKER, NO_SIMD]]) {
-      const expected = [...functionsIn('lope_core.h'), ...(options.includes(NO_WALKER) ? [] : functionsIn('lope_walker.h'))];
+      const expected = [...functionsIn('lope_core.h'), ...(options.includes(NO_WALKER) ? [] : ['lope_rig.h', 'lope_walker.h'].flatMap(functionsIn))];
       const exported = symbolsOf(compileJoined(compiler, ...language, ...options), '-g').filter(([, kind]) => kind === 'T');
       assert.deepEqual(exported.map(([name]) => name.replace(/^_/, '')).sort(), expected.sort(), options.join(' '));
     }

@@ -1,9 +1,11 @@
 /* Rigid transforms of single joints in a pose: forward kinematics for one chain at a time. */
-#ifndef LOPE_WALKER_JOINTS_H
-#define LOPE_WALKER_JOINTS_H
+#ifndef LOPE_RIG_JOINTS_H
+#define LOPE_RIG_JOINTS_H
 
 #include "core/pose.h"
-#include "walker/maths.h"
+#include "rig/maths.h"
+
+#include <string.h>
 
 /* A joint's channels in a pose, for lopei_read_quat and the like. */
 static inline float *lopei_rotation_in(const lope_pose *pose, int joint) {
@@ -49,7 +51,29 @@ static inline lope_vec3 lopei_to_local(lopei_rigid rigid, lope_vec3 point) {
     return lopei_rotate(lopei_quat_inverse(rigid.rotation), lopei_sub(point, rigid.origin));
 }
 
-/* Rotates a pose about the origin, and then translates it. */
-LOPEI_PRIVATE void lopei_move_roots(lope_pose *pose, lope_quat rotation, lope_vec3 shift);
+/* Whether a joint is `top` or one of its descendants. Every joint is under LOPE_NONE. */
+static inline bool lopei_is_under(const lope_character *character, int joint, int top) {
+    while (joint > top)
+        joint = character->parents[joint];
+    return joint == top;
+}
+
+/* A joint's rotation in model space; the identity for LOPE_NONE. */
+LOPEI_PRIVATE lope_quat lopei_model_rotation(const lope_pose *pose, int joint);
+/* Its position there, with every scale above it counted. */
+LOPEI_PRIVATE lope_vec3 lopei_model_position(const lope_pose *pose, int joint);
+/* Rotates a joint and its descendants about it, by a rotation in model space. LOPE_NONE is safe. */
+LOPEI_PRIVATE void lopei_turn_joint(lope_pose *pose, int joint, lope_quat turn);
+/* Moves them by a translation in model space. */
+LOPEI_PRIVATE void lopei_shift_joint(lope_pose *pose, int joint, lope_vec3 shift);
+
+/* A character's bind pose, to read from. */
+static inline lope_pose lopei_bind_pose(const lope_character *character) {
+    lope_pose pose;
+    memset(&pose, 0, sizeof pose);
+    pose.character = character;
+    pose.channels = character->rest;
+    return pose;
+}
 
 #endif

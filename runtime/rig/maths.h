@@ -1,9 +1,9 @@
-/* Angles, easing and rotations for the walker.
+/* Angles, easing and rotations for IK and the walker.
  *
  * Angles are in turns unless stated. The C library's sines differ between machines; these do not.
  */
-#ifndef LOPE_WALKER_MATHS_H
-#define LOPE_WALKER_MATHS_H
+#ifndef LOPE_RIG_MATHS_H
+#define LOPE_RIG_MATHS_H
 
 #include "core/algebra.h"
 
@@ -42,6 +42,11 @@ static inline float lopei_wrap(float turns) {
     return turns - rintf(turns);
 }
 
+/* The same angle in radians, from -pi to pi. */
+static inline float lopei_wrap_radians(float radians) {
+    return LOPEI_TURN * lopei_wrap(radians / LOPEI_TURN);
+}
+
 LOPEI_PRIVATE float lopei_sin(float turns);
 LOPEI_PRIVATE float lopei_cos(float turns);
 /* In turns; 0 if both are 0. */
@@ -66,25 +71,25 @@ static inline lope_quat lopei_quat_of(lope_vec3 axis, float w) {
     return lopei_quat_normalise(q);
 }
 
-static inline lope_quat lopei_quat_inverse(lope_quat q) {
-    q.w = -q.w;
-    return q;
-}
-
 /* The shortest-arc rotation from one direction to another. They must not be opposite. */
 static inline lope_quat lopei_rotation_between(lope_vec3 from, lope_vec3 to) {
     float size = sqrtf(lopei_dot(from, from) * lopei_dot(to, to));
     return lopei_quat_of(lopei_cross(from, to), size + lopei_dot(from, to));
 }
 
-static inline lope_vec3 lopei_rotate(lope_quat q, lope_vec3 v) {
-    lope_vec3 axis = lopei_v3(q.x, q.y, q.z), twice = lopei_scale(lopei_cross(axis, v), 2);
-    return lopei_add(lopei_add(v, lopei_scale(twice, q.w)), lopei_cross(axis, twice));
+/* A rotation about this vector, by about its length in radians: 2% less at a half, 7% at one. */
+static inline lope_quat lopei_small_rotation(float x, float y, float z) {
+    return lopei_quat_of(lopei_v3(x, y, z), 2);
 }
 
 /* The rotation for a heading, in radians about +Y. */
 static inline lope_quat lopei_facing(float heading) {
     return lopei_axis_angle(lopei_v3(0, 1, 0), heading);
+}
+
+/* The heading of a direction, in radians. */
+static inline float lopei_heading_of(lope_vec3 direction) {
+    return LOPEI_TURN * lopei_atan2(direction.x, direction.z);
 }
 
 /* The horizontal vector of this length along a heading. */

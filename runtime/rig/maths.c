@@ -1,5 +1,5 @@
 /* Trigonometry from sums and products alone, so that a replay has the same bits everywhere. */
-#include "walker/maths.h"
+#include "rig/maths.h"
 
 /* A Taylor series over a quarter turn, which is accurate to a float's precision. */
 float lopei_sin(float turns) {
