@@ -56,10 +56,14 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
 }
 
 // Leaves `encoded` alone if the format needs nothing packed.
-static bool get_encoded(Context *ctx, CachedFigure *cached, OutputNeeds needs, Encoded *encoded) {
+static bool get_encoded(Context *ctx, CachedFigure *cached, const OutputFormat *format,
+                        Encoded *encoded) {
     const Character *figure = &cached->figure;
-    if (needs == NEEDS_SCENE_ONLY || (needs == NEEDS_BINARY_FOR_GAIT && !figure->scene.gait))
+    OutputNeeds needs = format->needs;
+    if (needs == NEEDS_SCENE_ONLY)
         return true;
+    if (needs == NEEDS_BINARY_FOR_GAIT)
+        return character_pack_gait(ctx, figure, format->extension, encoded);
     Encoding encoding = needs != NEEDS_STRING                   ? ENCODING_BINARY
                         : figure->options->codec == CODEC_DELTA ? ENCODING_DELTA
                                                                 : ENCODING_TIGHT;
@@ -77,7 +81,7 @@ static bool make_output(Context *ctx, Compilation *job, const OutputFormat *form
         return false;
     OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene,
                              .outline = job->character.options->outline};
-    if (!get_encoded(ctx, cached, format->needs, &content.encoded))
+    if (!get_encoded(ctx, cached, format, &content.encoded))
         return false;
     Buffer out = {.arena = ctx->arena};
     if (!format->write(ctx, &content, &out))

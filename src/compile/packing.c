@@ -36,6 +36,7 @@ bool character_pack(Context *ctx, const Character *figure, Encoding encoding, En
     const Scene *scene = &figure->scene;
     PackOptions how = {
         .error = tolerance_metres(figure->options->error, scene->height),
+        .is_default = figure->options->error.unit == TOLERANCE_DEFAULT,
         .size = (size_t)figure->options->size,
         .text = encoding != ENCODING_BINARY,
     };
@@ -47,5 +48,27 @@ bool character_pack(Context *ctx, const Character *figure, Encoding encoding, En
          NAMES[encoding], text_with_commas(ctx->arena, (size_t)scene->mesh.vertex_count),
          text_with_commas(ctx->arena, encoded_to_file(ctx->arena, *encoded).size),
          1000 * packed.error, 100 * packed.error / scene->height);
+    return true;
+}
+
+bool character_pack_gait(Context *ctx, const Character *figure, const char *extension,
+                         Encoded *encoded) {
+    const CompileOptions *options = figure->options;
+    if (options->size || options->error.unit != TOLERANCE_DEFAULT)
+        note(ctx, "%s does not apply to a %s, which holds no packed data",
+             options->size ? "--size" : "--error", extension);
+    if (!figure->scene.gait)
+        return true;
+    if (figure->change == CHANGE_NONE && figure->stored.encoding == ENCODING_BINARY) {
+        *encoded = figure->stored;
+        return true;
+    }
+    Scene scene = figure->scene;
+    scene.clip_count = 0;
+    PackOptions how = {.error = tolerance_metres((Tolerance){0}, scene.height), .is_default = true};
+    Packed packed;
+    if (!pack_scene(ctx, &scene, how, &packed))
+        return fail_in(ctx, figure->path);
+    *encoded = (Encoded){ENCODING_BINARY, packed.bytes, packed.error};
     return true;
 }

@@ -3,9 +3,9 @@
 
 #include "pack/alphabet.h"
 #include "pack/delta_format.h"
+#include "pack/precision.h"
 #include "scene/poser.h"
 
-#include <float.h>
 #include <string.h>
 
 // Rounding x, y and z to a step moves a point by at most this many steps: half a cube's diagonal.
@@ -151,13 +151,20 @@ static bool bake(Context *ctx, Arena *arena, const Scene *scene, BakedScene *bak
     return true;
 }
 
-// What storing a position as a float may add to its error.
+// What storing a position as a float may add to its error: half a unit in the last place, on each
+// axis.
 static double float_error(const BakedScene *baked) {
-    return baked->extent * FLT_EPSILON;
+    return ERROR_PER_STEP * float_spacing(baked->extent);
 }
 
 static double min_step(const BakedScene *baked) {
-    return fmax(4 * float_error(baked), 100 * DELTA_STEP_UNIT);
+    return fmax(2 * float_error(baked), 100 * DELTA_STEP_UNIT);
+}
+
+static bool refuse_as_too_far(Context *ctx, const BakedScene *baked) {
+    return fail(ctx, ERROR_LIMIT,
+                "it travels %.0f m from the origin, too far for a delta string; use --in-place",
+                baked->extent);
 }
 
 // Rounds down to three figures, so that an error of 0.867 mm gives steps of exactly 1 mm.
@@ -188,7 +195,13 @@ static bool write_and_measure(Context *ctx, Arena *arena, const BakedScene *bake
 static bool step_for_error(Context *ctx, const BakedScene *baked, double error, int32_t *step) {
     double least = min_step(baked) * ERROR_PER_STEP + float_error(baked);
     if (min_step(baked) > LARGEST_STEP)
-        return fail(ctx, ERROR_LIMIT, "the figure is too far from the origin for a delta string");
+        return refuse_as_too_far(ctx, baked);
+    if (error < least && baked->extent > FAR_TRAVEL * baked->scene.height)
+        return fail(
+            ctx, ERROR_MISMATCH,
+            "it travels %.0f m from the origin, where an error of %.3g mm is out of reach of "
+            "32-bit floats; use --in-place, or --error %.3gmm",
+            baked->extent, error * 1000, least * 1000 * 1.01);
     if (error < least)
         return fail(ctx, ERROR_MISMATCH,
                     "an error of %.3gmm cannot be reached; the least is %.3gmm", error * 1000,
@@ -208,7 +221,7 @@ static size_t file_size(const BakedScene *baked, double step) {
 static bool step_for_size(Context *ctx, const BakedScene *baked, size_t size, int32_t *step) {
     double low = min_step(baked), high = fmin(fmax(low, baked->scene.height / 10), LARGEST_STEP);
     if (low > LARGEST_STEP)
-        return fail(ctx, ERROR_LIMIT, "the figure is too far from the origin for a delta string");
+        return refuse_as_too_far(ctx, baked);
     size_t least = file_size(baked, high);
     if (least > size)
         return fail(ctx, ERROR_MISMATCH,

@@ -1,25 +1,21 @@
-// Packs a scene, plays the result to verify its error, and searches for the error that meets a
-// size.
+// Packs a scene within an error or a size, and plays the result to verify its error.
 #include "pack/pack.h"
 
 #include "pack/check.h"
 #include "pack/clips.h"
+#include "pack/precision.h"
+#include "pack/size_search.h"
 #include "scene/gait.h"
 #include "scene/motion.h"
 
 enum {
-    SWEEPS = 4,      // of rate optimisation over each clip
-    ATTEMPTS = 4,    // each with finer quantization than the last
-    SIZE_TRIES = 12, // each packs the whole scene
-    UNIT_BITS = 9,   // significant bits; few, so that the unit is short to write
+    SWEEPS = 4,    // of rate optimisation over each clip
+    ATTEMPTS = 4,  // each with finer quantization than the last
+    UNIT_BITS = 9, // significant bits; few, so that the unit is short to write
 };
-// Fractions of the furthest distance from the origin. Floats have 24 bits, and the source and the
-// runtime each lose a few along a limb.
-#define FLOAT_NOISE 5e-7
-#define MIN_ERROR 5e-6
 #define MAX_EXTENT 1e6 // metres: a little less than the format's real numbers can hold
-// A size is met when the output fills this fraction of it.
-#define MIN_FILL 0.995
+// What fitting and sweeps leave of the bytes of a draft's clips, on Mixamo's characters.
+#define DRAFT_SHRINKAGE 0.82
 
 typedef struct Packer {
     Context *ctx;
@@ -28,12 +24,21 @@ typedef struct Packer {
     const char *job;
     ClipMeasures *measures; // per clip
     double extent;          // metres
+    Precision precision;
+    size_t size;   // bytes that a pack may take
+    size_t missed; // bytes of the last pack that took more
+    Packed best;   // the last pack that was within its error and the size
+    int fits;
     bool refused; // by the runtime, for a reason that no error would cure; the context has it
 } Packer;
 
 static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
-    Packer packer = {
-        .ctx = ctx, .scene = scene, .text = text, .job = "packing", .extent = scene->height};
+    Packer packer = {.ctx = ctx,
+                     .scene = scene,
+                     .text = text,
+                     .job = "packing",
+                     .extent = scene->height,
+                     .size = SIZE_MAX};
     packer.measures = NEW(ctx->arena, ClipMeasures, scene->clip_count);
     for (int i = 0; i < scene->clip_count; i++) {
         packer.measures[i] = measure_clip(scene, &scene->clips[i]);
@@ -41,6 +46,7 @@ static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
     }
     for (int v = 0; v < scene->mesh.vertex_count; v++)
         packer.extent = fmax(packer.extent, glms_vec3_norm(scene->mesh.positions[v]));
+    packer.precision = precision_of(scene, packer.extent);
     return packer;
 }
 
@@ -63,28 +69,41 @@ static RigQuantization choose_quantization(const Packer *packer, double error, i
     };
 }
 
-// `attempt` counts the attempts that have failed.
-static bool write_scene(Arena *arena, const Packer *packer, double error, int attempt,
-                        Bytes *bytes) {
+typedef struct Attempt {
+    double error; // metres
+    int failures; // of the attempts before it
+    bool draft;
+} Attempt;
+
+// `rig_size` is how many of the bytes the skeleton and the mesh take.
+static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Bytes *bytes,
+                        size_t *rig_size) {
     const Scene *scene = packer->scene;
     ClipPlan *plans = NEW(arena, ClipPlan, scene->clip_count);
     FitProgress progress = {.ctx = packer->ctx, .job = packer->job, .total = 1};
     double spent_error = 0; // by a vertex clip, whose step the unit must suit
     for (int i = 0; i < scene->clip_count; i++) {
         plans[i] = clip_plan(scene, &scene->clips[i], packer->measures[i],
-                             ldexp(error, -4 * attempt), packer->text);
+                             ldexp(attempt.error, -4 * attempt.failures), packer->text);
         spent_error = fmax(spent_error, plans[i].has_positions ? plans[i].spent_error : 0);
         progress.total +=
             scene->clips[i].frame_count * (plans[i].has_poses + plans[i].has_positions);
     }
     progress.total += scene->gait ? scene->gait->keys.frame_count : 0;
-    error -= FLOAT_NOISE * packer->extent * 2 * (1 + attempt);
+    double error = attempt.error - packer->precision.noise * 2 * (1 + attempt.failures);
+    if (error <= spent_error)
+        return false;
 
     Writer *writer = writer_new(arena, packer->text);
-    QuantizedRig rig =
-        write_rig(arena, writer, scene, choose_quantization(packer, error - spent_error, attempt));
+    QuantizedRig rig = write_rig(
+        arena, writer, scene, choose_quantization(packer, error - spent_error, attempt.failures));
     end_section(writer, LOPEI_SECTION_CHARACTER);
-    ClipFit fit = {.rig = &rig, .tolerance = (float)error, .sweeps = SWEEPS, .progress = &progress};
+    *rig_size = writer->file.size;
+    ClipFit fit = {.rig = &rig,
+                   .tolerance = (float)error,
+                   .sweeps = attempt.draft ? 0 : SWEEPS,
+                   .draft = attempt.draft,
+                   .progress = &progress};
     bool written = !scene->gait || write_gait_section(writer, fit);
     for (int i = 0; written && i < scene->clip_count; i++) {
         written = write_clip(writer, fit, &scene->clips[i], plans[i]);
@@ -93,32 +112,58 @@ static bool write_scene(Arena *arena, const Packer *packer, double error, int at
     return written && !writer->overflowed;
 }
 
-// Packs within an error, into the context's arena.
-static bool pack_within(Packer *packer, double error, Packed *packed) {
-    bool within_error = false;
-    for (int attempt = 0; attempt < ATTEMPTS && !within_error && !packer->refused; attempt++) {
+// Plays the bytes, and keeps them as the best if they are within the error.
+static bool keep_if_within(Arena *arena, Packer *packer, Bytes bytes, double error) {
+    Context loading = {.arena = arena};
+    lope_character *character;
+    if (!packed_load(&loading, bytes, &character)) {
+        packer->refused = true;
+        return fail(packer->ctx, ERROR_LIMIT, "cannot be packed so that the runtime takes it: %s",
+                    loading.error.cause);
+    }
+    double measured = packed_error(packer->scene, character);
+    // The runtime's SIMD path rounds differently from the scalar one that was measured.
+    if (measured + packer->precision.noise > error)
+        return false;
+    bytes.data = COPY(packer->ctx->arena, bytes.data, bytes.size + 1);
+    packer->best = (Packed){.bytes = bytes, .allowed = error, .error = measured};
+    return true;
+}
+
+// The bytes of a pack within an error, or INFINITY. One that is too large is not played or kept.
+static double pack_within(Packer *packer, double error) {
+    double size = INFINITY;
+    for (int failures = 0; failures < ATTEMPTS && isinf(size) && !packer->refused; failures++) {
         Arena work = {0};
-        Context loading = {.arena = &work};
         Bytes bytes;
-        lope_character *character;
-        if (write_scene(&work, packer, error, attempt, &bytes)) {
-            if (!packed_load(&loading, bytes, &character)) {
-                packer->refused = true;
-                set_error(packer->ctx, ERROR_LIMIT,
-                          "cannot be packed so that the runtime takes it: %s", loading.error.cause);
-            }
-            double measured = packer->refused ? INFINITY : packed_error(packer->scene, character);
-            // The runtime's SIMD path rounds differently from the scalar one that was measured.
-            within_error = measured + FLOAT_NOISE * packer->extent <= error;
-            if (within_error) {
-                bytes.data = COPY(packer->ctx->arena, bytes.data, bytes.size + 1);
-                *packed = (Packed){.bytes = bytes, .allowed = error, .error = measured};
-            }
+        size_t rig_size;
+        packer->fits++;
+        if (write_scene(&work, packer, (Attempt){.error = error, .failures = failures}, &bytes,
+                        &rig_size) &&
+            (bytes.size > packer->size || keep_if_within(&work, packer, bytes, error))) {
+            size = (double)bytes.size;
+            packer->missed = bytes.size > packer->size ? bytes.size : packer->missed;
         }
         arena_free(&work);
     }
     progress(packer->ctx, packer->job, 1);
-    return within_error;
+    return size;
+}
+
+static bool packs_within(Packer *packer, double error) {
+    return error >= packer->precision.least_error && isfinite(pack_within(packer, error));
+}
+
+static double draft_size(const Packer *packer, double error) {
+    Arena work = {0};
+    Bytes bytes;
+    size_t rig_size;
+    double size = INFINITY;
+    if (write_scene(&work, packer, (Attempt){.error = error, .draft = true}, &bytes, &rig_size))
+        size = (double)rig_size + DRAFT_SHRINKAGE * (double)(bytes.size - rig_size);
+    arena_free(&work);
+    progress(packer->ctx, packer->job, 1);
+    return size;
 }
 
 // The next number up with two significant digits, which a person can type.
@@ -129,61 +174,65 @@ static double round_up_to_two_digits(double metres) {
     return ceil(metres / digit_value) * digit_value;
 }
 
-static bool pack_to_error(Context *ctx, Packer *packer, double error, Packed *packed) {
-    double least = MIN_ERROR * packer->extent;
-    if (error >= least && pack_within(packer, error, packed))
-        return true;
-    least = round_up_to_two_digits(error >= least ? 2 * error : least);
-    while (least < packer->extent && !pack_within(packer, least, packed))
-        least = round_up_to_two_digits(2 * least);
-    if (least < packer->extent)
-        return fail(ctx, ERROR_MISMATCH,
-                    "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
-                    error * 1000, least * 1000);
-    return !packer->refused &&
-           fail(ctx, ERROR_LIMIT, "cannot be packed at any error: its numbers are too large");
+// Doubles the error until it can be kept.
+static bool pack_coarser(Packer *packer, double error) {
+    double least = round_up_to_two_digits(
+        error >= packer->precision.least_error ? 2 * error : packer->precision.least_error);
+    for (; least < packer->extent && !packer->refused; least = round_up_to_two_digits(2 * least))
+        if (packs_within(packer, least))
+            return true;
+    return !packer->refused && fail(packer->ctx, ERROR_LIMIT,
+                                    "cannot be packed at any error: its numbers are too large");
 }
 
-// Size falls about linearly with the logarithm of the error, so the search is regula falsi on that
-// logarithm, between the largest error known not to fit and the least known to fit.
-static bool pack_to_size(Context *ctx, Packer *packer, size_t size, Packed *packed) {
-    double finest = portable_log(MIN_ERROR * packer->extent) + 1e-6;
-    double coarsest = fmax(portable_log(packer->scene->height / 4), finest);
-    double low = -INFINITY, high = INFINITY, low_size = 0, high_size = 0;
-    double log_error = fmax(portable_log(1e-3 * packer->scene->height), finest);
-    for (int i = 0; i < SIZE_TRIES; i++) {
-        packer->job =
-            arena_printf(ctx->arena, "packing at %.2g mm", 1000 * portable_exp(log_error));
-        Packed trial = {.bytes.size = 2 * size};
-        if (pack_within(packer, portable_exp(log_error), &trial) && trial.bytes.size <= size) {
-            *packed = trial;
-            high = log_error;
-            high_size = (double)trial.bytes.size;
-        } else {
-            low = log_error;
-            low_size = (double)trial.bytes.size;
-        }
-        if (high_size >= MIN_FILL * (double)size || high <= finest || low >= coarsest ||
-            high - low < 0.02)
-            break;
-        if (isinf(low) || isinf(high)) {
-            double guess = 3 * portable_log((double)trial.bytes.size / (double)size);
-            log_error = fmax(
-                finest, fmin(log_error + guess + (isinf(high) ? 0.2 : -0.2) * (1 << i), coarsest));
-        } else {
-            double fraction =
-                (low_size - (1 + MIN_FILL) / 2 * (double)size) / (low_size - high_size);
-            log_error = low + (high - low) * fmax(0.15, fmin(fraction, 0.85));
-        }
-    }
-    if (packer->refused)
+static bool pack_to_error(Context *ctx, Packer *packer, PackOptions options) {
+    double error = fmin(options.error, MAX_EXTENT);
+    const Precision *precision = &packer->precision;
+    if (packs_within(packer, error))
+        return true;
+    if (!pack_coarser(packer, error))
         return false;
-    if (isinf(high))
-        return fail(
-            ctx, ERROR_MISMATCH,
-            "does not fit in %zu bytes: it takes %.0f even at an error of a quarter of its height; keep fewer clips or faces",
-            size, low_size);
-    return true;
+    double least = packer->best.allowed;
+    if (options.is_default && least / precision->size <= error / packer->scene->height) {
+        note(ctx, "32-bit floats cannot keep the default error along it, so %g mm is allowed",
+             least * 1000);
+        return true;
+    }
+    if (packer->extent > FAR_TRAVEL * precision->size)
+        return fail(ctx, ERROR_MISMATCH,
+                    "it travels %.0f m from the origin, where an error of %.3g mm is out of reach "
+                    "of 32-bit floats; use --in-place, or --error %gmm",
+                    packer->extent, error * 1000, least * 1000);
+    return fail(ctx, ERROR_MISMATCH,
+                "an error of %g mm is out of reach; the least that can be kept is --error %gmm",
+                error * 1000, least * 1000);
+}
+
+static double size_at_error(void *user, double error, bool draft) {
+    Packer *packer = user;
+    packer->job = arena_printf(packer->ctx->arena, "%s at %.2g mm",
+                               draft ? "estimating" : "packing", 1000 * error);
+    return draft ? draft_size(packer, error) : pack_within(packer, error);
+}
+
+static bool pack_to_size(Context *ctx, Packer *packer, size_t size) {
+    packer->size = size;
+    SizeSearch search = {
+        .size = (double)size,
+        .finest = fmin(packer->precision.safe_error, 2 * packer->precision.least_error),
+        .coarsest = packer->scene->height / 4,
+        .first = packer->scene->height / 1000,
+        .size_at = size_at_error,
+        .user = packer,
+    };
+    if (size_search(search) || packer->refused)
+        return !packer->refused;
+    if (!packer->missed)
+        return fail(ctx, ERROR_LIMIT, "cannot be packed at any error: its numbers are too large");
+    return fail(
+        ctx, ERROR_MISMATCH,
+        "does not fit in %zu bytes: it takes %zu even at an error of a quarter of its height; keep fewer clips or faces",
+        size, packer->missed);
 }
 
 // Fitting a clip takes a few times the memory that playing it does, so this is asked first.
@@ -214,9 +263,11 @@ bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *p
     Packer packer = packer_new(ctx, scene, options.text);
     if (!check_limits(ctx, &packer, options.size ? 0 : options.error))
         return false;
-    if (!(options.size ? pack_to_size(ctx, &packer, options.size, packed)
-                       : pack_to_error(ctx, &packer, fmin(options.error, MAX_EXTENT), packed)))
+    if (!(options.size ? pack_to_size(ctx, &packer, options.size)
+                       : pack_to_error(ctx, &packer, options)))
         return false;
+    *packed = packer.best;
+    packed->fits = packer.fits;
     for (int i = 0; i < scene->clip_count; i++) {
         const Clip *clip = &scene->clips[i];
         if (!clip->positions &&

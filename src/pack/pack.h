@@ -12,14 +12,18 @@ enum { MAX_UNPACKED = 1 << 30 };
 
 typedef struct PackOptions {
     double error; // metres that a vertex may be from its source
-    size_t size;  // if not 0, in place of `error`: the least error whose output fits these bytes
-    bool text;    // a string, which leaves out the joints that nothing needs; else a .lope file
+    // Nobody asked for `error`. Where floats cannot keep it along a figure that lies flat, it may
+    // grow to the same fraction of the length that it is of the height.
+    bool is_default;
+    size_t size; // if not 0, in place of `error`: the least error whose output fits these bytes
+    bool text;   // a string, which leaves out the joints that nothing needs; else a .lope file
 } PackOptions;
 
 typedef struct Packed {
     Bytes bytes;    // the whole file. A string is one line of ASCII, and a NUL follows it
     double allowed; // metres: the error asked for, or the one that `size` led to
     double error;   // metres: the largest in any frame of any clip, as the runtime plays `bytes`
+    int fits;       // how often the whole scene was fitted, drafts apart: the measure of the work
 } Packed;
 
 // Packs a scene's skeleton, mesh, clips and gait. Its height, and its clips' looping and travel,

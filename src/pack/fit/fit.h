@@ -15,10 +15,11 @@ typedef struct FitProgress {
 typedef struct ClipFit {
     const QuantizedRig *rig;
     const Clip *clip;
-    int frame_count;       // of the clip's first frames, to be stored
-    int restart_interval;  // frames between restarts of prediction
-    float tolerance;       // metres
-    int sweeps;            // of rate optimisation: passes that look for values that take fewer bits
+    int frame_count;      // of the clip's first frames, to be stored
+    int restart_interval; // frames between restarts of prediction
+    float tolerance;      // metres
+    int sweeps;           // of rate optimisation: passes that look for values that take fewer bits
+    bool draft; // only to estimate the size: values are rounded, and may miss the tolerance
     FitProgress *progress; // each track adds `frame_count`
 } ClipFit;
 

@@ -2,6 +2,7 @@
 // values for every frame, and sweeps of rate optimisation that make those take fewer bits.
 #include "pack/fit/fit.h"
 
+#include "pack/fit/sensitivity.h"
 #include "pack/fit/solver.h"
 #include "scene/motion.h"
 
@@ -9,7 +10,11 @@
 
 enum {
     SENSITIVITY_FRAMES = 12, // spread through the clip
-    SENSITIVITY_ROUNDS = 2,  // steps and sensitivities depend on each other
+    DRAFT_SENSITIVITY_FRAMES = 3,
+    SENSITIVITY_ROUNDS = 2, // steps and sensitivities depend on each other
+    SHORT_PATH = 24,        // joints: longer than any limb
+    LAPS_PER_DOUBLING = 3,  // of the failures that a lap of the clip gathers
+    LOCAL_FAILURES = 8,     // after these, a joint's whole path to the root is tightened
     MAX_FAILURES = 40, // by then a joint's tolerance is a thousandth, and something else is wrong
 };
 // These three are in tolerances, at the marker that a channel moves most.
@@ -20,26 +25,35 @@ enum {
 #define MAX_COMPENSATION 3.3f
 #define TIGHTENING 0.84f        // two of these make half an octave
 #define MAX_ROTATION_STEP 0.25f // radians a step: beyond it the linear model fails
+// The fallback: a joint held to less of the tolerance than this may translate, even if its source
+// does not. It can then cancel any error in its position, which rotations cannot along a bone.
+#define TRANSLATING_SCALE 0.25f
 
 // What is known of a channel before it is quantized.
 typedef struct ChannelStats {
     float low, high;
+    float jump;          // the most that it changes from a frame to the next
     float sensitivity;   // metres that it moves some marker, for each unit of its own
     float uncompensated; // the fraction of that which the channels below cannot cancel
 } ChannelStats;
 
-// Whether the channels below one may move to cancel its error while its sensitivity is measured.
-typedef enum Compensation { UNCOMPENSATED, COMPENSATED } Compensation;
-
 typedef struct StepPlanner {
     const ClipFit *fit;
     ErrorPoints points;
+    PointBlocks blocks;
     ExactChannels exact;
     Track *track;
     ChannelStats *all_stats;
     float *tolerance_scales; // per joint: the fraction of the tolerance that it may use
+    float *constant_scales;  // per joint: the fraction of that which a constant may use
     int *failures;           // per joint: how often its points could not be kept within tolerance
+    int frames_reached;      // in the longest lap so far
 } StepPlanner;
+
+// Of a frame's progress: solving it is one pass, and each sweep another.
+static double pass_share(const ClipFit *fit) {
+    return 1.0 / (1 + fit->sweeps);
+}
 
 static void sample_exact_channels(Arena *arena, StepPlanner *planner) {
     const QuantizedRig *rig = planner->fit->rig;
@@ -62,6 +76,9 @@ static void sample_exact_channels(Arena *arena, StepPlanner *planner) {
                 ChannelStats *stats = &planner->all_stats[j * width + slot];
                 still[j] = still[j] && now[slot] == (channels - joints * width)[slot];
                 channels[slot] = now[slot];
+                if (frame)
+                    stats->jump =
+                        fmaxf(stats->jump, fabsf(now[slot] - (channels - joints * width)[slot]));
                 stats->low = frame ? fminf(stats->low, now[slot]) : now[slot];
                 stats->high = frame ? fmaxf(stats->high, now[slot]) : now[slot];
             }
@@ -69,60 +86,39 @@ static void sample_exact_channels(Arena *arena, StepPlanner *planner) {
     }
 }
 
-static float largest_square(const vec3s *displacements, int count) {
-    float largest = 0;
-    for (int p = 0; p < count; p++)
-        largest = glm_max(largest, glms_vec3_norm2(displacements[p]));
-    return largest;
-}
-
-// Adds to `sums` the square of the furthest that a step of each unknown moves a marker.
-static void add_sensitivities(FrameSolver *solver, Compensation compensation, float *sums) {
-    LinearModel *model = &solver->model;
-    int markers = model->points->marker_count;
-    bool compensated = compensation == COMPENSATED;
-    if (compensated) {
-        memset(model->errors, 0, (size_t)markers * sizeof(vec3s));
-        for (int p = 0; p < markers; p++)
-            solver->weights[p] = 1;
-        for (int u = 0; u < model->count; u++)
-            model->unknowns[u].prior_weight = 1;
-        model_eliminate(model, solver->weights);
+// Nothing cancels the errors of constants, so the joints of a long path share one allowance.
+static void share_constant_errors(Arena *arena, StepPlanner *planner) {
+    const Scene *skeleton = &planner->fit->rig->quantized;
+    int *above = NEW(arena, int, skeleton->joint_count),
+        *below = NEW(arena, int, skeleton->joint_count);
+    for (int j = skeleton->joint_count - 1; j >= 0; j--) {
+        int parent = skeleton->joints[j].parent;
+        if (parent != NO_JOINT)
+            below[parent] = max_int(below[parent], below[j] + 1);
     }
-    for (int u = 0; u < model->count; u++) {
-        memset(solver->errors, 0, (size_t)markers * sizeof(vec3s));
-        memset(solver->moves, 0, (size_t)model->count * sizeof(float));
-        solver->moves[u] = 1;
-        model_move(model, u, 1, solver->errors);
-        for (int below = u + 1; compensated && below < model->count; below++)
-            if (model_is_on_path(model, u, below)) {
-                solver->moves[below] = model_best_move(model, below, solver->moves);
-                model_move(model, below, solver->moves[below], solver->errors);
-            }
-        sums[model->unknowns[u].channel] += largest_square(solver->errors, markers);
+    for (int j = 0; j < skeleton->joint_count; j++) {
+        int parent = skeleton->joints[j].parent;
+        above[j] = parent == NO_JOINT ? 0 : above[parent] + 1;
+        planner->constant_scales[j] = fminf(1, SHORT_PATH / (float)(above[j] + 1 + below[j]));
     }
 }
 
 // The sensitivity of each moving channel, as a root mean square over some frames of the source.
 static float *measure_sensitivities(Arena *arena, StepPlanner *planner, Compensation compensation) {
     Track *track = planner->track;
-    FrameSolver solver =
-        solver_new(arena, &planner->points, track, planner->exact, planner->fit->tolerance);
+    LinearModel model = model_new(arena, &planner->points, track, planner->fit->tolerance);
     float *sensitivities = NEW(arena, float, track->count);
-    int frames = min_int(SENSITIVITY_FRAMES, track->frame_count);
+    int frames = min_int(planner->fit->draft ? DRAFT_SENSITIVITY_FRAMES : SENSITIVITY_FRAMES,
+                         track->frame_count);
     for (int i = 0; i < frames; i++) {
         int frame = (2 * i + 1) * track->frame_count / (2 * frames);
         points_seek(&planner->points, frame);
-        memcpy(solver.model.channels,
-               planner->exact.channels + (size_t)frame * (size_t)track->count,
+        memcpy(model.channels, planner->exact.channels + (size_t)frame * (size_t)track->count,
                (size_t)track->count * sizeof(float));
-        model_linearise(&solver.model);
-        add_sensitivities(&solver, compensation, sensitivities);
+        add_squared_sensitivities(&model, compensation, sensitivities);
     }
     for (int c = 0; c < track->count; c++)
-        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
-            sensitivities[c] = sqrtf(sensitivities[c] / (float)frames) * planner->fit->tolerance /
-                               track->channels[c].step;
+        sensitivities[c] = sqrtf(sensitivities[c] / (float)frames);
     return sensitivities;
 }
 
@@ -130,23 +126,26 @@ static float *measure_sensitivities(Arena *arena, StepPlanner *planner, Compensa
 // also measured in the bind pose.
 static void add_scale_sensitivities(Arena *arena, StepPlanner *planner) {
     Track *track = planner->track;
-    FrameSolver solver =
-        solver_new(arena, &planner->points, track, planner->exact, planner->fit->tolerance);
+    LinearModel model = model_new(arena, &planner->points, track, planner->fit->tolerance);
     float *squares = NEW(arena, float, track->count);
-    model_linearise(&solver.model);
-    add_sensitivities(&solver, UNCOMPENSATED, squares);
+    add_squared_sensitivities(&model, UNCOMPENSATED, squares);
     for (int c = 0; c < track->count; c++)
         if (c % track->width >= SCALE_SLOT)
             planner->all_stats[c].sensitivity =
-                fmaxf(planner->all_stats[c].sensitivity,
-                      sqrtf(squares[c]) * planner->fit->tolerance / track->channels[c].step);
+                fmaxf(planner->all_stats[c].sensitivity, sqrtf(squares[c]));
 }
 
-static void set_step(Channel *channel, float unit, double step) {
+// The format's step that is nearest to `step`, of those that keep the channel's numbers short
+// enough to write: its first value, and residuals of a few jumps.
+static void set_step(Channel *channel, const ChannelStats *stats, float unit, double step) {
+    const float most_steps = 0.49f * LOPEI_MAX_NUMBER;
+    float reach = fmaxf(fmaxf(-stats->low, stats->high), 4 * stats->jump);
     double half_octaves = 2 * portable_log(step / unit) / portable_log(2);
-    channel->exponent =
-        clamp_int(round_steps(half_octaves), -LOPEI_MAX_EXPONENT, LOPEI_MAX_EXPONENT);
-    channel->step = lopei_channel_step(unit, channel->exponent);
+    int exponent = clamp_int(round_steps(half_octaves), -LOPEI_MAX_EXPONENT, LOPEI_MAX_EXPONENT);
+    while (exponent < LOPEI_MAX_EXPONENT && lopei_channel_step(unit, exponent) * most_steps < reach)
+        exponent++;
+    channel->exponent = exponent;
+    channel->step = lopei_channel_step(unit, exponent);
 }
 
 // Chooses a channel's mode and step, and says whether they changed.
@@ -155,17 +154,19 @@ static bool plan_channel(StepPlanner *planner, int c) {
     const ChannelStats *stats = &planner->all_stats[c];
     Channel *channel = &track->channels[c], before = *channel;
     float scale = planner->tolerance_scales[c / track->width],
-          unit = planner->fit->rig->quantization.unit;
+          unit = planner->fit->rig->quantization.unit, tolerance = planner->fit->tolerance;
+    bool translates = c % track->width < ROTATION_SLOT;
+    bool must_move = translates && scale < TRANSLATING_SCALE;
     // The change in the channel that would use up its tolerance.
-    float allowance = scale * planner->fit->tolerance /
-                      fmaxf(stats->sensitivity, 1e-3f * planner->fit->tolerance);
-    if ((stats->high - stats->low) / 2 > MIN_AMPLITUDE * allowance) {
+    float allowance =
+        scale * tolerance / fmaxf(stats->sensitivity, must_move ? 1 : 1e-3f * tolerance);
+    float constant_allowance = allowance * planner->constant_scales[c / track->width];
+    if (must_move || (stats->high - stats->low) / 2 > MIN_AMPLITUDE * constant_allowance) {
         float step = MOVING_STEP * allowance / stats->uncompensated;
         channel->mode = LOPEI_CHANNEL_MOVING;
-        set_step(channel, unit,
-                 c % track->width < ROTATION_SLOT ? step : fminf(step, MAX_ROTATION_STEP * scale));
+        set_step(channel, stats, unit, translates ? step : fminf(step, MAX_ROTATION_STEP * scale));
     } else {
-        set_step(channel, unit, CONSTANT_STEP * allowance);
+        set_step(channel, stats, unit, CONSTANT_STEP * constant_allowance);
         int32_t value = round_steps((stats->high + stats->low) / 2 / channel->step);
         channel->mode = value ? LOPEI_CHANNEL_CONSTANT : LOPEI_CHANNEL_ZERO;
         if (!value && before.mode == LOPEI_CHANNEL_ZERO)
@@ -210,24 +211,22 @@ static void choose_steps(StepPlanner *planner) {
     arena_free(&arena);
 }
 
-// Tightens the tolerance of a point's joints, and of more of their ancestors each time, until that
-// changes some channel.
-static bool tighten(StepPlanner *planner, int point) {
-    const PointSkin *skin = &planner->points.quantized;
-    const Joint *joints = planner->fit->rig->quantized.joints;
-    int *failures = &planner->failures[point_joint(&planner->points, point)];
+// Tightens the tolerance of the joints at fault, and of more of their ancestors each time, until
+// that changes some channel.
+static bool tighten(StepPlanner *planner, const bool *at_fault) {
+    const Scene *skeleton = &planner->fit->rig->quantized;
     do {
-        if (++*failures > MAX_FAILURES)
-            return false;
-        bool tightened[MAX_JOINTS] = {false};
-        for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
-            int levels = 1 + (1 << min_int(*failures / 2, 10));
-            for (int j = skin->influences[i].joint; j != NO_JOINT && levels > 0;
-                 j = joints[j].parent) {
-                levels--;
-                planner->tolerance_scales[j] *= tightened[j] ? 1 : TIGHTENING;
-                tightened[j] = true;
-            }
+        int levels[MAX_JOINTS] = {0}; // to be tightened from each joint up, itself included
+        for (int j = skeleton->joint_count - 1; j >= 0; j--) {
+            int failures = planner->failures[j] += at_fault[j], parent = skeleton->joints[j].parent;
+            if (failures > MAX_FAILURES)
+                return false;
+            if (at_fault[j])
+                levels[j] = max_int(levels[j], failures > LOCAL_FAILURES ? MAX_JOINTS
+                                                                         : 1 + (1 << failures / 2));
+            planner->tolerance_scales[j] *= levels[j] > 0 ? TIGHTENING : 1;
+            if (parent != NO_JOINT)
+                levels[parent] = max_int(levels[parent], levels[j] - 1);
         }
     } while (!plan_channels(planner));
     return true;
@@ -244,29 +243,50 @@ static bool depends_on_previous(const StepPlanner *planner, int frame) {
     return false;
 }
 
+// Solves frames from `start` round the clip, until `patience` of them have failed, or the first
+// has, or one fails for no new reason. Returns the first that failed, or -1.
+static int solve_lap(StepPlanner *planner, FrameSolver *solver, int start, int patience) {
+    int frames = planner->track->frame_count, first_failed = -1;
+    for (int i = 0; i < frames && patience > 0; i++) {
+        int frame = (start + i) % frames, known_faults = solver->fault_count;
+        if (!solve_frame(solver, frame)) {
+            first_failed = first_failed < 0 ? frame : first_failed;
+            patience = i > 0 && solver->fault_count > known_faults ? patience - 1 : 0;
+        }
+        if (i == planner->frames_reached) {
+            planner->frames_reached++;
+            advance_progress(planner->fit->progress, pass_share(planner->fit));
+        }
+    }
+    return first_failed;
+}
+
 // Goes round the clip until every frame has been solved with the same steps. After a failure it
-// starts from the frame that failed, which is the likeliest to fail again.
-static bool solve_frames(StepPlanner *planner, double work) {
-    int frames = planner->track->frame_count, start = 0, most = 0;
-    for (;;) {
+// starts from the frame that failed, which is the likeliest to fail again. Later laps gather more
+// failures, or a rig of many limbs would take a lap for each.
+static bool solve_frames(StepPlanner *planner) {
+    for (int lap = 0, start = 0;; lap++) {
         Arena arena = {0};
-        FrameSolver solver = solver_new(&arena, &planner->points, planner->track, planner->exact,
+        FrameSolver solver = solver_new(&arena, &planner->blocks, planner->track, planner->exact,
                                         planner->fit->tolerance);
-        int solved = 0;
-        while (solved < frames && solve_frame(&solver, (start + solved) % frames))
-            if (++solved > most) {
-                most = solved;
-                advance_progress(planner->fit->progress, work);
-            }
+        start = solve_lap(planner, &solver, start, 1 << min_int(lap / LAPS_PER_DOUBLING, 16));
+        bool again = start >= 0 && tighten(planner, solver.at_fault);
         arena_free(&arena);
-        if (solved == frames)
-            return true;
-        if (!tighten(planner, solver.worst_point))
-            return false;
-        start = (start + solved) % frames;
+        if (!again)
+            return start < 0;
         while (depends_on_previous(planner, start))
             start--;
     }
+}
+
+// A draft's values.
+static void round_frames(StepPlanner *planner) {
+    const Track *track = planner->track;
+    const float *exact = planner->exact.channels;
+    for (int frame = 0; frame < track->frame_count; frame++, exact += track->count)
+        for (int c = 0; c < track->count; c++)
+            if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
+                track->channels[c].values[frame] = round_steps(exact[c] / track->channels[c].step);
 }
 
 static void fit_channels(Track *track) {
@@ -275,19 +295,22 @@ static void fit_channels(Track *track) {
             channel_fit_predictor(track, &track->channels[c]);
 }
 
-static void sweep_frames(Arena *arena, StepPlanner *planner, double work) {
+static void sweep_frames(Arena *arena, StepPlanner *planner) {
     Track *track = planner->track;
     for (int c = 0; c < track->count; c++)
         if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
             track->channels[c].residual_scales = NEW(arena, float, track->frame_count);
-    FrameSolver solver =
-        solver_new(arena, &planner->points, track, planner->exact, planner->fit->tolerance);
     fit_channels(track);
     for (int sweep = 0; sweep < planner->fit->sweeps; sweep++) {
+        Arena work = {0};
+        FrameSolver solver =
+            solver_new(&work, &planner->blocks, track, planner->exact, planner->fit->tolerance);
+        solver.random += (uint64_t)sweep;
         for (int frame = 0; frame < track->frame_count; frame++) {
             improve_frame(&solver, frame);
-            advance_progress(planner->fit->progress, work);
+            advance_progress(planner->fit->progress, pass_share(planner->fit));
         }
+        arena_free(&work);
         fit_channels(track);
     }
     for (int c = 0; c < track->count; c++) {
@@ -309,13 +332,18 @@ bool fit_joints(Arena *arena, const ClipFit *fit, ErrorScope scope, Track *track
     planner.tolerance_scales = NEW(&work, float, joints);
     for (int j = 0; j < joints; j++)
         planner.tolerance_scales[j] = 1;
+    planner.constant_scales = NEW(&work, float, joints);
+    share_constant_errors(&work, &planner);
     sample_exact_channels(&work, &planner);
     choose_steps(&planner);
 
-    double pass = 1.0 / (1 + fit->sweeps);
-    bool solved = solve_frames(&planner, pass);
+    if (fit->draft)
+        round_frames(&planner);
+    else
+        planner.blocks = point_blocks_new(&work, &planner.points);
+    bool solved = fit->draft || solve_frames(&planner);
     if (solved)
-        sweep_frames(&work, &planner, pass);
+        sweep_frames(&work, &planner);
     arena_free(&work);
     return solved;
 }

@@ -1,74 +1,83 @@
-// The markers' Jacobian, and sparse least squares along the hierarchy.
+// The tree of moving joints, and how their channels move the markers about a pose.
 #include "pack/fit/linear_model.h"
 
-#include <string.h>
+static bool has_moving_channel(const Track *track, int joint) {
+    for (int c = joint * track->width; c < (joint + 1) * track->width; c++)
+        if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
+            return true;
+    return false;
+}
 
-// Work grows as the cube of a path's length, so a rope of joints is solved in pieces of this many
-// channels. A human fingertip is about 45 deep.
-enum { MAX_DEPTH = 192 };
-
-// Rows and derivatives are padded to a multiple of this, so that compilers vectorise each inner
-// loop with no remainder. What lands in the padding is never used.
-enum { SIMD_WIDTH = 4 };
-
-static int padded_length(const Unknown *unknown) {
-    return (unknown->depth / SIMD_WIDTH + 1) * SIMD_WIDTH;
+// Numbers the links depth first, which the joints need not be.
+static void find_links(LinearModel *model) {
+    const Scene *skeleton = &model->points->rig->quantized;
+    int *sizes = NEW(model->arena, int, skeleton->joint_count); // links in each joint's subtree
+    int *next = NEW(model->arena, int, skeleton->joint_count);  // the first free number in it
+    for (int j = skeleton->joint_count - 1; j >= 0; j--) {
+        int parent = skeleton->joints[j].parent;
+        sizes[j] += has_moving_channel(model->track, j);
+        *(parent == NO_JOINT ? &model->link_count : &sizes[parent]) += sizes[j];
+    }
+    model->links = NEW(model->arena, Link, model->link_count);
+    for (int j = 0, next_root = 0; j < skeleton->joint_count; j++) {
+        int parent = skeleton->joints[j].parent;
+        int *number = parent == NO_JOINT ? &next_root : &next[parent];
+        int above = parent == NO_JOINT ? -1 : model->joint_links[parent];
+        next[j] = *number;
+        *number += sizes[j];
+        model->joint_links[j] = above;
+        if (has_moving_channel(model->track, j)) {
+            model->joint_links[j] = next[j];
+            model->links[next[j]++] = (Link){.joint = j, .parent = above, .end = *number};
+        }
+    }
+    for (int i = model->link_count - 1; i >= 0; i--) {
+        Link *link = &model->links[i];
+        link->height++;
+        if (link->parent >= 0)
+            model->links[link->parent].height =
+                max_int(model->links[link->parent].height, link->height);
+    }
 }
 
 LinearModel model_new(Arena *arena, ErrorPoints *points, const Track *track, float tolerance) {
     int joints = track->count / track->width;
-    LinearModel model = {.arena = arena, .points = points, .track = track, .tolerance = tolerance};
-    model.unknowns = NEW(arena, Unknown, track->count);
-    model.last_unknown = NEW(arena, int, joints);
-    for (int j = 0; j < joints; j++) {
-        int parent = points->rig->quantized.joints[j].parent;
-        int above = parent == NO_JOINT ? -1 : model.last_unknown[parent];
-        for (int c = j * track->width; c < (j + 1) * track->width; c++) {
-            if (track->channels[c].mode != LOPEI_CHANNEL_MOVING)
-                continue;
-            if (above >= 0 && model.unknowns[above].depth + 1 >= MAX_DEPTH)
-                above = -1;
-            int depth = above < 0 ? 0 : model.unknowns[above].depth + 1;
-            model.unknowns[model.count] =
-                (Unknown){.channel = c, .joint = j, .above = above, .depth = depth};
-            model.row_floats += (size_t)padded_length(&model.unknowns[model.count]);
-            above = model.count++;
-        }
-        model.last_unknown[j] = above;
-    }
-    float *row = model.rows = NEW(arena, float, model.row_floats);
-    int *path = NEW(arena, int, model.row_floats);
-    for (int u = 0; u < model.count; u++) {
-        Unknown *unknown = &model.unknowns[u];
-        unknown->row = row;
-        unknown->path = path;
-        for (int on = u; on >= 0; on = model.unknowns[on].above)
-            path[model.unknowns[on].depth] = on;
-        row += padded_length(unknown);
-        path += unknown->depth + 1;
+    LinearModel model = {
+        .arena = arena,
+        .points = points,
+        .track = track,
+        .tolerance = tolerance,
+        .unknowns = NEW(arena, Unknown, track->count),
+        .joint_links = NEW(arena, int, joints),
+        .channels = NEW(arena, float, track->count),
+        .world = NEW(arena, mat4s, joints),
+        .targets = NEW(arena, vec3s, points->marker_capacity),
+        .errors = NEW(arena, vec3s, points->marker_capacity),
+        .first_attachment = NEW(arena, int, points->marker_capacity + 1),
+    };
+    find_links(&model);
+    for (Link *link = model.links; link < model.links + model.link_count; link++) {
+        link->first_unknown = model.count;
+        for (int slot = 0, c = link->joint * track->width; slot < track->width; slot++, c++)
+            if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
+                model.unknowns[model.count++] =
+                    (Unknown){.channel = c, .joint = link->joint, .slot = slot - slot % 3};
+        link->end_unknown = model.count;
     }
     // Allocated at once, so that these lists are never NULL.
-    LIST_ADD(arena, model.chains, (JacobianChain){0});
-    LIST_ADD(arena, model.entries, (JacobianEntry){0});
-    model.channels = NEW(arena, float, track->count);
-    model.world = NEW(arena, mat4s, joints);
-    model.targets = NEW(arena, vec3s, points->marker_capacity);
-    model.errors = NEW(arena, vec3s, points->marker_capacity);
+    LIST_ADD(arena, model.attachments, (Attachment){0});
+    LIST_ADD(arena, model.levers, (Lever){0});
     return model;
 }
 
-float model_errors(LinearModel *model, vec3s *errors) {
+void model_errors(LinearModel *model, vec3s *errors) {
     ErrorPoints *points = model->points;
     points_pose(points, model->channels, model->track->width, model->world);
-    float worst = 0;
     for (int p = 0; p < points->marker_count; p++) {
         vec3s error =
             glms_vec3_sub(skin_point(&points->quantized, points->markers[p]), model->targets[p]);
         errors[p] = glms_vec3_scale(error, 1 / model->tolerance);
-        float size = glms_vec3_norm2(errors[p]);
-        worst = size <= worst ? worst : size; // a NaN is the worst of all
     }
-    return worst;
 }
 
 // The angular velocity, in the joint's own space, as one of its modified Rodrigues parameters rises
@@ -105,98 +114,83 @@ static vec3s unknown_axis(const LinearModel *model, int channel) {
     return glms_vec3_scale_as(glms_vec3(world.col[slot - SCALE_SLOT]), sqrtf(step / scale));
 }
 
-bool model_is_on_path(const LinearModel *model, int unknown, int leaf) {
-    int depth = model->unknowns[unknown].depth;
-    return leaf >= 0 && depth <= model->unknowns[leaf].depth &&
-           model->unknowns[leaf].path[depth] == unknown;
-}
-
-// How many unknowns two paths have in common.
-static int shared_depth(const LinearModel *model, int leaf, int other) {
-    while (other >= 0 && !model_is_on_path(model, other, leaf))
-        other = model->unknowns[other].above;
-    return other < 0 ? 0 : model->unknowns[other].depth + 1;
-}
-
-// Adds to a chain the derivatives, for its first `count` unknowns, of one joint's weighted part of
-// the marker.
-static void add_derivatives(LinearModel *model, const JacobianChain *chain, int count,
-                            vec3s position, float weight) {
-    const Unknown *leaf = &model->unknowns[chain->leaf];
-    int length = padded_length(leaf), width = model->track->width;
-    float *jacobian = model->jacobian.items + chain->first;
-    for (int d = 0; d < count; d++) {
-        const Unknown *unknown = &model->unknowns[leaf->path[d]];
-        vec3s offset = glms_vec3_sub(position, matrix_origin(model->world[unknown->joint]));
-        vec3s displacement = unknown->axis;
-        if (unknown->channel - unknown->joint * width >= SCALE_SLOT) {
-            float sign = model->channels[unknown->channel] < -1 ? -1 : 1;
-            displacement =
-                glms_vec3_scale(displacement, sign * glms_vec3_dot(displacement, offset));
-        } else if (unknown->channel - unknown->joint * width >= ROTATION_SLOT) {
-            displacement = glms_vec3_cross(displacement, offset);
+// A field is known by what it does to each axis, and to the joint.
+static Field unknown_field(const Unknown *unknown, vec3s joint) {
+    Field field = {{0}};
+    for (int column = 0; column < 4; column++) {
+        Lever unit = {.weight = column == 3};
+        if (column < 3)
+            unit.offset.raw[column] = 1;
+        vec3s displacement = lever_displacement(&unit, unknown);
+        for (int row = 0; row < 3; row++) {
+            field.m[4 * row + column] += displacement.raw[row];
+            if (column < 3)
+                field.m[4 * row + 3] -= (double)displacement.raw[row] * joint.raw[column];
         }
-        for (int k = 0; k < 3; k++)
-            jacobian[k * length + d] += weight * displacement.raw[k];
     }
+    return field;
 }
 
-static void add_chains(LinearModel *model, int marker) {
+static void attach_markers(LinearModel *model) {
     const PointSkin *skin = &model->points->quantized;
-    int point = model->points->markers[marker], first_chain = model->chains.count;
-    const Influence *first = skin->influences + skin->first_influence[point];
-    const Influence *end = skin->influences + skin->first_influence[point + 1];
-    for (const Influence *influence = first; influence < end; influence++) {
-        JacobianChain chain = {.marker = marker,
-                               .leaf = model->last_unknown[influence->joint],
-                               .first = model->jacobian.count};
-        bool covered = chain.leaf < 0;
-        for (const Influence *other = first; other < end && !covered; other++) {
-            int leaf = model->last_unknown[other->joint];
-            covered =
-                leaf == chain.leaf ? other < influence : model_is_on_path(model, chain.leaf, leaf);
+    model->attachments.count = 0;
+    for (int p = 0; p < model->points->marker_count; p++) {
+        int point = model->points->markers[p];
+        for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
+            Influence influence = skin->influences[i];
+            if (model->joint_links[influence.joint] < 0)
+                continue;
+            vec3s position = matrix_point(skin->matrices[influence.joint], skin->positions[point]);
+            LIST_ADD(model->arena, model->attachments,
+                     (Attachment){.marker = p,
+                                  .link = model->joint_links[influence.joint],
+                                  .weight = influence.weight,
+                                  .position = glms_vec3_sub(position, model->origin)});
         }
-        if (covered)
-            continue;
-        for (int b = first_chain; b < model->chains.count; b++)
-            chain.shared =
-                max_int(chain.shared, shared_depth(model, chain.leaf, model->chains.items[b].leaf));
-        for (int i = 0; i < 3 * padded_length(&model->unknowns[chain.leaf]); i++)
-            LIST_ADD(model->arena, model->jacobian, 0);
-        for (const Influence *other = first; other < end; other++)
-            add_derivatives(
-                model, &chain, shared_depth(model, chain.leaf, model->last_unknown[other->joint]),
-                matrix_point(skin->matrices[other->joint], skin->positions[point]), other->weight);
-        LIST_ADD(model->arena, model->chains, chain);
+        model->first_attachment[p + 1] = model->attachments.count;
     }
-    for (int b = first_chain; b < model->chains.count; b++)
-        model->chains.items[b].fraction = 1 / (float)(model->chains.count - first_chain);
 }
 
-// Transposes the Jacobian, so that each unknown's entries lie together.
-static void gather_columns(LinearModel *model) {
-    const JacobianChain *end = model->chains.items + model->chains.count;
-    for (int u = 0; u < model->count; u++)
-        model->unknowns[u].entry_count = 0;
-    for (const JacobianChain *chain = model->chains.items; chain < end; chain++)
-        for (int d = chain->shared; d <= model->unknowns[chain->leaf].depth; d++)
-            model->unknowns[model->unknowns[chain->leaf].path[d]].entry_count++;
-    int count = 0;
-    for (int u = 0; u < model->count; u++) {
-        model->unknowns[u].first_entry = count;
-        count += model->unknowns[u].entry_count;
-        model->unknowns[u].entry_count = 0;
+// Gives each link room for a lever for every attachment below it.
+static void reserve_levers(LinearModel *model) {
+    Link *links = model->links;
+    for (int i = 0; i < model->link_count; i++)
+        links[i].lever_count = 0;
+    for (int a = 0; a < model->attachments.count; a++)
+        links[model->attachments.items[a].link].lever_count++;
+    int total = 0;
+    for (int i = model->link_count - 1; i >= 0; i--) {
+        if (links[i].height > MAX_LEVER_HEIGHT)
+            links[i].lever_count = 0;
+        if (links[i].parent >= 0)
+            links[links[i].parent].lever_count += links[i].lever_count;
+        total += links[i].lever_count;
     }
-    while (model->entries.count < count)
-        LIST_ADD(model->arena, model->entries, (JacobianEntry){0});
-    for (const JacobianChain *chain = model->chains.items; chain < end; chain++) {
-        const Unknown *leaf = &model->unknowns[chain->leaf];
-        int length = padded_length(leaf);
-        const float *x = model->jacobian.items + chain->first, *y = x + length, *z = y + length;
-        for (int d = chain->shared; d <= leaf->depth; d++) {
-            Unknown *unknown = &model->unknowns[leaf->path[d]];
-            model->entries.items[unknown->first_entry + unknown->entry_count++] =
-                (JacobianEntry){chain->marker, v3(x[d], y[d], z[d])};
+    while (model->levers.count < total)
+        LIST_ADD(model->arena, model->levers, (Lever){0});
+    for (int i = 0; i < model->link_count; i++) {
+        total -= links[i].lever_count;
+        links[i].levers = model->levers.items + total;
+        links[i].lever_count = 0;
+    }
+}
+
+static void add_levers(LinearModel *model, Attachment attachment) {
+    for (int i = attachment.link; i >= 0 && model->links[i].height <= MAX_LEVER_HEIGHT;
+         i = model->links[i].parent) {
+        Link *link = &model->links[i];
+        Lever lever = {
+            .marker = attachment.marker,
+            .weight = attachment.weight,
+            .offset = glms_vec3_scale(glms_vec3_sub(attachment.position, link->position),
+                                      attachment.weight),
+        };
+        Lever *last = link->lever_count ? &link->levers[link->lever_count - 1] : NULL;
+        if (last && last->marker == lever.marker) {
+            last->weight += lever.weight;
+            last->offset = glms_vec3_add(last->offset, lever.offset);
+        } else {
+            link->levers[link->lever_count++] = lever;
         }
     }
 }
@@ -206,76 +200,24 @@ void model_linearise(LinearModel *model) {
     for (int p = 0; p < points->marker_count; p++)
         model->targets[p] = skin_point(&points->source, points->markers[p]);
     model_errors(model, model->errors);
-    for (int u = 0; u < model->count; u++)
-        model->unknowns[u].axis = unknown_axis(model, model->unknowns[u].channel);
-    model->chains.count = model->jacobian.count = 0;
-    for (int p = 0; p < points->marker_count; p++)
-        add_chains(model, p);
-    gather_columns(model);
-}
-
-static void add_chain_equations(LinearModel *model, const JacobianChain *chain, float weight) {
-    const Unknown *leaf = &model->unknowns[chain->leaf];
-    int length = padded_length(leaf);
-    const float *x = model->jacobian.items + chain->first, *y = x + length, *z = y + length;
-    vec3s error = model->errors[chain->marker];
-    for (int d = 0; d <= leaf->depth; d++) {
-        Unknown *unknown = &model->unknowns[leaf->path[d]];
-        float wx = weight * x[d], wy = weight * y[d], wz = weight * z[d], *row = unknown->row;
-        for (int first = 0; first <= d; first += SIMD_WIDTH) {
-            float sums[SIMD_WIDTH];
-            for (int i = 0; i < SIMD_WIDTH; i++)
-                sums[i] =
-                    row[first + i] + (wx * x[first + i] + wy * y[first + i] + wz * z[first + i]);
-            memcpy(row + first, sums, sizeof sums);
-        }
-        unknown->rhs -= wx * error.x + wy * error.y + wz * error.z;
-    }
-}
-
-void model_eliminate(LinearModel *model, const float *weights) {
-    memset(model->rows, 0, model->row_floats * sizeof(float));
-    for (Unknown *unknown = model->unknowns; unknown < model->unknowns + model->count; unknown++) {
-        unknown->row[unknown->depth] = unknown->prior_weight;
-        unknown->rhs = unknown->prior_weight * unknown->prior;
-    }
-    for (int b = 0; b < model->chains.count; b++) {
-        const JacobianChain *chain = &model->chains.items[b];
-        add_chain_equations(model, chain, weights[chain->marker] * chain->fraction);
-    }
-    for (int u = model->count - 1; u >= 0; u--) {
-        Unknown *unknown = &model->unknowns[u];
-        float *row = unknown->row;
-        row[unknown->depth] =
-            fmaxf(row[unknown->depth], unknown->prior_weight); // only rounding could make it less
-        for (int d = 0; d < unknown->depth && !unknown->locked; d++) {
-            Unknown *above = &model->unknowns[unknown->path[d]];
-            float factor = row[d] / row[unknown->depth];
-            float *other = above->row;
-            for (int first = 0; first <= d; first += SIMD_WIDTH) {
-                float remainders[SIMD_WIDTH];
-                for (int i = 0; i < SIMD_WIDTH; i++)
-                    remainders[i] = other[first + i] - factor * row[first + i];
-                memcpy(other + first, remainders, sizeof remainders);
-            }
-            above->rhs -= factor * unknown->rhs;
+    model->origin = matrix_origin(model->world[model->track->count / model->track->width - 1]);
+    for (Link *link = model->links; link < model->links + model->link_count; link++) {
+        link->position = glms_vec3_sub(matrix_origin(model->world[link->joint]), model->origin);
+        for (int u = link->first_unknown; u < link->end_unknown; u++) {
+            Unknown *unknown = &model->unknowns[u];
+            unknown->axis = unknown_axis(model, unknown->channel);
+            unknown->sign = model->channels[unknown->channel] < -1 ? -1 : 1;
+            unknown->field = unknown_field(unknown, link->position);
         }
     }
+    attach_markers(model);
+    reserve_levers(model);
+    for (int a = 0; a < model->attachments.count; a++)
+        add_levers(model, model->attachments.items[a]);
 }
 
-float model_best_move(const LinearModel *model, int index, const float *moves) {
-    const Unknown *unknown = &model->unknowns[index];
-    float rhs = unknown->rhs;
-    for (int d = 0; d < unknown->depth; d++)
-        rhs -= unknown->row[d] * moves[unknown->path[d]];
-    return unknown->locked ? 0 : rhs / unknown->row[unknown->depth];
-}
-
-void model_move(const LinearModel *model, int index, float steps, vec3s *errors) {
-    const Unknown *unknown = &model->unknowns[index];
-    for (int i = 0; steps != 0 && i < unknown->entry_count; i++) {
-        const JacobianEntry *entry = &model->entries.items[unknown->first_entry + i];
-        errors[entry->marker] =
-            glms_vec3_muladds(entry->displacement, steps, errors[entry->marker]);
-    }
+void model_move(const Link *link, const Unknown *unknown, float steps, vec3s *errors) {
+    for (const Lever *lever = link->levers; lever < link->levers + link->lever_count; lever++)
+        errors[lever->marker] =
+            glms_vec3_muladds(lever_displacement(lever, unknown), steps, errors[lever->marker]);
 }

@@ -1,47 +1,82 @@
-// One Gauss-Newton step for a pose: the Jacobian of the markers with respect to each moving
-// channel, and the least-squares moves that bring them nearest their targets.
+// A pose, linearised: how one step of each moving channel moves the markers.
 //
-// A channel moves only what lies below its joint, so the normal equations have the sparsity of the
-// hierarchy: each channel meets only those on its path from the root. Gaussian elimination from the
-// leaves causes no fill-in. Back substitution from the root can then round as it goes, each channel
-// compensating for the rounding of those above it (Babai's nearest-plane method).
+// A small move of a channel displaces all that lies below its joint by one affine field, and the
+// fields of the channels on a path add up. least_squares.h solves for the moves.
 #ifndef LOPE_PACK_FIT_LINEAR_MODEL_H
 #define LOPE_PACK_FIT_LINEAR_MODEL_H
 
 #include "pack/fit/points.h"
 #include "pack/track.h"
 
+enum {
+    FIELD_SIZE = 12,
+    // Links list the markers below them only this far up from the leaves, since the lists of a
+    // whole chain would grow with its square. A human's hips are about 12 links high.
+    MAX_LEVER_HEIGHT = 24,
+};
+
+// An affine displacement of space in tolerances: a 3 x 4 matrix by rows, applied to (x, y, z, 1).
+// Doubles, because a rope's lever is a thousand times its bones, and the recursion squares that.
+typedef struct Field {
+    double m[FIELD_SIZE];
+} Field;
+
+// The weighted squared error of some markers under a field f: f·Hf + 2 f·gradient + a constant.
+typedef struct Quadratic {
+    Field hessian[FIELD_SIZE], gradient;
+} Quadratic;
+
 // A moving channel.
 typedef struct Unknown {
     int channel, joint;
-    int above;  // the unknown before it on its path, or -1
-    int depth;  // how many there are before it
-    int *path;  // those, from the root, and then itself
-    float *row; // its normal equation: a coefficient for each of `path`
-    float rhs;  // and that equation's right-hand side
-    vec3s axis; // in model space: of one step's translation, rotation or scaling
-    int first_entry, entry_count;
+    int slot;    // TRANSLATION_SLOT, ROTATION_SLOT or SCALE_SLOT
+    vec3s axis;  // in model space: of one step's translation, rotation or scaling
+    float sign;  // of a scale
+    Field field; // of one step
 
-    // Regularisation: the move that it would make if the markers did not matter, in steps from the
-    // pose, and the weight of that.
+    // Moves are whole steps from the channel's present value. The pose need not be on a whole step.
+    float start; // the move that gives the pose
+    // Regularisation: the move that it would make if the markers did not matter, and the weight of
+    // that.
     float prior, prior_weight;
-    bool locked; // it must stay as it is
+    bool locked; // it must stay as it is, so its `start` is 0
+    bool held;   // it keeps `held_move`, from an earlier try
+    float held_move;
+
+    // After elimination, its best move is start + free_move - gain·(the field from above).
+    Field gain;
+    double free_move;
+    double stiffness; // the error that one step adds, once the channels below have compensated
 } Unknown;
 
-// How far one step of an unknown moves a marker, in tolerances.
-typedef struct JacobianEntry {
+// The part of a marker that lies below a link.
+typedef struct Lever {
     int marker;
-    vec3s displacement;
-} JacobianEntry;
+    float weight; // of the skin
+    vec3s offset; // from the link's joint, times that weight
+} Lever;
 
-// The derivatives of one marker with respect to all the unknowns along one path. A marker has a
-// chain for each of its joints that is not an ancestor of another.
-typedef struct JacobianChain {
-    int marker, leaf; // `leaf` is the path's last unknown
-    int shared;       // unknowns that an earlier chain of the marker has too
-    float fraction;   // of the marker's weight
-    int first;        // in `jacobian`: all the x, then the y, then the z
-} JacobianChain;
+// A joint with moving channels, and the joints without any that it carries.
+typedef struct Link {
+    int joint;
+    int parent; // a link, or -1
+    int end;    // links are in depth-first order, and this is the first after its subtree
+    int height; // links on the longest path down from it, itself included
+    int first_unknown, end_unknown;
+    vec3s position; // of its joint, from the model's origin
+    Lever *levers;  // none above MAX_LEVER_HEIGHT
+    int lever_count;
+
+    Quadratic error; // working space of the elimination,
+    Field field;     // and of the substitution: of all moves down to its own
+} Link;
+
+// One influence of a marker.
+typedef struct Attachment {
+    int marker, link;
+    float weight;
+    vec3s position; // from the model's origin
+} Attachment;
 
 typedef struct LinearModel {
     Arena *arena;
@@ -49,35 +84,38 @@ typedef struct LinearModel {
     const Track *track;
     float tolerance; // metres
 
-    int count;
-    Unknown *unknowns;
-    int *last_unknown; // per joint: the last on its path, or -1
-    float *rows;
-    size_t row_floats;
+    int count, link_count;
+    Unknown *unknowns; // link by link
+    Link *links;
+    int *joint_links; // per joint: the link that carries it, or -1
 
     float *channels; // the pose
     mat4s *world;
-    vec3s *targets; // per marker: where the source has it
-    vec3s *errors;  // per marker: from its target, in tolerances
-    LIST(JacobianChain) chains;
-    LIST(float) jacobian;
-    LIST(JacobianEntry) entries;
+    vec3s origin;          // of the fields: near the markers, however far they have travelled
+    vec3s *targets;        // per marker: where the source has it
+    vec3s *errors;         // per marker: from its target, in tolerances
+    int *first_attachment; // per marker, and one more
+    LIST(Attachment) attachments;
+    LIST(Lever) levers;
 } LinearModel;
 
 // For the channels that move now. The track's steps may change later, but not its modes.
 LinearModel model_new(Arena *arena, ErrorPoints *points, const Track *track, float tolerance);
-// Whether an unknown is `leaf`, which may be -1, or above it.
-bool model_is_on_path(const LinearModel *model, int unknown, int leaf);
-// Poses `channels`, writes each marker's error, and returns the square of the largest.
-float model_errors(LinearModel *model, vec3s *errors);
+// Poses `channels`, and writes each marker's error.
+void model_errors(LinearModel *model, vec3s *errors);
 // Takes `channels` as the pose to start from, with the source where points_seek left it.
 void model_linearise(LinearModel *model);
-// Sets up and eliminates the normal equations, which weigh each marker's squared error against the
-// priors.
-void model_eliminate(LinearModel *model, const float *weights);
-// Back substitution: an unknown's best move in steps, given the moves of those above it.
-float model_best_move(const LinearModel *model, int index, const float *moves);
-// Adds the linear effect of moving an unknown to `errors`.
-void model_move(const LinearModel *model, int index, float steps, vec3s *errors);
+// Adds the linear effect of moving an unknown of a link with levers to `errors`.
+void model_move(const Link *link, const Unknown *unknown, float steps, vec3s *errors);
+
+// How far one step of an unknown moves a lever's marker, in tolerances.
+static inline vec3s lever_displacement(const Lever *lever, const Unknown *unknown) {
+    if (unknown->slot == ROTATION_SLOT)
+        return glms_vec3_cross(unknown->axis, lever->offset);
+    return glms_vec3_scale(unknown->axis,
+                           unknown->slot == TRANSLATION_SLOT
+                               ? lever->weight
+                               : unknown->sign * glms_vec3_dot(unknown->axis, lever->offset));
+}
 
 #endif

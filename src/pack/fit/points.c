@@ -1,10 +1,8 @@
-// Chooses the points and the markers among them, and checks them all against the tolerance.
+// Chooses the points and the markers among them, and poses them.
 #include "pack/fit/points.h"
 
 #include "pack/track.h"
 #include "scene/gait.h"
-
-#include <string.h>
 
 enum {
     MARKERS_PER_JOINT = 8,
@@ -145,8 +143,6 @@ ErrorPoints points_new(Arena *arena, const QuantizedRig *rig, const Clip *clip, 
     points.quantized = skin_new(arena, &rig->quantized.mesh, vertices, joints);
     points.poser = poser_new(arena, rig->source);
     points.inverse_rest = NEW(arena, mat4s, joints);
-    points.worst_distances = NEW(arena, float, joints);
-    points.worst_points = NEW(arena, int, joints);
     for (int j = 0; j < joints; j++)
         points.inverse_rest[j] = glms_mat4_inv(rig->rest[j]);
 
@@ -192,31 +188,9 @@ void points_pose(ErrorPoints *points, const float *channels, int width, mat4s *w
     }
 }
 
-// Once the markers are at capacity, the oldest added one is replaced.
-static void add_marker(ErrorPoints *points, int point) {
+void points_add_marker(ErrorPoints *points, int point) {
     if (points->next_slot == points->marker_capacity)
         points->next_slot = points->fixed_marker_count;
     points->markers[points->next_slot++] = point;
     points->marker_count = max_int(points->marker_count, points->next_slot);
-}
-
-bool points_within_tolerance(ErrorPoints *points, float tolerance) {
-    int joints = points->rig->quantized.joint_count;
-    memset(points->worst_distances, 0, (size_t)joints * sizeof(float));
-    for (int p = 0; p < points->count; p++) {
-        float distance =
-            glms_vec3_distance2(skin_point(&points->source, p), skin_point(&points->quantized, p));
-        int joint = distance > tolerance * tolerance ? point_joint(points, p) : NO_JOINT;
-        if (joint != NO_JOINT && distance > points->worst_distances[joint]) {
-            points->worst_distances[joint] = distance;
-            points->worst_points[joint] = p;
-        }
-    }
-    bool holds = true;
-    for (int j = 0; j < joints; j++)
-        if (points->worst_distances[j] > 0) {
-            add_marker(points, points->worst_points[j]);
-            holds = false;
-        }
-    return holds;
 }

@@ -31,8 +31,6 @@ typedef struct ErrorPoints {
     const Clip *clip;
     Poser poser;
     mat4s *inverse_rest;
-    float *worst_distances; // working space, per joint
-    int *worst_points;
 } ErrorPoints;
 
 // Gathers the points, and chooses the fixed markers among them.
@@ -42,8 +40,8 @@ void points_seek(ErrorPoints *points, int frame);
 // Poses the quantized rig from its channels, `width` per joint, and gives its joints in model
 // space.
 void points_pose(ErrorPoints *points, const float *channels, int width, mat4s *world);
-// Whether every point is within `tolerance`. If not, the worst on each joint becomes a marker.
-bool points_within_tolerance(ErrorPoints *points, float tolerance);
+// Once the markers are at capacity, the oldest added one is replaced.
+void points_add_marker(ErrorPoints *points, int point);
 
 static inline vec3s skin_point(const PointSkin *skin, int point) {
     int first = skin->first_influence[point], end = skin->first_influence[point + 1];

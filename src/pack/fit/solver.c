@@ -3,6 +3,8 @@
 // markers with large errors more weight in the next.
 #include "pack/fit/solver.h"
 
+#include "pack/fit/least_squares.h"
+
 #include <string.h>
 
 enum {
@@ -11,6 +13,8 @@ enum {
     ROUNDS_TO_SOLVE = 8, // each after the whole mesh has shown that more markers are needed
     ROUNDS_TO_IMPROVE = 2,
     REPAIR_PASSES = 6,
+    LIMB_LINKS = 32,     // at most, in a subtree that is tried again on its own
+    TRIES_PER_TRUNK = 5, // then what lies above the limbs is rounded afresh too
 };
 // The squared error, in tolerances, that repairs aim under. It is below 1 as the model is only
 // linear.
@@ -21,15 +25,19 @@ enum {
 #define ERROR_WEIGHT 2
 #define SOURCE_WEIGHT 0.02f
 
-FrameSolver solver_new(Arena *arena, ErrorPoints *points, Track *track, ExactChannels exact,
+FrameSolver solver_new(Arena *arena, PointBlocks *blocks, Track *track, ExactChannels exact,
                        float tolerance) {
-    FrameSolver solver = {.track = track, .exact = exact, .random = 1};
+    ErrorPoints *points = blocks->points;
+    FrameSolver solver = {.blocks = blocks, .track = track, .exact = exact, .random = 1};
     solver.model = model_new(arena, points, track, tolerance);
     solver.costs = NEW(arena, ValueCost, solver.model.count);
     solver.moves = NEW(arena, float, solver.model.count);
     solver.best_moves = NEW(arena, float, solver.model.count);
     solver.weights = NEW(arena, float, points->marker_capacity);
     solver.errors = NEW(arena, vec3s, points->marker_capacity);
+    solver.at_fault = NEW(arena, bool, track->count / track->width);
+    solver.strained = NEW(arena, bool, solver.model.link_count);
+    solver.strained_levers = NEW(arena, int, points->marker_capacity);
     return solver;
 }
 
@@ -44,10 +52,16 @@ static bool is_still(const FrameSolver *solver, int unknown, int frame) {
                .still[(size_t)frame * joints + (size_t)solver->model.unknowns[unknown].joint];
 }
 
-static float exact_steps(const FrameSolver *solver, int unknown) {
+static double exact_steps(const FrameSolver *solver, int unknown) {
     size_t at = (size_t)solver->frame * (size_t)solver->track->count;
-    return solver->exact.channels[at + (size_t)solver->model.unknowns[unknown].channel] /
+    return (double)solver->exact.channels[at + (size_t)solver->model.unknowns[unknown].channel] /
            channel_of(solver, unknown)->step;
+}
+
+// The move that would give an unknown its exact value.
+static float exact_move(const FrameSolver *solver, int unknown) {
+    return (float)(exact_steps(solver, unknown) -
+                   channel_of(solver, unknown)->values[solver->frame]);
 }
 
 // Sets the model's pose to the frame's values, plus `moves` unless that is NULL.
@@ -72,9 +86,13 @@ static void keep_moves(FrameSolver *solver, const float *moves) {
 }
 
 static void start_tries(FrameSolver *solver, float error_weight) {
+    LinearModel *model = &solver->model;
     set_pose(solver, NULL);
-    model_linearise(&solver->model);
-    for (int p = 0; p < solver->model.points->marker_count; p++)
+    for (int u = 0; u < model->count; u++)
+        model->channels[model->unknowns[u].channel] +=
+            model->unknowns[u].start * channel_of(solver, u)->step;
+    model_linearise(model);
+    for (int p = 0; p < model->points->marker_count; p++)
         solver->weights[p] = error_weight;
 }
 
@@ -83,20 +101,31 @@ static float excess(vec3s error) {
     return over > 0 ? over : 0;
 }
 
+// Lists the link's levers whose markers are in excess, and returns how many there are.
+static int find_strained_levers(FrameSolver *solver, const Link *link) {
+    int count = 0;
+    for (int i = 0; i < link->lever_count; i++) {
+        solver->strained_levers[count] = i;
+        count += glms_vec3_norm2(solver->errors[link->levers[i].marker]) > REPAIR_TARGET;
+    }
+    return count;
+}
+
 // The single step of an unknown that most lowers the markers' excess error, or 0.
-static float repairing_step(const FrameSolver *solver, const Unknown *unknown) {
-    const JacobianEntry *entries = solver->model.entries.items + unknown->first_entry;
+static float repairing_step(const FrameSolver *solver, const Link *link, const Unknown *unknown,
+                            int strained_count) {
     float before = 0, gradient = 0, after = 0;
-    for (int i = 0; i < unknown->entry_count; i++) {
-        vec3s error = solver->errors[entries[i].marker];
-        float over = excess(error);
-        before += over;
-        gradient += over > 0 ? glms_vec3_dot(error, entries[i].displacement) : 0;
+    for (int i = 0; i < strained_count; i++) {
+        const Lever *lever = &link->levers[solver->strained_levers[i]];
+        before += excess(solver->errors[lever->marker]);
+        gradient +=
+            glms_vec3_dot(solver->errors[lever->marker], lever_displacement(lever, unknown));
     }
     float step = gradient > 0 ? -1 : 1;
-    for (int i = 0; i < unknown->entry_count && after < before; i++)
-        after += excess(
-            glms_vec3_muladds(entries[i].displacement, step, solver->errors[entries[i].marker]));
+    const Lever *end = link->levers + link->lever_count;
+    for (const Lever *lever = link->levers; lever < end && after < before; lever++)
+        after += excess(glms_vec3_muladds(lever_displacement(lever, unknown), step,
+                                          solver->errors[lever->marker]));
     return after < before ? step : 0;
 }
 
@@ -107,23 +136,71 @@ static bool markers_within_tolerance(const FrameSolver *solver) {
     return true;
 }
 
+static void find_strained_links(FrameSolver *solver) {
+    const LinearModel *model = &solver->model;
+    memset(solver->strained, 0, (size_t)model->link_count * sizeof(bool));
+    for (int p = 0; p < model->points->marker_count; p++) {
+        if (excess(solver->errors[p]) == 0)
+            continue;
+        for (int a = model->first_attachment[p]; a < model->first_attachment[p + 1]; a++)
+            for (int i = model->attachments.items[a].link; i >= 0 && !solver->strained[i];
+                 i = model->links[i].parent)
+                solver->strained[i] = true;
+    }
+}
+
+// Says whether it moved any unknown.
+static bool repair_link(FrameSolver *solver, const Link *link) {
+    bool moved = false;
+    int strained = find_strained_levers(solver, link);
+    for (int u = link->end_unknown - 1; u >= link->first_unknown; u--) {
+        const Unknown *unknown = &solver->model.unknowns[u];
+        float step = unknown->locked ? 0 : repairing_step(solver, link, unknown, strained);
+        if (step != 0) {
+            model_move(link, unknown, step, solver->errors);
+            solver->moves[u] += step;
+            moved = true;
+            strained = find_strained_levers(solver, link);
+        }
+    }
+    return moved;
+}
+
 // Coordinate descent from the leaves, by single steps, until the markers are within tolerance.
 static bool repair(FrameSolver *solver) {
-    const LinearModel *model = &solver->model;
     bool moved = true;
     for (int pass = 0; pass < REPAIR_PASSES && moved; pass++) {
         if (markers_within_tolerance(solver))
             return true;
         moved = false;
-        for (int u = model->count - 1; u >= 0; u--) {
-            float step =
-                model->unknowns[u].locked ? 0 : repairing_step(solver, &model->unknowns[u]);
-            model_move(model, u, step, solver->errors);
-            solver->moves[u] += step;
-            moved |= step != 0;
-        }
+        find_strained_links(solver);
+        for (int i = solver->model.link_count - 1; i >= 0; i--)
+            moved |= solver->strained[i] && repair_link(solver, &solver->model.links[i]);
     }
     return markers_within_tolerance(solver);
+}
+
+// Holds the last try's moves, but for the limbs with a marker in excess. Rounding everything afresh
+// would need all limbs to be lucky at once, which a rig of many never is. Nothing is held if the
+// fault lies above the limbs, or without `limbs_only`.
+static void hold_sound_limbs(FrameSolver *solver, bool limbs_only) {
+    LinearModel *model = &solver->model;
+    bool any_free = false;
+    if (limbs_only)
+        find_strained_links(solver);
+    for (int i = 0, free_until = 0; limbs_only && i < model->link_count; i++) {
+        const Link *link = &model->links[i];
+        if (solver->strained[i] && link->end - i <= LIMB_LINKS) {
+            free_until = max_int(free_until, link->end);
+            any_free = true;
+        }
+        for (int u = link->first_unknown; u < link->end_unknown; u++) {
+            model->unknowns[u].held = i >= free_until;
+            model->unknowns[u].held_move = solver->moves[u];
+        }
+    }
+    for (int u = 0; u < model->count; u++)
+        model->unknowns[u].held &= any_free;
 }
 
 // Markers whose error is most of the tolerance gain weight and the others lose it, within bounds
@@ -132,7 +209,7 @@ static void reweight(FrameSolver *solver) {
     const float neutral_squared = 0.6f, max_squared = 3; // squared errors, in tolerances
     const float gain = 0.45f, min_weight = 0.02f, max_weight = 500;
     for (int p = 0; p < solver->model.points->marker_count; p++) {
-        float squared = fminf(glms_vec3_norm2(solver->errors[p]), max_squared);
+        float squared = glm_min(glms_vec3_norm2(solver->errors[p]), max_squared);
         float root = 1 + gain * (squared - neutral_squared);
         solver->weights[p] = glm_clamp(solver->weights[p] * root * root, min_weight, max_weight);
     }
@@ -143,13 +220,7 @@ static void reweight(FrameSolver *solver) {
 static bool try_moves(FrameSolver *solver, float jitter) {
     LinearModel *model = &solver->model;
     model_eliminate(model, solver->weights);
-    memcpy(solver->errors, model->errors, (size_t)model->points->marker_count * sizeof(vec3s));
-    for (int u = 0; u < model->count; u++) {
-        float move = model_best_move(model, u, solver->moves);
-        solver->moves[u] =
-            (float)round_steps(move + random_between(&solver->random, -jitter, jitter));
-        model_move(model, u, solver->moves[u], solver->errors);
-    }
+    model_round(model, jitter, &solver->random, solver->moves, solver->errors);
     reweight(solver);
     return repair(solver);
 }
@@ -162,31 +233,49 @@ static bool verify_moves(FrameSolver *solver) {
     return markers_within_tolerance(solver);
 }
 
+// Starts from the exact pose. Rounding every channel on its own would throw the end of a chain too
+// far for a linear model to bring it back.
 static bool solve_markers(FrameSolver *solver) {
-    LinearModel *model = &solver->model;
-    start_tries(solver, 1);
-    for (int u = 0; u < model->count; u++) {
-        model->unknowns[u].prior =
-            exact_steps(solver, u) - (float)channel_of(solver, u)->values[solver->frame];
-        model->unknowns[u].prior_weight = 1;
+    for (int u = 0; u < solver->model.count; u++) {
+        Unknown *unknown = &solver->model.unknowns[u];
+        unknown->prior = unknown->start = unknown->locked ? 0 : exact_move(solver, u);
+        unknown->prior_weight = 1;
     }
-    for (int attempt = 0; attempt < TRIES_TO_SOLVE; attempt++)
+    start_tries(solver, 1);
+    for (int attempt = 0; attempt < TRIES_TO_SOLVE; attempt++) {
+        hold_sound_limbs(solver, attempt % TRIES_PER_TRUNK != 0);
         if (try_moves(solver, attempt ? JITTER : 0) &&
             (verify_moves(solver) || (repair(solver) && verify_moves(solver))))
             return true;
+    }
     return false;
 }
 
-// The marker that has exceeded the tolerance most often has gained the most weight.
-static void find_worst_marker(FrameSolver *solver) {
-    const ErrorPoints *points = solver->model.points;
-    int worst = 0;
+static void blame_marker(FrameSolver *solver, int marker) {
+    const PointSkin *skin = &solver->model.points->quantized;
+    int point = solver->model.points->markers[marker];
+    for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
+        solver->fault_count += !solver->at_fault[skin->influences[i].joint];
+        solver->at_fault[skin->influences[i].joint] = true;
+    }
+}
+
+// A marker that has exceeded the tolerance often has gained weight.
+static float marker_guilt(const FrameSolver *solver, int marker) {
+    return solver->weights[marker] * glms_vec3_norm2(solver->errors[marker]);
+}
+
+// The worst marker, and any others that are still outside: a wide rig fails in many
+// limbs at once.
+static void blame_worst_markers(FrameSolver *solver) {
+    int worst = 0, count = solver->model.points->marker_count;
     verify_moves(solver);
-    for (int p = 1; p < points->marker_count; p++)
-        if (solver->weights[p] * glms_vec3_norm2(solver->errors[p]) >
-            solver->weights[worst] * glms_vec3_norm2(solver->errors[worst]))
+    for (int p = 1; p < count; p++)
+        if (marker_guilt(solver, p) > marker_guilt(solver, worst))
             worst = p;
-    solver->worst_point = points->markers[worst];
+    for (int p = 0; p < count; p++)
+        if (p == worst || glms_vec3_norm2(solver->errors[p]) > 1)
+            blame_marker(solver, p);
 }
 
 bool solve_frame(FrameSolver *solver, int frame) {
@@ -200,14 +289,14 @@ bool solve_frame(FrameSolver *solver, int frame) {
     }
     for (int round = 0; round < ROUNDS_TO_SOLVE; round++) {
         if (!solve_markers(solver)) {
-            find_worst_marker(solver);
+            blame_worst_markers(solver);
             return false;
         }
         keep_moves(solver, solver->moves);
-        if (points_within_tolerance(model->points, model->tolerance))
+        if (point_blocks_within(solver->blocks, model->tolerance))
             return true;
     }
-    solver->worst_point = model->points->markers[model->points->next_slot - 1];
+    blame_marker(solver, model->points->next_slot - 1);
     return false;
 }
 
@@ -218,28 +307,35 @@ static float bits_after(const FrameSolver *solver, const float *moves) {
     return bits;
 }
 
-static bool step_within_tolerance(const FrameSolver *solver, const Unknown *unknown, float step) {
-    const JacobianEntry *entries = solver->model.entries.items + unknown->first_entry;
-    for (int i = 0; i < unknown->entry_count; i++)
-        if (excess(glms_vec3_muladds(entries[i].displacement, step,
-                                     solver->errors[entries[i].marker])) > 0)
+static bool step_within_tolerance(const FrameSolver *solver, const Link *link,
+                                  const Unknown *unknown, float step) {
+    for (const Lever *lever = link->levers; lever < link->levers + link->lever_count; lever++)
+        if (excess(glms_vec3_muladds(lever_displacement(lever, unknown), step,
+                                     solver->errors[lever->marker])) > 0)
             return false;
     return true;
 }
 
+static void take_cheaper_step(FrameSolver *solver, const Link *link, int u) {
+    const Unknown *unknown = &solver->model.unknowns[u];
+    int move = (int)solver->moves[u];
+    float now = cost_in_bits(&solver->costs[u], move);
+    for (int step = -1; step <= 1; step += 2)
+        if (cost_in_bits(&solver->costs[u], move + step) < now &&
+            step_within_tolerance(solver, link, unknown, (float)step)) {
+            model_move(link, unknown, (float)step, solver->errors);
+            solver->moves[u] += (float)step;
+            return;
+        }
+}
+
 // Spends what error is left on single steps that save bits.
 static void descend_rate(FrameSolver *solver) {
-    const LinearModel *model = &solver->model;
-    for (int u = model->count - 1; u >= 0; u--) {
-        int move = (int)solver->moves[u];
-        float now = cost_in_bits(&solver->costs[u], move);
-        for (int step = -1; step <= 1 && !model->unknowns[u].locked; step += 2)
-            if (cost_in_bits(&solver->costs[u], move + step) < now &&
-                step_within_tolerance(solver, &model->unknowns[u], (float)step)) {
-                model_move(model, u, (float)step, solver->errors);
-                solver->moves[u] += (float)step;
-                break;
-            }
+    for (int i = solver->model.link_count - 1; i >= 0; i--) {
+        const Link *link = &solver->model.links[i];
+        for (int u = link->end_unknown - 1; u >= link->first_unknown; u--)
+            if (link->height <= MAX_LEVER_HEIGHT && !solver->model.unknowns[u].locked)
+                take_cheaper_step(solver, link, u);
     }
 }
 
@@ -251,11 +347,12 @@ static void set_rate_priors(FrameSolver *solver) {
         const ValueCost *cost = &solver->costs[u];
         solver->costs[u] = value_cost(solver->track, channel, solver->frame);
         float prior_weight = SOURCE_WEIGHT;
-        float rhs = prior_weight * (exact_steps(solver, u) - (float)channel->values[solver->frame]);
+        float rhs = prior_weight * exact_move(solver, u);
         for (int i = 0; i < cost->count; i++) {
             prior_weight += cost->weights[i] * cost->derivatives[i] * cost->derivatives[i];
             rhs -= cost->weights[i] * cost->derivatives[i] * cost->residuals[i];
         }
+        unknown->start = 0;
         unknown->prior_weight = prior_weight;
         unknown->prior = rhs / prior_weight;
         unknown->locked =
@@ -272,8 +369,11 @@ static bool find_cheaper(FrameSolver *solver) {
     memset(solver->moves, 0, size);
     memcpy(solver->errors, model->errors, (size_t)model->points->marker_count * sizeof(vec3s));
     float staying = bits_after(solver, solver->moves), least = staying;
+    bool within = true; // the last try
     for (int attempt = 0; attempt <= TRIES_TO_IMPROVE; attempt++) {
-        if (attempt && !try_moves(solver, attempt > 1 ? JITTER : 0))
+        hold_sound_limbs(solver, !within);
+        within = !attempt || try_moves(solver, attempt > 1 ? JITTER : 0);
+        if (!within)
             continue;
         descend_rate(solver);
         if (bits_after(solver, solver->moves) >= least ||
@@ -296,7 +396,7 @@ void improve_frame(FrameSolver *solver, int frame) {
     for (int round = 0; round < ROUNDS_TO_IMPROVE && find_cheaper(solver); round++) {
         set_pose(solver, solver->best_moves);
         points_pose(model->points, model->channels, solver->track->width, model->world);
-        if (points_within_tolerance(model->points, model->tolerance)) {
+        if (point_blocks_within(solver->blocks, model->tolerance)) {
             keep_moves(solver, solver->best_moves);
             return;
         }
