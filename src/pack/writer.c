@@ -35,8 +35,10 @@ Writer *writer_new(Arena *arena, bool text) {
 static void add_to_low(Writer *writer, uint64_t amount) {
     for (size_t i = writer->digits.size; amount && i--;) {
         amount += writer->digits.data[i];
-        writer->digits.data[i] = (uint8_t)(amount % writer->radix);
-        amount /= writer->radix;
+        // Dividing by a constant is many times faster.
+        uint64_t carry = is_text(writer) ? amount / LOPEI_TEXT_RADIX : amount / LOPEI_BINARY_RADIX;
+        writer->digits.data[i] = (uint8_t)(amount - carry * writer->radix);
+        amount = carry;
     }
 }
 

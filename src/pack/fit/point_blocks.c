@@ -1,10 +1,10 @@
-// Sorts the points by their joints into blocks, and skins a block at a time.
+// Sorts the points into blocks, and skins those that their bounds do not clear.
 #include "pack/fit/point_blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LANES = 32, SORTED_INFLUENCES = 4 };
+enum { LANES = 32, CELLS_PER_HEIGHT = 512, CELL_BITS = 14 };
 
 // A joint's weight on each point of a block.
 typedef struct BlockInfluence {
@@ -23,29 +23,34 @@ typedef struct PointBlock {
 } PointBlock;
 
 typedef struct SortedPoint {
-    uint64_t joints; // the first few, as digits
+    uint64_t key; // its main joint, and then its place along a Z-order curve
     int point;
 } SortedPoint;
 
 static int compare_points(const void *first, const void *second) {
     const SortedPoint *a = first, *b = second;
-    return a->joints != b->joints ? (a->joints > b->joints ? 1 : -1) : a->point - b->point;
+    return a->key != b->key ? (a->key > b->key ? 1 : -1) : a->point - b->point;
+}
+
+static uint64_t sort_key(const ErrorPoints *points, int point) {
+    uint64_t key = (uint64_t)point_joint(points, point);
+    uint32_t cell[3];
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = (uint32_t)round_steps((double)points->source.positions[point].raw[axis] /
+                                           points->rig->source->height * CELLS_PER_HEIGHT);
+    for (int bit = CELL_BITS - 1; bit >= 0; bit--)
+        for (int axis = 0; axis < 3; axis++)
+            key = key << 1 | (cell[axis] >> bit & 1);
+    return key;
 }
 
 // Leaves out the points that no joint moves, which no channel can help.
 static SortedPoint *sort_points(Arena *arena, const ErrorPoints *points, int *count) {
-    const PointSkin *skin = &points->source;
     SortedPoint *sorted = NEW(arena, SortedPoint, points->count);
     *count = 0;
-    for (int p = 0; p < points->count; p++) {
-        uint64_t joints = 0;
-        for (int n = 0, i = skin->first_influence[p]; n < SORTED_INFLUENCES; n++, i++) {
-            int digit = i < skin->first_influence[p + 1] ? skin->influences[i].joint + 1 : 0;
-            joints = joints * (MAX_JOINTS + 1) + (uint64_t)digit;
-        }
+    for (int p = 0; p < points->count; p++)
         if (point_joint(points, p) != NO_JOINT)
-            sorted[(*count)++] = (SortedPoint){.joints = joints, .point = p};
-    }
+            sorted[(*count)++] = (SortedPoint){.key = sort_key(points, p), .point = p};
     qsort(sorted, (size_t)*count, sizeof *sorted, compare_points);
     return sorted;
 }
@@ -69,6 +74,7 @@ PointBlocks point_blocks_new(Arena *arena, ErrorPoints *points) {
     PointBlocks blocks = {
         .points = points,
         .count = (count + LANES - 1) / LANES,
+        .gaps = NEW(arena, JointGap, joints),
         .worst_squares = NEW(arena, float, joints),
         .worst_points = NEW(arena, int, joints),
     };
@@ -79,6 +85,9 @@ PointBlocks point_blocks_new(Arena *arena, ErrorPoints *points) {
         fill_lane(arena, &block->source, i % LANES, &points->source, point);
         fill_lane(arena, &block->quantized, i % LANES, &points->quantized, point);
     }
+    blocks.bounds = NEW(arena, BlockBound, blocks.count);
+    for (int i = 0; i < blocks.count; i++)
+        blocks.bounds[i] = block_bound_new(arena, points, blocks.blocks[i].points, LANES);
     return blocks;
 }
 
@@ -119,8 +128,10 @@ static void check_block(PointBlocks *blocks, const PointBlock *block, float limi
 bool point_blocks_within(PointBlocks *blocks, float tolerance) {
     int joints = blocks->points->rig->quantized.joint_count;
     memset(blocks->worst_squares, 0, (size_t)joints * sizeof(float));
+    measure_joint_gaps(blocks->points, blocks->gaps);
     for (int i = 0; i < blocks->count; i++)
-        check_block(blocks, &blocks->blocks[i], tolerance * tolerance);
+        if (!block_bound_within(&blocks->bounds[i], blocks->gaps, tolerance))
+            check_block(blocks, &blocks->blocks[i], tolerance * tolerance);
     bool holds = true;
     for (int j = 0; j < joints; j++)
         if (blocks->worst_squares[j] > 0) {

@@ -1,15 +1,17 @@
 // Checks every point against the tolerance. A dense mesh makes this the fit's hottest loop, so
-// points of the same joints are skinned together, laid out for a compiler to vectorise.
+// neighbours on the same joints are skinned together, laid out for a compiler to vectorise.
 #ifndef LOPE_PACK_FIT_POINT_BLOCKS_H
 #define LOPE_PACK_FIT_POINT_BLOCKS_H
 
-#include "pack/fit/points.h"
+#include "pack/fit/block_bound.h"
 
 typedef struct PointBlocks {
     ErrorPoints *points;
     int count;
     struct PointBlock *blocks;
-    float *worst_squares; // working space, per joint
+    BlockBound *bounds; // per block
+    JointGap *gaps;     // working space, per joint
+    float *worst_squares;
     int *worst_points;
 } PointBlocks;
 
