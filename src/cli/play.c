@@ -1,68 +1,40 @@
-// lope play: the viewer in a window, with switches between versions of the character.
+// lope play: the viewer in a window, with switches between variants of the character.
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "cli/window.h"
-#include "compile/figure.h"
-#include "compile/inputs.h"
-#include "compile/motion_choice.h"
-#include "compile/packing.h"
-#include "pack/pack.h"
+#include "compile/variants.h"
 #include "raster/font.h"
 #include "raster/gauge.h"
 
 static const float MESSAGE_SECONDS = 4;
 
-typedef struct PlayVersion {
-    FigureKind figure;
-    bool other_method; // --plain is the opposite of what the command line asked for
-} PlayVersion;
-
 typedef struct Play {
     Character character;
-    Viewer viewers[FIGURE_NONE + 1][2]; // by version; each is made when it is first shown
-    PlayVersion shown;
+    Viewer viewers[FIGURE_NONE + 1][2]; // by variant; each is made when it is first shown
+    Variant shown;
     bool hides_help;
     const char *message; // why a switch did nothing
     float message_age;   // seconds
 } Play;
 
-static bool open_with_motion(Context *ctx, const CompileOptions *options, Character *character) {
-    return character_open(ctx, options, character) && character_select_motion(ctx, character);
+static Viewer *viewer_of(Play *play, Variant variant) {
+    return &play->viewers[variant.figure][variant.toggles_plain];
 }
 
-static Viewer *viewer_of(Play *play, PlayVersion version) {
-    return &play->viewers[version.figure][version.other_method];
-}
-
-static bool make_version(Context *ctx, Play *play, PlayVersion version) {
-    Character character = play->character, figure;
-    CompileOptions switched = *character.options;
-    if (version.other_method) {
-        if (!character.scene.gait)
-            return fail(ctx, ERROR_MISMATCH, "--plain is for a gait, and there is none");
-        if (character.change == CHANGE_NONE)
-            return fail(ctx, ERROR_MISMATCH, "switching --plain needs the source clips");
-        switched.plain = !switched.plain;
-        if (!open_with_motion(ctx, &switched, &character))
-            return false;
-    }
-    Encoded packed;
+static bool make_viewer(Context *ctx, Play *play, Variant variant) {
     lope_character *loaded;
-    if (!character_make_figure(ctx, &character, version.figure, &figure) ||
-        !character_pack(ctx, &figure, ENCODING_BINARY, &packed) ||
-        !packed_load(ctx, packed.bytes, &loaded))
+    if (!variant_load(ctx, &play->character, variant, &loaded))
         return false;
     lope_use_simd(loaded, true);
     void *memory = NEW(ctx->arena, char, viewer_size(loaded, MAX_VIEWER_PIXELS));
-    viewer_init(viewer_of(play, version), loaded, memory, MAX_VIEWER_PIXELS);
+    viewer_init(viewer_of(play, variant), loaded, memory, MAX_VIEWER_PIXELS);
     return true;
 }
 
 static bool prepare(Context *ctx, void *user) {
     Play *play = user;
-    play->shown.figure = figure_kind(&play->character, FIGURE_MESH);
-    if (!make_version(ctx, play, play->shown))
+    if (!make_viewer(ctx, play, play->shown))
         return false;
     viewer_of(play, play->shown)->renderer.outline = play->character.options->outline;
     report_notes(ctx);
@@ -79,15 +51,15 @@ static FigureKind next_figure(FigureKind figure) {
                                        : FIGURE_MESH;
 }
 
-static void show_version(Context *ctx, Play *play, PlayVersion version) {
-    if (viewer_of(play, version)->character || make_version(ctx, play, version)) {
-        viewer_take_over(viewer_of(play, version), viewer_of(play, play->shown));
-        play->shown = version;
+static void show_variant(Context *ctx, Play *play, Variant variant) {
+    if (viewer_of(play, variant)->character || make_viewer(ctx, play, variant)) {
+        viewer_take_over(viewer_of(play, variant), viewer_of(play, play->shown));
+        play->shown = variant;
     } else {
         play->message = error_line(ctx);
         play->message_age = 0;
     }
-    ctx->notes.count = 0; // they would repeat the first version's
+    ctx->notes.count = 0; // they would repeat the first variant's
 }
 
 // Down the right-hand side: the keys that do something for this character, lit while they are on.
@@ -131,10 +103,10 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
 static void frame(Context *ctx, void *user, const WindowInput *input, const Canvas *canvas) {
     Play *play = user;
     if (input->asked[ACTION_PLAIN])
-        show_version(ctx, play, (PlayVersion){play->shown.figure, !play->shown.other_method});
+        show_variant(ctx, play, (Variant){play->shown.figure, !play->shown.toggles_plain});
     if (input->asked[ACTION_FIGURE] && has_several_figures(play))
-        show_version(ctx, play,
-                     (PlayVersion){next_figure(play->shown.figure), play->shown.other_method});
+        show_variant(ctx, play,
+                     (Variant){next_figure(play->shown.figure), play->shown.toggles_plain});
     Viewer *viewer = viewer_of(play, play->shown);
     viewer->renderer.outline ^= input->asked[ACTION_OUTLINE];
     viewer->shows_skeleton ^= input->asked[ACTION_SKELETON];
@@ -162,7 +134,7 @@ static void frame(Context *ctx, void *user, const WindowInput *input, const Canv
 
 bool run_play(Context *ctx, const Arguments *arguments) {
     Play play = {0};
-    if (!open_with_motion(ctx, &arguments->compile, &play.character))
+    if (!variants_open(ctx, &arguments->compile, &play.character, &play.shown))
         return false;
     const char *title = arena_printf(ctx->arena, "%s - lope", path_name(play.character.path));
     return window_run(ctx, &(WindowApp){title, prepare, frame, &play});
