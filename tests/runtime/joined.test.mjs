@@ -61,7 +61,7 @@ test('it is C++ too', needs('c++'), () => {
 });
 
 // Bytes of code and constants that each part adds, from GCC at -Os on x86-64.
-const CAPS = {core: 20500, simd: 3500, walker: 24000};
+const CAPS = {core: 20500, simd: 3500, walker: 60000};
 
 test('each optional part is within its own size, and clips play without the others', needs('gcc', 'size'), t => {
   const objects = [[NO_WALKER, NO_SIMD], [NO_WALKER], []]

@@ -113,6 +113,43 @@ static void add_walk(const lope_character *character, lope_ground ground, int fp
     }
 }
 
+static float steps_and_a_drop(void *user, float x, float z) {
+    (void)user;
+    return z > 2.5f ? -1 : x > 1.5f ? 2 : 0.1f * (float)(int)(2 * z);
+}
+
+// A second of each: a strafe to a wall, a crouch, a jump, layers and a fall, and standing.
+static void add_moves(const lope_character *character) {
+    enum { FPS = 20 };
+    static const lope_vec3 place = {1, 1.2f, 3};
+    static const lope_controls routine[] = {
+        {.velocity = {2, 0, 0}, .facing = {0, 0, 1}, .look = &place},
+        {.velocity = {-0.5f, 0, -0.7f}, .facing = {1, 0, 2}, .crouch = 0.8f, .reach = {&place}},
+        {.velocity = {0, 0, 3}},
+        {.velocity = {0, 0, 3}},
+        {.crouch = 0},
+    };
+    lope_pose *pose = new_pose(character), *spare = new_pose(character);
+    lope_walker walker;
+    if (!lope_walker_init(&walker, character))
+        return;
+    walker.ground = steps_and_a_drop;
+    walker.idle_motion = 1;
+    for (int frame = 0; frame < 5 * FPS; frame++) {
+        if (frame == 2 * FPS)
+            lope_walker_jump(&walker, 0.5f);
+        if (frame == 3 * FPS) {
+            lope_walker_play(&walker, 0, NULL);
+            lope_walker_play(&walker, 0, &(lope_play_options){.layer = 1, .additive = true});
+        }
+        lope_walker_move(&walker, &routine[frame / FPS], 1.0f / FPS);
+        lope_walker_pose(&walker, pose, spare);
+        lope_walker_to_world(&walker, pose);
+        lope_aim(pose, lope_find_body(character).head, place, 0.5f, NULL);
+        add_pose(character, pose);
+    }
+}
+
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         lope_character *character = load_character(argv[i]);
@@ -130,6 +167,7 @@ int main(int argc, char **argv) {
         lope_use_simd(character, false);
         add_walk(character, ramp, 60);
         add_walk(character, NULL, 24);
+        add_moves(character);
     }
     printf("%016llx\n", (unsigned long long)hash);
     return 0;
