@@ -12,7 +12,7 @@ static const float MESSAGE_SECONDS = 4;
 typedef struct Play {
     Character character;
     Viewer viewers[FIGURE_NONE + 1][2]; // by variant; each is made when it is first shown
-    Variant shown;
+    Variant asked, shown;
     bool hides_help;
     const char *message; // why a switch did nothing
     float message_age;   // seconds
@@ -80,7 +80,7 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
         {"N", "next clip", lope_clip_count(viewer->character) > !walks, false},
         {"P", "plain", walks, lope_get_gait(viewer->character).plain},
         {"F", FIGURES[play->shown.figure], has_several_figures(play),
-         play->shown.figure != figure_kind(&play->character, FIGURE_MESH)},
+         play->shown.figure != play->asked.figure},
         {"O", "outline", true, viewer->renderer.outline},
         {"K", "skeleton", has_joints, viewer->shows_skeleton},
         {"Space", "pause", true, viewer->paused},
@@ -134,8 +134,9 @@ static void frame(Context *ctx, void *user, const WindowInput *input, const Canv
 
 bool run_play(Context *ctx, const Arguments *arguments) {
     Play play = {0};
-    if (!variants_open(ctx, &arguments->compile, &play.character, &play.shown))
+    if (!variants_open(ctx, &arguments->compile, &play.character, &play.asked))
         return false;
+    play.shown = play.asked;
     const char *title = arena_printf(ctx->arena, "%s - lope", path_name(play.character.path));
     return window_run(ctx, &(WindowApp){title, prepare, frame, &play});
 }
