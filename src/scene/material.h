@@ -9,8 +9,25 @@
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_IMAGE_PIXELS = 8192 * 8192 };
 
+static inline bool image_size_is_allowed(int width, int height) {
+    return max_int(width, height) <= MAX_IMAGE_SIDE && (int64_t)width * height <= MAX_IMAGE_PIXELS;
+}
+
 // Only a source has others than PNG and JPEG: the compiler converts them before any output.
 typedef enum ImageFormat { IMAGE_PNG, IMAGE_JPEG, IMAGE_OTHER } ImageFormat;
+
+typedef enum LayerBlend {
+    LAYER_OVER,
+    LAYER_ADD,
+    LAYER_MULTIPLY,
+    LAYER_OPACITY, // its alpha, or else its brightness, takes the place of the alpha under it
+} LayerBlend;
+
+typedef struct ImageLayer {
+    const struct Image *image; // which has no layers of its own
+    LayerBlend blend;
+    float weight; // from 0 to 1
+} ImageLayer;
 
 // A picture, still encoded. Materials that show the same one point to the same Image.
 typedef struct Image {
@@ -18,6 +35,10 @@ typedef struct Image {
     Bytes bytes;
     ImageFormat format;
     int width, height; // pixels
+    // A source's may have these in place of bytes: images that lie one on another, lowest first.
+    // A lone opacity lies on white.
+    int layer_count;
+    const ImageLayer *layers;
 } Image;
 
 typedef enum ImageRole {

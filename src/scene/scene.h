@@ -39,6 +39,7 @@ typedef struct Influence {
 typedef struct Part {
     const char *mesh; // its name, for --keep and --drop; may be ""
     Material material;
+    bool sheer; // its image is so nearly clear, like eyelashes, that flat colour would be wrong
 } Part;
 
 // A blend shape: at weight 1 it moves these vertices by these offsets, before skinning.
@@ -66,7 +67,7 @@ typedef struct Mesh {
 
     // Three a triangle, one for each of its corners, so that a seam or a hard edge splits no
     // vertex.
-    vec2s *uvs;     // fractions of an image, right and down; NULL where no material has one
+    vec2s *uvs;     // fractions of an image, right and down; NULL where there are none
     vec3s *normals; // of unit length, in the bind pose; NULL where every vertex is smooth
 
     int part_count;

@@ -162,7 +162,8 @@ static const char *material_fault(const Material *material) {
         return "an image but no colour";
     for (int role = 0; role < IMAGE_ROLES; role++) {
         const Image *image = material->images[role];
-        if (image && (!image->name || !image->bytes.size || image->width < 1 || image->height < 1))
+        if (image && (!image->name || !(image->bytes.size || image->layer_count) ||
+                      image->width < 1 || image->height < 1))
             return "an image without a name, bytes or a size";
     }
     return NULL;

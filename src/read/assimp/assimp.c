@@ -23,6 +23,7 @@ bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
 #include "base/text.h"
 #include "read/assimp/collada_nodes.h"
 #include "read/assimp/library.h"
+#include "read/assimp/materials.h"
 #include "read/assimp/weld.h"
 #include "read/import/bake.h"
 #include "read/import/linked.h"
@@ -157,57 +158,21 @@ static bool add_node(AssimpReader *reader, const struct aiNode *node, int parent
                                         .local = affine_from_assimp(&node->mTransformation)});
 }
 
-static const Texture *read_texture(const AssimpReader *reader, const char *path) {
-    for (unsigned t = 0; t < reader->scene->mNumTextures; t++) {
-        const struct aiTexture *texture = reader->scene->mTextures[t];
-        bool named = *path == '*'
-                         ? strtoul(path + 1, NULL, 10) == t
-                         : !strcmp(linked_name(path), linked_name(texture->mFilename.data));
-        if (named && !texture->mHeight) // a height of 0 marks an encoded image
-            return texture_decode(reader->import,
-                                  (Bytes){(uint8_t *)texture->pcData, texture->mWidth}, path);
+static FaceAttributes attributes_at(const struct aiMesh *from, const ImportMaterial *material,
+                                    const unsigned *corners) {
+    FaceAttributes face = {.coloured = from->mColors[0] != NULL};
+    for (int role = 0; role < MAP_ROLES; role++) {
+        int set =
+            max_int(import_index(material->maps[role].uv_set, AI_MAX_NUMBER_OF_TEXTURECOORDS), 0);
+        const struct aiVector3D *uvs = from->mTextureCoords[from->mTextureCoords[set] ? set : 0];
+        face.mapped[role] = uvs != NULL;
+        for (int i = 0; uvs && i < 3; i++)
+            face.uvs[role][i] = (vec2s){{uvs[corners[i]].x, uvs[corners[i]].y}};
     }
-    return linked_texture(reader->import, reader->source, path);
-}
-
-static TextureMap read_map(const AssimpReader *reader, const struct aiMaterial *from,
-                           enum aiTextureType role) {
-    struct aiString path;
-    if (reader->assimp.aiGetMaterialString(from, AI_MATKEY_TEXTURE(role, 0), &path) !=
-        aiReturn_SUCCESS)
-        return (TextureMap){0};
-    return texture_map_upward(read_texture(reader, decode_string(reader, &path)));
-}
-
-static ImportMaterial read_material(const AssimpReader *reader, const struct aiMaterial *from) {
-    const AssimpLibrary *assimp = &reader->assimp;
-    struct aiColor4D rgb;
-    struct aiString name;
-    int two_sided = 0;
-    ImportMaterial material = material_default();
-    if (assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &rgb) == aiReturn_SUCCESS)
-        material = material_new("", v3(rgb.r, rgb.g, rgb.b));
-    if (assimp->aiGetMaterialString(from, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
-        material.name = decode_string(reader, &name);
-    material.base_colour = v3(1, 1, 1);
-    material.maps[MAP_BASE] = read_map(reader, from, aiTextureType_DIFFUSE);
-    material.maps[MAP_EMISSION] = read_map(reader, from, aiTextureType_EMISSIVE);
-    if (material.maps[MAP_EMISSION].texture)
-        material.emission = v3(1, 1, 1);
-    else if (assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_EMISSIVE, &rgb) == aiReturn_SUCCESS)
-        material.emission = v3(rgb.r, rgb.g, rgb.b);
-    assimp->aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &two_sided, NULL);
-    material.double_sided = two_sided;
-    return material;
-}
-
-static FaceAttributes attributes_at(const struct aiMesh *from, const unsigned *corners) {
-    const struct aiVector3D *uvs = from->mTextureCoords[0];
-    FaceAttributes face = {.mapped = {[MAP_BASE] = uvs != NULL, [MAP_EMISSION] = uvs != NULL},
-                           .coloured = from->mColors[0] != NULL};
-    for (int i = 0; uvs && i < 3; i++)
-        face.uvs[MAP_BASE][i] = face.uvs[MAP_EMISSION][i] =
-            (vec2s){{uvs[corners[i]].x, uvs[corners[i]].y}};
+    for (int i = 0; from->mNormals && i < 3; i++) {
+        const struct aiVector3D *normal = &from->mNormals[corners[i]];
+        face.normals[i] = v3(normal->x, normal->y, normal->z);
+    }
     for (int i = 0; face.coloured && i < 3; i++) {
         const struct aiColor4D *c = &from->mColors[0][corners[i]];
         face.colour = glms_vec4_muladds((vec4s){{c->r, c->g, c->b, c->a}}, 1.0f / 3, face.colour);
@@ -230,7 +195,7 @@ static bool read_faces(const AssimpReader *reader, const struct aiMesh *from, Im
         if (face->mNumIndices == 2)
             LIST_ADD(arena, mesh->lines, (lope_line){{c[0], c[1]}, 0, material->plain});
         if (face->mNumIndices == 3) {
-            FaceAttributes attributes = attributes_at(from, c);
+            FaceAttributes attributes = attributes_at(from, material, c);
             import_add_face(reader->import, mesh, c, 0, &attributes);
         }
     }
@@ -346,10 +311,8 @@ static bool read_takes(const AssimpReader *reader) {
 
 static bool convert(AssimpReader *reader) {
     const struct aiScene *scene = reader->scene;
-    reader->materials = NEW(reader->import->arena, ImportMaterial, scene->mNumMaterials + 1);
-    reader->materials[scene->mNumMaterials] = material_default();
-    for (unsigned m = 0; m < scene->mNumMaterials; m++)
-        reader->materials[m] = read_material(reader, scene->mMaterials[m]);
+    reader->materials =
+        assimp_read_materials(&reader->assimp, reader->import, reader->source, scene);
     bool ok = add_node(reader, scene->mRootNode, NO_NODE);
     for (int n = 0; n < reader->nodes.count; n++)
         for (unsigned c = 0; ok && c < reader->nodes.items[n]->mNumChildren; c++)

@@ -18,6 +18,7 @@
     X(aiGetErrorString) \
     X(aiReleaseImport) \
     X(aiGetMaterialColor) \
+    X(aiGetMaterialFloatArray) \
     X(aiGetMaterialIntegerArray) \
     X(aiGetMaterialString)
 // clang-format on

@@ -92,7 +92,7 @@ void weld_vertices(ImportMesh *mesh, const VertexLook *looks) {
                 (ImportWeight){numbers[weight.vertex], weight.bind, weight.weight};
     }
     for (int t = 0; t < mesh->faces.count; t++)
-        renumber(mesh->faces.items[t].triangle.corners, 3, numbers);
+        renumber(mesh->faces.items[t].corners, 3, numbers);
     for (int l = 0; l < mesh->lines.count; l++)
         renumber(mesh->lines.items[l].ends, 2, numbers);
     mesh->vertex_count = vertex_count;

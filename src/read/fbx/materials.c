@@ -3,13 +3,13 @@
 
 #include "base/text.h"
 #include "read/fbx/textures.h"
-#include "read/import/texture.h"
 
 // What one kind of material calls its properties. Those that it lacks are NULL.
 typedef struct FbxShader {
     const char *colour, *colour_map;
     const char *emission, *emission_map, *emission_factor;
     const char *opacity, *opacity_map;
+    const char *normal_map, *roughness_map;
 } FbxShader;
 
 // A material has plain FBX's properties beside its own, so those come last.
@@ -20,7 +20,9 @@ static const FbxShader SHADERS[] = {
      .emission = "Maya|emissive",
      .emission_map = "Maya|TEX_emissive_map",
      .emission_factor = "Maya|emissive_intensity",
-     .opacity = "Maya|opacity"},
+     .opacity = "Maya|opacity",
+     .normal_map = "Maya|TEX_normal_map",
+     .roughness_map = "Maya|TEX_roughness_map"},
     // Maya's and Arnold's standard surface
     {.colour = "Maya|baseColor",
      .colour_map = "Maya|baseColor",
@@ -28,14 +30,16 @@ static const FbxShader SHADERS[] = {
      .emission_map = "Maya|emissionColor",
      .emission_factor = "Maya|emission",
      .opacity = "Maya|opacity",
-     .opacity_map = "Maya|opacity"},
+     .opacity_map = "Maya|opacity",
+     .roughness_map = "Maya|specularRoughness"},
     // 3ds Max's physical material, and its OpenPBR
     {.colour = "3dsMax|Parameters|base_color",
      .colour_map = "3dsMax|Parameters|base_color_map",
      .emission = "3dsMax|Parameters|emit_color",
      .emission_map = "3dsMax|Parameters|emit_color_map",
      .emission_factor = "3dsMax|Parameters|emission",
-     .opacity_map = "3dsMax|Parameters|cutout_map"},
+     .opacity_map = "3dsMax|Parameters|cutout_map",
+     .roughness_map = "3dsMax|Parameters|roughness_map"},
     {.emission = "3dsMax|Parameters|emission_color",
      .emission_map = "3dsMax|Parameters|emission_color_map",
      .emission_factor = "3dsMax|Parameters|emission_weight",
@@ -45,13 +49,15 @@ static const FbxShader SHADERS[] = {
      .colour_map = "3dsMax|main|base_color_map",
      .emission = "3dsMax|main|emit_color",
      .emission_map = "3dsMax|main|emit_color_map",
-     .opacity_map = "3dsMax|main|opacity_map"},
+     .opacity_map = "3dsMax|main|opacity_map",
+     .normal_map = "3dsMax|main|norm_map"},
     // 3ds Max's glTF material
     {.colour = "3dsMax|main|baseColor",
      .colour_map = "3dsMax|main|baseColorMap",
      .emission = "3dsMax|main|emissionColor",
      .emission_map = "3dsMax|main|emissionMap",
-     .opacity_map = "3dsMax|main|AlphaMap"},
+     .opacity_map = "3dsMax|main|AlphaMap",
+     .normal_map = "3dsMax|main|normalMap"},
     // Lambert and Phong
     {.colour = "DiffuseColor",
      .colour_map = "DiffuseColor",
@@ -59,7 +65,8 @@ static const FbxShader SHADERS[] = {
      .emission_map = "EmissiveColor",
      .emission_factor = "EmissiveFactor",
      .opacity = "Opacity",
-     .opacity_map = "TransparentColor"},
+     .opacity_map = "TransparentColor",
+     .normal_map = "NormalMap"},
     {.colour = "Diffuse", .opacity_map = "TransparencyFactor"},
 };
 
@@ -117,7 +124,7 @@ static ImportMaterial read_base(Fbx *fbx, const FbxObject *object) {
         texture = find_texture(fbx, object, SHADERS[i].colour_map);
     texture = texture ? texture : find_custom_base(fbx, object);
     if (texture && fbx_get(object, "Maya|use_color_map", 1) != 0)
-        fbx_read_texture(fbx, texture, &material.maps[MAP_BASE], MAP_LAST_LAYER + 1 - MAP_BASE);
+        fbx_read_base(fbx, texture, &material);
     if (material.maps[MAP_BASE].texture)
         material.base_colour = v3(1, 1, 1);
     return material;
@@ -132,7 +139,7 @@ static void read_emission(Fbx *fbx, const FbxObject *object, ImportMaterial *mat
         float factor =
             shader->emission_factor ? (float)fbx_get(object, shader->emission_factor, 1) : 1;
         if (texture && factor > 0 && fbx_get(object, "Maya|use_emissive_map", 1) != 0) {
-            fbx_read_texture(fbx, texture, &material->maps[MAP_EMISSION], 1);
+            material->maps[MAP_EMISSION] = fbx_read_map(fbx, texture, MAP_EMISSION);
             colour = glms_vec3_broadcast(material->maps[MAP_EMISSION].texture ? 1 : 0);
         }
         material->emission = glms_vec3_scale(colour, factor);
@@ -157,20 +164,29 @@ static void read_alpha(Fbx *fbx, const FbxObject *object, ImportMaterial *materi
         texture = find_texture(fbx, object, SHADERS[i].opacity_map);
     if (mode == MAX_OPAQUE)
         return;
-    TextureMap *map = &material->maps[MAP_OPACITY];
-    const Texture *base = material->maps[MAP_BASE].texture;
-    if (texture)
-        fbx_read_texture(fbx, texture, map, 1);
-    else
+    if (texture) {
+        material_set_opacity(material, fbx_read_map(fbx, texture, MAP_OPACITY));
+    } else {
         material->alpha = read_opacity(object);
-    // The base image is linked here for its alpha: its dark parts are no holes.
-    if (map->texture && base && texture_equal(map->texture, base))
-        *map = (TextureMap){0};
-    else if (texture && !map->texture)
-        return;
-    if (texture || material->alpha < 1)
-        material->alpha_mode = mode == MAX_MASK ? ALPHA_MASK : ALPHA_BLEND;
+        material->alpha_mode = material->alpha < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    }
+    if (mode == MAX_MASK && material->alpha_mode == ALPHA_BLEND)
+        material->alpha_mode = ALPHA_MASK;
     material->alpha_cutoff = (float)fbx_get(object, "3dsMax|main|alphaCutoff", 0.5);
+}
+
+// A bump map may hold heights, and Phong's shininess may be roughness or its opposite: neither is
+// read.
+static void read_finish(Fbx *fbx, const FbxObject *object, ImportMaterial *material) {
+    FbxObject *normal = NULL, *roughness = NULL;
+    for (int i = 0; i < COUNT_OF(SHADERS); i++) {
+        normal = normal ? normal : find_texture(fbx, object, SHADERS[i].normal_map);
+        roughness = roughness ? roughness : find_texture(fbx, object, SHADERS[i].roughness_map);
+    }
+    if (normal && fbx_get(object, "Maya|use_normal_map", 1) != 0)
+        material->maps[MAP_NORMAL] = fbx_read_map(fbx, normal, MAP_NORMAL);
+    if (roughness && fbx_get(object, "Maya|use_roughness_map", 1) != 0)
+        material_set_roughness(material, fbx_read_map(fbx, roughness, MAP_ROUGHNESS));
 }
 
 const ImportMaterial *fbx_read_material(Fbx *fbx, FbxObject *object) {
@@ -184,5 +200,6 @@ const ImportMaterial *fbx_read_material(Fbx *fbx, FbxObject *object) {
     material.name = fbx_name(fbx, object);
     read_emission(fbx, object, &material);
     read_alpha(fbx, object, &material);
+    read_finish(fbx, object, &material);
     return object->material = COPY(fbx->import->arena, &material, 1);
 }

@@ -11,7 +11,7 @@
 
 typedef enum { BY_CORNER, BY_VERTEX, BY_POLYGON, ALL_SAME } FbxMapping;
 
-// One attribute of a mesh: its materials, texture coordinates or colours.
+// One attribute of a mesh: its materials, texture coordinates, normals or colours.
 typedef struct FbxLayerElement {
     FbxMapping mapping;
     int width; // numbers in a value
@@ -28,10 +28,11 @@ typedef struct FbxUvSet {
 typedef struct FbxMeshBuilder {
     Fbx *fbx;
     ImportMesh *mesh;
-    FbxLayerElement materials, colours;
+    FbxLayerElement materials, colours, normals;
     FbxUvSet uv_sets[MAX_UV_SETS];
-    const FbxLayerElement **uvs; // MAP_ROLES for each material; NULL where it has no image
-    bool mirrored;
+    const FbxLayerElement *
+        *uvs; // MAP_ROLES for each material; NULL where it has no image, but for the base
+    Affine geometric;
     int polygon, first_corner; // of the current polygon
     LIST(uint32_t) vertices;   // at its corners
     LIST(vec3s) points;
@@ -94,7 +95,8 @@ static const char *layer_name(const Fbx *fbx, const FbxRecord *layer) {
 
 // The set with a name, or else the first.
 static FbxUvSet *find_uv_set(FbxMeshBuilder *builder, const char *name) {
-    for (FbxUvSet *set = builder->uv_sets; *name && set < builder->uv_sets + MAX_UV_SETS; set++)
+    for (FbxUvSet *set = builder->uv_sets; name && *name && set < builder->uv_sets + MAX_UV_SETS;
+         set++)
         if (fbx_string_is(fbx_child(set->record, "Name"), 0, name))
             return set;
     return builder->uv_sets;
@@ -110,7 +112,7 @@ static bool read_uvs(FbxMeshBuilder *builder, const FbxRecord *geometry) {
                        MAP_ROLES * mesh->materials.count);
     for (int i = 0; i < MAP_ROLES * mesh->materials.count; i++) {
         const TextureMap *map = &mesh->materials.items[i / MAP_ROLES]->maps[i % MAP_ROLES];
-        if (!map->texture)
+        if (!map->texture && i % MAP_ROLES != MAP_BASE)
             continue;
         FbxUvSet *set = find_uv_set(builder, map->uv_name);
         if (!set->layer.width &&
@@ -135,6 +137,8 @@ static bool read_layers(FbxMeshBuilder *builder, const FbxObject *model,
     if (!read_layer(fbx, fbx_child(geometry, "LayerElementMaterial"), "Materials", NULL, 1,
                     &builder->materials) ||
         !read_uvs(builder, geometry) ||
+        !read_layer(fbx, fbx_child(geometry, "LayerElementNormal"), "Normals", "NormalsIndex", 3,
+                    &builder->normals) ||
         !read_layer(fbx, colours, "Colors", "ColorIndex", 4, &builder->colours))
         return false;
     if (is_blank(&builder->colours) ||
@@ -155,6 +159,12 @@ static FaceAttributes attributes_at(const FbxMeshBuilder *builder, int material,
                 face.uvs[role][mapped++] = (vec2s){{(float)uv[0], (float)uv[1]}};
         }
         face.mapped[role] = mapped == 3;
+    }
+    for (int i = 0; i < 3; i++) {
+        const double *xyz = value_at(builder, &builder->normals, corners[i]);
+        if (xyz)
+            face.normals[i] =
+                affine_normal(builder->geometric, v3((float)xyz[0], (float)xyz[1], (float)xyz[2]));
     }
     vec3s sum = v3(0, 0, 0);
     int coloured = 0;
@@ -184,11 +194,14 @@ static bool add_polygon(FbxMeshBuilder *builder) {
             (lope_line){{vertices[0], vertices[1]}, 0, mesh->materials.items[material]->plain});
     if (count > 2)
         polygon_triangulate(builder->points.items, count, builder->triangles);
+    bool mirrored = affine_determinant(builder->geometric) < 0;
     for (int t = 0; t < count - 2; t++) {
-        const int *corners = builder->triangles + 3 * t;
+        int corners[3];
         uint32_t ordered[3];
-        for (int i = 0; i < 3; i++)
-            ordered[builder->mirrored ? 2 - i : i] = vertices[corners[i]];
+        for (int i = 0; i < 3; i++) {
+            corners[i] = builder->triangles[3 * t + (mirrored ? 2 - i : i)];
+            ordered[i] = vertices[corners[i]];
+        }
         FaceAttributes attributes = attributes_at(builder, material, corners);
         import_add_face(import, mesh, ordered, material, &attributes);
     }
@@ -249,8 +262,7 @@ bool fbx_read_mesh(Fbx *fbx, const FbxObject *model) {
     mesh.positions = NEW(import->arena, vec3s, mesh.vertex_count);
     for (int v = 0; v < mesh.vertex_count; v++)
         mesh.positions[v] = affine_point(geometric, fbx_vector(points, v));
-    FbxMeshBuilder builder = {
-        .fbx = fbx, .mesh = &mesh, .mirrored = affine_determinant(geometric) < 0};
+    FbxMeshBuilder builder = {.fbx = fbx, .mesh = &mesh, .geometric = geometric};
     if (!read_layers(&builder, model, geometry->record) ||
         !read_polygons(&builder, geometry->record) ||
         !fbx_read_deformers(fbx, geometry, geometric, &mesh))

@@ -28,7 +28,7 @@ typedef struct FbxObject {
     struct FbxBlendChannel *channel;
     const struct FbxCurve *curve;
     const ImportMaterial *material;
-    const Texture *texture;
+    Texture *texture;
     bool texture_tried;
 } FbxObject;
 

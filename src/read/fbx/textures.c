@@ -53,14 +53,14 @@ static FbxObject *video_with_image(const Fbx *fbx, FbxObject *video) {
     return video;
 }
 
-static const Texture *read_image(Fbx *fbx, FbxObject *texture) {
+static Texture *read_image(Fbx *fbx, FbxObject *texture) {
     FbxObject *video = fbx_connected(texture, "Video", NULL);
     FbxObject *owner = video ? video_with_image(fbx, video) : texture;
     if (!owner->texture_tried) {
         const char *name = file_name(fbx, texture);
         name = *name || !video ? name : file_name(fbx, video);
         Bytes image = embedded_image(fbx, owner);
-        owner->texture = image.size ? texture_decode(fbx->import, image, linked_name(name))
+        owner->texture = image.size ? texture_open(fbx->import, image, linked_name(name))
                                     : linked_texture(fbx->import, fbx->source, name);
         owner->texture_tried = true;
     }
@@ -91,14 +91,14 @@ static void read_placement(const FbxObject *texture, TextureMap *map) {
 }
 
 // A node of a shader graph, such as a colour correction, stands for the first image that feeds it.
-static TextureMap read_map(Fbx *fbx, FbxObject *texture) {
+static TextureMap read_map(Fbx *fbx, FbxObject *texture, MapRole role) {
     if (!texture_allow(fbx->import))
         return (TextureMap){0};
     for (int depth = 0; depth < MAX_SHADER_DEPTH && !*file_name(fbx, texture); depth++) {
         FbxObject *input = fbx_connected(texture, "Texture", NULL);
         texture = input ? input : texture;
     }
-    TextureMap map = {.texture = read_image(fbx, texture),
+    TextureMap map = {.texture = texture_for_role(fbx->import, read_image(fbx, texture), role),
                       .uv_name = text_decode(fbx->import->arena, fbx_get_bytes(texture, "UVSet"))};
     read_placement(texture, &map);
     return map;
@@ -112,9 +112,10 @@ static LayerBlend layer_blend(double mode) {
                                                         : LAYER_OVER;
 }
 
-void fbx_read_texture(Fbx *fbx, FbxObject *texture, TextureMap *maps, int capacity) {
+static void read_layers(Fbx *fbx, FbxObject *texture, MapRole role, TextureMap *maps,
+                        int capacity) {
     if (!fbx_is(texture, "LayeredTexture", NULL)) {
-        maps[0] = read_map(fbx, texture);
+        maps[0] = read_map(fbx, texture, role);
         return;
     }
     if (!texture_allow(fbx->import))
@@ -123,11 +124,21 @@ void fbx_read_texture(Fbx *fbx, FbxObject *texture, TextureMap *maps, int capaci
     FOR_EACH_CONNECTED(link, texture, "Texture", NULL) {
         if (count == capacity || layer == MAX_LAYERS)
             break;
-        TextureMap map = read_map(fbx, link->object);
+        TextureMap map = read_map(fbx, link->object, role);
         map.blend = layer_blend(fbx_number(fbx_child(texture->record, "BlendModes"), layer, 0));
         map.weight =
             glm_clamp_zo((float)fbx_number(fbx_child(texture->record, "Alphas"), layer++, 1));
         if (map.texture && map.weight > 0)
             maps[count++] = map;
     }
+}
+
+TextureMap fbx_read_map(Fbx *fbx, FbxObject *texture, MapRole role) {
+    TextureMap map = {0};
+    read_layers(fbx, texture, role, &map, 1);
+    return map;
+}
+
+void fbx_read_base(Fbx *fbx, FbxObject *texture, ImportMaterial *material) {
+    read_layers(fbx, texture, MAP_BASE, &material->maps[MAP_BASE], MAP_LAST_LAYER + 1 - MAP_BASE);
 }

@@ -4,8 +4,9 @@
 
 #include "read/fbx/objects.h"
 
-// Fills in up to `capacity` maps from a texture or a layered one, the lowest layer first. Those
-// whose images cannot be read are passed over.
-void fbx_read_texture(Fbx *fbx, FbxObject *texture, TextureMap *maps, int capacity);
+// A texture, or the lowest layer of a layered one. Layers that cannot be read are passed over.
+TextureMap fbx_read_map(Fbx *fbx, FbxObject *texture, MapRole role);
+// The same as a material's base, which gets the layers over it too.
+void fbx_read_base(Fbx *fbx, FbxObject *texture, ImportMaterial *material);
 
 #endif

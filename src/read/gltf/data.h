@@ -7,7 +7,7 @@
 
 typedef struct GltfImage {
     bool read;
-    const Texture *texture;
+    Texture *texture;
 } GltfImage;
 
 // The range of morph channels that drive a node's morph targets.

@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 #define MAX_DIELECTRIC_SPECULAR 0.2f // diamond reflects 0.17, and every metal more
 
-static const Texture *read_embedded_image(Gltf *gltf, const Json *json, int index) {
+static Texture *read_embedded_image(Gltf *gltf, const Json *json, int index) {
     Import *import = gltf->import;
     const char *uri = json_string(json_get(json, "uri")),
                *name = json_string(json_get(json, "name"));
@@ -18,12 +18,12 @@ static const Texture *read_embedded_image(Gltf *gltf, const Json *json, int inde
     Bytes bytes;
     if (*uri ? gltf_read_uri(gltf, uri, &bytes)
              : gltf_read_view(gltf, json_get(json, "bufferView"), &bytes))
-        return texture_decode(import, bytes, name);
+        return texture_open(import, bytes, name);
     note(import->ctx, "skipped the texture %s: the model %s", name, error_line(import->ctx));
     return NULL;
 }
 
-static const Texture *read_image(Gltf *gltf, const Json *index) {
+static Texture *read_image(Gltf *gltf, const Json *index) {
     const Json *json = gltf_item(gltf, "images", index);
     if (!json->kind)
         return NULL;
@@ -44,14 +44,16 @@ static TextureWrap read_wrap(const Json *mode) {
     return code == CLAMP_TO_EDGE ? WRAP_CLAMP : code == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
-static TextureMap read_map(Gltf *gltf, const Json *texture_info) {
+static TextureMap read_map(Gltf *gltf, const Json *texture_info, MapRole role) {
     const Json *texture = gltf_item(gltf, "textures", json_get(texture_info, "index"));
     const Json *sampler = gltf_item(gltf, "samplers", json_get(texture, "sampler"));
     const Json *transform = gltf_extension(texture_info, "KHR_texture_transform");
     if (texture->kind && !json_get(texture, "source")->kind)
         note(gltf->import->ctx, "skipped a texture that is neither PNG nor JPEG");
     TextureMap map = {
-        .texture = read_image(gltf, json_get(texture, "source")),
+        .texture =
+            texture_for_role(gltf->import, read_image(gltf, json_get(texture, "source")), role),
+        .nearest = json_integer(json_get(sampler, "magFilter"), 0) == NEAREST,
         .uv_set = json_integer(json_get(transform, "texCoord"),
                                json_integer(json_get(texture_info, "texCoord"), 0)),
         .wrap = {read_wrap(json_get(sampler, "wrapS")), read_wrap(json_get(sampler, "wrapT"))}};
@@ -91,7 +93,7 @@ static ImportMaterial read_base(Gltf *gltf, const Json *json) {
     }
     ImportMaterial material = material_new(json_string(json_get(json, "name")), colour);
     material.alpha = (float)json_number(json_at(factor, 3), 1);
-    material.maps[MAP_BASE] = read_map(gltf, texture);
+    material.maps[MAP_BASE] = read_map(gltf, texture, MAP_BASE);
     if (texture->kind && !factor->kind) // if the texture is missing, grey is better than white
         material.plain = DEFAULT_COLOUR;
     return material;
@@ -105,9 +107,23 @@ static void read_emission(Gltf *gltf, const Json *json, ImportMaterial *material
                                      (float)json_number(strength, 1));
     if (!(glms_vec3_max(emission) > 0))
         return;
-    material->maps[MAP_EMISSION] = read_map(gltf, texture);
+    material->maps[MAP_EMISSION] = read_map(gltf, texture, MAP_EMISSION);
     if (!texture->kind || material->maps[MAP_EMISSION].texture) // or all of it would glow
         material->emission = emission;
+}
+
+static void read_finish(Gltf *gltf, const Json *json, ImportMaterial *material) {
+    const Json *normal = json_get(json, "normalTexture");
+    material->maps[MAP_NORMAL] = read_map(gltf, normal, MAP_NORMAL);
+    material->normal_scale = (float)json_number(json_get(normal, "scale"), 1);
+    if (gltf_extension(json, "KHR_materials_pbrSpecularGlossiness")->kind)
+        return;
+    const Json *pbr = json_get(json, "pbrMetallicRoughness");
+    const Json *texture = json_get(pbr, "metallicRoughnessTexture");
+    material->maps[MAP_ROUGHNESS] = read_map(gltf, texture, MAP_ROUGHNESS);
+    material->has_finish = !texture->kind || material->maps[MAP_ROUGHNESS].texture;
+    material->roughness = (float)json_number(json_get(pbr, "roughnessFactor"), 1);
+    material->metallic = (float)json_number(json_get(pbr, "metallicFactor"), 1);
 }
 
 static void read_alpha_mode(const Json *json, ImportMaterial *material) {
@@ -116,7 +132,7 @@ static void read_alpha_mode(const Json *json, ImportMaterial *material) {
                            : !strcmp(mode, "BLEND") ? ALPHA_BLEND
                                                     : ALPHA_OPAQUE;
     material->alpha_cutoff = (float)json_number(json_get(json, "alphaCutoff"), 0.5);
-    material->alpha_weighs = false;
+    material->states_alpha_mode = true;
 }
 
 // Untinted glass shows what is behind it, as if it were blended. Metal transmits nothing.
@@ -164,8 +180,11 @@ static ImportMaterial read_material(Gltf *gltf, const Json *json, const Json *in
     read_alpha_mode(json, &material);
     read_transmission(json, &material);
     // MToon calls itself unlit only for viewers that do not know it.
-    if (is_mtoon || !gltf_extension(json, "KHR_materials_unlit")->kind)
+    bool is_lit = !gltf_extension(json, "KHR_materials_unlit")->kind;
+    if (is_mtoon || is_lit)
         read_emission(gltf, json, &material);
+    if (is_lit && !is_mtoon)
+        read_finish(gltf, json, &material);
     if (is_mtoon0)
         read_vrm0_mtoon(vrm0, &material);
     return material;
@@ -178,8 +197,10 @@ const ImportMaterial *gltf_read_material(Gltf *gltf, const Json *index) {
     if (!*slot) {
         ImportMaterial material =
             json->kind ? read_material(gltf, json, index) : material_default();
-        if (!json->kind)
+        if (!json->kind) {
             material.vertex_colouring = VERTEX_COLOURS_MULTIPLY;
+            material.maps[MAP_BASE] = read_map(gltf, json, MAP_BASE);
+        }
         *slot = COPY(gltf->import->arena, &material, 1);
     }
     return *slot;

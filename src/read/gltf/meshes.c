@@ -15,7 +15,7 @@ typedef struct GltfPrimitive {
     const Json *json;
     ImportMesh *mesh;
     int first_vertex, vertex_count; // in the mesh
-    GltfElements indices, colours, uvs[MAP_ROLES];
+    GltfElements indices, colours, normals, uvs[MAP_ROLES];
 } GltfPrimitive;
 
 // Reads one of a set of attributes, such as WEIGHTS_1, which must have an element per vertex.
@@ -45,6 +45,8 @@ static FaceAttributes attributes_at(const GltfPrimitive *primitive, const int ve
             face.colour.raw[c] +=
                 glms_vec4(vector_at(colours, vertices[i]), alpha).raw[c] * (1.0f / 3);
     }
+    for (int i = 0; primitive->normals.count && i < 3; i++)
+        face.normals[i] = vector_at(primitive->normals, vertices[i]);
     for (int role = 0; role < MAP_ROLES; role++) {
         GltfElements uvs = primitive->uvs[role];
         face.mapped[role] = uvs.count > 0;
@@ -56,7 +58,16 @@ static FaceAttributes attributes_at(const GltfPrimitive *primitive, const int ve
     return face;
 }
 
-static bool read_colours_and_uvs(GltfPrimitive *primitive, const ImportMaterial *material) {
+// Normals, and UVs that no image uses, are not worth refusing a file for.
+static GltfElements read_if_sound(const GltfPrimitive *primitive, const char *name, int width) {
+    const Json *index = json_get(json_get(primitive->json, "attributes"), name);
+    GltfElements elements;
+    bool is_sound = gltf_count(primitive->gltf, index) == (size_t)primitive->vertex_count &&
+                    gltf_read_accessor(primitive->gltf, index, width, &elements);
+    return is_sound ? elements : (GltfElements){0};
+}
+
+static bool read_attributes(GltfPrimitive *primitive, const ImportMaterial *material) {
     for (int role = 0; role < MAP_ROLES; role++) {
         const TextureMap *map = &material->maps[role];
         primitive->uvs[role].count = 0;
@@ -64,6 +75,9 @@ static bool read_colours_and_uvs(GltfPrimitive *primitive, const ImportMaterial 
             !read_attribute(primitive, "TEXCOORD", map->uv_set, 2, &primitive->uvs[role]))
             return false;
     }
+    if (!material->maps[MAP_BASE].texture)
+        primitive->uvs[MAP_BASE] = read_if_sound(primitive, "TEXCOORD_0", 2);
+    primitive->normals = read_if_sound(primitive, "NORMAL", 3);
     return read_attribute(primitive, "COLOR", 0, 3, &primitive->colours);
 }
 
@@ -104,7 +118,7 @@ static bool read_faces(GltfPrimitive *primitive) {
     LIST_ADD(import->arena, mesh->materials, material);
     if (!import_allow_faces(import, (size_t)faces) ||
         !gltf_read_accessor(gltf, indices, 1, &primitive->indices) ||
-        !read_colours_and_uvs(primitive, material))
+        !read_attributes(primitive, material))
         return false;
     for (int face = 0; face < faces; face++) {
         int vertices[3];

@@ -158,3 +158,19 @@ void quaternion_slerp(const double from[4], const double to[4], double t, double
     for (int i = 0; i < 4; i++)
         result[i] = from[i] * from_weight + to[i] * (cosine < 0 ? -to_weight : to_weight);
 }
+
+// By the matrix of cofactors, which is the inverse transpose but for the determinant.
+vec3s affine_normal(Affine a, vec3s normal) {
+    double turned[3] = {0}, square = 0;
+    for (int row = 0; row < 3; row++) {
+        const double *p = a.m[(row + 1) % 3], *q = a.m[(row + 2) % 3];
+        for (int i = 0; i < 3; i++)
+            turned[row] +=
+                (p[(i + 1) % 3] * q[(i + 2) % 3] - p[(i + 2) % 3] * q[(i + 1) % 3]) * normal.raw[i];
+        square += turned[row] * turned[row];
+    }
+    if (!(square > 0 && isfinite(square)))
+        return v3(0, 0, 0);
+    double scale = (affine_determinant(a) < 0 ? -1 : 1) / sqrt(square);
+    return v3((float)(scale * turned[0]), (float)(scale * turned[1]), (float)(scale * turned[2]));
+}

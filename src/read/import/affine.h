@@ -34,6 +34,8 @@ bool affine_is_singular(Affine a);
 Affine affine_inverse(Affine a);
 vec3s affine_point(Affine a, vec3s point);
 vec3s affine_vector(Affine a, vec3s vector);
+// Where it turns a surface's normal, at unit length; zero if that has no direction.
+vec3s affine_normal(Affine a, vec3s normal);
 
 // The root mean square of its axes' lengths.
 double affine_mean_scale(Affine a);

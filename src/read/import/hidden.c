@@ -129,7 +129,7 @@ static void drop_clear_faces(Import *import) {
     int clear = 0, all = 0, kept_meshes = 0;
     for (int m = 0; m < import->meshes.count; m++)
         for (int f = 0; f < import->meshes.items[m].faces.count; f++, all++)
-            clear += import->meshes.items[m].faces.items[f].clear;
+            clear += import->meshes.items[m].faces.items[f].paint.clear;
     if (!clear || clear == all)
         return;
     for (int m = 0; m < import->meshes.count; m++) {
@@ -137,7 +137,7 @@ static void drop_clear_faces(Import *import) {
         int before = mesh.faces.count;
         mesh.faces.count = 0;
         for (int f = 0; f < before; f++)
-            if (!mesh.faces.items[f].clear)
+            if (!mesh.faces.items[f].paint.clear)
                 mesh.faces.items[mesh.faces.count++] = mesh.faces.items[f];
         if (mesh.faces.count || mesh.lines.count || !before)
             import->meshes.items[kept_meshes++] = mesh;

@@ -35,11 +35,13 @@ bool import_add_node(Import *import, ImportNode node) {
 
 void import_add_face(Import *import, ImportMesh *mesh, const uint32_t corners[3], int material,
                      const FaceAttributes *attributes) {
-    FacePaint paint = paint_face(mesh->materials.items[material], attributes);
-    LIST_ADD(import->arena, mesh->faces,
-             (ImportFace){.triangle = {{corners[0], corners[1], corners[2]}, paint.colour},
-                          .material = material,
-                          .clear = paint.clear});
+    ImportFace face = {.material = material,
+                       .paint = paint_face(mesh->materials.items[material], attributes)};
+    for (int i = 0; i < 3; i++) {
+        face.corners[i] = corners[i];
+        face.normals[i] = attributes->normals[i];
+    }
+    LIST_ADD(import->arena, mesh->faces, face);
 }
 
 bool import_add_keys(Import *import, ImportTake *take, ImportKeys keys) {

@@ -50,9 +50,10 @@ typedef struct ImportMorph {
 } ImportMorph;
 
 typedef struct ImportFace {
-    lope_triangle triangle;
-    int material; // among its mesh's
-    bool clear;   // see FacePaint
+    uint32_t corners[3];
+    int material;     // among its mesh's
+    vec3s normals[3]; // in the mesh's space, of any length; zero where the file has none
+    FacePaint paint;
 } ImportFace;
 
 typedef struct ImportMesh {
@@ -105,6 +106,8 @@ typedef struct Import {
     LIST(ImportMesh) meshes;
     LIST(ImportMorphChannel) morph_channels;
     LIST(ImportTake) takes;
+    LIST(Texture *) textures;
+    LIST(const Image *) stacks;       // the images with layers that have been made of them
     const struct FolderIndex *folder; // the files round the source, once one has been searched for
     // Running totals, checked against the limits.
     size_t unpacked, vertex_count, face_count, texture_count, texel_count;

@@ -118,7 +118,7 @@ bool linked_search(Import *import, const Source *source, const char *path, Bytes
     return linked_file(import, source, found ? found : linked_name(path), bytes);
 }
 
-const Texture *linked_texture(Import *import, const Source *source, const char *path) {
+Texture *linked_texture(Import *import, const Source *source, const char *path) {
     static const char *const formats[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
     Arena *arena = import->arena;
     const char *name = linked_name(path);
@@ -137,9 +137,9 @@ const Texture *linked_texture(Import *import, const Source *source, const char *
         const char *copy = find_by_name(
             import, source, arena_printf(arena, "%s%s", path_stem(arena, name), formats[i]));
         if (copy && linked_file(import, source, copy, &image))
-            return texture_decode(import, image, path_name(copy));
+            return texture_open(import, image, path_name(copy));
     }
     if (!found)
         note(import->ctx, "skipped the texture %s: it is not in the model's folder", name);
-    return found ? texture_decode(import, image, name) : NULL;
+    return found ? texture_open(import, image, name) : NULL;
 }

@@ -12,7 +12,7 @@ bool linked_file(Import *import, const Source *source, const char *relative, Byt
 bool linked_search(Import *import, const Source *source, const char *path, Bytes *bytes);
 // Searches for an image by the path that it had on its author's machine, and then for a copy of it
 // in another format. NULL comes with a note.
-const Texture *linked_texture(Import *import, const Source *source, const char *path);
+Texture *linked_texture(Import *import, const Source *source, const char *path);
 // What follows the last slash of either kind.
 const char *linked_name(const char *path);
 

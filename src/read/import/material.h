@@ -1,17 +1,18 @@
-// A material as every format's reader describes it. paint.h turns that into flat colours.
+// A material as every format's reader describes it. paint.h and shading.h turn that into
+// flat colours and a scene's material.
 #ifndef LOPE_READ_IMPORT_MATERIAL_H
 #define LOPE_READ_IMPORT_MATERIAL_H
 
 #include "base/colour.h"
 #include "scene/material.h"
 
+// An image, and a copy to sample flat colours from.
 typedef struct Texture {
-    int width, height;
+    const Image *image;    // in the context's arena
+    int width, height;     // of the copy; 0 until there has been a try at making it
     const uint8_t *texels; // sRGB and alpha, the top row first
     bool has_alpha;        // some texel is not opaque
 } Texture;
-
-typedef enum LayerBlend { LAYER_OVER, LAYER_ADD, LAYER_MULTIPLY } LayerBlend;
 
 // An image, and how it lies on a surface.
 typedef struct TextureMap {
@@ -20,6 +21,7 @@ typedef struct TextureMap {
     const char *uv_name;    // and FBX names them; may be NULL
     float transform[2][3];  // from (u, v, 1) to fractions of the image, right and down
     TextureWrap wrap[2];    // across and down
+    bool nearest;           // magnified without filtering
     LayerBlend blend;       // of a layer: how it joins what is under it
     float weight;           // and how strongly, from 0 to 1
 } TextureMap;
@@ -31,6 +33,8 @@ typedef enum MapRole {
     MAP_LAST_LAYER = MAP_FIRST_LAYER + 2,
     MAP_EMISSION,
     MAP_OPACITY, // its alpha, or else its brightness, takes the place of the base's alpha
+    MAP_NORMAL,  // this and the next are never decoded
+    MAP_ROUGHNESS,
     MAP_ROLES,
 } MapRole;
 
@@ -47,7 +51,12 @@ typedef struct ImportMaterial {
     vec3s emission;    // linear; multiplies its image, and adds to the base colour
     float alpha, alpha_cutoff;
     AlphaMode alpha_mode;
-    bool alpha_weighs; // it is opaque, but its base's alpha may mean anything: it weighs colours
+
+    // Only glTF does. Elsewhere, blending means no more than that there is an opacity, and an
+    // opaque base's alpha may mean anything: it weighs flat colours, and hides nothing.
+    bool states_alpha_mode;
+    bool has_finish;
+    float roughness, metallic, normal_scale;
     VertexColouring vertex_colouring;
     bool double_sided;
     TextureMap maps[MAP_ROLES];
@@ -57,7 +66,13 @@ typedef struct ImportMaterial {
 ImportMaterial material_new(const char *name, vec3s colour);
 // For faces without a material.
 ImportMaterial material_default(void);
+// Roughness from an image of greys, as the formats without glTF's packed one have it.
+void material_set_roughness(ImportMaterial *material, TextureMap map);
+// Blends a material by its opacity map, or by its base's alpha where the two are one image.
+void material_set_opacity(ImportMaterial *material, TextureMap map);
 // An image that repeats, for the formats whose v runs up it: all but glTF.
 TextureMap texture_map_upward(const Texture *texture);
+// Scales such a map's UVs, and then moves them.
+void texture_map_place(TextureMap *map, const float offset[2], const float scale[2]);
 
 #endif

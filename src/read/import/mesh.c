@@ -1,4 +1,5 @@
 // Joins an import's meshes into the scene's one, keeping the order of their vertices.
+#include "read/import/shading.h"
 #include "read/import/steps.h"
 
 #include <stdlib.h>
@@ -118,38 +119,67 @@ static void add_vertices(const PlacedMesh *placed, Mesh *mesh) {
     }
 }
 
-static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
+// A part for each material, and after them another for each that has sheer faces. Returns the
+// latter's numbers.
+static const int *add_parts(const PlacedMesh *placed, Mesh *mesh) {
     const ImportMesh *from = placed->from;
-    Arena *arena = placed->bake->import->ctx->arena;
-    uint32_t first = (uint32_t)placed->first_vertex;
-    bool mirrored = affine_determinant(placed->placement) < 0;
+    Import *import = placed->bake->import;
+    MaterialUse *uses = NEW(import->arena, MaterialUse, from->materials.count);
+    int *sheer_parts = NEW(import->arena, int, from->materials.count);
     for (int t = 0; t < from->faces.count; t++) {
         const ImportFace *face = &from->faces.items[t];
-        const uint32_t *corners = face->triangle.corners;
-        mesh->triangle_parts[mesh->triangle_count] = mesh->part_count + face->material;
-        mesh->triangles[mesh->triangle_count++] = (lope_triangle){
-            {first + corners[0], first + corners[1 + mirrored], first + corners[2 - mirrored]},
-            face->triangle.colour};
+        material_use_add(&uses[face->material], face->paint.use);
+        sheer_parts[face->material] |= face->paint.sheer;
+    }
+    const char *name = arena_printf(import->ctx->arena, "%s", from->name);
+    Part *parts = mesh->parts + mesh->part_count;
+    mesh->part_count += from->materials.count;
+    for (int m = 0; m < from->materials.count; m++) {
+        const ImportMaterial *material = from->materials.items[m];
+        parts[m] = (Part){name, .material = import_shading(import, material, uses[m])};
+        parts[m].material.name = arena_printf(import->ctx->arena, "%s", material->name);
+        if (sheer_parts[m]) {
+            sheer_parts[m] = mesh->part_count;
+            mesh->parts[mesh->part_count++] = (Part){name, parts[m].material, .sheer = true};
+        }
+    }
+    return sheer_parts;
+}
+
+static void add_faces(const PlacedMesh *placed, Mesh *mesh) {
+    const ImportMesh *from = placed->from;
+    int first = placed->first_vertex, first_part = mesh->part_count;
+    const int *sheer_parts = add_parts(placed, mesh);
+    bool mirrored = affine_determinant(placed->placement) < 0;
+    for (int f = 0; f < from->faces.count; f++) {
+        const ImportFace *face = &from->faces.items[f];
+        int t = mesh->triangle_count++;
+        mesh->triangle_parts[t] =
+            face->paint.sheer ? sheer_parts[face->material] : first_part + face->material;
+        mesh->triangles[t].colour = face->paint.colour;
+        for (int i = 0; i < 3; i++) {
+            int corner = mirrored ? (3 - i) % 3 : i, vertex = (int)face->corners[corner];
+            mesh->triangles[t].corners[i] = (uint32_t)(first + vertex);
+            mesh->normals[3 * t + i] =
+                affine_normal(*vertex_placement(placed, vertex), face->normals[corner]);
+            if (mesh->uvs)
+                mesh->uvs[3 * t + i] = face->paint.uvs[corner];
+        }
     }
     for (int l = 0; l < from->lines.count; l++) {
         const lope_line *line = &from->lines.items[l];
         mesh->lines[mesh->line_count++] =
-            (lope_line){{first + line->ends[0], first + line->ends[1]},
+            (lope_line){{(uint32_t)first + line->ends[0], (uint32_t)first + line->ends[1]},
                         LINE_WIDTH * placed->bake->size,
                         line->colour};
     }
-    const char *name = arena_printf(arena, "%s", from->name);
-    for (int m = 0; m < from->materials.count; m++)
-        mesh->parts[mesh->part_count++] =
-            (Part){.mesh = name,
-                   .material.name = arena_printf(arena, "%s", from->materials.items[m]->name),
-                   .material.double_sided = from->materials.items[m]->double_sided};
 }
 
 static void allocate_mesh(const Bake *bake, Mesh *mesh) {
     const Import *import = bake->import;
     Arena *arena = import->ctx->arena;
-    size_t vertices = 0, weights = 0, triangles = 0, lines = 0, parts = 0;
+    size_t vertices = 0, weights = 0, triangles = 0, lines = 0, parts = 0, sheer = 0;
+    bool has_uvs = false;
     for (int m = 0; m < import->meshes.count; m++) {
         const ImportMesh *from = &import->meshes.items[m];
         vertices += (size_t)from->vertex_count;
@@ -157,13 +187,19 @@ static void allocate_mesh(const Bake *bake, Mesh *mesh) {
         triangles += (size_t)from->faces.count;
         lines += (size_t)from->lines.count;
         parts += (size_t)from->materials.count;
+        for (int t = 0; t < from->faces.count; t++) {
+            has_uvs |= from->faces.items[t].paint.use.has_uvs;
+            sheer += from->faces.items[t].paint.sheer;
+        }
     }
     Morph *morphs = NEW(arena, Morph, mesh->morph_count);
     *mesh = (Mesh){.morphs = morphs};
     mesh->positions = NEW(arena, vec3s, vertices);
     mesh->triangles = NEW(arena, lope_triangle, triangles);
     mesh->lines = NEW(arena, lope_line, lines);
-    mesh->parts = NEW(arena, Part, parts);
+    mesh->uvs = has_uvs ? NEW(arena, vec2s, 3 * triangles) : NULL;
+    mesh->normals = NEW(arena, vec3s, 3 * triangles);
+    mesh->parts = NEW(arena, Part, parts + (sheer < parts ? sheer : parts));
     mesh->triangle_parts = parts ? NEW(arena, int, triangles) : NULL;
     bool jointed = false;
     for (int n = 0; n < import->nodes.count; n++)
@@ -178,7 +214,8 @@ static void allocate_mesh(const Bake *bake, Mesh *mesh) {
 static bool allow_names(Import *import, const ImportMesh *mesh) {
     bool allowed = import_allow_bytes(import, strlen(mesh->name), 1);
     for (int m = 0; allowed && m < mesh->materials.count; m++)
-        allowed = import_allow_bytes(import, strlen(mesh->materials.items[m]->name), 1);
+        allowed =
+            import_allow_bytes(import, strlen(mesh->materials.items[m]->name) + sizeof(Part), 1);
     return allowed;
 }
 
@@ -200,5 +237,6 @@ bool bake_mesh(Bake *bake, Mesh *mesh) {
         add_faces(&placed, mesh);
         mesh->vertex_count += from->vertex_count;
     }
+    complete_normals(mesh);
     return true;
 }

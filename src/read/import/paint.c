@@ -1,4 +1,4 @@
-// Gives each face one flat colour, from its material, its images and its vertices.
+// Gives each face its UVs, and one flat colour from its material, its images and its vertices.
 #include "read/import/paint.h"
 
 // A face whose mean opacity is below this is clear. Corneas, lenses and blushes fall under it, and
@@ -100,7 +100,7 @@ static float opacity_at(const ImportMaterial *material, const FaceAttributes *fa
 // What a material's images come to over a face.
 typedef struct ImageMeans {
     vec3s base, emission; // sRGB
-    float opacity;
+    float opacity, peak_opacity;
 } ImageMeans;
 
 static bool is_cut_out(const ImportMaterial *material) {
@@ -122,17 +122,19 @@ static ImageMeans sample_images(const ImportMaterial *material, const FaceAttrib
             emission =
                 glms_vec3(texel_at(&material->maps[MAP_EMISSION], face->uvs[MAP_EMISSION], point));
         float opacity = opacity_at(material, face, point, base.w);
-        float weight = material->alpha_weighs && material->alpha_mode == ALPHA_OPAQUE
+        float weight = !material->states_alpha_mode && material->alpha_mode == ALPHA_OPAQUE
                            ? base.w + 1
                            : fmaxf(opacity, 1e-6f);
         sums.base = glms_vec3_muladds(glms_vec3(base), weight, sums.base);
         sums.emission = glms_vec3_muladds(emission, weight, sums.emission);
         sums.opacity += opacity;
+        sums.peak_opacity = fmaxf(sums.peak_opacity, opacity);
         total += weight;
     }
     return (ImageMeans){.base = glms_vec3_divs(sums.base, 255 * total),
                         .emission = glms_vec3_divs(sums.emission, 255 * total),
-                        .opacity = sums.opacity / points->count};
+                        .opacity = sums.opacity / points->count,
+                        .peak_opacity = sums.peak_opacity};
 }
 
 static uint32_t base_colour(const ImportMaterial *material, const FaceAttributes *face,
@@ -149,10 +151,53 @@ static uint32_t base_colour(const ImportMaterial *material, const FaceAttributes
     return tinted ? colour_pack(srgb_from_linear(factor)) : material->plain;
 }
 
+// Exporters write NaN for the UVs of flat faces, and no image repeats a million times.
+static vec2s placed_uv(const TextureMap *map, vec2s uv) {
+    vec2s placed;
+    for (int i = 0; i < 2; i++) {
+        const float *row = map->transform[i];
+        float coordinate = row[0] * uv.x + row[1] * uv.y + row[2];
+        placed.raw[i] = fabsf(coordinate) < 1e6f ? coordinate : 0;
+    }
+    return placed;
+}
+
+static void place_images(const ImportMaterial *material, const FaceAttributes *face,
+                         FacePaint *paint) {
+    const float same_place = 1e-4f; // of the image's side
+    int first = 0;
+    while (first < MAP_ROLES && !shows_map(material, face, first))
+        first++;
+    first = first < MAP_ROLES ? first : MAP_BASE;
+    paint->use.has_uvs = face->mapped[first];
+    for (int i = 0; paint->use.has_uvs && i < 3; i++)
+        paint->uvs[i] = placed_uv(&material->maps[first], face->uvs[first][i]);
+    for (int role = first; role < MAP_ROLES; role++) {
+        if (!shows_map(material, face, role))
+            continue;
+        bool strays = false;
+        for (int i = 0; i < 3; i++)
+            strays |= glms_vec2_distance(placed_uv(&material->maps[role], face->uvs[role][i]),
+                                         paint->uvs[i]) > same_place;
+        *(strays ? &paint->use.strays : &paint->use.maps) |= (uint8_t)(1 << role);
+    }
+}
+
+static bool is_tinted(const ImportMaterial *material, const FaceAttributes *face) {
+    if (material->vertex_colouring == VERTEX_COLOURS_MULTIPLY)
+        return face->coloured && colour_pack(glms_vec3(face->colour)) != 0xFFFFFF;
+    return face->coloured && material->vertex_colouring == VERTEX_COLOURS_REPLACE;
+}
+
 FacePaint paint_face(const ImportMaterial *material, const FaceAttributes *face) {
     ImageMeans means = sample_images(material, face);
     FacePaint paint = {.colour = base_colour(material, face, means.base),
-                       .clear = means.opacity < MIN_OPACITY};
+                       .use.tinted = is_tinted(material, face)};
+    place_images(material, face, &paint);
+    if (means.opacity < MIN_OPACITY) {
+        paint.sheer = is_cut_out(material) && means.peak_opacity >= MIN_OPACITY;
+        paint.clear = !paint.sheer;
+    }
     bool lacks_uvs = material->maps[MAP_EMISSION].texture && !face->mapped[MAP_EMISSION];
     if (glms_vec3_max(material->emission) > 0 && !lacks_uvs) {
         vec3s emitted = glms_vec3_mul(material->emission, linear_from_srgb(means.emission));

@@ -1,8 +1,10 @@
-// The colours of an OBJ file's faces: from a texture, their vertices or their material.
+// The materials of an OBJ file, and the colours of its faces: from a texture, their vertices or
+// their material.
 #include "read/obj/materials.h"
 
 #include "base/text.h"
 #include "read/import/linked.h"
+#include "read/import/shading.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,7 @@ typedef struct ObjMaterial {
 
 // The materials of all the libraries that an OBJ file names.
 typedef struct ObjMaterialSet {
-    Import import; // counts what is read against the limits
+    Import *import; // counts what is read against the limits
     Source source;
     LIST(ObjMaterial) materials;
 } ObjMaterialSet;
@@ -55,21 +57,47 @@ static void read_map(Scanner *in, Arena *arena, ObjMaterial *material, MapRole r
         for (int i = 0; scan_floats(in, &number, 1); i++)
             numbers[min_int(i, 2)] = number;
     }
-    map.transform[0][0] = scale[0];
-    map.transform[0][2] = offset[0];
-    map.transform[1][1] = -scale[1];
-    map.transform[1][2] = 1 - offset[1];
+    texture_map_place(&map, offset, scale);
     material->material.maps[role] = map;
     material->images[role] = scan_name(in, arena, "");
 }
 
+// Only Blender's bump maps are known to hold normals rather than heights.
+static bool read_statement(Scanner *in, Arena *arena, bool is_blender, ObjMaterial *material) {
+    vec3s emission;
+    float number;
+    if (scan_keyword(in, "Kd"))
+        return read_colour(in, is_blender, &material->colour);
+    if (scan_keyword(in, "Ke")) {
+        if (read_colour(in, is_blender, &emission))
+            material->material.emission = linear_from_srgb(emission);
+    } else if (scan_keyword(in, "d")) {
+        // Some exporters write 0 for a solid material.
+        if (scan_floats(in, &number, 1) && number > 0 && number < 1) {
+            material->material.alpha = number;
+            material->material.alpha_mode = ALPHA_BLEND;
+        }
+    } else if (scan_keyword(in, "map_Kd")) {
+        read_map(in, arena, material, MAP_BASE);
+    } else if (scan_keyword(in, "map_Ke")) {
+        read_map(in, arena, material, MAP_EMISSION);
+    } else if (scan_keyword(in, "map_d")) {
+        read_map(in, arena, material, MAP_OPACITY);
+    } else if (scan_keyword(in, "map_Pr")) {
+        read_map(in, arena, material, MAP_ROUGHNESS);
+    } else if (scan_keyword(in, "norm") || (is_blender && scan_keyword(in, "map_Bump"))) {
+        read_map(in, arena, material, MAP_NORMAL);
+    }
+    return true;
+}
+
 static bool read_library(ObjMaterialSet *set, const char *name) {
-    Arena *arena = set->import.arena;
+    Arena *arena = set->import->arena;
     Bytes bytes;
-    if (!linked_search(&set->import, &set->source, name, &bytes))
+    if (!linked_search(set->import, &set->source, name, &bytes))
         return false;
-    Scanner in = scanner_new(set->import.ctx, text_decode(arena, bytes));
-    bool linear = text_starts_any_case(in.at, "# Blender");
+    Scanner in = scanner_new(set->import->ctx, text_decode(arena, bytes));
+    bool is_blender = text_starts_any_case(in.at, "# Blender");
     ObjMaterial *material = NULL;
     while (scan_line(&in)) {
         if (scan_keyword(&in, "newmtl")) {
@@ -80,17 +108,8 @@ static bool read_library(ObjMaterialSet *set, const char *name) {
                                    .colour = v3(-1, -1, -1),
                                    .material = material_new("", v3(1, 1, 1))});
             material = &set->materials.items[index];
-        } else if (material && scan_keyword(&in, "Kd")) {
-            if (!read_colour(&in, linear, &material->colour))
-                return false;
-        } else if (material && scan_keyword(&in, "map_Kd")) {
-            read_map(&in, arena, material, MAP_BASE);
-        } else if (material && scan_keyword(&in, "Ke")) {
-            vec3s emission;
-            if (read_colour(&in, linear, &emission))
-                material->material.emission = linear_from_srgb(emission);
-        } else if (material && scan_keyword(&in, "map_Ke")) {
-            read_map(&in, arena, material, MAP_EMISSION);
+        } else if (material && !read_statement(&in, arena, is_blender, material)) {
+            return false;
         }
     }
     return true;
@@ -106,10 +125,10 @@ static void read_libraries(ObjMaterialSet *set, const ObjText *obj) {
             while (*end && !text_starts_any_case(end, ".mtl "))
                 end++;
             end += *end ? strlen(".mtl") : 0;
-            const char *name = arena_string(set->import.arena, start, (size_t)(end - start));
+            const char *name = arena_string(set->import->arena, start, (size_t)(end - start));
             if (!read_library(set, name))
-                note(set->import.ctx, "skipped some colours: %.200s: %s", linked_name(name),
-                     error_line(set->import.ctx));
+                note(set->import->ctx, "skipped some colours: %.200s: %s", linked_name(name),
+                     error_line(set->import->ctx));
             start = end + strspn(end, " ");
         }
     }
@@ -125,24 +144,32 @@ static int compare_materials(const void *a, const void *b) {
 }
 
 // A texture replaces the colour, which Blender leaves at grey beside one.
-static void read_textures(ObjMaterialSet *set, ObjMaterial *material) {
-    for (int role = 0; role < MAP_ROLES; role++) {
-        if (!material->images[role])
+static void read_textures(ObjMaterialSet *set, ObjMaterial *from) {
+    ImportMaterial *material = &from->material;
+    material->plain = from->colour.x < 0 ? DEFAULT_COLOUR : colour_pack(from->colour);
+    for (MapRole role = 0; role < MAP_ROLES; role++) {
+        if (!from->images[role])
             continue;
-        const Texture *texture =
-            texture_allow(&set->import)
-                ? linked_texture(&set->import, &set->source, material->images[role])
-                : NULL;
-        material->material.maps[role].texture = texture;
-        material->images[role] = NULL;
+        TextureMap map = material->maps[role];
+        if (texture_allow(set->import))
+            map.texture = texture_for_role(
+                set->import, linked_texture(set->import, &set->source, from->images[role]), role);
+        from->images[role] = NULL;
+        if (role == MAP_OPACITY)
+            material_set_opacity(material, map);
+        else if (role == MAP_ROUGHNESS)
+            material_set_roughness(material, map);
+        else
+            material->maps[role] = map;
         if (role == MAP_EMISSION)
-            material->material.emission = glms_vec3_broadcast(texture ? 1 : 0);
+            material->emission = glms_vec3_broadcast(map.texture ? 1 : 0);
     }
 }
 
 ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *path) {
-    ObjMaterialSet set = {.import = {.ctx = ctx, .arena = arena}, .source = {.path = path}};
-    ObjPaint paint = {obj, NEW(arena, const ObjMaterial *, obj->parts.count)};
+    ObjMaterialSet set = {.import = NEW(arena, Import, 1), .source = {.path = path}};
+    *set.import = (Import){.ctx = ctx, .arena = arena};
+    ObjPaint paint = {obj, NEW(arena, const ObjMaterial *, obj->parts.count), set.import};
     read_libraries(&set, obj);
     ObjMaterial *materials = set.materials.items;
     if (!materials)
@@ -153,7 +180,7 @@ ObjPaint obj_paint(Context *ctx, Arena *arena, const ObjText *obj, const char *p
         if (compare_names(&materials[i], &materials[count - 1]))
             materials[count++] = materials[i];
     for (int p = 0; p < obj->parts.count; p++) {
-        ObjMaterial wanted = {.name = obj->parts.items[p].material.name};
+        ObjMaterial wanted = {.name = obj->parts.items[p].material};
         ObjMaterial *found = bsearch(&wanted, materials, count, sizeof *materials, compare_names);
         if (found)
             read_textures(&set, found);
@@ -177,17 +204,32 @@ static vec3s mean_colour(const ObjText *obj, const ObjMaterial *material, const 
     return glms_vec3_divs(sum, (float)count);
 }
 
-uint32_t obj_colour(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
-                    uint32_t otherwise) {
-    const ObjMaterial *material = part < 0 ? NULL : paint->materials[part];
-    vec3s colour = mean_colour(paint->obj, material, corners, count, otherwise);
-    if (!material)
-        return colour_pack(colour);
+static ImportMaterial part_material(const ObjPaint *paint, int part) {
+    return part >= 0 && paint->materials[part] ? paint->materials[part]->material
+                                               : material_default();
+}
+
+FacePaint obj_paint_corners(const ObjPaint *paint, int part, const ObjCorner *corners, int count,
+                            uint32_t otherwise) {
+    const ObjText *obj = paint->obj;
+    vec3s colour =
+        mean_colour(obj, part < 0 ? NULL : paint->materials[part], corners, count, otherwise);
     FaceAttributes face = {.coloured = true, .colour = glms_vec4(colour, 1)};
     for (int role = 0; role < MAP_ROLES && count >= 3 && corners[0].uv >= 0; role++) {
         face.mapped[role] = true;
         for (int i = 0; i < 3; i++)
-            face.uvs[role][i] = paint->obj->uvs.items[corners[corners[i].uv < 0 ? 0 : i].uv];
+            face.uvs[role][i] = obj->uvs.items[corners[corners[i].uv < 0 ? 0 : i].uv];
     }
-    return paint_face(&material->material, &face).colour;
+    ImportMaterial material = part_material(paint, part);
+    FacePaint painted = paint_face(&material, &face);
+    painted.use.tinted = colour_pack(colour) != material.plain;
+    return painted;
+}
+
+Material obj_material(const ObjPaint *paint, int part, MaterialUse use) {
+    ImportMaterial from = part_material(paint, part);
+    Material material = import_shading(paint->import, &from, use);
+    material.name =
+        arena_printf(paint->import->ctx->arena, "%.200s", paint->obj->parts.items[part].material);
+    return material;
 }

@@ -1,6 +1,8 @@
 // Turns an OBJ file's faces and paths into triangles, quads and lines.
+#include "read/import/shading.h"
 #include "read/import/triangulate.h"
 #include "read/obj/materials.h"
+#include "scene/normals.h"
 
 #include <stdlib.h>
 
@@ -16,6 +18,9 @@ typedef struct ObjMeshBuilder {
     LIST(lope_quad) quads;
     LIST(lope_triangle) triangles;
     LIST(int) triangle_parts;
+    LIST(vec2s) uvs;
+    LIST(vec3s) normals;
+    MaterialUse *uses; // per part
 } ObjMeshBuilder;
 
 typedef struct ObjFaceCorner {
@@ -82,7 +87,8 @@ static float line_width(const ObjText *obj) {
 }
 
 static void add_line(ObjMeshBuilder *builder, int part, ObjCorner from, ObjCorner to) {
-    uint32_t colour = obj_colour(&builder->paint, part, (ObjCorner[]){from, to}, 2, DEFAULT_COLOUR);
+    uint32_t colour =
+        obj_paint_corners(&builder->paint, part, (ObjCorner[]){from, to}, 2, DEFAULT_COLOUR).colour;
     LIST_ADD(builder->arena, builder->lines,
              (lope_line){{(uint32_t)from.vertex, (uint32_t)to.vertex}, builder->width, colour});
 }
@@ -95,8 +101,9 @@ static void add_quad(ObjMeshBuilder *builder, const ObjElement *face) {
     for (int i = 1; i < 4; i++)
         if (compare_positions(corner_position(obj, face, i), corner_position(obj, face, top)) < 0)
             top = i;
-    lope_quad quad = {.colour =
-                          obj_colour(&builder->paint, face->part, corners, 4, FEATURE_COLOUR)};
+    lope_quad quad = {
+        .colour =
+            obj_paint_corners(&builder->paint, face->part, corners, 4, FEATURE_COLOUR).colour};
     for (int i = 0; i < 4; i++)
         quad.corners[i] = (uint32_t)corners[(top + i) % 4].vertex;
     LIST_ADD(builder->arena, builder->quads, quad);
@@ -116,7 +123,17 @@ static void add_triangles(ObjMeshBuilder *builder, const ObjElement *face) {
             corners[i] = builder->obj->corners.items[face->first + indices[3 * t + i]];
             triangle.corners[i] = (uint32_t)corners[i].vertex;
         }
-        triangle.colour = obj_colour(&builder->paint, face->part, corners, 3, DEFAULT_COLOUR);
+        FacePaint paint =
+            obj_paint_corners(&builder->paint, face->part, corners, 3, DEFAULT_COLOUR);
+        triangle.colour = paint.colour;
+        material_use_add(&builder->uses[face->part], paint.use);
+        for (int i = 0; i < 3; i++) {
+            const vec3s none = v3(0, 0, 0);
+            int normal = corners[i].normal;
+            LIST_ADD(builder->arena, builder->uvs, paint.uvs[i]);
+            LIST_ADD(builder->arena, builder->normals,
+                     normal < 0 ? none : unit_normal(builder->obj->normals.items[normal], none));
+        }
         LIST_ADD(builder->arena, builder->triangles, triangle);
         LIST_ADD(builder->arena, builder->triangle_parts, face->part);
     }
@@ -138,7 +155,7 @@ static void add_elements(ObjMeshBuilder *builder, const int *shared_corners) {
         }
     }
     for (int v = 0; !obj->elements.count && v < obj->positions.count; v++)
-        add_line(builder, -1, (ObjCorner){v, -1}, (ObjCorner){v, -1});
+        add_line(builder, -1, (ObjCorner){v, -1, -1}, (ObjCorner){v, -1, -1});
 }
 
 bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
@@ -154,8 +171,8 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
     Arena arena = {0};
     ObjMeshBuilder builder = {.obj = obj, .arena = ctx->arena, .width = line_width(obj)};
     builder.paint = obj_paint(ctx, &arena, obj, path);
+    builder.uses = NEW(&arena, MaterialUse, obj->parts.count);
     add_elements(&builder, count_shared_corners(&arena, obj));
-    arena_free(&arena);
     *mesh = (Mesh){
         .vertex_count = obj->positions.count,
         .positions = COPY(ctx->arena, obj->positions.items, obj->positions.count),
@@ -165,14 +182,17 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
         .quads = builder.quads.items,
         .triangle_count = builder.triangles.count,
         .triangles = builder.triangles.items,
+        .normals = builder.normals.items,
         .triangle_parts = builder.triangle_parts.items,
         .part_count = builder.triangles.count ? obj->parts.count : 0,
         .parts = NEW(ctx->arena, Part, obj->parts.count),
     };
     for (int p = 0; p < mesh->part_count; p++) {
         mesh->parts[p].mesh = arena_printf(ctx->arena, "%.200s", obj->parts.items[p].mesh);
-        mesh->parts[p].material.name =
-            arena_printf(ctx->arena, "%.200s", obj->parts.items[p].material.name);
+        mesh->parts[p].material = obj_material(&builder.paint, p, builder.uses[p]);
+        mesh->uvs = builder.uses[p].has_uvs ? builder.uvs.items : mesh->uvs;
     }
+    complete_normals(mesh);
+    arena_free(&arena);
     return true;
 }

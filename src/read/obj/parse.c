@@ -4,8 +4,8 @@
 typedef struct ObjParser {
     Scanner *in;
     ObjText *obj;
-    int first_vertex, first_uv; // of this file
-    Part part;
+    int first_vertex, first_uv, first_normal; // of this file
+    ObjPart part;
     bool part_listed;
     bool has_objects; // then groups, which some exporters make for each material, name no mesh
 } ObjParser;
@@ -32,13 +32,14 @@ static bool parse_vertex(Scanner *in, ObjText *obj) {
     return true;
 }
 
-// Exporters write "nan" for the texture coordinates of flat faces. That spoils no shape.
-static void parse_uv(Scanner *in, ObjText *obj) {
-    vec2s uv = {{0, 0}};
-    for (int i = 0; i < 2 && scan_more(in); i++)
-        if (!scan_floats(in, &uv.raw[i], 1))
+// Exporters write "nan" for the texture coordinates and normals of flat faces. That spoils no
+// shape.
+static vec3s parse_attribute(Scanner *in, int width) {
+    vec3s value = v3(0, 0, 0);
+    for (int i = 0; i < width && scan_more(in); i++)
+        if (!scan_floats(in, &value.raw[i], 1))
             break;
-    LIST_ADD(obj->arena, obj->uvs, uv);
+    return value;
 }
 
 // OBJ indices count up from 1 at the file's first item, or back from -1 at its latest. Gives -1 for
@@ -63,6 +64,7 @@ static bool parse_corner(ObjParser *parser, ObjCorner *corner) {
     }
     corner->vertex = resolve_index(numbers[0], parser->first_vertex, obj->positions.count);
     corner->uv = resolve_index(numbers[1], parser->first_uv, obj->uvs.count);
+    corner->normal = resolve_index(numbers[2], parser->first_normal, obj->normals.count);
     if (corner->vertex < 0)
         return scan_fail(in, ERROR_DAMAGED, "there is no vertex %d among the %d above it",
                          numbers[0], obj->positions.count - parser->first_vertex);
@@ -116,14 +118,17 @@ static bool parse_statement(ObjParser *parser) {
             if (!parse_element(parser, ELEMENT_POINT))
                 return false;
     } else if (scan_keyword(in, "vt")) {
-        parse_uv(in, obj);
+        vec3s uv = parse_attribute(in, 2);
+        LIST_ADD(obj->arena, obj->uvs, (vec2s){{uv.x, uv.y}});
+    } else if (scan_keyword(in, "vn")) {
+        LIST_ADD(obj->arena, obj->normals, parse_attribute(in, 3));
     } else if (scan_keyword(in, "o")) {
         parser->has_objects = true;
         parse_name(parser, &parser->part.mesh);
     } else if (!parser->has_objects && scan_keyword(in, "g")) {
         parse_name(parser, &parser->part.mesh);
     } else if (scan_keyword(in, "usemtl")) {
-        parse_name(parser, &parser->part.material.name);
+        parse_name(parser, &parser->part.material);
     } else if (scan_keyword(in, "mtllib")) {
         LIST_ADD(obj->arena, obj->libraries, scan_name(in, obj->arena, ""));
     } else if (scan_keyword(in, "curv") || scan_keyword(in, "surf")) {
@@ -138,7 +143,8 @@ bool obj_parse(Scanner *in, const char *name, ObjText *obj) {
         .obj = obj,
         .first_vertex = obj->positions.count,
         .first_uv = obj->uvs.count,
-        .part = {.mesh = name, .material.name = ""},
+        .first_normal = obj->normals.count,
+        .part = {.mesh = name, .material = ""},
     };
     while (scan_line(in))
         if (!parse_statement(&parser))

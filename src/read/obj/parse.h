@@ -7,7 +7,7 @@
 
 typedef struct ObjCorner {
     int vertex;
-    int uv; // or -1
+    int uv, normal; // or -1
 } ObjCorner;
 
 // A face, or a path of lines. A path of one corner is a dot.
@@ -17,15 +17,20 @@ typedef struct ObjElement {
     bool is_face;
 } ObjElement;
 
+typedef struct ObjPart {
+    const char *mesh, *material;
+} ObjPart;
+
 // Start one as `ObjText obj = {.arena = arena}`.
 typedef struct ObjText {
     Arena *arena;
     LIST(vec3s) positions;
     LIST(vec3s) colours; // per vertex, sRGB from 0 to 1; negative where it has none
     LIST(vec2s) uvs;
+    LIST(vec3s) normals;
     LIST(ObjCorner) corners;
     LIST(ObjElement) elements;
-    LIST(Part) parts;
+    LIST(ObjPart) parts;
     LIST(const char *) libraries; // .mtl files
 } ObjText;
 
