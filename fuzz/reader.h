@@ -25,6 +25,12 @@ static inline void check_scene(Arena *arena, const Scene *scene) {
         for (int i = 0; i < 3; i++)
             require(mesh->triangles[t].corners[i] < (uint32_t)mesh->vertex_count);
     }
+    for (int c = 0; c < 3 * mesh->triangle_count; c++) {
+        const Part *part = mesh->triangle_parts ? &mesh->parts[mesh->triangle_parts[c / 3]] : NULL;
+        require(mesh->uvs ? isfinite(mesh->uvs[c].x + mesh->uvs[c].y)
+                          : !part || !material_has_images(&part->material));
+        require(!mesh->normals || fabsf(glms_vec3_norm(mesh->normals[c]) - 1) < 1e-3f);
+    }
     Poser poser = poser_new(arena, scene);
     for (int c = 0; c < scene->clip_count; c++) {
         const Clip *clip = &scene->clips[c];

@@ -127,6 +127,15 @@ static bool parse_figure(Context *ctx, const char *text, FigureKind *figure) {
     return *figure != FIGURE_DEFAULT || fail(ctx, ERROR_USAGE, "likeness, stick, mesh or none");
 }
 
+static bool parse_texture(Context *ctx, const char *text, TextureChoice *texture) {
+    *texture = (TextureChoice){.kind = text_equal_any_case(text, "keep")   ? TEXTURE_KEEP
+                                       : text_equal_any_case(text, "none") ? TEXTURE_NONE
+                                                                           : TEXTURE_SIDE};
+    return texture->kind != TEXTURE_SIDE ||
+           parse_count(ctx, text, 1, MAX_IMAGE_SIDE, &texture->side) ||
+           fail(ctx, ERROR_USAGE, "pixels from 1 to %d, keep or none", MAX_IMAGE_SIDE);
+}
+
 static bool parse_codec(Context *ctx, const char *text, Codec *codec) {
     *codec = text_equal_any_case(text, "delta") ? CODEC_DELTA : CODEC_TIGHT;
     return *codec == CODEC_DELTA || text_equal_any_case(text, "tight") ||
@@ -155,6 +164,7 @@ typedef enum OptionValue {
     TAKES_TIMES,
     TAKES_CUT,
     TAKES_FIGURE,
+    TAKES_TEXTURE,
     TAKES_CODEC,
     TAKES_REPORT,
 } OptionValue;
@@ -200,6 +210,7 @@ static const struct Option {
     OPTION("--outline", TAKES_NOTHING, compile.outline, ANY_COMMAND),
     OPTION("--faces", TAKES_FACES, compile.faces, ANY_COMMAND),
     OPTION("--max-faces", TAKES_FACES, compile.max_faces, ANY_COMMAND),
+    OPTION("--texture", TAKES_TEXTURE, compile.texture, ANY_COMMAND),
     OPTION("--error", TAKES_ERROR, compile.error, ANY_COMMAND),
     OPTION("--size", TAKES_SIZE, compile.size, ANY_COMMAND),
     OPTION("--codec", TAKES_CODEC, compile.codec, ANY_COMMAND),
@@ -255,6 +266,8 @@ static bool store(Context *ctx, const struct Option *option, const char *value,
         return parse_cut(ctx, value, field);
     case TAKES_FIGURE:
         return parse_figure(ctx, value, field);
+    case TAKES_TEXTURE:
+        return parse_texture(ctx, value, field);
     case TAKES_CODEC:
         return parse_codec(ctx, value, field);
     case TAKES_REPORT:

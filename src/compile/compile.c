@@ -9,12 +9,15 @@
 #include "compile/motion_choice.h"
 #include "compile/outputs.h"
 #include "compile/packing.h"
+#include "compile/textures.h"
+#include "figure/images/images.h"
 #include "scratch/film.h"
 
 // A figure, and its bytes in each encoding that an output has needed so far.
 typedef struct CachedFigure {
     FigureKind kind;
     bool for_scratch;
+    OutputImages images;
     Character figure;
     Encoded encoded[ENCODING_COUNT];
 } CachedFigure;
@@ -42,15 +45,26 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
         format = job->scratch_format;
     CachedFigure wanted = {figure_kind(&job->character, format->figure),
                            .for_scratch = format->is_scratch};
+    bool is_textured = wanted.kind == FIGURE_MESH && mesh_has_images(&job->character.scene.mesh) &&
+                       job->character.options->texture.kind != TEXTURE_NONE;
+    wanted.images = is_textured ? format->images : IMAGES_DROPPED;
     for (int i = 0; i < job->cache.count; i++) {
         CachedFigure *cached = &job->cache.items[i];
-        if (cached->kind == wanted.kind && cached->for_scratch == wanted.for_scratch)
+        if (cached->kind == wanted.kind && cached->for_scratch == wanted.for_scratch &&
+            cached->images == wanted.images)
             return cached;
     }
     const Character *source = get_source(ctx, job, wanted.kind);
-    if (!source || !(wanted.for_scratch ? character_make_scratch_figure : character_make_figure)(
-                       ctx, source, wanted.kind, &wanted.figure))
+    if (!source)
         return NULL;
+    Character shown = *source;
+    if (is_textured && wanted.images == IMAGES_DROPPED)
+        character_drop_textures(ctx, &shown);
+    if (!(wanted.for_scratch ? character_make_scratch_figure
+                             : character_make_figure)(ctx, &shown, wanted.kind, &wanted.figure))
+        return NULL;
+    if (wanted.images == IMAGES_FOR_ENGINE)
+        fit_engine_textures(ctx, &wanted.figure);
     LIST_ADD(ctx->arena, job->cache, wanted);
     return &job->cache.items[job->cache.count - 1];
 }
@@ -67,8 +81,11 @@ static bool get_encoded(Context *ctx, CachedFigure *cached, const OutputFormat *
     Encoding encoding = needs != NEEDS_STRING                   ? ENCODING_BINARY
                         : figure->options->codec == CODEC_DELTA ? ENCODING_DELTA
                                                                 : ENCODING_TIGHT;
+    Character packed = *figure;
+    if (cached->images == IMAGES_FOR_ENGINE) // only its gait is wanted
+        mesh_drop_images(ctx->arena, &packed.scene.mesh, IMAGE_BASE);
     Encoded *slot = &cached->encoded[encoding];
-    if (!slot->bytes.size && !character_pack(ctx, figure, encoding, slot))
+    if (!slot->bytes.size && !character_pack(ctx, &packed, encoding, slot))
         return false;
     *encoded = *slot;
     return true;

@@ -1,6 +1,7 @@
 // Chooses the kind of figure and the number of faces, and has them made.
 #include "compile/figure.h"
 
+#include "compile/textures.h"
 #include "figure/figure.h"
 #include "figure/props.h"
 #include "pack/pack.h"
@@ -66,6 +67,8 @@ static bool draw_once(Context *ctx, Character *figure, FigureKind kind, bool sho
     if (figure->is_drawn)
         return true;
     figure->is_drawn = true;
+    if (kind != FIGURE_MESH || figure->options->texture.kind == TEXTURE_NONE)
+        character_drop_textures(ctx, figure);
     bool is_pen = kind == FIGURE_STICK || kind == FIGURE_LIKENESS;
     return choose_props(ctx, figure, shows_one_prop) &&
            (!is_pen || figure->scene.mesh.line_count || draw_with_pen(ctx, figure, kind));
@@ -132,6 +135,7 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
 bool character_make_scratch_figure(Context *ctx, const Character *character, FigureKind kind,
                                    Character *figure) {
     Character drawn = *character;
+    character_drop_textures(ctx, &drawn);
     if (!draw_once(ctx, &drawn, kind, kind != FIGURE_STICK))
         return fail_in(ctx, character->path);
     int first_note = ctx->notes.count, faces;

@@ -30,6 +30,7 @@ static bool check_ranges(Context *ctx, const CompileOptions *options) {
            check_range(ctx, "--moves", options->moves, MIN_MOVES, MAX_MOVES) &&
            check_range(ctx, "--faces", options->faces, MIN_FACES, MAX_FACES) &&
            check_range(ctx, "--max-faces", options->max_faces, MIN_FACES, MAX_FACES) &&
+           check_range(ctx, "--texture", options->texture.side, 1, MAX_IMAGE_SIDE) &&
            check_range(ctx, "--fps", options->fps, MIN_OPTION_FPS, MAX_OPTION_FPS) &&
            check_range(ctx, "--height", options->height, MIN_OPTION_HEIGHT, MAX_OPTION_HEIGHT);
 }

@@ -26,6 +26,12 @@ typedef struct Tolerance {
     double value;
 } Tolerance;
 
+// The images that a mesh gets. By default, .glb has the source's and a packed mesh smaller ones.
+typedef struct TextureChoice {
+    enum { TEXTURE_DEFAULT, TEXTURE_SIDE, TEXTURE_KEEP, TEXTURE_NONE } kind;
+    int side; // pixels along the longer side, at most; 0 for the other kinds
+} TextureChoice;
+
 // A clip to make from some of a take's frames.
 typedef struct Cut {
     const char *name;
@@ -65,6 +71,7 @@ typedef struct CompileOptions {
     int faces;     // to simplify a mesh to
     int max_faces; // a ceiling on that, and on each output's own default
     bool outline;  // a dark line round the figure, in Scratch, a page, a picture or the window
+    TextureChoice texture;
 
     // Packing
     Tolerance error;

@@ -20,10 +20,14 @@ typedef enum OutputNeeds {
     NEEDS_STRING,
 } OutputNeeds;
 
+// What an output does with a mesh's images: see textures.h.
+typedef enum OutputImages { IMAGES_DROPPED, IMAGES_PACKED, IMAGES_FOR_ENGINE } OutputImages;
+
 typedef struct OutputFormat {
     const char *extension;
     FigureKind figure; // unless the options ask for another
     OutputNeeds needs;
+    OutputImages images;
     bool is_scratch;
     bool (*write)(Context *ctx, const OutputContent *content, Buffer *out);
 } OutputFormat;

@@ -2,6 +2,8 @@
 #include "compile/packing.h"
 
 #include "base/text.h"
+#include "compile/textures.h"
+#include "figure/images/images.h"
 #include "pack/delta.h"
 #include "pack/pack.h"
 
@@ -19,7 +21,44 @@ static bool pack_delta(Context *ctx, const Scene *scene, PackOptions how, Packed
 static bool can_pass_on(const Character *figure, Encoding encoding) {
     const CompileOptions *options = figure->options;
     return figure->change == CHANGE_NONE && figure->stored.encoding == encoding &&
-           options->error.unit == TOLERANCE_DEFAULT && !options->size;
+           options->error.unit == TOLERANCE_DEFAULT && !options->size &&
+           !(options->texture.side && mesh_has_images(&figure->scene.mesh));
+}
+
+// Within --size, images get what the rest leaves at the default error, or else a quarter. 0 is any.
+static bool find_image_budget(Context *ctx, const Character *figure, PackOptions how,
+                              size_t *budget) {
+    size_t size = how.size;
+    *budget = 0;
+    if (!size || figure->options->texture.kind == TEXTURE_KEEP ||
+        !mesh_has_images(&figure->scene.mesh))
+        return true;
+    Scene bare = figure->scene;
+    mesh_drop_images(ctx->arena, &bare.mesh, IMAGE_BASE);
+    how.size = 0;
+    Packed rest;
+    int first_note = ctx->notes.count;
+    if (!pack_scene(ctx, &bare, how, &rest))
+        return false;
+    ctx->notes.count = first_note;
+    size_t needed = rest.bytes.size + rest.bytes.size / 2; // with UVs
+    *budget = size > needed + size / 4 ? size - needed : size / 4 + 1;
+    return true;
+}
+
+static bool pack_textured(Context *ctx, const Character *figure, PackOptions how, Packed *packed) {
+    size_t budget;
+    if (!find_image_budget(ctx, figure, how, &budget))
+        return false;
+    int first_note = ctx->notes.count;
+    Scene scene = scene_with_packed_textures(ctx, figure, budget);
+    if (pack_scene(ctx, &scene, how, packed))
+        return true;
+    if (!budget || !mesh_has_images(&scene.mesh))
+        return false;
+    ctx->notes.count = first_note;
+    scene = scene_without_room_for_textures(ctx, figure);
+    return pack_scene(ctx, &scene, how, packed);
 }
 
 bool character_pack(Context *ctx, const Character *figure, Encoding encoding, Encoded *encoded) {
@@ -41,7 +80,8 @@ bool character_pack(Context *ctx, const Character *figure, Encoding encoding, En
         .text = encoding != ENCODING_BINARY,
     };
     Packed packed;
-    if (!(encoding == ENCODING_DELTA ? pack_delta : pack_scene)(ctx, scene, how, &packed))
+    if (!(encoding == ENCODING_DELTA ? pack_delta(ctx, scene, how, &packed)
+                                     : pack_textured(ctx, figure, how, &packed)))
         return fail_in(ctx, figure->path);
     *encoded = (Encoded){encoding, packed.bytes, packed.error};
     note(ctx, "%s: %s vertices in %s bytes; the largest error is %.3g mm, %.2g%% of the height",

@@ -14,7 +14,8 @@ async function model(...words) {
   const bytes = new Uint8Array(fs.readFileSync(make('.glb', ...words)));
   const {issues} = await validator.validateBytes(bytes);
   assert.deepEqual(issues.messages.filter(message => message.severity < 2), []);
-  const gltf = await new GLTFLoader().parseAsync(bytes.buffer, '');
+  const noImages = () => ({name: 'Node decodes none', loadTexture: async () => null});
+  const gltf = await new GLTFLoader().register(noImages).parseAsync(bytes.buffer, '');
   return {...gltf, mesh: gltf.scene.getObjectByProperty('isMesh', true)};
 }
 
@@ -71,7 +72,9 @@ test('faces that share a vertex keep their own colours', async () => {
     'a.mtl': 'newmtl a\nKd 1 .5 0\nnewmtl b\nKd 0 .2 1',
     'a.obj': 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 1 3 4',
   });
-  const {index, attributes} = (await model(`${made}/a.obj`)).mesh.geometry;
+  const {scene} = await model(`${made}/a.obj`);
+  assert.deepEqual(scene.getObjectsByProperty('isMesh', true).map(({material}) => material.color.getHexString()), ['ff8000', '0033ff']);
+  const {index, attributes} = (await model(make('.txt', `${made}/a.obj`, '--figure', 'mesh'))).mesh.geometry;
   const colours = [...index.array].map(corner => new Color().fromBufferAttribute(attributes.color, corner).getHexString());
   assert.deepEqual(colours, [...Array(3).fill('ff8000'), ...Array(3).fill('0033ff')]);
 });

@@ -59,8 +59,7 @@ static FaceGrid make_grid(Arena *arena, IndexedFaces faces, const vec3s *positio
     return grid;
 }
 
-// The barycentric coordinates of the point of a triangle that is closest to `point`.
-static vec3s closest_barycentric(const vec3s corners[3], vec3s cross, vec3s point) {
+vec3s closest_barycentric(const vec3s corners[3], vec3s cross, vec3s point) {
     vec3s barycentric, on_edge = v3(1, 0, 0);
     float nearest = INFINITY;
     for (int i = 0; i < 3; i++) {

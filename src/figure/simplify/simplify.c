@@ -1,44 +1,22 @@
 // Simplifies a mesh in two ways, as it is and by way of its hull, and takes whichever fits better.
+// A textured one is also simplified along its seams, which wins unless its shape is much worse.
 //
 // Every vertex that is left stands for one of the source's, and so keeps its weights and morphs.
 #include "figure/figure.h"
 
-#include "figure/simplify/steps.h"
+#include "figure/images/images.h"
+#include "figure/simplify/charts.h"
+#include "figure/simplify/sort_keys.h"
+#include "scene/normals.h"
 #include "scene/remap.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SAMPLES_PER_FACE = 60, MIN_SURFACE_SAMPLES = 12000, MAX_SURFACE_SAMPLES = 400000 };
 
-#define WELD_CELLS 1e5f // along the mesh; vertices in one such cell are the two sides of a seam
-#define HULL_CELLS 110  // along the mesh; fine enough to tell a chin from a chest
-
-// Items are sorted by a key to find duplicates.
-typedef struct SortKey {
-    uint32_t key[3];
-    int index;
-} SortKey;
-
-static int compare_keys(const void *left, const void *right) {
-    const SortKey *a = left, *b = right;
-    for (int i = 0; i < COUNT_OF(a->key); i++)
-        if (a->key[i] != b->key[i])
-            return a->key[i] < b->key[i] ? -1 : 1;
-    return a->index - b->index;
-}
-
-// For each item, the first with the same key.
-static int *find_firsts(Arena *arena, SortKey *items, int count) {
-    qsort(items, (size_t)count, sizeof *items, compare_keys);
-    int *firsts = NEW(arena, int, count);
-    for (int i = 0, first = 0; i < count; i++) {
-        if (memcmp(items[i].key, items[first].key, sizeof items->key) != 0)
-            first = i;
-        firsts[items[i].index] = items[first].index;
-    }
-    return firsts;
-}
+#define WELD_CELLS 1e5f  // along the mesh; vertices in one such cell are the two sides of a seam
+#define SEAM_ALLOWANCE 3 // times the squared error of the best shape, to keep every UV exact
+#define HULL_CELLS 110   // along the mesh; fine enough to tell a chin from a chest
 
 // Leaves out degenerate and duplicate faces.
 static void drop_degenerate(Arena *arena, IndexedFaces *faces) {
@@ -58,9 +36,8 @@ static void drop_degenerate(Arena *arena, IndexedFaces *faces) {
     faces->count = count;
 }
 
-// The mesh itself, welded where the file split it for its textures or normals. The spare vertices
-// must go too: meshoptimizer would take them for seams, and leave them alone.
-static ProxyMesh weld(Arena *arena, const Mesh *mesh, BoundingCube bounds) {
+// For each vertex, the first in the same place: files split them for their textures and normals.
+static const int *find_places(Arena *arena, const Mesh *mesh, BoundingCube bounds) {
     SortKey *keys = NEW(arena, SortKey, mesh->vertex_count);
     for (int v = 0; v < mesh->vertex_count; v++) {
         vec3s at = glms_vec3_divs(glms_vec3_sub(mesh->positions[v], bounds.low), bounds.size);
@@ -68,7 +45,12 @@ static ProxyMesh weld(Arena *arena, const Mesh *mesh, BoundingCube bounds) {
         for (int axis = 0; axis < 3; axis++)
             keys[v].key[axis] = (uint32_t)lroundf(at.raw[axis] * WELD_CELLS);
     }
-    const int *firsts = find_firsts(arena, keys, mesh->vertex_count);
+    return find_firsts(arena, keys, mesh->vertex_count);
+}
+
+// The mesh itself, with one vertex in each place. The spare ones must go too: meshoptimizer would
+// take them for seams, and leave them alone.
+static ProxyMesh weld(Arena *arena, const Mesh *mesh, const int *firsts) {
     int *numbers = NEW(arena, int, mesh->vertex_count); // from 1
     ProxyMesh proxy = {0};
     for (int i = 0; i < 3 * mesh->triangle_count; i++) {
@@ -94,6 +76,7 @@ typedef struct SimplifyJob {
     int max_faces;
     BoundingCube bounds;
     SurfaceSamples samples;
+    Charts charts;
 } SimplifyJob;
 
 // Simplified faces among the source's vertices, and where those have moved to.
@@ -101,6 +84,7 @@ typedef struct SimplifiedMesh {
     IndexedFaces faces;
     vec3s *positions;
     double fit_error;
+    int *wedges; // for each corner, one of the source's with its UV; NULL unless seams were kept
 } SimplifiedMesh;
 
 // The last resort, where edges will not collapse: the smallest faces go.
@@ -112,7 +96,7 @@ static void keep_largest(const SimplifyJob *job, SimplifiedMesh *result) {
         keys[f].index = f;
         memcpy(keys[f].key, &area, sizeof area); // positive floats sort as their bits do
     }
-    qsort(keys, (size_t)all.count, sizeof *keys, compare_keys);
+    sort_keys(keys, all.count);
     result->faces = (IndexedFaces){NEW(job->arena, uint32_t, 3 * job->max_faces), job->max_faces};
     for (int i = 0; i < 3 * job->max_faces; i++)
         result->faces.corners[i] = all.corners[3 * keys[all.count - 1 - i / 3].index + i % 3];
@@ -125,7 +109,8 @@ static void refit(const SimplifyJob *job, SimplifiedMesh *result) {
         vertex_clips |= scene->clips[c].positions != NULL;
     if (vertex_clips)
         result->positions = scene->mesh.positions;
-    drop_degenerate(job->arena, &result->faces);
+    if (!result->wedges)
+        drop_degenerate(job->arena, &result->faces);
     if (result->faces.count > job->max_faces)
         keep_largest(job, result);
     if (!vertex_clips)
@@ -162,64 +147,97 @@ static ProxyMesh build_hull(const SimplifyJob *job) {
 static bool simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMesh *result) {
     const Mesh *mesh = &job->scene->mesh;
     const vec3s *exaggerated = exaggerate(job->arena, job->scene, &proxy);
-    result->faces = (IndexedFaces){proxy.corners.items, proxy.corners.count / 3};
-    result->positions = COPY(job->arena, mesh->positions, mesh->vertex_count);
-    result->fit_error = INFINITY;
+    *result = (SimplifiedMesh){.faces = {proxy.corners.items, proxy.corners.count / 3},
+                               .positions = COPY(job->arena, mesh->positions, mesh->vertex_count),
+                               .fit_error = INFINITY};
     if (!proxy.source_vertices.items || !proxy.positions.items || !result->faces.count)
         return true;
     if (!collapse_edges(job->ctx, exaggerated, proxy.positions.count, &result->faces,
                         job->max_faces))
         return false;
+    if (proxy.wedges.items && result->faces.count > job->max_faces) // the seams hold too many
+        return true;
+    result->wedges = proxy.wedges.items ? NEW(job->arena, int, 3 * result->faces.count) : NULL;
     for (int i = 0; i < 3 * result->faces.count; i++) {
         uint32_t corner = result->faces.corners[i],
                  source_vertex = proxy.source_vertices.items[corner];
         result->positions[source_vertex] = proxy.positions.items[corner];
         result->faces.corners[i] = source_vertex;
+        if (proxy.wedges.items)
+            result->wedges[i] = proxy.wedges.items[corner];
     }
     refit(job, result);
     return true;
 }
 
-static void replace_mesh(const SimplifyJob *job, const SimplifiedMesh *result, Scene *scene) {
-    const Mesh source = scene->mesh;
-    Arena *arena = job->ctx->arena;
-    const int *sources =
-        find_colour_sources(job->arena, &source, result->faces, job->samples, result->positions);
+// For each face, the source triangle that gives it its colour and its part.
+static const int *find_source_triangles(const SimplifyJob *job, const SimplifiedMesh *result) {
+    const Mesh *source = &job->scene->mesh;
+    int *sources =
+        find_colour_sources(job->arena, source, result->faces, job->samples, result->positions);
     int *neighbours =
-        NEW(job->arena, int, source.vertex_count); // for a face that no sample is near
-    for (int i = 0; i < 3 * source.triangle_count; i++)
-        neighbours[source.triangles[i / 3].corners[i % 3]] = i / 3;
+        NEW(job->arena, int, source->vertex_count); // for a face that no sample is near
+    for (int i = 0; i < 3 * source->triangle_count; i++)
+        neighbours[corner_vertex(source, i)] = i / 3;
     for (int i = 0; i < 3 * result->faces.count; i++)
         if (sources[i / 3] >= 0)
             neighbours[result->faces.corners[i]] = sources[i / 3];
-    int *corners = NEW(job->arena, int, 3 * result->faces.count);
-    for (int c = 0; c < 3 * result->faces.count; c++) {
-        int f = c / 3;
-        corners[c] =
-            3 * (sources[f] >= 0 ? sources[f] : neighbours[result->faces.corners[3 * f]]) + c % 3;
+    const int *looks = job->charts.looks;
+    for (int f = 0; f < result->faces.count; f++) {
+        if (sources[f] < 0)
+            sources[f] = neighbours[result->faces.corners[3 * f]];
+        if (result->wedges && looks[sources[f]] != looks[result->wedges[3 * f] / 3])
+            sources[f] = result->wedges[3 * f] / 3;
     }
+    return sources;
+}
+
+static void replace_mesh(const SimplifyJob *job, const SimplifiedMesh *result, Scene *scene) {
+    Arena *arena = job->ctx->arena;
+    const int *sources = find_source_triangles(job, result);
+    int count = 3 * result->faces.count, *corners = NEW(job->arena, int, count);
+    for (int c = 0; c < count; c++)
+        corners[c] = 3 * sources[c / 3] + c % 3;
+    const Mesh *source = &job->charts.mesh;
+    Mesh *mesh = &scene->mesh;
     mesh_remap(arena, scene,
                &(MeshRemap){.triangle_count = result->faces.count,
                             .corner_sources = corners,
                             .corner_vertices = result->faces.corners});
-    scene->mesh.positions = COPY(arena, result->positions, source.vertex_count);
+    mesh->positions = COPY(arena, result->positions, mesh->vertex_count);
+    for (int c = 0; mesh->uvs && c < count; c++)
+        mesh->uvs[c] = result->wedges ? source->uvs[result->wedges[c]]
+                                      : chart_uv_near(&job->charts, sources[c / 3],
+                                                      mesh->positions[corner_vertex(mesh, c)]);
+    if (mesh->normals)
+        mesh->normals = normals_with_hard_edges(arena, &job->charts, mesh);
 }
 
 static bool simplify(SimplifyJob *job, Scene *scene) {
-    const Mesh *mesh = &scene->mesh;
+    Mesh *mesh = &scene->mesh;
     int samples =
         SAMPLES_PER_FACE * min_int(job->max_faces, MAX_SURFACE_SAMPLES / SAMPLES_PER_FACE);
+    if (!mesh_has_images(mesh))
+        mesh_drop_images(job->ctx->arena, mesh, IMAGE_BASE);
+    else if (!mesh->normals) // its hard edges are its split vertices, which are about to be welded
+        mesh->normals =
+            mesh_group_normals(job->arena, mesh, mesh_smoothing_groups(job->arena, mesh));
     job->samples = sample_surface(job->arena, mesh, max_int(samples, MIN_SURFACE_SAMPLES));
-    SimplifiedMesh direct, wrapped;
-    if (!simplify_proxy(job, weld(job->arena, mesh, job->bounds), &direct) ||
-        !simplify_proxy(job, build_hull(job), &wrapped))
+    job->charts = find_charts(job->arena, mesh, find_places(job->arena, mesh, job->bounds));
+    SimplifiedMesh direct, wrapped, seamed = {.fit_error = INFINITY};
+    if (!simplify_proxy(job, weld(job->arena, mesh, job->charts.places), &direct) ||
+        !simplify_proxy(job, build_hull(job), &wrapped) ||
+        (mesh->uvs && !simplify_proxy(job, split_at_seams(job->arena, &job->charts), &seamed)))
         return false;
-    const SimplifiedMesh *better = wrapped.fit_error < direct.fit_error ? &wrapped : &direct;
-    if (!better->faces.count)
+    const SimplifiedMesh *best = wrapped.fit_error < direct.fit_error ? &wrapped : &direct;
+    if (seamed.fit_error < INFINITY && seamed.fit_error <= SEAM_ALLOWANCE * best->fit_error)
+        best = &seamed;
+    if (!best->faces.count)
         return fail(job->ctx, ERROR_MISMATCH,
                     "nothing is left of the mesh at --faces %d; ask for more", job->max_faces);
-    note(job->ctx, "simplified %d faces to %d", mesh->triangle_count, better->faces.count);
-    replace_mesh(job, better, scene);
+    note(job->ctx, "simplified %d faces to %d%s", mesh->triangle_count, best->faces.count,
+         mesh->uvs && !best->wedges ? ", too few to follow every seam of the textures" : "");
+    replace_mesh(job, best, scene);
     return true;
 }
 

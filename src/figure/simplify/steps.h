@@ -28,6 +28,8 @@ JointRegion *joint_regions(Arena *arena, const Scene *scene);
 typedef struct ProxyMesh {
     LIST(vec3s) positions;
     LIST(uint32_t) source_vertices; // for each, the vertex of the mesh that it moves with
+    LIST(int)
+    wedges; // for each, a corner of the mesh with its UV; empty unless it is split at seams
     LIST(uint32_t) corners;
 } ProxyMesh;
 
@@ -39,6 +41,10 @@ void hull_add(Arena *arena, ProxyMesh *hull, const vec3s *positions, IndexedFace
               float cell);
 // Laplacian smoothing, to take out the voxels' stair steps.
 void hull_smooth(Arena *arena, const ProxyMesh *hull);
+
+// The barycentric coordinates of the point of a triangle that is closest to `point`. `cross` is
+// its face_cross().
+vec3s closest_barycentric(const vec3s corners[3], vec3s cross, vec3s point);
 
 // Moves the corners of `faces` so that they lie through the samples rather than inside them.
 void fit_to_samples(Arena *arena, IndexedFaces faces, SurfaceSamples samples, BoundingCube bounds,

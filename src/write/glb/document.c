@@ -33,6 +33,25 @@ static void pad(Buffer *buffer, unsigned byte) {
         buffer_byte(buffer, byte);
 }
 
+// Makes a view of what has been stored since `start`.
+static int finish_view(GlbDocument *document, size_t start, GltfBufferTarget usage) {
+    Buffer *binary = &document->binary;
+    json_next(&document->views);
+    buffer_printf(&document->views, "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu", start,
+                  binary->size - start);
+    if (usage)
+        buffer_printf(&document->views, ",\"target\":%d", usage);
+    buffer_byte(&document->views, '}');
+    pad(binary, 0);
+    return document->view_count++;
+}
+
+int document_add_bytes(GlbDocument *document, Bytes bytes) {
+    size_t start = document->binary.size;
+    buffer_add(&document->binary, bytes.data, bytes.size);
+    return finish_view(document, start, GLTF_OTHER);
+}
+
 // Stores numbers little-endian, and returns their view.
 static int add_view(GlbDocument *document, const void *numbers, size_t count,
                     GltfComponentType component, GltfBufferTarget usage) {
@@ -47,14 +66,7 @@ static int add_view(GlbDocument *document, const void *numbers, size_t count,
             buffer_u32(binary, bits);
         }
     }
-    json_next(&document->views);
-    buffer_printf(&document->views, "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu", start,
-                  binary->size - start);
-    if (usage)
-        buffer_printf(&document->views, ",\"target\":%d", usage);
-    buffer_byte(&document->views, '}');
-    pad(binary, 0);
-    return document->view_count++;
+    return finish_view(document, start, usage);
 }
 
 static void add_bounds(Buffer *json, AccessorData array) {
@@ -102,7 +114,8 @@ static bool add_sparse(GlbDocument *document, AccessorData array) {
 }
 
 int document_add(GlbDocument *document, AccessorData array) {
-    static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    static const char *const types[] = {
+        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     Buffer *json = &document->accessors;
     json_next(json);
     buffer_printf(json, "{\"type\":\"%s\",\"componentType\":%d,\"count\":%d%s", types[array.width],

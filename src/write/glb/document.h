@@ -18,7 +18,7 @@ typedef enum { GLTF_OTHER = 0, GLTF_VERTICES = 34962, GLTF_INDICES = 34963 } Glt
 // The data of one accessor.
 typedef struct AccessorData {
     const void *items;
-    int count, width; // items, and components in each: 1, 3, 4 or 16
+    int count, width; // items, and components in each: 1 to 4, or 16
     GltfComponentType component;
     GltfBufferTarget usage;
     bool normalised; // integers that stand for 0 to 1
@@ -29,6 +29,8 @@ typedef struct AccessorData {
 GlbDocument document_new(Arena *arena);
 // Stores an array, and returns its accessor.
 int document_add(GlbDocument *document, AccessorData array);
+// Stores bytes as they are, and returns their view.
+int document_add_bytes(GlbDocument *document, Bytes bytes);
 // Fails for a file past the format's 4 GiB.
 bool document_finish(Context *ctx, GlbDocument *document, Buffer *out);
 

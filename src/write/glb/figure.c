@@ -1,8 +1,9 @@
-// Writes the mesh with its colours, weights and morph targets, and the skin.
+// Writes the mesh with its attributes, weights and morph targets, and the skin.
 #include "write/glb/figure.h"
 
 #include "base/colour.h"
 #include "scene/poser.h"
+#include "write/glb/appearance.h"
 #include "write/glb/numbering.h"
 #include "write/glb/surface.h"
 
@@ -21,30 +22,43 @@ static void add_attribute(GlbDocument *document, const char *name, AccessorData 
     buffer_printf(&document->json, "\"%s\":%d", name, document_add(document, array));
 }
 
-static void add_geometry(GlbDocument *document, const GlbSurface *surface, bool with_normals) {
+static void add_floats(GlbDocument *document, const char *name, const void *items, int count,
+                       int width) {
+    add_attribute(document, name,
+                  (AccessorData){.items = items,
+                                 .count = count,
+                                 .width = width,
+                                 .component = GLTF_FLOAT,
+                                 .bounded = !strcmp(name, "POSITION")});
+}
+
+static void add_geometry(GlbDocument *document, const GlbSurface *surface, bool with_normals,
+                         bool with_uvs) {
     int count = surface->vertices.count;
     vec3s *positions = NEW(document->arena, vec3s, count),
           *normals = NEW(document->arena, vec3s, count);
+    vec2s *uvs = NEW(document->arena, vec2s, count);
+    for (int v = 0; v < count; v++) {
+        positions[v] = surface->vertices.items[v].position;
+        normals[v] = surface->vertices.items[v].normal;
+        uvs[v] = surface->vertices.items[v].uv;
+    }
+    add_floats(document, "POSITION", positions, count, 3);
+    if (with_normals)
+        add_floats(document, "NORMAL", normals, count, 3);
+    if (with_uvs)
+        add_floats(document, "TEXCOORD_0", uvs, count, 2);
+}
+
+static void add_colours(GlbDocument *document, const GlbSurface *surface) {
+    int count = surface->vertices.count;
     uint16_t *colours = NEW(document->arena, uint16_t, 4 * count);
     for (int v = 0; v < count; v++) {
-        const GlbVertex *vertex = &surface->vertices.items[v];
-        positions[v] = vertex->position;
-        normals[v] = vertex->normal;
-        vec3s linear = linear_from_srgb(colour_unpack(vertex->colour)); // as glTF has them
+        vec3s linear = linear_from_srgb(colour_unpack(surface->vertices.items[v].colour));
         for (int c = 0; c < 3; c++)
             colours[4 * v + c] = (uint16_t)roundf(linear.raw[c] * UINT16_MAX);
         colours[4 * v + 3] = UINT16_MAX;
     }
-    add_attribute(document, "POSITION",
-                  (AccessorData){.items = positions,
-                                 .count = count,
-                                 .width = 3,
-                                 .component = GLTF_FLOAT,
-                                 .bounded = true});
-    if (with_normals)
-        add_attribute(
-            document, "NORMAL",
-            (AccessorData){.items = normals, .count = count, .width = 3, .component = GLTF_FLOAT});
     add_attribute(document, "COLOR_0",
                   (AccessorData){.items = colours,
                                  .count = count,
@@ -152,64 +166,118 @@ static void add_targets(GlbDocument *document, const Scene *scene, const GlbSurf
     buffer_byte(&document->json, ']');
 }
 
-// The corners of the triangles that are double-sided, or of those that are not.
-static AccessorData side_indices(Arena *arena, const Mesh *mesh, const GlbSurface *surface,
-                                 bool double_sided) {
+// The materials of a surface's triangles. Those that only show flat colours lose their names, so
+// that they make one primitive with the lines and the quads.
+static MaterialsUsed surface_materials(Arena *arena, const Mesh *mesh, const GlbSurface *surface) {
+    Mesh all = {.triangle_count = surface->corners.count / 3, .part_count = mesh->part_count + 1};
+    all.parts = NEW(arena, Part, all.part_count);
+    all.triangle_parts = NEW(arena, int, all.triangle_count);
+    for (int p = 0; p < all.part_count; p++) {
+        Material *material = &all.parts[p].material;
+        if (p < mesh->part_count)
+            *material = mesh->parts[p].material;
+        if (!material->has_colour && !material_has_images(material))
+            material->name = "colours";
+    }
+    for (int t = 0; t < all.triangle_count; t++)
+        all.triangle_parts[t] = mesh->triangle_parts && t < mesh->triangle_count
+                                    ? mesh->triangle_parts[t]
+                                    : mesh->part_count;
+    return materials_used(arena, &all, true);
+}
+
+// For each material, the corners of its triangles.
+static AccessorData *material_indices(Arena *arena, const GlbSurface *surface,
+                                      const MaterialsUsed *used) {
     bool narrow = surface->vertices.count < UINT16_MAX;
-    void *items = arena_new(arena, (size_t)surface->corners.count,
-                            narrow ? sizeof(uint16_t) : sizeof(uint32_t));
-    int count = 0;
+    AccessorData *lists = NEW(arena, AccessorData, used->materials.count);
+    void **items = NEW(arena, void *, used->materials.count);
+    for (int i = 0; i < surface->corners.count; i++)
+        lists[used->of_triangle[i / 3]].count++;
+    for (int m = 0; m < used->materials.count; m++) {
+        items[m] =
+            arena_new(arena, (size_t)lists[m].count, narrow ? sizeof(uint16_t) : sizeof(uint32_t));
+        lists[m] = (AccessorData){.items = items[m],
+                                  .width = 1,
+                                  .component = narrow ? GLTF_U16 : GLTF_U32,
+                                  .usage = GLTF_INDICES};
+    }
     for (int i = 0; i < surface->corners.count; i++) {
-        if ((i / 3 < mesh->triangle_count && triangle_is_double_sided(mesh, i / 3)) != double_sided)
-            continue;
+        int m = used->of_triangle[i / 3];
         if (narrow)
-            ((uint16_t *)items)[count++] = (uint16_t)surface->corners.items[i];
+            ((uint16_t *)items[m])[lists[m].count++] = (uint16_t)surface->corners.items[i];
         else
-            ((uint32_t *)items)[count++] = surface->corners.items[i];
+            ((uint32_t *)items[m])[lists[m].count++] = surface->corners.items[i];
     }
-    return (AccessorData){.items = items,
-                          .count = count,
-                          .width = 1,
-                          .component = narrow ? GLTF_U16 : GLTF_U32,
-                          .usage = GLTF_INDICES};
+    return lists;
 }
 
-static const char *text_since(const GlbDocument *document, size_t start) {
-    Bytes json = buffer_bytes(&document->json);
-    return arena_string(document->arena, (const char *)json.data + start, json.size - start);
-}
-
-// One primitive, or two on the same vertices where only some faces are double-sided.
-static void add_mesh(Context *ctx, GlbDocument *document, const Scene *scene) {
+// Takes back the JSON that has been written since `start`, for several primitives to repeat.
+static const char *take_since(GlbDocument *document, size_t start) {
     Buffer *json = &document->json;
-    GlbSurface surface = surface_new(document->arena, scene, scene->mesh.positions);
-    AccessorData single = side_indices(document->arena, &scene->mesh, &surface, false);
-    AccessorData both = side_indices(document->arena, &scene->mesh, &surface, true);
-    int targets = glb_targets_before(scene, scene->clip_count);
-    buffer_text(json, ",\"materials\":[");
-    for (int double_sided = !single.count && both.count; double_sided <= (both.count > 0);
-         double_sided++) {
-        json_next(json);
-        buffer_printf(json,
-                      "{\"name\":\"colours\",%s\"pbrMetallicRoughness\":"
-                      "{\"metallicFactor\":0,\"roughnessFactor\":0.8}}",
-                      double_sided ? "\"doubleSided\":true," : "");
+    const char *text =
+        arena_string(document->arena, (const char *)json->data + start, json->size - start);
+    json->size = start;
+    json->data[start] = '\0';
+    return text;
+}
+
+// Normals would not turn with a vertex clip. Without them, viewers use flat shading.
+static bool has_vertex_clips(const Scene *scene) {
+    return glb_targets_before(scene, scene->clip_count) > scene->mesh.morph_count;
+}
+
+// The JSON for the vertices that all primitives share. Each piece is empty or starts with a comma.
+typedef struct SharedVertices {
+    const char *attributes, *colours, *tangents, *targets;
+} SharedVertices;
+
+static SharedVertices add_vertices(Context *ctx, GlbDocument *document, const Scene *scene,
+                                   const GlbSurface *surface, const MaterialsUsed *used) {
+    bool any_flat = false, any_bumpy = false;
+    for (int m = 0; m < used->materials.count; m++) {
+        any_flat |= !used->materials.items[m].has_colour;
+        any_bumpy |= used->materials.items[m].images[IMAGE_NORMAL] != NULL;
     }
-    buffer_text(json, "],\"meshes\":[{\"primitives\":[{\"material\":0,\"attributes\":{");
-    size_t start = buffer_bytes(json).size;
-    // Normals would not turn with a vertex clip. Without them, viewers use flat shading.
-    add_geometry(document, &surface, targets == scene->mesh.morph_count);
+    SharedVertices shared;
+    size_t start = document->json.size;
+    add_geometry(document, surface, !has_vertex_clips(scene), scene->mesh.uvs);
     if (scene->mesh.first_influence)
-        add_weights(ctx, document, scene, &surface);
-    const char *attributes = text_since(document, start);
-    buffer_printf(json, "},\"indices\":%d", document_add(document, single.count ? single : both));
-    start = buffer_bytes(json).size;
-    if (targets)
-        add_targets(document, scene, &surface);
-    if (single.count && both.count)
-        buffer_printf(json, "},{\"material\":1,\"attributes\":{%s},\"indices\":%d%s", attributes,
-                      document_add(document, both), text_since(document, start));
-    buffer_text(json, "}]}]");
+        add_weights(ctx, document, scene, surface);
+    shared.attributes = take_since(document, start);
+    if (any_flat)
+        add_colours(document, surface);
+    shared.colours = take_since(document, start);
+    if (any_bumpy && !has_vertex_clips(scene))
+        add_floats(document, "TANGENT", surface_tangents(document->arena, surface),
+                   surface->vertices.count, 4);
+    shared.tangents = take_since(document, start);
+    if (glb_targets_before(scene, scene->clip_count))
+        add_targets(document, scene, surface);
+    shared.targets = take_since(document, start);
+    return shared;
+}
+
+// A primitive for each material, all on the same vertices, which so keep their order.
+static void add_mesh(Context *ctx, GlbDocument *document, Scene scene) {
+    Buffer *json = &document->json;
+    if (has_vertex_clips(&scene))
+        scene.mesh.normals = NULL;
+    GlbSurface surface = surface_new(document->arena, &scene, scene.mesh.positions);
+    MaterialsUsed used = surface_materials(document->arena, &scene.mesh, &surface);
+    SharedVertices shared = add_vertices(ctx, document, &scene, &surface, &used);
+    const AccessorData *indices = material_indices(document->arena, &surface, &used);
+    buffer_text(json, ",\"meshes\":[{\"primitives\":[");
+    for (int m = 0; m < used.materials.count; m++) {
+        const Material *material = &used.materials.items[m];
+        json_next(json);
+        buffer_printf(json, "{\"material\":%d,\"attributes\":{%s%s%s},\"indices\":%d%s}", m,
+                      shared.attributes + 1, material->has_colour ? "" : shared.colours,
+                      material->images[IMAGE_NORMAL] ? shared.tangents : "",
+                      document_add(document, indices[m]), shared.targets);
+    }
+    buffer_text(json, "]}]");
+    glb_add_materials(document, &used);
 }
 
 static bool has_unweighted_vertex(const Mesh *mesh) {
@@ -239,7 +307,7 @@ static void add_skin(GlbDocument *document, const Scene *scene) {
 
 void glb_add_figure(Context *ctx, GlbDocument *document, const Scene *scene) {
     if (glb_has_mesh(scene))
-        add_mesh(ctx, document, scene);
+        add_mesh(ctx, document, *scene);
     if (scene->joint_count)
         add_skin(document, scene);
 }

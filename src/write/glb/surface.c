@@ -1,12 +1,13 @@
 // Makes triangles of a figure's faces, lines and quads.
 #include "write/glb/surface.h"
 
+#include "scene/normals.h"
 #include "scene/poser.h"
 
 enum {
     LIMB_SIDES = 8,
     ROUND_SIDES = 24, // of a head or an eye, whose outline is looked at
-    MAX_COPIES = 64,  // searched for a colour; a vertex in more faces may be repeated needlessly
+    MAX_COPIES = 64,  // searched for a match; a vertex in more faces may be repeated needlessly
 };
 
 typedef struct SurfaceBuilder {
@@ -30,6 +31,35 @@ static void add_triangle(SurfaceBuilder *builder, uint32_t a, uint32_t b, uint32
         LIST_ADD(builder->arena, builder->surface.corners, corners[i]);
 }
 
+// Twice the area of a triangle in the image; negative if it lies there as it is seen from the
+// front.
+static float uv_area(vec2s a, vec2s b, vec2s c) {
+    return glms_vec2_cross(glms_vec2_sub(b, a), glms_vec2_sub(c, a));
+}
+
+// A vertex with the attributes that it has at one corner.
+static GlbVertex at_corner(const Mesh *mesh, int corner, GlbVertex vertex) {
+    int triangle = corner / 3;
+    const Material *material =
+        mesh->triangle_parts ? &mesh->parts[mesh->triangle_parts[triangle]].material : NULL;
+    vertex.colour =
+        material && material->has_colour ? DEFAULT_COLOUR : mesh->triangles[triangle].colour;
+    if (mesh->normals)
+        vertex.normal = mesh->normals[corner];
+    if (mesh->uvs) {
+        const vec2s *uvs = mesh->uvs + 3 * triangle;
+        vertex.uv = mesh->uvs[corner];
+        vertex.is_mirrored =
+            material && material->images[IMAGE_NORMAL] && uv_area(uvs[0], uvs[1], uvs[2]) > 0;
+    }
+    return vertex;
+}
+
+static bool look_alike(const GlbVertex *a, const GlbVertex *b) {
+    return a->colour == b->colour && glms_vec3_eqv(a->normal, b->normal) &&
+           glms_vec2_eqv(a->uv, b->uv) && a->is_mirrored == b->is_mirrored;
+}
+
 static void add_faces(SurfaceBuilder *builder) {
     const Mesh *mesh = builder->mesh;
     if (mesh->vertex_count < 1)
@@ -38,24 +68,24 @@ static void add_faces(SurfaceBuilder *builder) {
     vec3s *normals = NEW(builder->arena, vec3s, mesh->vertex_count);
     lope_compute_normals(&figure, (const lope_vec3 *)builder->positions, (lope_vec3 *)normals);
     for (int v = 0; v < mesh->vertex_count; v++)
-        add_vertex(builder, (GlbVertex){builder->positions[v], normals[v], DEFAULT_COLOUR, v});
+        add_vertex(builder, (GlbVertex){builder->positions[v], normals[v], .colour = DEFAULT_COLOUR,
+                                        .weight_source = v});
 
     // The copies of a vertex form a linked list. No copy is vertex 0, so that ends a list.
     uint32_t *next = NEW(builder->arena, uint32_t, mesh->vertex_count + 3 * mesh->triangle_count);
     bool *painted = NEW(builder->arena, bool, mesh->vertex_count);
     for (int i = 0; i < 3 * mesh->triangle_count; i++) {
-        uint32_t original = mesh->triangles[i / 3].corners[i % 3], v = original;
-        uint32_t colour = mesh->triangles[i / 3].colour;
+        uint32_t original = corner_vertex(mesh, i), v = original;
         GlbVertex *vertices = builder->surface.vertices.items;
+        GlbVertex wanted = at_corner(mesh, i, vertices[v]);
         if (!painted[v])
-            vertices[v].colour = colour;
+            vertices[v] = wanted;
         painted[v] = true;
-        for (int tried = 0; vertices[v].colour != colour && next[v] && tried < MAX_COPIES; tried++)
+        for (int tried = 0; !look_alike(&vertices[v], &wanted) && next[v] && tried < MAX_COPIES;
+             tried++)
             v = next[v];
-        if (vertices[v].colour != colour) {
-            GlbVertex copy = vertices[v];
-            copy.colour = colour;
-            v = add_vertex(builder, copy);
+        if (!look_alike(&vertices[v], &wanted)) {
+            v = add_vertex(builder, wanted);
             next[v] = next[original];
             next[original] = v;
         }
@@ -151,4 +181,39 @@ GlbSurface surface_new(Arena *arena, const Scene *scene, const vec3s *positions)
     for (int i = 0; i < mesh->quad_count; i++)
         add_disc(&builder, &mesh->quads[i]);
     return builder.surface;
+}
+
+// The part of a direction that lies along a surface, at unit length.
+static vec3s along_surface(vec3s direction, vec3s normal, vec3s otherwise) {
+    return unit_normal(glms_vec3_muladds(normal, -glms_vec3_dot(direction, normal), direction),
+                       otherwise);
+}
+
+// As in MikkTSpace, which normal maps are baked for: each face's tangent is projected at a corner,
+// and weighted by the angle there.
+vec4s *surface_tangents(Arena *arena, const GlbSurface *surface) {
+    const GlbVertex *vertices = surface->vertices.items;
+    const vec3s none = v3(0, 0, 0);
+    vec3s *sums = NEW(arena, vec3s, surface->vertices.count);
+    for (int i = 0; i < surface->corners.count; i++) {
+        const uint32_t *corners = surface->corners.items + i - i % 3;
+        const GlbVertex *a = &vertices[corners[i % 3]], *b = &vertices[corners[(i + 1) % 3]],
+                        *c = &vertices[corners[(i + 2) % 3]];
+        vec3s to_b = glms_vec3_sub(b->position, a->position),
+              to_c = glms_vec3_sub(c->position, a->position);
+        vec3s across =
+            glms_vec3_muladds(to_c, a->uv.y - b->uv.y, glms_vec3_scale(to_b, c->uv.y - a->uv.y));
+        float angle = acosf(glms_vec3_dot(unit_normal(to_b, none), unit_normal(to_c, none)));
+        vec3s *sum = &sums[corners[i % 3]];
+        *sum = glms_vec3_muladds(along_surface(across, a->normal, none),
+                                 uv_area(a->uv, b->uv, c->uv) < 0 ? -angle : angle, *sum);
+    }
+    vec4s *tangents = NEW(arena, vec4s, surface->vertices.count);
+    for (int v = 0; v < surface->vertices.count; v++) {
+        vec3s normal = vertices[v].normal;
+        vec3s any = along_surface(fabsf(normal.x) < 0.5f ? v3(1, 0, 0) : v3(0, 1, 0), normal, none);
+        tangents[v] =
+            glms_vec4(along_surface(sums[v], normal, any), vertices[v].is_mirrored ? -1 : 1);
+    }
+    return tangents;
 }
