@@ -76,16 +76,17 @@ static bool get_encoded(Context *ctx, CachedFigure *cached, const OutputFormat *
     OutputNeeds needs = format->needs;
     if (needs == NEEDS_SCENE_ONLY)
         return true;
-    if (needs == NEEDS_BINARY_FOR_GAIT)
-        return character_pack_gait(ctx, figure, format->extension, encoded);
+    if (needs == NEEDS_BINARY_FOR_GAIT) {
+        Character walker = *figure;
+        if (cached->images == IMAGES_FOR_ENGINE) // only its poses are wanted
+            mesh_drop_images(ctx->arena, &walker.scene.mesh, IMAGE_BASE);
+        return character_pack_gait(ctx, &walker, format->extension, encoded);
+    }
     Encoding encoding = needs != NEEDS_STRING                   ? ENCODING_BINARY
                         : figure->options->codec == CODEC_DELTA ? ENCODING_DELTA
                                                                 : ENCODING_TIGHT;
-    Character packed = *figure;
-    if (cached->images == IMAGES_FOR_ENGINE) // only its gait is wanted
-        mesh_drop_images(ctx->arena, &packed.scene.mesh, IMAGE_BASE);
     Encoded *slot = &cached->encoded[encoding];
-    if (!slot->bytes.size && !character_pack(ctx, &packed, encoding, slot))
+    if (!slot->bytes.size && !character_pack(ctx, figure, encoding, slot))
         return false;
     *encoded = *slot;
     return true;

@@ -28,8 +28,7 @@ JointRegion *joint_regions(Arena *arena, const Scene *scene);
 typedef struct ProxyMesh {
     LIST(vec3s) positions;
     LIST(uint32_t) source_vertices; // for each, the vertex of the mesh that it moves with
-    LIST(int)
-    wedges; // for each, a corner of the mesh with its UV; empty unless it is split at seams
+    LIST(int) wedges;               // and a corner of the mesh with its UV, if it is split at seams
     LIST(uint32_t) corners;
 } ProxyMesh;
 

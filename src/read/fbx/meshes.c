@@ -30,8 +30,8 @@ typedef struct FbxMeshBuilder {
     ImportMesh *mesh;
     FbxLayerElement materials, colours, normals;
     FbxUvSet uv_sets[MAX_UV_SETS];
-    const FbxLayerElement *
-        *uvs; // MAP_ROLES for each material; NULL where it has no image, but for the base
+    // MAP_ROLES for each material; NULL where it has no image, but for the base.
+    const FbxLayerElement **uvs;
     Affine geometric;
     int polygon, first_corner; // of the current polygon
     LIST(uint32_t) vertices;   // at its corners

@@ -18,6 +18,7 @@ typedef struct ObjMeshBuilder {
     LIST(lope_quad) quads;
     LIST(lope_triangle) triangles;
     LIST(int) triangle_parts;
+    LIST(bool) sheer; // per triangle
     LIST(vec2s) uvs;
     LIST(vec3s) normals;
     MaterialUse *uses; // per part
@@ -136,6 +137,7 @@ static void add_triangles(ObjMeshBuilder *builder, const ObjElement *face) {
         }
         LIST_ADD(builder->arena, builder->triangles, triangle);
         LIST_ADD(builder->arena, builder->triangle_parts, face->part);
+        LIST_ADD(builder->arena, builder->sheer, paint.sheer || paint.clear);
     }
     arena_free(&arena);
 }
@@ -156,6 +158,22 @@ static void add_elements(ObjMeshBuilder *builder, const int *shared_corners) {
     }
     for (int v = 0; !obj->elements.count && v < obj->positions.count; v++)
         add_line(builder, -1, (ObjCorner){v, -1, -1}, (ObjCorner){v, -1, -1});
+}
+
+// Moves the sheer faces of each part to a copy of it. There is room for one of each.
+static void split_sheer_parts(Arena *arena, const bool *sheer, Mesh *mesh) {
+    int *copies = NEW(arena, int, mesh->part_count);
+    for (int t = 0; t < mesh->triangle_count; t++) {
+        int part = mesh->triangle_parts[t];
+        if (!sheer[t])
+            continue;
+        if (!copies[part]) {
+            copies[part] = mesh->part_count++;
+            mesh->parts[copies[part]] = mesh->parts[part];
+            mesh->parts[copies[part]].sheer = true;
+        }
+        mesh->triangle_parts[t] = copies[part];
+    }
 }
 
 bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
@@ -185,13 +203,14 @@ bool obj_mesh(Context *ctx, const ObjText *obj, const char *path, Mesh *mesh) {
         .normals = builder.normals.items,
         .triangle_parts = builder.triangle_parts.items,
         .part_count = builder.triangles.count ? obj->parts.count : 0,
-        .parts = NEW(ctx->arena, Part, obj->parts.count),
+        .parts = NEW(ctx->arena, Part, 2 * obj->parts.count),
     };
     for (int p = 0; p < mesh->part_count; p++) {
         mesh->parts[p].mesh = arena_printf(ctx->arena, "%.200s", obj->parts.items[p].mesh);
         mesh->parts[p].material = obj_material(&builder.paint, p, builder.uses[p]);
         mesh->uvs = builder.uses[p].has_uvs ? builder.uvs.items : mesh->uvs;
     }
+    split_sheer_parts(&arena, builder.sheer.items, mesh);
     complete_normals(mesh);
     arena_free(&arena);
     return true;

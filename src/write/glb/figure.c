@@ -222,9 +222,10 @@ static const char *take_since(GlbDocument *document, size_t start) {
     return text;
 }
 
-// Normals would not turn with a vertex clip. Without them, viewers use flat shading.
+// Normals would not turn with a vertex clip. Without them, viewers use flat shading. A lone frame,
+// such as one OBJ's, is the mesh itself.
 static bool has_vertex_clips(const Scene *scene) {
-    return glb_targets_before(scene, scene->clip_count) > scene->mesh.morph_count;
+    return glb_targets_before(scene, scene->clip_count) > scene->mesh.morph_count + 1;
 }
 
 // The JSON for the vertices that all primitives share. Each piece is empty or starts with a comma.
