@@ -1,10 +1,10 @@
-// The secant method on the logarithms of error and size, kept inside a bracket. It runs on drafts
-// first, which give real packs their starting point and slope.
+// The secant method on the logarithms of error and size, kept inside a bracket. Drafts choose the
+// error of each real pack, and each pack corrects the drafts that follow it.
 #include "pack/size_search.h"
 
 #include "base/maths.h"
 
-enum { MAX_DRAFTS = 4, MAX_PACKS = 12 };
+enum { MAX_DRAFTS = 6, MAX_PACKS = 12 }; // the drafts are for each pack
 // The first pack may fall short of the size by this fraction, the second by twice it, and so on.
 // Size is jagged in the error, so the last percent can cost many packs.
 #define SHORTFALL 0.01
@@ -42,31 +42,53 @@ static bool secant_step(Secant *secant, double bytes, bool fits, double goal) {
            secant->high - secant->low > MIN_BRACKET;
 }
 
-static void forget_tries(Secant *secant) {
-    secant->low = -INFINITY;
-    secant->high = INFINITY;
-    secant->last_at = secant->last_size = NAN;
+typedef struct Estimate {
+    double at, bytes;
+} Estimate;
+
+// The least error whose draft, times `correction`, fits `goal` bytes; or the nearest to that. It
+// keeps inside the bracket of the real packs, and leaves them its slope.
+static Estimate aim(SizeSearch search, Secant *packs, double correction, double goal) {
+    Secant drafts = *packs;
+    Estimate best = {.bytes = INFINITY};
+    for (int i = 0; i < MAX_DRAFTS; i++) {
+        double bytes = correction * search.size_at(search.user, portable_exp(drafts.at), true);
+        bool fits = bytes <= goal;
+        if (fits || best.bytes > goal)
+            best = (Estimate){drafts.at, bytes};
+        if ((fits && bytes >= goal * (1 - SHORTFALL / 2)) ||
+            !secant_step(&drafts, bytes, fits, goal * (1 - SHORTFALL / 4)))
+            break;
+    }
+    packs->slope = drafts.slope;
+    return best;
 }
 
 bool size_search(SizeSearch search) {
-    Secant secant = {.finest = portable_log(search.finest), .slope = USUAL_SLOPE};
+    Secant secant = {.finest = portable_log(search.finest),
+                     .low = -INFINITY,
+                     .high = INFINITY,
+                     .slope = USUAL_SLOPE,
+                     .last_at = NAN};
     secant.coarsest = fmax(portable_log(search.coarsest), secant.finest);
     secant.at = fmax(secant.finest, fmin(portable_log(search.first), secant.coarsest));
-    forget_tries(&secant);
-    double goal = search.size * (1 - SHORTFALL / 2);
-    for (int i = 0; i < MAX_DRAFTS; i++) {
-        double bytes = search.size_at(search.user, portable_exp(secant.at), true);
-        if (!secant_step(&secant, bytes, bytes <= goal, goal) || fabs(bytes / goal - 1) < SHORTFALL)
-            break;
-    }
-    forget_tries(&secant);
-    double best = 0;
+    double best = 0, correction = 1, goal = search.size * (1 - SHORTFALL / 4);
     for (int packs = 1; packs <= MAX_PACKS; packs++) {
+        // Drafts cannot tell which errors are too fine to keep. Once one is met, they are no guide.
+        if (isfinite(correction)) {
+            Estimate estimate = aim(search, &secant, correction, goal);
+            double promised = estimate.bytes <= search.size ? estimate.bytes : 0;
+            if (best > 0 && best >= promised * (1 - SHORTFALL * (packs - 1)))
+                break;
+            secant.at = estimate.at;
+            correction = isfinite(estimate.bytes) ? correction / estimate.bytes : INFINITY;
+        }
         if (packs == MAX_PACKS && best == 0)
             secant.at = secant.coarsest;
         double bytes = search.size_at(search.user, portable_exp(secant.at), false);
+        correction *= bytes;
         best = bytes <= search.size ? bytes : best;
-        goal = search.size * (1 - SHORTFALL * (packs + 1) / 2);
+        goal = search.size * (1 - SHORTFALL * packs / 2);
         if (best >= search.size * (1 - SHORTFALL * packs) ||
             !secant_step(&secant, bytes, bytes <= search.size, goal))
             break;

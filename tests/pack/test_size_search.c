@@ -6,6 +6,7 @@
 // Bytes against error: a fixed part, and a part that falls by a power of the error.
 typedef struct Curve {
     double fixed, at_millimetre, power;
+    double jump;        // bytes more below 2 mm, as when weights gain a bit
     double draft_bias;  // a draft's bytes over a pack's
     double least_error; // finer ones cannot be kept
     double size;
@@ -16,6 +17,7 @@ typedef struct Curve {
 static double curve_size(void *user, double error, bool draft) {
     Curve *curve = user;
     double bytes = curve->fixed + curve->at_millimetre * pow(error / 1e-3, -curve->power);
+    bytes += error < 2e-3 ? curve->jump : 0;
     if (draft)
         return bytes * curve->draft_bias;
     curve->packs++;
@@ -54,6 +56,14 @@ static void a_size_is_nearly_filled_in_a_few_packs(void **state) {
     assert_true(packs <= 2 * CURVES);
 }
 
+static void a_size_inside_a_jump_costs_no_more_packs(void **state) {
+    (void)state;
+    Curve curve = {.fixed = 2e5, .at_millimetre = 3e4, .power = 0.3, .jump = 2e4, .draft_bias = 1};
+    assert_true(search(&curve, 2.35e5));
+    assert_in_range(curve.packs, 1, 2);
+    assert_true(curve.best_error < 2.2e-3);
+}
+
 static void the_ends_of_the_range_are_reached(void **state) {
     (void)state;
     const Curve usual = {.fixed = 500, .at_millimetre = 1000, .power = 0.3, .draft_bias = 1};
@@ -69,5 +79,6 @@ static void the_ends_of_the_range_are_reached(void **state) {
 
 int main(void) {
     RUN_TESTS(TEST(a_size_is_nearly_filled_in_a_few_packs),
+              TEST(a_size_inside_a_jump_costs_no_more_packs),
               TEST(the_ends_of_the_range_are_reached));
 }

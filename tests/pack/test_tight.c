@@ -223,6 +223,7 @@ static void a_size_is_filled_but_never_passed(void **state) {
         round_trip(ctx, &worm, (PackOptions){.size = size, .text = size == 700}, &packed);
         assert_in_range(packed.bytes.size, size * 96 / 100, size);
         assert_true(size == 700 || packed.allowed < error);
+        assert_in_range(packed.fits, 1, 4);
         error = packed.allowed;
     }
     assert_refused(ctx, pack_scene(ctx, &worm, (PackOptions){.size = 40}, &packed),
