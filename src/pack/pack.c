@@ -9,7 +9,7 @@
 #include "scene/motion.h"
 
 enum {
-    SWEEPS = 4,    // of rate optimisation over each clip
+    SWEEPS = 5,    // of rate optimisation over each clip
     ATTEMPTS = 4,  // each with finer quantization than the last
     UNIT_BITS = 9, // significant bits; few, so that the unit is short to write
 };

@@ -20,7 +20,7 @@ enum {
 // These three are in tolerances, at the marker that a channel moves most.
 #define MIN_AMPLITUDE 0.9f // a channel of smaller amplitude becomes a constant,
 #define CONSTANT_STEP 0.6f // quantized with this step
-#define MOVING_STEP 1.1f
+#define MOVING_STEP 1.15f
 // A step is at most this many times longer because the channels below it compensate for its error.
 #define MAX_COMPENSATION 3.3f
 #define TIGHTENING 0.84f        // two of these make half an octave

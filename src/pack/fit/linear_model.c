@@ -185,8 +185,8 @@ static void add_levers(LinearModel *model, Attachment attachment) {
             .offset = glms_vec3_scale(glms_vec3_sub(attachment.position, link->position),
                                       attachment.weight),
         };
-        Lever *last = link->lever_count ? &link->levers[link->lever_count - 1] : NULL;
-        if (last && last->marker == lever.marker) {
+        if (link->lever_count && link->levers[link->lever_count - 1].marker == lever.marker) {
+            Lever *last = &link->levers[link->lever_count - 1];
             last->weight += lever.weight;
             last->offset = glms_vec3_add(last->offset, lever.offset);
         } else {

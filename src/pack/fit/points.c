@@ -8,7 +8,6 @@ enum {
     MARKERS_PER_JOINT = 8,
     EXTRA_MARKERS_PER_JOINT = 3, // for markers that are added later
     POINTS_PER_JOINT = 4         // its origin, and a virtual vertex on each axis
-
 };
 // A joint that rotates but moves no vertex may carry a game's props. It gets virtual vertices this
 // fraction of the height away.

@@ -19,10 +19,12 @@ enum {
 // The squared error, in tolerances, that repairs aim under. It is below 1 as the model is only
 // linear.
 #define REPAIR_TARGET 0.985f
-#define JITTER 0.15f // steps of dither, so that tries round differently
+// Steps of dither, so that tries round differently.
+#define SOLVING_JITTER 0.15f
+#define IMPROVING_JITTER 0.08f
 // While improving: the weights of a marker's error and of a channel's distance from its source,
 // where a prediction residual of the usual size weighs 1.
-#define ERROR_WEIGHT 2
+#define ERROR_WEIGHT 4
 #define SOURCE_WEIGHT 0.02f
 
 FrameSolver solver_new(Arena *arena, PointBlocks *blocks, Track *track, ExactChannels exact,
@@ -244,7 +246,7 @@ static bool solve_markers(FrameSolver *solver) {
     start_tries(solver, 1);
     for (int attempt = 0; attempt < TRIES_TO_SOLVE; attempt++) {
         hold_sound_limbs(solver, attempt % TRIES_PER_TRUNK != 0);
-        if (try_moves(solver, attempt ? JITTER : 0) &&
+        if (try_moves(solver, attempt ? SOLVING_JITTER : 0) &&
             (verify_moves(solver) || (repair(solver) && verify_moves(solver))))
             return true;
     }
@@ -372,7 +374,7 @@ static bool find_cheaper(FrameSolver *solver) {
     bool within = true; // the last try
     for (int attempt = 0; attempt <= TRIES_TO_IMPROVE; attempt++) {
         hold_sound_limbs(solver, !within);
-        within = !attempt || try_moves(solver, attempt > 1 ? JITTER : 0);
+        within = !attempt || try_moves(solver, attempt > 1 ? IMPROVING_JITTER : 0);
         if (!within)
             continue;
         descend_rate(solver);
