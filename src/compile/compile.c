@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "compile/allowance.h"
 #include "compile/clip_names.h"
 #include "compile/figure.h"
 #include "compile/inputs.h"
@@ -38,6 +39,11 @@ static const Character *get_source(Context *ctx, Compilation *job, FigureKind ki
     return &job->likeness;
 }
 
+static bool make_figure(Context *ctx, const Character *source, CachedFigure *wanted) {
+    return (wanted->for_scratch ? character_make_scratch_figure : character_make_figure)(
+        ctx, source, wanted->kind, &wanted->figure);
+}
+
 // The pointer lasts until the next call. NULL on failure.
 static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputFormat *format) {
     // A string beside a project or a sprite is the one that they hold.
@@ -60,8 +66,7 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
     Character shown = *source;
     if (is_textured && wanted.images == IMAGES_DROPPED)
         character_drop_textures(ctx, &shown);
-    if (!(wanted.for_scratch ? character_make_scratch_figure
-                             : character_make_figure)(ctx, &shown, wanted.kind, &wanted.figure))
+    if (!make_figure(ctx, &shown, &wanted))
         return NULL;
     if (wanted.images == IMAGES_FOR_ENGINE)
         fit_engine_textures(ctx, &wanted.figure);
@@ -69,9 +74,24 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
     return &job->cache.items[job->cache.count - 1];
 }
 
+static bool pack_figure(Context *ctx, const Compilation *job, const CachedFigure *cached,
+                        Encoding encoding, Encoded *encoded) {
+    const Character *figure = &cached->figure;
+    bool is_fitted = cached->kind == FIGURE_LIKENESS && figure->scene.mesh.line_count &&
+                     !job->character.scene.mesh.line_count;
+    if (!is_fitted || !allowance_applies(figure->options))
+        return character_pack(ctx, figure, encoding, encoded);
+    int first_note = ctx->notes.count;
+    CachedFigure stick = {FIGURE_STICK, .for_scratch = cached->for_scratch};
+    if (!make_figure(ctx, &job->character, &stick))
+        return false;
+    ctx->notes.count = first_note;
+    return pack_within_allowance(ctx, figure, &stick.figure, encoding, encoded);
+}
+
 // Leaves `encoded` alone if the format needs nothing packed.
-static bool get_encoded(Context *ctx, CachedFigure *cached, const OutputFormat *format,
-                        Encoded *encoded) {
+static bool get_encoded(Context *ctx, const Compilation *job, CachedFigure *cached,
+                        const OutputFormat *format, Encoded *encoded) {
     const Character *figure = &cached->figure;
     OutputNeeds needs = format->needs;
     if (needs == NEEDS_SCENE_ONLY)
@@ -86,7 +106,7 @@ static bool get_encoded(Context *ctx, CachedFigure *cached, const OutputFormat *
                         : figure->options->codec == CODEC_DELTA ? ENCODING_DELTA
                                                                 : ENCODING_TIGHT;
     Encoded *slot = &cached->encoded[encoding];
-    if (!slot->bytes.size && !character_pack(ctx, figure, encoding, slot))
+    if (!slot->bytes.size && !pack_figure(ctx, job, cached, encoding, slot))
         return false;
     *encoded = *slot;
     return true;
@@ -99,7 +119,7 @@ static bool make_output(Context *ctx, Compilation *job, const OutputFormat *form
         return false;
     OutputContent content = {path_stem(ctx->arena, output->path), .scene = &cached->figure.scene,
                              .outline = job->character.options->outline};
-    if (!get_encoded(ctx, cached, format, &content.encoded))
+    if (!get_encoded(ctx, job, cached, format, &content.encoded))
         return false;
     Buffer out = {.arena = ctx->arena};
     if (!format->write(ctx, &content, &out))

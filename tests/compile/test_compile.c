@@ -77,6 +77,19 @@ static void all_outputs_share_one_likeness(void **state) {
     assert_int_equal(fits, 1);
 }
 
+static void long_clips_cost_a_likeness_error_and_not_bytes(void **state) {
+    Context *ctx = *state;
+    CompileOptions options = {.no_gait = true, .fps = 240, .figure = FIGURE_STICK};
+    size_t most = compile_one(ctx, "builtin:mannequin", options, "a.txt").bytes.size + 700;
+    options.figure = FIGURE_LIKENESS;
+    Output loosened = compile_one(ctx, "builtin:mannequin", options, "a.txt");
+    assert_in_range(loosened.bytes.size, most - 700, most);
+    assert_true(loosened.error <= 0.004 * 1.75);
+
+    options.error = (Tolerance){TOLERANCE_OF_HEIGHT, 0.001};
+    assert_true(compile_one(ctx, "builtin:mannequin", options, "a.txt").error <= 0.00175);
+}
+
 static void contradictory_options_are_refused_before_any_reading(void **state) {
     Context *ctx = *state;
     const char *input = "nowhere.fbx";
@@ -104,10 +117,10 @@ static void an_option_with_nothing_to_act_on_gets_a_note(void **state) {
 }
 
 int main(void) {
-    RUN_TESTS(TEST(zeroed_options_are_the_defaults),
-              TEST(a_packed_input_is_passed_on_until_a_step_changes_it),
-              TEST(options_out_of_range_are_refused),
-              TEST(an_option_with_nothing_to_act_on_gets_a_note),
-              TEST(all_outputs_share_one_likeness),
-              TEST(contradictory_options_are_refused_before_any_reading));
+    RUN_TESTS(
+        TEST(zeroed_options_are_the_defaults),
+        TEST(a_packed_input_is_passed_on_until_a_step_changes_it),
+        TEST(options_out_of_range_are_refused), TEST(an_option_with_nothing_to_act_on_gets_a_note),
+        TEST(all_outputs_share_one_likeness), TEST(long_clips_cost_a_likeness_error_and_not_bytes),
+        TEST(contradictory_options_are_refused_before_any_reading));
 }
