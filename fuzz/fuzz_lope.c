@@ -10,6 +10,27 @@ enum { MAX_MEMORY = 1 << 24 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+// It speeds up, goes every way while it faces one, crouches and jumps, so that all its keys count.
+static void walk(const lope_character *character, lope_pose *pose) {
+    static const lope_controls SCRIPT[] = {
+        {.velocity = {1, 0, 1}},
+        {.velocity = {1, 0, 7}},
+        {.velocity = {2, 0, 0}, .facing = {0, 0, 1}},
+        {.velocity = {0, 0, -1}, .facing = {0, 0, 1}},
+        {.velocity = {-1, 0, 0}, .facing = {0, 0, 1}, .crouch = 1},
+        {.crouch = 1},
+    };
+    lope_walker walker;
+    if (!lope_walker_init(&walker, character))
+        return;
+    for (size_t step = 0; step < sizeof SCRIPT / sizeof *SCRIPT; step++) {
+        if (step == 2)
+            lope_walker_jump(&walker, 0.3f);
+        lope_walker_move(&walker, &SCRIPT[step], 0.3f);
+        lope_walker_pose(&walker, pose, NULL);
+    }
+}
+
 static void play(const lope_character *character) {
     size_t pose_size = lope_pose_size(character);
     size_t vertices = (size_t)lope_get_mesh(character).vertex_count;
@@ -23,11 +44,7 @@ static void play(const lope_character *character) {
         lope_fade(pose, clip, 1e4, LOPE_LOOP | LOPE_IN_PLACE, 0.5f);
         lope_root_motion(character, clip, -1, 3, LOPE_LOOP);
     }
-    lope_walker walker;
-    for (int step = 0; step < 8 && (step || lope_walker_init(&walker, character)); step++) {
-        lope_walker_steer(&walker, (lope_vec3){1, 0, (float)step}, 0.2f);
-        lope_walker_pose(&walker, pose, NULL);
-    }
+    walk(character, pose);
     lope_find_joint(character, "head");
     lope_model_matrices(pose, matrices);
     lope_skinning_matrices(character, matrices, matrices);

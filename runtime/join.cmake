@@ -39,7 +39,7 @@ string(APPEND source "#include \"lope.h\"\n\n#define LOPEI_PRIVATE static\n")
 file(GLOB names RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/*/*.c")
 # What only the walker calls goes with it, or LOPE_NO_WALKER would leave unused static functions.
 set(walking ${names})
-list(FILTER walking INCLUDE REGEX "^rig/|^walker/|gait_section|key_poses")
+list(FILTER walking INCLUDE REGEX "^rig/|^walker/|cycles|gait_section|moves_section|key_poses")
 list(REMOVE_ITEM names ${walking})
 
 function(add_files)

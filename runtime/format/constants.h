@@ -25,6 +25,8 @@ enum {
 };
 
 enum { LOPEI_SECTION_CHARACTER = 1, LOPEI_SECTION_GAIT, LOPEI_SECTION_CLIP, LOPEI_SECTION_FRAMES };
+/* Optional: a reader that does not ask for it skips it. */
+enum { LOPEI_SECTION_MOVES = 8 };
 
 /* ---- Numbers ---------------------------------------------------------------------------------
  * Each belongs to a field: an adaptive context of the range coder, which learns how large its
@@ -103,6 +105,7 @@ enum {
 #define LOPEI_LENGTH_STEPS 512   /* in the character's height */
 #define LOPEI_PITCH_STEPS 16     /* in a radian */
 #define LOPEI_ROTATION_STEPS 128 /* in a unit of a quaternion */
+#define LOPEI_ANGLE_STEPS 360    /* in a turn of a move's direction, or of its feet */
 enum { LOPEI_METHOD_LOCKED, LOPEI_METHOD_UNLOCKED, LOPEI_METHOD_PLAIN };
 
 #endif

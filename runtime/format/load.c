@@ -13,8 +13,7 @@ static struct lopei_gait *read_file(lopei_reader *reader, const void *file, size
     reader->arena = lopei_arena_in(memory);
     lopei_open_file(reader, file, size);
     struct lopei_gait *gait = NULL;
-    if (lopei_open_section(reader, LOPEI_SECTION_CHARACTER) &&
-        lopei_read_character(reader, header) && lopei_open_section(reader, LOPEI_SECTION_GAIT))
+    if (lopei_open_section(reader, LOPEI_SECTION_CHARACTER) && lopei_read_character(reader, header))
         gait = lopei_read_gait(reader);
     for (int i = 0; i < header->clip_count && lopei_open_section(reader, LOPEI_SECTION_CLIP); i++)
         lopei_read_clip(reader, i);

@@ -4,7 +4,7 @@
 #include "walker/gait_finish.h"
 
 struct lopei_gait *lopei_read_gait(lopei_reader *reader) {
-    (void)reader;
+    lopei_open_section(reader, LOPEI_SECTION_GAIT);
     return NULL;
 }
 

@@ -100,7 +100,8 @@ bool lopei_open_section(lopei_reader *reader, int kind) {
         reader->at = reader->section_end + LOPEI_CHECK_DIGITS;
     const unsigned char *contents = NULL;
     uint32_t found = 0;
-    while (found < LOPEI_SECTION_CHARACTER || found > LOPEI_SECTION_FRAMES) {
+    while (found < LOPEI_SECTION_CHARACTER ||
+           (found > LOPEI_SECTION_FRAMES && found != (uint32_t)kind)) {
         if (!kind && reader->at == reader->file_end)
             return true;
         found = skip_section(reader, &contents);

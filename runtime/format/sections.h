@@ -18,7 +18,7 @@ LOPEI_PRIVATE lopei_character_format lopei_read_character_header(lopei_reader *r
 /* Reads the counts into `header` and the rest into the arena. Returns whether a gait follows. */
 LOPEI_PRIVATE bool lopei_read_character(lopei_reader *reader, lope_character *header);
 LOPEI_PRIVATE void lopei_read_clip(lopei_reader *reader, int index);
-/* NULL while measuring. */
+/* Opens and reads the moves' section, if there is one, and the gait's. NULL while measuring. */
 LOPEI_PRIVATE struct lopei_gait *lopei_read_gait(lopei_reader *reader);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "lope_rig.h"
 
-enum { LOPEI_MAX_STEPS = 4, LOPEI_MAX_PLAYING = 8 };
+enum { LOPEI_MAX_STEPS = 4, LOPEI_MAX_PLAYING = 8, LOPEI_MAX_MOVE_GAITS = 16 };
 
 /* The state of a critically damped spring. */
 typedef struct lopei_spring {
@@ -52,6 +52,15 @@ typedef struct lopei_posture {
     float idle_time;                 /* seconds, wrapped round */
 } lopei_posture;
 
+/* How much the keys of each move count, from 0 to 1. */
+typedef struct lopei_move_weights {
+    lopei_spring by_direction[LOPEI_MAX_MOVE_GAITS];
+    float gaits[LOPEI_MAX_MOVE_GAITS];  /* the same, with speed and crouch counted */
+    float sideways, backward, crouched; /* the sums of those that go so */
+    lopei_spring arc;                   /* of a jump: -1 rising, 0 aloft, 1 reaching down */
+    lopei_spring free_legs;             /* in the air, the legs are the keys' own */
+} lopei_move_weights;
+
 /* One foot's progress through its stance and its swing. */
 typedef struct lopei_step {
     lope_vec3 raw_goal, goal; /* where it will land: before and after fitting to the ground */
@@ -95,6 +104,7 @@ typedef struct lopei_walker_state {
     lopei_travel travel;
     lopei_support support;
     lopei_posture posture;
+    lopei_move_weights moves;
     lopei_attention attention;
     lopei_step steps[LOPEI_MAX_STEPS];
     int playing_count;

@@ -2,6 +2,7 @@
 #include "walker/balance.h"
 
 #include "walker/ground.h"
+#include "walker/move_weights.h"
 #include "walker/spring.h"
 #include "walker/support.h"
 #include "walker/tuning.h"
@@ -15,9 +16,10 @@
 #define LOPEI_TUCK_STIFFNESS 24.0f
 #define LOPEI_FALL_STIFFNESS 10.0f
 
-#define LOPEI_MAX_PITCH 0.6f  /* radians, on four legs, to suit a slope or a leap */
-#define LOPEI_CURVE_GAIN 0.2f /* radians of a four-legged back, for each radian a second of turn   \
-                               */
+#define LOPEI_MAX_PITCH 0.6f /* radians, on four legs, to suit a slope or a leap */
+#define LOPEI_CURVE_GAIN                                                                           \
+    0.2f /* radians of a four-legged back, for each radian a second of turn                        \
+          */
 #define LOPEI_REACHING_TIME 0.3f /* seconds before a landing at which the legs start to reach */
 #define LOPEI_FALLING_TUCK 0.3f  /* of a full tuck, while there is nothing to reach for */
 
@@ -92,6 +94,7 @@ void lopei_update_balance(lope_walker *walker, const lopei_blend *blend, float c
     if (!gait->plain)
         update_lean(walker, seconds);
     update_flight(walker, seconds);
+    lopei_weigh_flight_poses(walker, seconds);
     lopei_settle(&posture->crouch, gait->locks_feet ? crouch : 0, LOPEI_CROUCH_STIFFNESS, seconds);
     walker->crouch = lopei_clamp(posture->crouch.value, 0, 1);
 

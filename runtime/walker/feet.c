@@ -57,6 +57,7 @@ static void update_goal(const lope_walker *walker, const lopei_intent *intent,
                         const lopei_stepping *foot, float seconds, float weight) {
     lopei_step *step = foot->step;
     lope_vec3 neutral = {foot->stance->x, 0, foot->stance->z};
+    float foot_yaw = foot->stance->yaw;
     lopei_prediction then;
     lopei_predict(walker, intent, seconds, &then);
     if (intent->speed ==
@@ -66,6 +67,7 @@ static void update_goal(const lope_walker *walker, const lopei_intent *intent,
         float last = 1 - lopei_smoothstep(lopei_length(speeds) / slow - 0.5f);
         neutral.x = lopei_mix(neutral.x, foot->leg->idle.translation.x, last);
         neutral.z = lopei_mix(neutral.z, foot->leg->idle.translation.z, last);
+        foot_yaw *= 1 - last;
         seconds += last * walker->response;
         lopei_predict(walker, intent, seconds, &then);
     }
@@ -74,9 +76,11 @@ static void update_goal(const lope_walker *walker, const lopei_intent *intent,
     lopei_spring yaw = walker->internal.travel.leg_yaw;
     if (intent->leg_stiffness > 0)
         lopei_settle(&yaw, intent->leg_yaw, intent->leg_stiffness, seconds);
-    float turn = lopei_wrap_radians(then.heading.value + yaw.value - step->goal_heading);
+    float turn = lopei_wrap_radians(then.heading.value + yaw.value + foot_yaw - step->goal_heading);
     step->goal_heading = lopei_wrap_radians(step->goal_heading + weight * turn);
     step->goal_rotation = lopei_facing(step->goal_heading);
+    if (foot_yaw != 0)
+        neutral = lopei_rotate(lopei_facing(-foot_yaw), neutral);
     lope_vec3 body = lopei_add(walker->position, then.displacement);
     step->goal = step->raw_goal = lopei_lerp(
         step->raw_goal, lopei_add(body, lopei_rotate(step->goal_rotation, neutral)), weight);
@@ -174,6 +178,8 @@ static bool step_foot(const lope_walker *walker, const lopei_intent *intent,
  * its heel while its toes are still up. Returns the cosine of half of the twist. */
 static float limit_twist(const lopei_stepping *foot, lope_quat facing) {
     lopei_step *step = foot->step;
+    if (foot->stance->yaw != 0)
+        facing = lopei_quat_mul(facing, lopei_facing(foot->stance->yaw));
     /* Leaving out the foot's tilt to a slope. */
     lope_quat level = lopei_quat_of(lopei_v3(0, step->rotation.y, 0), step->rotation.w);
     float cosine = fabsf(lopei_quat_dot(level, facing));

@@ -168,7 +168,8 @@ static void clear_floor(const lopei_leg *leg, lopei_leg_goal *goal) {
 }
 
 /* Metres that the hips are lowered from the blended pose, before the feet are considered. */
-static float base_hip_drop(const lope_walker *walker, const lopei_pace *pace) {
+static float base_hip_drop(const lope_walker *walker, const lopei_blend *blend) {
+    const lopei_pace *pace = &blend->pace;
     const lopei_gait *gait = lopei_gait_of(walker);
     const lopei_posture *posture = &walker->internal.posture;
     float lean = lopei_length(lopei_v3(posture->pitch.value, 0, posture->roll.value));
@@ -176,7 +177,7 @@ static float base_hip_drop(const lope_walker *walker, const lopei_pace *pace) {
      * glide. A jog gets a run's bounce back. */
     bool from_walk = gait->foot_count == 2 && gait->cycles[pace->slower].stances->duty > 0.5f;
     float bounce = from_walk ? LOPEI_JOG_BOUNCE * (0.5f + lopei_cos(2 * walker->phase)) : 0;
-    float jog = 4 * pace->t * (1 - pace->t) * (LOPEI_JOG_DROP + bounce);
+    float jog = blend->jog * (LOPEI_JOG_DROP + bounce);
     /* Less amplitude lowers the top of the hips' bounce. Raise it back, or a slow walk crouches. */
     float slow_rise = (1 - pace->amplitude) * (1 - pace->idle) * gait->legs->bounce;
     return gait->legs->length * (LOPEI_LEAN_DROP * lean + jog) - slow_rise +
@@ -217,8 +218,7 @@ void lopei_lock_feet(const lope_walker *walker, const lopei_blend *blend, const 
     const lopei_gait *gait = lopei_gait_of(walker);
     lopei_leg_goal goals[LOPE_MAX_FEET];
     lope_quat to_leg_space = lopei_facing(-walker->heading - carriage->leg_yaw);
-    float length = lopei_leg_length(gait),
-          drop = base_hip_drop(walker, &blend->pace) + carriage->sink;
+    float length = lopei_leg_length(gait), drop = base_hip_drop(walker, blend) + carriage->sink;
     float max_extension =
         LOPEI_MAX_EXTENSION - LOPEI_EXTENSION_MARGIN * lopei_min(walker->blend, 2);
 

@@ -97,5 +97,6 @@ lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace, int
     stance.landing_pitch = lopei_mix(a->landing_pitch, b->landing_pitch, pace->t) * pace->amplitude;
     stance.lift_off_pitch =
         lopei_mix(a->lift_off_pitch, b->lift_off_pitch, pace->t) * pace->amplitude;
+    stance.yaw = lopei_mix(a->yaw, b->yaw, pace->t) * (1 - pace->idle);
     return stance;
 }

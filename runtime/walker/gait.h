@@ -22,6 +22,7 @@ typedef struct lopei_stance {
     float landing_pitch; /* radians of pitch as it lands: negative on the heel, positive on the ball
                           */
     float lift_off_pitch; /* and as it lifts off */
+    float yaw;            /* radians that the foot is turned from +Z; 0 in a forward cycle */
 } lopei_stance;
 
 /* A planted foot's pitch, `progress` of the way through its stance: it comes down flat, stays so,
@@ -72,6 +73,7 @@ typedef struct lopei_gait {
 
     /* The channels of each key pose: the idle, then each cycle's in turn. */
     float *keys;
+    struct lopei_moves *moves; /* its keys for other moves; NULL without any */
 } lopei_gait;
 
 static inline int lopei_gait_pose_count(const lopei_gait *gait) {

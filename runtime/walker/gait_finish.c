@@ -3,7 +3,7 @@
 
 #include "core/key_poses.h"
 #include "rig/joints.h"
-#include "walker/gait.h"
+#include "walker/moves.h"
 
 /* The length assumed for a foot with no ball joint, in leg lengths. */
 #define LOPEI_TOELESS_FOOT 0.12f
@@ -76,7 +76,7 @@ bool lopei_finish_gait(lope_character *character, lopei_gait *gait) {
         if (!(leg->length > 0))
             return false;
     }
-    return true;
+    return !gait->moves || lopei_finish_moves(character, gait, gait->moves);
 }
 
 lope_gait_info lope_get_gait(const lope_character *character) {

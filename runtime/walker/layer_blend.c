@@ -44,6 +44,8 @@ static void add_cover(const lope_walker *walker, const lopei_playing *playing, f
     const lope_body *body = &walker->internal.body;
     for (int side = 0; side < 2; side++)
         cover_limb(character, body->arms[side].upper, playing->branch, weight, &cover->arms[side]);
+    if (lopei_is_under(character, body->chest, playing->branch))
+        cover->chest = lopei_mix(cover->chest, 1, weight);
     if (playing->locks_feet)
         return;
     if (lopei_is_under(character, body->hips, playing->branch))

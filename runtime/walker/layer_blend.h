@@ -7,7 +7,7 @@
 
 /* How far (0 to 1) clips have taken over each part. Later stages leave that much of it alone. */
 typedef struct lopei_cover {
-    float hips;
+    float hips, chest;
     float arms[2];
     float legs[LOPE_MAX_FEET];
 } lopei_cover;

@@ -16,12 +16,17 @@ void lope_walker_pose(const lope_walker *walker, lope_pose *pose, lope_pose *spa
     lopei_choose_blend(walker, &blend);
     lopei_blend_keys(walker, &blend, pose);
 
-    lopei_cover cover = {0, {0, 0}, {0, 0, 0, 0}};
+    lopei_cover cover = {0, 0, {0, 0}, {0, 0, 0, 0}};
     if (spare && spare != pose && walker->internal.playing_count)
         lopei_blend_layers(walker, pose, spare, &cover);
 
     lopei_carriage carriage;
     lopei_apply_posture(walker, &blend, &cover, pose, &carriage);
+    if (blend.free_legs > 0) { /* a jump's keys take over the legs as a clip does */
+        cover.hips = lopei_mix(cover.hips, 1, blend.free_legs);
+        for (int foot = 0; foot < gait->foot_count; foot++)
+            cover.legs[foot] = lopei_mix(cover.legs[foot], 1, blend.free_legs);
+    }
     if (gait->locks_feet)
         lopei_lock_feet(walker, &blend, &cover, &carriage, pose);
     if (carriage.leg_yaw != 0 || carriage.lag != 0) /* from leg space to model space */

@@ -28,10 +28,10 @@ typedef struct lopei_offsets {
     lope_vec3 shift; /* of the hips, in metres */
 } lopei_offsets;
 
-static void add_twist(lopei_offsets *offsets, float leg_yaw) {
+static void add_twist(lopei_offsets *offsets, float leg_yaw, float back_twist) {
     offsets->hips.yaw -= LOPEI_HIPS_UNTWIST * leg_yaw;
-    offsets->chest.yaw -= LOPEI_CHEST_UNTWIST * leg_yaw;
-    offsets->head.yaw -= leg_yaw;
+    offsets->chest.yaw -= LOPEI_CHEST_UNTWIST * (leg_yaw + back_twist);
+    offsets->head.yaw -= leg_yaw + back_twist;
 }
 
 /* The back tips forward and rounds, the eyes stay level, and the hands come up in front. A run has
@@ -132,7 +132,7 @@ static float sink_of(const lope_walker *walker, const lopei_procedural *procedur
     float give = procedural->landing * walker->internal.posture.squash.value / leg;
     if (push < 1) {
         float effort = lopei_min(walker->internal.support.launch / sqrtf(walker->gravity * leg), 1);
-        give += procedural->flight * LOPEI_PUSH_DEPTH * effort * effort * (1 - lopei_cos(push)) / 2;
+        give += LOPEI_PUSH_DEPTH * effort * effort * (1 - lopei_cos(push)) / 2;
     }
     return gait->locks_feet ? leg * (crouch + give * (1 - crouch / LOPEI_MAX_SINK)) : 0;
 }
@@ -153,7 +153,7 @@ static void plan_carriage(const lope_walker *walker, const lopei_procedural *pro
     carriage->sink = weight * sink_of(walker, procedural);
     carriage->lag = weight * lopei_push_lag(walker);
     carriage->tuck = weight * procedural->flight * walker->internal.posture.tuck.value;
-    carriage->toe_point = weight * procedural->flight * toe_point_of(walker, carriage->lag);
+    carriage->toe_point = weight * toe_point_of(walker, carriage->lag);
     carriage->setback = 0;
 }
 
@@ -181,7 +181,8 @@ void lopei_apply_posture(const lope_walker *walker, const lopei_blend *blend,
         lopei_offsets offsets;
         memset(&offsets, 0, sizeof offsets);
         float running = lopei_smoothstep(walker->blend - 1);
-        add_twist(&offsets, blend->procedural.twist * carriage->leg_yaw);
+        add_twist(&offsets, weight * blend->procedural.twist,
+                  weight * cover->chest * blend->procedural.back_twist);
         add_crouch(&offsets, crouch, running);
         add_flight(&offsets, posture, weight * blend->procedural.flight, running);
         if (idle != 0)

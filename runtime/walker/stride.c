@@ -3,7 +3,7 @@
  * line, so the legs pass each other just as in a forward walk. */
 #include "walker/stride.h"
 
-#include "walker/gait.h"
+#include "walker/move_weights.h"
 #include "walker/spring.h"
 #include "walker/steering.h"
 #include "walker/tuning.h"
@@ -14,7 +14,8 @@
 /* Radians from straight ahead. Between these it keeps to forward or to backward, as it was. */
 #define LOPEI_BACKWARD_FROM 1.4f
 #define LOPEI_FORWARD_UNTIL 1.9f
-#define LOPEI_SMALL_SWIVEL 1.0f   /* radians that the legs may turn at any phase, without crossing \
+#define LOPEI_SMALL_SWIVEL                                                                         \
+    1.0f                          /* radians that the legs may turn at any phase, without crossing \
                                    */
 #define LOPEI_STANDING_TWIST 0.6f /* radians that a standing body turns before its feet follow */
 #define LOPEI_HIP_LAG 0.04f       /* seconds by which the legs trail the shoulders in a turn */
@@ -46,22 +47,32 @@ static bool legs_are_opening(const lope_walker *walker, float angle) {
            (!leading->in_stance && leading->progress > 0.3f);
 }
 
-/* Chooses between forward and backward, and returns the legs' yaw for it. */
+/* Radians from the way that it will soon face to the way that it wants to go. */
+static float travel_angle(const lope_walker *walker, const lopei_intent *intent) {
+    if (!intent->has_facing || intent->speed == 0)
+        return 0;
+    float turn = 2 * walker->internal.travel.turn_rate / LOPEI_LEG_YAW_STIFFNESS;
+    return lopei_wrap_radians(lopei_heading_of(intent->velocity) - (walker->heading + turn));
+}
+
+/* Chooses between forward and backward, and returns the legs' yaw for it. A move's own keys need no
+ * side-step, and are worth a swap. */
 static float choose_leg_yaw(lope_walker *walker, const lopei_intent *intent) {
+    const lopei_gait *gait = lopei_gait_of(walker);
     lopei_travel *travel = &walker->internal.travel;
     if (!intent->has_facing || intent->speed == 0) {
         travel->backward = false;
         return 0;
     }
-    float share =
-        lopei_gait_of(walker)->foot_count == 2 ? LOPEI_LEG_YAW_SHARE : LOPEI_FOUR_LEG_YAW_SHARE;
-    float heading_soon = walker->heading + 2 * travel->turn_rate / LOPEI_LEG_YAW_STIFFNESS;
-    float angle = lopei_wrap_radians(lopei_heading_of(intent->velocity) - heading_soon);
+    float share = gait->foot_count == 2 ? LOPEI_LEG_YAW_SHARE : LOPEI_FOUR_LEG_YAW_SHARE;
+    share = lopei_mix(share, 1, walker->internal.moves.sideways);
+    float angle = travel_angle(walker, intent);
     float reverse = lopei_wrap_radians(angle + LOPEI_TURN / 2);
     float kept = share * (travel->backward ? reverse : angle);
     float other = share * (travel->backward ? angle : reverse);
-    bool can_go_forward = fabsf(angle) < LOPEI_FORWARD_UNTIL;
-    bool can_go_backward = fabsf(angle) > LOPEI_BACKWARD_FROM;
+    int keyed = lopei_keyed_sense(walker, angle);
+    bool can_go_forward = keyed ? keyed > 0 : fabsf(angle) < LOPEI_FORWARD_UNTIL;
+    bool can_go_backward = keyed ? keyed < 0 : fabsf(angle) > LOPEI_BACKWARD_FROM;
     float swivel = fabsf(other - travel->leg_yaw.value);
     bool swaps = can_go_forward && can_go_backward
                      ? swivel + LOPEI_SMALL_SWIVEL < fabsf(kept - travel->leg_yaw.value)
@@ -106,11 +117,12 @@ static void measure_direction(lope_walker *walker, float seconds) {
 
 static float shortening_wanted(const lope_walker *walker) {
     const lopei_travel *travel = &walker->internal.travel;
+    const lopei_move_weights *keyed = &walker->internal.moves; /* their strides suit already */
     float excess =
         LOPEI_SHORTER_ON_SLOPE * lopei_min(fabsf(walker->internal.support.rise.value), 1) +
         LOPEI_SHORTER_SIDEWAYS * fabsf(travel->across) +
-        LOPEI_SHORTER_BACKWARD * lopei_max(-travel->along, 0) +
-        LOPEI_SHORTER_CROUCHED * walker->crouch +
+        LOPEI_SHORTER_BACKWARD * lopei_max(-travel->along - keyed->backward, 0) +
+        LOPEI_SHORTER_CROUCHED * (walker->crouch - keyed->crouched) +
         LOPEI_SHORTER_TURNING * lopei_min(fabsf(travel->turn_rate), 10);
     excess /= lopei_clamp(walker->blend, 1, 2); /* a run's steps are quick already */
     return excess / (1 + excess);
@@ -134,6 +146,9 @@ void lopei_adapt_stride(lope_walker *walker, lopei_intent *intent, float turned,
     lopei_travel *travel = &walker->internal.travel;
     turn_legs(walker, intent, turned, seconds);
     measure_direction(walker, seconds);
+    if (gait->moves)
+        lopei_weigh_move_gaits(walker, travel_angle(walker, intent), LOPEI_LEG_YAW_STIFFNESS,
+                               seconds);
     if (!gait->locks_feet) /* only IK can take other steps than the keys' */
         return;
     lopei_settle(&travel->shortening, shortening_wanted(walker), LOPEI_STRIDE_STIFFNESS, seconds);

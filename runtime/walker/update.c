@@ -6,6 +6,7 @@
 #include "walker/feet.h"
 #include "walker/ground.h"
 #include "walker/layers.h"
+#include "walker/move_weights.h"
 #include "walker/steering.h"
 #include "walker/stride.h"
 #include "walker/support.h"
@@ -224,6 +225,7 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
     walker->airborne = false;
     walker->impact = 0;
     walker->footfalls = 0;
+    lopei_reset_move_weights(walker);
     lopei_blend blend;
     lopei_choose_blend(walker, &blend);
     state->travel.cadence = blend.cadence;

@@ -200,6 +200,7 @@ static const struct Option {
     OPTION("--no-gait", TAKES_NOTHING, compile.no_gait, ANY_COMMAND),
     OPTION("--plain", TAKES_NOTHING, compile.plain, ANY_COMMAND),
     OPTION("--no-lock", TAKES_NOTHING, compile.no_lock, ANY_COMMAND),
+    OPTION("--procedural", TAKES_NOTHING, compile.procedural, ANY_COMMAND),
     OPTION("--keys", TAKES_KEYS, compile.keys, ANY_COMMAND),
     OPTION("--figure", TAKES_FIGURE, compile.figure, ANY_COMMAND),
     OPTION("--keep", TAKES_WORDS, compile.keep, ANY_COMMAND),

@@ -62,6 +62,28 @@ static void json_clips(Buffer *out, const Description *facts) {
     buffer_text(out, facts->clip_count ? "\n  ]" : "]");
 }
 
+static void json_move(Buffer *out, int *count, const char *name, const char *kind, float speed,
+                      int direction) {
+    buffer_text(out, (*count)++ ? ",\n    {\"name\": " : "\n    {\"name\": ");
+    buffer_json(out, name);
+    buffer_printf(out, ", \"kind\": \"%s\", \"speed\": %.6g, \"direction\": %d}", kind, speed,
+                  direction);
+}
+
+static void json_moves(Buffer *out, const lopei_moves *moves) {
+    int count = 0;
+    for (const lopei_move_gait *move = moves->gaits; move < moves->gaits + moves->gait_count;
+         move++)
+        for (int i = 0; i < move->gait.cycle_count; i++)
+            json_move(out, &count, move->gait.cycles[i].name,
+                      move->crouched ? "crouched cycle" : "cycle", move->gait.cycles[i].speed,
+                      move_gait_direction(move));
+    for (lopei_pose_kind kind = 0; kind < LOPEI_POSE_KINDS; kind++)
+        if (moves->poses[kind].present)
+            json_move(out, &count, moves->poses[kind].name, move_pose_label(kind), 0, 0);
+    buffer_text(out, "\n  ");
+}
+
 static void json_gait(Buffer *out, const Gait *gait) {
     buffer_printf(out, ",\n  \"gait\": {\"keys\": %d, \"cycles\": [", gait->keys.frame_count);
     for (int i = 0; i < gait->plan.cycle_count; i++) {
@@ -70,7 +92,10 @@ static void json_gait(Buffer *out, const Gait *gait) {
         buffer_printf(out, ", \"speed\": %.6g, \"stride\": %.6g}", gait->plan.cycles[i].speed,
                       gait->plan.cycles[i].stride);
     }
-    buffer_text(out, "\n  ]}");
+    buffer_text(out, "\n  ], \"moves\": [");
+    if (gait->moves)
+        json_moves(out, &gait->moves->plan);
+    buffer_text(out, "]}");
 }
 
 static void json_roles(Buffer *out, const Scene *scene) {
@@ -220,6 +245,20 @@ static void print_gait(Arena *arena, const Gait *gait) {
     }
 }
 
+static void print_moves(Arena *arena, const lopei_moves *moves) {
+    printf("%-*s%d key poses\n", MARGIN, "moves", moves->pose_count);
+    for (const lopei_move_gait *move = moves->gaits; move < moves->gaits + moves->gait_count;
+         move++)
+        for (int i = 0; i < move->gait.cycle_count; i++)
+            printf("%*s%s: %s at %.2f m/s\n", MARGIN, "",
+                   text_printable(arena, move->gait.cycles[i].name), move_gait_label(arena, move),
+                   move->gait.cycles[i].speed);
+    for (lopei_pose_kind kind = 0; kind < LOPEI_POSE_KINDS; kind++)
+        if (moves->poses[kind].present)
+            printf("%*s%s: the %s pose\n", MARGIN, "",
+                   text_printable(arena, moves->poses[kind].name), move_pose_label(kind));
+}
+
 static void print_text(Context *ctx, const Description *facts) {
     const Scene *scene = &facts->scene;
     printf("%-*s%.3g m\n", MARGIN, "height", scene->height);
@@ -234,6 +273,8 @@ static void print_text(Context *ctx, const Description *facts) {
     print_clips(ctx->arena, facts);
     if (scene->gait)
         print_gait(ctx->arena, scene->gait);
+    if (scene->gait && scene->gait->moves)
+        print_moves(ctx->arena, &scene->gait->moves->plan);
     print_roles(ctx->arena, scene);
     for (int i = 0; i < ctx->notes.count; i++)
         printf("%-*s%s\n", MARGIN, i ? "" : "notes", note_line(ctx->arena, ctx->notes.items[i]));

@@ -5,6 +5,7 @@
 #include "compile/cuts.h"
 #include "compile/unused_options.h"
 #include "gait/build.h"
+#include "gait/moves.h"
 #include "scene/motion.h"
 
 // ---- The gait ----
@@ -53,12 +54,31 @@ static bool keep_packed_gait(Context *ctx, Character *character) {
     if (options->keys || options->plain)
         return fail(ctx, ERROR_MISMATCH,
                     "its gait is packed already; give --keys and --plain with the source clips");
-    if (options->no_lock && scene->gait->plan.locks_feet) {
-        Gait *unlocked = COPY(ctx->arena, scene->gait, 1);
-        unlocked->plan.locks_feet = false;
-        scene->gait = unlocked;
+    if ((options->no_lock && scene->gait->plan.locks_feet) ||
+        (options->procedural && scene->gait->moves)) {
+        Gait *gait = COPY(ctx->arena, scene->gait, 1);
+        gait->plan.locks_feet &= !options->no_lock;
+        gait->moves = NULL;
+        scene->gait = gait;
         character_mark(character, CHANGE_CONTENT);
     }
+    return true;
+}
+
+// Gives a new gait the moves of the clips that are not in it. One that came as a file of its own
+// stays a clip too, unless it is skipped. A library's is left out anyway, so to skip that one can
+// only mean its move.
+static bool add_moves(Context *ctx, const CompileOptions *options, Scene *scene, bool *in_gait) {
+    bool *taken = COPY(ctx->arena, in_gait, scene->clip_count);
+    bool *used = NEW(ctx->arena, bool, scene->clip_count);
+    for (int i = 0, c; i < options->skips.count; i++) {
+        if (!find_clip(ctx, scene, options->skips.items[i], &c))
+            return false;
+        taken[c] |= !scene->clips[c].own_file;
+    }
+    gait_add_moves(ctx, scene, taken, used);
+    for (int c = 0; c < scene->clip_count; c++)
+        in_gait[c] |= used[c] && !scene->clips[c].own_file;
     return true;
 }
 
@@ -86,7 +106,7 @@ static bool build_gait(Context *ctx, Character *character, bool *in_gait) {
         in_gait[c] = c == clips.idle || c == clips.walk;
     for (int i = 0; i < clips.run_count; i++)
         in_gait[clips.runs[i]] = true;
-    return true;
+    return options->procedural || add_moves(ctx, options, scene, in_gait);
 }
 
 static bool select_gait(Context *ctx, Character *character, bool *in_gait) {

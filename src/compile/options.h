@@ -62,6 +62,7 @@ typedef struct CompileOptions {
     Strings runs;
     int keys; // in each cycle
     bool plain, no_lock;
+    bool procedural; // it takes no keys for strafes, crouches and jumps from their clips
 
     // What is drawn. The defaults depend on the kind of output
     FigureKind figure;

@@ -12,6 +12,7 @@ void note_unused_options(Context *ctx, const Character *character) {
         note_unused(ctx, options->keys > 0, "--keys", "there is no gait");
         note_unused(ctx, options->plain, "--plain", "there is no gait");
         note_unused(ctx, options->no_lock, "--no-lock", "there is no gait");
+        note_unused(ctx, options->procedural, "--procedural", "there is no gait");
     }
     if (options->figure == FIGURE_MESH || options->figure == FIGURE_NONE)
         note_unused(ctx, options->keep.count > 0, "--keep",

@@ -17,8 +17,8 @@ static const char NEUTRAL_WORDS[] =
     "skin standard take with ";
 static const char OTHER_MOVE_WORDS[] =
     " attack back backward backwards bwd climb climbing crawl crawling crouch crouched crouching "
-    "dance dancing death die end fall falling hit jump jumping kick left lie pose punch right roll "
-    "sit sitting start stop strafe strafing swim swimming to tpose turn turning up ";
+    "dance dancing death die end fall falling hit jump jumping kick land landing left lie "
+    "pose punch right roll sidestep sideways sit sitting start stop strafe strafing swim swimming to tpose turn turning up ";
 
 static bool is_lower(char c) {
     return c >= 'a' && c <= 'z';
@@ -28,8 +28,7 @@ static bool is_upper(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
-// Copies the next word of "Armature|SlowWalk_02", in lower case and between spaces.
-static bool next_word(const char **text, char *word, size_t size) {
+bool clip_name_next_word(const char **text, char *word, size_t size) {
     const char *at = *text;
     while (*at && !is_lower(*at) && !is_upper(*at))
         at++;
@@ -46,7 +45,7 @@ static bool next_word(const char **text, char *word, size_t size) {
 ParsedClipName parse_clip_name(const char *name) {
     ParsedClipName parsed = {.kind = LOCOMOTION_UNKNOWN};
     char word[32];
-    while (next_word(&name, word, sizeof word)) {
+    while (clip_name_next_word(&name, word, sizeof word)) {
         if (strstr(OTHER_MOVE_WORDS, word))
             return (ParsedClipName){.kind = LOCOMOTION_OTHER};
         Locomotion kind = LOCOMOTION_IDLE;

@@ -3,6 +3,7 @@
 #define LOPE_GAIT_CLIP_NAME_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum Locomotion {
     LOCOMOTION_IDLE,
@@ -20,6 +21,8 @@ typedef struct ParsedClipName {
 } ParsedClipName;
 
 ParsedClipName parse_clip_name(const char *name);
+// Copies the next word of "Armature|SlowWalk_02", in lower case and between spaces.
+bool clip_name_next_word(const char **text, char *word, size_t size);
 
 static inline bool locomotion_takes_steps(Locomotion kind) {
     return kind > LOCOMOTION_IDLE && kind < LOCOMOTION_UNKNOWN;

@@ -116,7 +116,7 @@ vec3s rig_centre(const GaitRig *rig, const Poser *poser) {
 
 float rig_heading(const GaitRig *rig, const Poser *poser) {
     vec3s left = poser_across(poser, rig->legs);
-    return atan2f(-left.z, left.x);
+    return atan2f(-left.z, left.x) + rig->drift;
 }
 
 vec3s rotate_about_y(vec3s vector, float heading) {

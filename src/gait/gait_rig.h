@@ -17,6 +17,7 @@ typedef struct GaitRig {
     bool *above_pelvis, *is_motion_root;
     bool *in_leg_chain; // the joints of the legs, and all their ancestors
     mat4s *rest;        // each joint's world matrix in the bind pose
+    float drift;        // radians added to every heading, so that a strafe seems to go forward
 } GaitRig;
 
 // False, with the reason, unless the scene has two whole legs.

@@ -130,7 +130,7 @@ float sole_lift(const Sole *sole, float ball_height) {
 static float pitch_at(const Sole *sole, const FootPath *path, float phase) {
     versors rotation = path->rotation[wrap_sample((int)roundf(phase * SAMPLES))];
     versors turn = glms_quat_mul(rotation, glms_quat_conjugate(sole->flat));
-    vec3s forward = glms_quat_rotatev(turn, v3(0, 0, 1));
+    vec3s forward = rotate_about_y(glms_quat_rotatev(turn, v3(0, 0, 1)), -sole->yaw);
     return glm_clamp(atan2f(-forward.y, forward.z), MAX_HEEL_PITCH, sole->max_pitch);
 }
 
@@ -141,7 +141,8 @@ static vec3s planted_ankle(const Sole *sole, const lopei_stance *stance, float s
                      stance->z + stride * stance->duty * (0.5f - progress));
     vec3s pivot = sole->to_ball;
     float pitch = fmaxf(0, lopei_stance_pitch(stance, progress));
-    return glms_vec3_add(ankle, glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0))));
+    vec3s roll = glms_vec3_sub(pivot, glms_vec3_rotate(pivot, pitch, v3(1, 0, 0)));
+    return glms_vec3_add(ankle, rotate_about_y(roll, sole->yaw));
 }
 
 static lopei_stance find_stance(const Sole *sole, const SampledLoop *loop, int foot) {
@@ -150,6 +151,7 @@ static lopei_stance find_stance(const Sole *sole, const SampledLoop *loop, int f
     lopei_stance stance = {
         .middle = mid_stance(path),
         .duty = glm_clamp((float)path->stance_samples / SAMPLES, least, MAX_DUTY),
+        .yaw = sole->yaw,
     };
     stance.landing_pitch = pitch_at(sole, path, stance.middle - stance.duty / 2);
     stance.lift_off_pitch = fmaxf(0, pitch_at(sole, path, stance.middle + stance.duty / 2));

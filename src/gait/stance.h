@@ -12,6 +12,7 @@ typedef struct Sole {
     vec3s to_ball;   // from the ankle
     float max_pitch; // radians that its heel can lift
     float length;    // metres, of its leg, when straight
+    float yaw;       // radians that it is turned from `flat` where it treads
 } Sole;
 
 // Finds each foot's flat pose in the slowest loop.

@@ -36,6 +36,16 @@ static void compare_poses(PoseComparison *comparison) {
     }
 }
 
+static void compare_keys(PoseComparison *comparison, const Clip *keys, const float *channels) {
+    for (int key = 0; key < keys->frame_count; key++) {
+        const float full_weight = 1;
+        poser_seek(&comparison->poser, keys, key);
+        lopei_sum_keys(comparison->pose, &channels, &full_weight, 1);
+        compare_poses(comparison);
+        channels += lopei_channel_count(comparison->character);
+    }
+}
+
 double packed_error(const Scene *scene, const lope_character *character) {
     Arena arena = {0};
     size_t size = lope_pose_size(character);
@@ -46,14 +56,10 @@ double packed_error(const Scene *scene, const lope_character *character) {
         NEW(&arena, lope_vec3, max_int(scene->mesh.vertex_count, scene->joint_count));
     compare_poses(&comparison);
 
-    for (int key = 0; scene->gait && key < scene->gait->keys.frame_count; key++) {
-        const float *channels =
-            character->gait->keys + (size_t)key * lopei_channel_count(character);
-        const float full_weight = 1;
-        poser_seek(&comparison.poser, &scene->gait->keys, key);
-        lopei_sum_keys(comparison.pose, &channels, &full_weight, 1);
-        compare_poses(&comparison);
-    }
+    if (scene->gait)
+        compare_keys(&comparison, &scene->gait->keys, character->gait->keys);
+    if (scene->gait && character->gait->moves)
+        compare_keys(&comparison, &scene->gait->moves->keys, character->gait->moves->keys);
     for (int i = 0; i < scene->clip_count; i++)
         for (int frame = 0; frame < scene->clips[i].frame_count; frame++) {
             poser_seek(&comparison.poser, &scene->clips[i], frame);

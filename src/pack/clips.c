@@ -2,6 +2,7 @@
 #include "pack/clips.h"
 
 #include "pack/gait.h"
+#include "pack/moves.h"
 #include "scene/poser.h"
 
 enum { FPS_BITS = 23, TRAVEL_BITS = 17 }; // significant bits
@@ -137,27 +138,41 @@ bool write_clip(Writer *writer, ClipFit fit, const Clip *clip, ClipPlan plan) {
     return fitted;
 }
 
-bool write_gait_section(Writer *writer, ClipFit fit) {
+static void write_forward_plan(Writer *writer, const QuantizedRig *rig) {
+    lopei_gait plan = gait_renumbered(rig->source->gait, rig->packed_joint);
+    for (int foot = 0; plan.locks_feet && foot < plan.foot_count; foot++) {
+        lope_quat *flat = &plan.legs[foot].flat;
+        versors turned = glms_quat_mul((versors){{flat->x, flat->y, flat->z, flat->w}},
+                                       rig->axis_change[plan.legs[foot].ankle]);
+        *flat = (lope_quat){turned.x, turned.y, turned.z, turned.w};
+    }
+    write_gait_plan(writer, &plan, rig->quantized.height);
+}
+
+// The gait's section or that of its moves: a plan, and then key poses.
+static bool write_keyed_section(Writer *writer, ClipFit fit, const Clip *keys, int kind) {
     const QuantizedRig *rig = fit.rig;
-    const Gait *gait = rig->source->gait;
-    fit.clip = &gait->keys;
-    fit.frame_count = fit.restart_interval = gait->keys.frame_count;
+    fit.clip = keys;
+    fit.frame_count = fit.restart_interval = keys->frame_count;
     Arena arena = {0};
     Track tracks[TRACK_KINDS] = {{0}};
     bool fitted = fit_joints(&arena, &fit, MEASURE_VERTICES, &tracks[JOINT_TRACK]);
     if (fitted) {
-        lopei_gait plan = gait_renumbered(gait, rig->packed_joint);
-        for (int foot = 0; plan.locks_feet && foot < plan.foot_count; foot++) {
-            lope_quat *flat = &plan.legs[foot].flat;
-            versors turned = glms_quat_mul((versors){{flat->x, flat->y, flat->z, flat->w}},
-                                           rig->axis_change[plan.legs[foot].ankle]);
-            *flat = (lope_quat){turned.x, turned.y, turned.z, turned.w};
-        }
-        write_gait_plan(writer, &plan, rig->quantized.height);
+        if (kind == LOPEI_SECTION_GAIT)
+            write_forward_plan(writer, rig);
+        else
+            write_moves_plan(writer, &rig->source->gait->moves->plan, rig->quantized.height);
         write_number(writer, LOPEI_FIELD_GENERAL,
                      content_flags(&tracks[JOINT_TRACK], &tracks[VERTEX_TRACK]));
-        write_tracks(&arena, writer, &fit, tracks, LOPEI_SECTION_GAIT);
+        write_tracks(&arena, writer, &fit, tracks, kind);
     }
     arena_free(&arena);
     return fitted;
+}
+
+bool write_gait_sections(Writer *writer, ClipFit fit) {
+    const Gait *gait = fit.rig->source->gait;
+    return (!gait->moves || is_text(writer) ||
+            write_keyed_section(writer, fit, &gait->moves->keys, LOPEI_SECTION_MOVES)) &&
+           write_keyed_section(writer, fit, &gait->keys, LOPEI_SECTION_GAIT);
 }

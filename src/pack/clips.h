@@ -26,6 +26,7 @@ ClipPlan clip_plan(const Scene *scene, const Clip *clip, ClipMeasures measures, 
 // `fit` comes with its rig, tolerance, sweeps and progress. False means that the tolerance cannot
 // be met.
 bool write_clip(Writer *writer, ClipFit fit, const Clip *clip, ClipPlan plan);
-bool write_gait_section(Writer *writer, ClipFit fit);
+// A string, being for Scratch, leaves out the gait's moves.
+bool write_gait_sections(Writer *writer, ClipFit fit);
 
 #endif

@@ -44,6 +44,15 @@ static void write_stances(Writer *writer, const lopei_gait *plan, const lopei_cy
     }
 }
 
+void write_cycle(Writer *writer, const lopei_gait *plan, const lopei_cycle *cycle, float height) {
+    write_name(writer, cycle->name);
+    write_real(writer, cycle->speed, SPEED_BITS);
+    write_real(writer, cycle->stride, SPEED_BITS);
+    write_quantized(writer, LOPEI_FIELD_GAIT_LEFT,
+                    1.0f / (LOPEI_PHASE_STEPS * (float)plan->key_count), cycle->first_key);
+    write_stances(writer, plan, cycle, height / LOPEI_LENGTH_STEPS);
+}
+
 static void write_leg(Writer *writer, const lopei_leg *leg, float length_step) {
     int field = LOPEI_FIELD_GAIT_JOINT;
     write_signed(writer, field, leg->hip);
@@ -66,15 +75,8 @@ void write_gait_plan(Writer *writer, const lopei_gait *plan, float height) {
     write_count(writer, plan->key_count - LOPEI_MIN_KEYS);
     write_quantized(writer, LOPEI_FIELD_GAIT_COUNT, (float)(2 * PI / LOPEI_PHASE_STEPS),
                     plan->clip_heading);
-    for (const lopei_cycle *cycle = plan->cycles; cycle < plan->cycles + plan->cycle_count;
-         cycle++) {
-        write_name(writer, cycle->name);
-        write_real(writer, cycle->speed, SPEED_BITS);
-        write_real(writer, cycle->stride, SPEED_BITS);
-        write_quantized(writer, LOPEI_FIELD_GAIT_LEFT,
-                        1.0f / (LOPEI_PHASE_STEPS * (float)plan->key_count), cycle->first_key);
-        write_stances(writer, plan, cycle, length_step);
-    }
+    for (const lopei_cycle *cycle = plan->cycles; cycle < plan->cycles + plan->cycle_count; cycle++)
+        write_cycle(writer, plan, cycle, height);
     for (int foot = 0; plan->locks_feet && foot < plan->foot_count; foot++)
         write_leg(writer, &plan->legs[foot], length_step);
 }

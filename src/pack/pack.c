@@ -90,6 +90,8 @@ static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Byt
             scene->clips[i].frame_count * (plans[i].has_poses + plans[i].has_positions);
     }
     progress.total += scene->gait ? scene->gait->keys.frame_count : 0;
+    if (scene->gait && scene->gait->moves && !packer->text)
+        progress.total += scene->gait->moves->keys.frame_count;
     double error = attempt.error - packer->precision.noise * 2 * (1 + attempt.failures);
     if (error <= spent_error)
         return false;
@@ -104,7 +106,7 @@ static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Byt
                    .sweeps = attempt.draft ? 0 : SWEEPS,
                    .draft = attempt.draft,
                    .progress = &progress};
-    bool written = !scene->gait || write_gait_section(writer, fit);
+    bool written = !scene->gait || write_gait_sections(writer, fit);
     for (int i = 0; written && i < scene->clip_count; i++) {
         written = write_clip(writer, fit, &scene->clips[i], plans[i]);
     }

@@ -148,19 +148,40 @@ static Clip clip_of(Arena *arena, const lope_character *character, const lopei_c
     return clip;
 }
 
+static Clip keys_of(Arena *arena, const lope_character *character, const float *channels,
+                    int count) {
+    Transform *pose = NEW(arena, Transform, count * character->joint_count);
+    Clip keys = {.name = "keys", .frame_count = count, .fps = 1, .poses = pose};
+    for (int key = 0; key < count; key++, channels += lopei_channel_count(character))
+        for (int j = 0; j < character->joint_count; j++)
+            *pose++ = transform_of(lopei_get_channels(character, channels, j));
+    return keys;
+}
+
+static void copy_cycle_names(Arena *arena, lopei_gait *plan) {
+    for (int i = 0; i < plan->cycle_count; i++)
+        plan->cycles[i].name = copy_name(arena, plan->cycles[i].name);
+}
+
+static const GaitMoves *moves_of(Arena *arena, const lope_character *character) {
+    GaitMoves *moves = NEW(arena, GaitMoves, 1);
+    lopei_moves *plan = &moves->plan;
+    *plan = *character->gait->moves;
+    plan->gaits = COPY(arena, plan->gaits, plan->gait_count);
+    for (int i = 0; i < plan->gait_count; i++)
+        copy_cycle_names(arena, &plan->gaits[i].gait);
+    for (int kind = 0; kind < LOPEI_POSE_KINDS; kind++)
+        plan->poses[kind].name = copy_name(arena, plan->poses[kind].name);
+    moves->keys = keys_of(arena, character, plan->keys, plan->pose_count);
+    return moves;
+}
+
 static const Gait *gait_of(Arena *arena, const lope_character *character) {
     Gait *gait = NEW(arena, Gait, 1);
     gait->plan = *character->gait;
-    for (int i = 0; i < gait->plan.cycle_count; i++)
-        gait->plan.cycles[i].name = copy_name(arena, gait->plan.cycles[i].name);
-    int count = lopei_gait_pose_count(&gait->plan);
-    Transform *pose = NEW(arena, Transform, count * character->joint_count);
-    gait->keys = (Clip){.name = "keys", .frame_count = count, .fps = 1, .poses = pose};
-    for (int key = 0; key < count; key++) {
-        const float *channels = gait->plan.keys + (size_t)key * lopei_channel_count(character);
-        for (int j = 0; j < character->joint_count; j++)
-            *pose++ = transform_of(lopei_get_channels(character, channels, j));
-    }
+    copy_cycle_names(arena, &gait->plan);
+    gait->keys = keys_of(arena, character, gait->plan.keys, lopei_gait_pose_count(&gait->plan));
+    gait->moves = character->gait->moves ? moves_of(arena, character) : NULL;
     return gait;
 }
 

@@ -2,17 +2,16 @@
 #ifndef LOPE_SCENE_GAIT_H
 #define LOPE_SCENE_GAIT_H
 
-#include "scene/scene.h"
-
-#include "walker/gait.h"
+#include "scene/gait_moves.h"
 
 typedef struct Gait {
-    // Cycles (name, speed, stride), stances and legs, just as the runtime holds them. Its `keys`
-    // and derived fields are not used here.
+    // Cycles (name, speed, stride), stances and legs, just as the runtime holds them. Its `keys`,
+    // `moves` and derived fields are not used here.
     lopei_gait plan;
     // The key poses, as the frames of a clip: the idle, then each cycle's `plan.key_count` in turn.
     // They are in place, on y = 0 and facing +Z.
     Clip keys;
+    const GaitMoves *moves; // NULL without any
 } Gait;
 
 // The frame of `keys` that holds a key of a cycle.

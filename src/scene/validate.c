@@ -305,6 +305,18 @@ static bool validate_gait_legs(Context *ctx, const Scene *scene, const lopei_gai
     return true;
 }
 
+static bool validate_moves(Context *ctx, const Scene *scene, const Gait *gait) {
+    const GaitMoves *moves = gait->moves;
+    if (!gait->plan.locks_feet || gait->plan.foot_count != 2)
+        return broken(ctx, "the gait has moves, but does not lock two feet");
+    if (!moves->keys.poses || moves->keys.frame_count != moves->plan.pose_count)
+        return broken(ctx, "the moves do not have their %d key poses", moves->plan.pose_count);
+    for (int i = 0; i < moves->plan.gait_count; i++)
+        if (!validate_cycles(ctx, &moves->plan.gaits[i].gait))
+            return false;
+    return validate_poses(ctx, scene, &moves->keys, "the moves' keys");
+}
+
 static bool validate_gait(Context *ctx, const Scene *scene, const Gait *gait) {
     const lopei_gait *plan = &gait->plan;
     if (plan->cycle_count < 1 || plan->cycle_count > LOPEI_MAX_CYCLES ||
@@ -315,7 +327,8 @@ static bool validate_gait(Context *ctx, const Scene *scene, const Gait *gait) {
     if (!gait->keys.poses || gait->keys.frame_count != lopei_gait_pose_count(plan))
         return broken(ctx, "the gait does not have its %d key poses", lopei_gait_pose_count(plan));
     return validate_cycles(ctx, plan) && validate_gait_legs(ctx, scene, plan) &&
-           validate_poses(ctx, scene, &gait->keys, "the gait's keys");
+           validate_poses(ctx, scene, &gait->keys, "the gait's keys") &&
+           (!gait->moves || validate_moves(ctx, scene, gait));
 }
 
 bool scene_validate(Context *ctx, const Scene *scene) {

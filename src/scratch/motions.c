@@ -48,6 +48,7 @@ Clip **editable_clips(Arena *arena, Scene *scene) {
         motions[c] = &scene->clips[c];
     if (scene->gait) {
         Gait *gait = COPY(arena, scene->gait, 1);
+        gait->moves = NULL; // Scratch plays none
         motions[scene->clip_count] = &gait->keys;
         scene->gait = gait;
     }

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-static const char *const FROZEN[] = {"worm.lope", "worm.txt"};
+static const char *const FROZEN[] = {"worm.lope", "worm.txt", "moves.lope"};
 
 static Bytes frozen(Context *ctx, const char *name) {
     Bytes bytes;
@@ -116,7 +116,7 @@ static void a_string_is_safe_in_scratch_and_survives_editors(void **state) {
 
 static void every_cut_and_every_altered_digit_is_refused(void **state) {
     Context *ctx = *state;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < COUNT_OF(FROZEN); i++) {
         Bytes file = frozen(ctx, FROZEN[i]);
         uint8_t *copy = arena_copy(ctx->arena, file.data, file.size, 1);
         assert_int_equal(status_of(copy, file.size), LOPE_OK);
@@ -137,7 +137,7 @@ static void damage_under_a_valid_checksum_does_no_harm(void **state) {
     uint64_t seed = 3;
     int refused = 0;
     for (int i = 0; i < 1000; i++) {
-        Bytes file = frozen(ctx, i % 2 ? "worm.lope" : "walker.lope");
+        Bytes file = frozen(ctx, i % 2 ? "worm.lope" : i % 4 ? "walker.lope" : "moves.lope");
         uint8_t *copy = arena_copy(ctx->arena, file.data, file.size, 1);
         size_t at = random_bits(&seed) % file.size;
         copy[at] = (uint8_t)random_bits(&seed);

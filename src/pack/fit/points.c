@@ -151,8 +151,9 @@ ErrorPoints points_new(Arena *arena, const QuantizedRig *rig, const Clip *clip, 
         max_weights[influence.joint] = fmaxf(max_weights[influence.joint], influence.weight);
     }
     add_joint_points(&points, max_weights);
-    if (rig->source->gait && clip == &rig->source->gait->keys)
-        add_shin_points(arena, &points, rig->source->gait);
+    const Gait *gait = rig->source->gait;
+    if (gait && (clip == &gait->keys || (gait->moves && clip == &gait->moves->keys)))
+        add_shin_points(arena, &points, gait);
     choose_markers(arena, &points, max_weights);
     return points;
 }
