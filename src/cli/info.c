@@ -259,16 +259,23 @@ static void print_moves(Arena *arena, const lopei_moves *moves) {
                    text_printable(arena, moves->poses[kind].name), move_pose_label(kind));
 }
 
+static const char *describe_body(Arena *arena, const Body *body) {
+    static const char *const words[] = {"two", "four", "six", "eight"};
+    if (!body->found)
+        return ", and no body that lope knows (--role can name its parts)";
+    int legs = body_leg_count(body);
+    return legs / 2 <= COUNT_OF(words)
+               ? arena_printf(arena, ", a body on %s legs", words[legs / 2 - 1])
+               : arena_printf(arena, ", a body on %d legs", legs);
+}
+
 static void print_text(Context *ctx, const Description *facts) {
     const Scene *scene = &facts->scene;
     printf("%-*s%.3g m\n", MARGIN, "height", scene->height);
     if (scene->unit)
         printf("%-*s%s\n", MARGIN, "unit", unit_name(ctx->arena, scene->unit));
     printf("%-*s%d%s\n", MARGIN, "joints", scene->joint_count,
-           !scene->joint_count       ? ""
-           : !scene->body.found      ? ", and no body that lope knows (--role can name its parts)"
-           : scene->body.four_legged ? ", a body on four legs"
-                                     : ", a body on two legs");
+           scene->joint_count ? describe_body(ctx->arena, &scene->body) : "");
     print_figure(ctx->arena, facts);
     print_clips(ctx->arena, facts);
     if (scene->gait)

@@ -102,6 +102,20 @@ static bool extract_loops(Context *ctx, const GaitRig *rig, const GaitClips *cli
     return true;
 }
 
+// The walker plants a foot by bending a knee, on up to four legs.
+static bool can_lock_feet(Context *ctx, const GaitRig *rig, const SampledLoop *loops, int count) {
+    bool has_knees = false;
+    for (int i = 0; i < count; i++)
+        has_knees |= !loops[i].is_stiff;
+    for (int foot = 0; foot < rig->foot_count; foot++)
+        has_knees &= !limb_is_one_bone(&rig->legs[foot]);
+    if (!has_knees)
+        note(ctx, "gait: its legs have no knees to bend, so they swing as in the clips");
+    else if (rig->scene->body.extra_leg_count)
+        note(ctx, "gait: its %d legs step as in the clips", body_leg_count(&rig->scene->body));
+    return has_knees && !rig->scene->body.extra_leg_count;
+}
+
 static Gait *gait_new(Arena *arena, const GaitRig *rig, int cycle_count, GaitOptions options) {
     Gait *gait = NEW(arena, Gait, 1);
     gait->plan = (lopei_gait){
@@ -130,6 +144,13 @@ static void add_idle(Context *ctx, const GaitRig *rig, const Sole *soles, int cl
     }
 }
 
+// The number that the author's tool shows for a frame.
+static int frame_number(const Clip *clip, int frame) {
+    if (!(clip->numbered_fps > 0))
+        return frame;
+    return clip->numbers.first + (int)round(frame * (double)clip->numbered_fps / clip->fps);
+}
+
 static void add_cycle(Context *ctx, const GaitRig *rig, const Sole *soles, SampledLoop *loop,
                       Gait *gait, int index) {
     lopei_cycle *cycle = &gait->plan.cycles[index];
@@ -150,7 +171,8 @@ static void add_cycle(Context *ctx, const GaitRig *rig, const Sole *soles, Sampl
     note(ctx,
          "gait: \"%s\", frames %d to %d: %.2f m/s %s, a stride of %.2f m, each foot down %.0f%% of "
          "the time; %d keys stray a mean %.1f%% of the height",
-         cycle->name, loop->span.first, loop->span.first + loop->span.steps - loop->span.open,
+         cycle->name, frame_number(loop->clip, loop->span.first),
+         frame_number(loop->clip, loop->span.first + loop->span.steps - loop->span.open),
          cycle->speed, loop->has_root_motion ? "by its travel" : "by its feet", cycle->stride,
          100 * loop_duty(rig, loop), gait->plan.key_count, 100 * distance / rig->scene->height);
 }
@@ -164,6 +186,8 @@ static bool build(Context *ctx, const GaitRig *rig, const GaitClips *clips, Gait
     int count;
     if (!report_missing(ctx, rig, clips) || !extract_loops(ctx, rig, clips, loops, &count))
         return false;
+    if (!options.plain && !options.no_lock)
+        options.no_lock = !can_lock_feet(ctx, rig, loops, count);
     Gait *gait = gait_new(ctx->arena, rig, count, options);
     Sole soles[LOPE_MAX_FEET];
     soles_find(rig, loops, soles);

@@ -117,15 +117,16 @@ static void find_contact(const GaitRig *rig, const SampledLoop *loop, FootPath *
 
 // Takes a foot's stance to be the part of the cycle, `duty` long, in which it sweeps furthest back.
 // Returns the metres that it covers in that time.
-static float assume_contact(FootPath *foot, float duty) {
+static float assume_contact(const SampledLoop *loop, FootPath *foot, float duty) {
     float most = -INFINITY;
     foot->stance_samples = (int)(duty * SAMPLES);
     foot->contact_samples = foot->stance_samples;
     for (int first = 0; first < SAMPLES; first++) {
         int last = wrap_sample(first + foot->stance_samples);
-        // Between equally long sweeps, the one with its ends nearer the ground is better.
-        float score =
-            foot->ball[first].z - foot->ball[last].z - foot->ball[first].y - foot->ball[last].y;
+        // Between equally long sweeps, the one with its ends nearer the ground is better. A stiff
+        // leg is highest at the ends of its sweep.
+        float height = loop->is_stiff ? 0 : foot->ball[first].y + foot->ball[last].y;
+        float score = foot->ball[first].z - foot->ball[last].z - height;
         if (score > most) {
             most = score;
             foot->landing = first;
@@ -139,13 +140,13 @@ void find_contacts(const GaitRig *rig, SampledLoop *loop) {
     for (FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++) {
         find_contact(rig, loop, foot);
         if (!foot->stance_samples)
-            assume_contact(foot, RUNNING_DUTY);
+            assume_contact(loop, foot, RUNNING_DUTY);
     }
 }
 
 float assume_walking(const GaitRig *rig, SampledLoop *loop) {
     float sweep = 0;
     for (FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++)
-        sweep += assume_contact(foot, WALKING_DUTY) / (float)rig->foot_count;
+        sweep += assume_contact(loop, foot, WALKING_DUTY) / (float)rig->foot_count;
     return sweep / WALKING_DUTY;
 }

@@ -10,12 +10,17 @@
 #define MIN_TRAVEL 0.5f
 // Leg lengths in one cycle. Less is walking on the spot.
 #define MIN_STRIDE 0.2f
+// Leg lengths. A knee that brings the ankle no nearer to the hip than this does not bend.
+#define MIN_KNEE_TRAVEL 0.002f
 
 // A cycle is a walk if its feet are down for more than this fraction of it, or if its name says so.
 #define MIN_WALKING_DUTY 0.46f
 // Metres a second squared. An unnamed cycle is also a walk if its speed squared, over the length of
 // a leg, is under a third of gravity (a Froude number of 1/3), as nothing runs so slowly.
 #define THIRD_OF_GRAVITY 3.3f
+
+// Leg lengths in the stride of an unnamed walk on stiff legs, which swing by up to 53 degrees.
+#define MAX_STIFF_WALK 3.2f
 
 // The straight line that the hips follow during a cycle, less their sway.
 typedef struct RootPath {
@@ -91,12 +96,42 @@ static void resample(const GaitRig *rig, Poser *poser, RootPath root, float star
     arena_free(&arena);
 }
 
+static bool legs_stay_straight(const GaitRig *rig, const SampledLoop *loop) {
+    if (limb_is_one_bone(&rig->legs[LEFT]) || limb_is_one_bone(&rig->legs[RIGHT]))
+        return true;
+    const FootPath *foot = &loop->feet[LEFT];
+    float shortest = INFINITY, longest = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        float length = glms_vec3_distance(foot->hip[sample], foot->ankle[sample]);
+        shortest = fminf(shortest, length);
+        longest = fmaxf(longest, length);
+    }
+    return longest - shortest < MIN_KNEE_TRAVEL * rig->leg_length &&
+           shortest > (1 - MIN_KNEE_TRAVEL) * rig->leg_length;
+}
+
+// A pendulum is as low on its way forward as on its way back, so only the body shows which way it
+// goes. Each foot is taken to be down while it sweeps back.
+static vec3s stride_of_pendulums(const GaitRig *rig, SampledLoop *loop) {
+    float stride = assume_walking(rig, loop), sideways = 0;
+    for (int sample = 0; sample < SAMPLES; sample++)
+        sideways = fmaxf(sideways, fabsf(loop->feet->ankle[sample].x - loop->feet->ankle->x));
+    return sideways > stride / 2 ? v3(2 * sideways, 0, 0) : v3(0, 0, stride);
+}
+
 static void classify_contacts(const GaitRig *rig, SampledLoop *loop) {
-    find_contacts(rig, loop);
     Locomotion kind = parse_clip_name(loop->clip->name).kind;
     bool must_be_walk =
         kind == LOCOMOTION_WALK || (kind >= LOCOMOTION_UNKNOWN &&
                                     loop->speed * loop->speed < THIRD_OF_GRAVITY * rig->leg_length);
+    if (loop->is_stiff) {
+        assume_walking(rig, loop);
+        loop->is_walk =
+            must_be_walk || (kind >= LOCOMOTION_UNKNOWN &&
+                             loop->speed * loop->period < MAX_STIFF_WALK * rig->leg_length);
+        return;
+    }
+    find_contacts(rig, loop);
     loop->is_walk = loop_duty(rig, loop) > MIN_WALKING_DUTY;
     if (must_be_walk && !loop->is_walk) {
         float stride = assume_walking(rig, loop);
@@ -118,7 +153,9 @@ bool loop_extract(Context *ctx, const GaitRig *rig, const Clip *clip, SampledLoo
     RootPath root = find_root_path(rig, &poser, clip, loop->span);
     resample(rig, &poser, root, 0, loop);
 
-    vec3s by_feet = stride_of_feet(rig, loop), by_hips = rotate_about_y(root.travel, -root.heading);
+    loop->is_stiff = legs_stay_straight(rig, loop);
+    vec3s by_feet = loop->is_stiff ? stride_of_pendulums(rig, loop) : stride_of_feet(rig, loop);
+    vec3s by_hips = rotate_about_y(root.travel, -root.heading);
     loop->has_root_motion = glms_vec3_norm(by_hips) > MIN_TRAVEL * glms_vec3_norm(by_feet);
     vec3s stride = loop->has_root_motion ? by_hips : by_feet;
     float drift = atan2f(stride.x, stride.z);

@@ -23,7 +23,7 @@ float leg_length(const Poser *poser, Limb leg) {
 }
 
 static bool is_whole(const Scene *scene, Limb leg) {
-    return leg.upper != NO_JOINT && leg.lower > leg.upper && leg.end != NO_JOINT &&
+    return leg.upper != NO_JOINT && leg.lower >= leg.upper && leg.end != NO_JOINT &&
            joint_is_under(scene, leg.lower, leg.upper) &&
            !joint_is_under(scene, leg.lower, leg.end);
 }
@@ -60,6 +60,7 @@ static void classify_joints(GaitRig *rig) {
     for (int foot = 0; foot < rig->foot_count; foot++)
         while (!joint_is_under(scene, rig->legs[foot].upper, pelvis))
             pelvis = scene->joints[pelvis].parent;
+    rig->pelvis = pelvis;
     rig->above_pelvis = NEW(rig->arena, bool, scene->joint_count);
     rig->is_motion_root = NEW(rig->arena, bool, scene->joint_count);
     rig->in_leg_chain = NEW(rig->arena, bool, scene->joint_count);
@@ -85,8 +86,8 @@ bool gait_rig_init(Context *ctx, Arena *arena, const Scene *scene, GaitRig *rig)
                           : "a gait needs a skeleton, and this character has none");
     if (!body->found || !is_whole(scene, body->legs[LEFT]) || !is_whole(scene, body->legs[RIGHT]))
         return fail(ctx, ERROR_MISMATCH,
-                    "a gait needs two legs, each with a hip, a knee and an ankle, and these "
-                    "were not found; `lope info` lists the body's roles");
+                    "a gait needs two legs, and none were found; --role left-hip=JOINT and "
+                    "right-hip=JOINT name them");
 
     bool forelegs = body->four_legged && is_whole(scene, body->arms[LEFT]) &&
                     is_whole(scene, body->arms[RIGHT]);
@@ -107,15 +108,24 @@ bool gait_rig_init(Context *ctx, Arena *arena, const Scene *scene, GaitRig *rig)
     return true;
 }
 
+vec3s rig_socket(const GaitRig *rig, const Poser *poser, int foot) {
+    const Limb *leg = &rig->legs[foot];
+    if (!limb_is_one_bone(leg) || rig->pelvis == NO_JOINT)
+        return poser_joint(poser, leg->upper);
+    vec3s bound =
+        matrix_point(poser->inverse_bind[rig->pelvis], matrix_origin(rig->rest[leg->upper]));
+    return matrix_point(poser->world[rig->pelvis], bound);
+}
+
 vec3s rig_centre(const GaitRig *rig, const Poser *poser) {
     vec3s sum = {{0}};
     for (int foot = 0; foot < rig->foot_count; foot++)
-        sum = glms_vec3_add(sum, poser_joint(poser, rig->legs[foot].upper));
+        sum = glms_vec3_add(sum, rig_socket(rig, poser, foot));
     return v3(sum.x / (float)rig->foot_count, 0, sum.z / (float)rig->foot_count);
 }
 
 float rig_heading(const GaitRig *rig, const Poser *poser) {
-    vec3s left = poser_across(poser, rig->legs);
+    vec3s left = glms_vec3_sub(rig_socket(rig, poser, LEFT), rig_socket(rig, poser, RIGHT));
     return atan2f(-left.z, left.x) + rig->drift;
 }
 

@@ -11,6 +11,7 @@ typedef struct GaitRig {
     int foot_count;
     Limb legs[LOPE_MAX_FEET]; // in the runtime's order
     float leg_length;         // metres: the unit of every tolerance, since head sizes skew height
+    int pelvis;               // the joint that carries every leg, or NO_JOINT
     // One flag per joint. A gait leaves the pelvis's ancestors at rest. Their other children, such
     // as the pelvis and any detached feet, are the motion roots: they take all of the body's
     // motion.
@@ -32,6 +33,9 @@ bool vertex_is_under(const Scene *scene, int vertex, int top); // by its heavies
 float leg_length(const Poser *poser, Limb leg);                // thigh and shin
 versors world_rotation(const Poser *poser, int joint);
 
+// Where a leg joins the body. A limb of one bone may slide about, or be a foot that floats free, so
+// its socket is where it was bound on the pelvis.
+vec3s rig_socket(const GaitRig *rig, const Poser *poser, int foot);
 // The point on the ground under the hips, and their heading: radians about +Y, 0 being +Z.
 vec3s rig_centre(const GaitRig *rig, const Poser *poser);
 float rig_heading(const GaitRig *rig, const Poser *poser);

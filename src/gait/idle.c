@@ -90,7 +90,9 @@ void idle_from_loop(const GaitRig *rig, const Sole *soles, const SampledLoop *sl
                                     1 / (float)(sample + 1));
     }
     Poser poser = poser_new(rig->arena, rig->scene);
-    for (int foot = 0; foot < rig->foot_count; foot++) {
+    // Stiff legs swing evenly about their standing pose, and so do many legs between them.
+    bool mean_stands = slowest->is_stiff || rig->scene->body.extra_leg_count;
+    for (int foot = 0; !mean_stands && foot < rig->foot_count; foot++) {
         Limb leg = rig->legs[foot];
         // An animal's legs stay bent, as they are when they bear its weight.
         for (int j = leg.upper; j < joints; j++)

@@ -25,6 +25,7 @@ typedef struct SampledLoop {
     bool is_walk;         // a walk, not a run: some foot is always down
     bool speed_guessed;   // its feet never stay on the ground, so its speed is only a guess
     bool has_root_motion; // its speed comes from root motion, not from the feet
+    bool is_stiff;        // its legs swing whole, with no knee that bends
     bool backward;        // it was refused because it goes backward
     Transform *poses;     // SAMPLES x joint_count
     FootPath feet[LOPE_MAX_FEET];

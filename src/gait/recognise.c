@@ -38,7 +38,7 @@ static float hip_height(const GaitRig *rig, const Poser *poser) {
 // Whether the hands hang down, as they do not in a T-pose.
 static bool arms_hang(const GaitRig *rig, const Poser *poser) {
     for (const Limb *arm = rig->scene->body.arms; arm < rig->scene->body.arms + 2; arm++)
-        if (arm->upper != NO_JOINT && arm->end != NO_JOINT) {
+        if (arm->upper != NO_JOINT && arm->end != NO_JOINT && !limb_is_one_bone(arm)) {
             vec3s shoulder_to_wrist =
                 glms_vec3_sub(poser_joint(poser, arm->end), poser_joint(poser, arm->upper));
             if (glms_normalize(shoulder_to_wrist).y > -MIN_ARM_SLOPE)
@@ -50,9 +50,18 @@ static bool arms_hang(const GaitRig *rig, const Poser *poser) {
 // Whether the feet take turns, as they do not in a hop or in most dances.
 static bool feet_alternate(const GaitRig *rig, const SampledLoop *loop) {
     float lag = mid_stance(&loop->feet[RIGHT]) - mid_stance(&loop->feet[LEFT]);
-    float by_feet = glms_vec3_norm(stride_of_feet(rig, loop));
+    float by_feet =
+        loop->is_stiff ? loop->speed * loop->period : glms_vec3_norm(stride_of_feet(rig, loop));
     return (rig->foot_count == 4 || fabsf(lag - floorf(lag) - 0.5f) < MAX_LAG_ERROR) &&
            by_feet > MIN_UNNAMED_STRIDE * rig->leg_length;
+}
+
+// Whether it is a long take beside the cuts that were made from it, which hold its cycles already.
+static bool was_cut_up(const Scene *scene, const Clip *clip, const SampledLoop *loop) {
+    bool has_cuts = false;
+    for (int i = 0; i < scene->clip_count; i++)
+        has_cuts |= scene->clips[i].is_cut;
+    return has_cuts && !clip->own_file && 2 * loop->span.steps < clip->frame_count;
 }
 
 // Adds the cost of a clip's motion to that of its name, and gives an unnamed clip its kind.
@@ -68,7 +77,7 @@ static void judge_motion(GaitRig rig, const Clip *clip, RankedClip *candidate) {
         poser_set(&poser, loop->poses);
         if (!named)
             candidate->kind = loop->is_walk ? LOCOMOTION_WALK : LOCOMOTION_RUN;
-        fits = named || feet_alternate(&rig, loop);
+        fits = named || (feet_alternate(&rig, loop) && !was_cut_up(rig.scene, clip, loop));
     } else {
         poser_seek(&poser, clip, typical_frame(&rig, clip));
         deviation = rms_motion(&rig, clip);

@@ -31,13 +31,17 @@ enum { MAX_SHIFTS = 15, MAX_SHORTENINGS = 15 };
 #define CONTACT_WEIGHT 30
 enum { DROP_ITERATIONS = 8 };
 
-// The height of a foot's lowest vertex, or else of its lowest joint.
+// The height of a foot's lowest vertex, or else of its shin's, or of its lowest joint.
 static float sole_height(const GaitRig *rig, Poser *poser, Limb leg) {
     const Mesh *mesh = &rig->scene->mesh;
     const vec3s *vertices = poser_vertices(poser);
     float lowest = poser_joint(poser, leg.end).y, lowest_vertex = INFINITY;
     for (int v = 0; v < mesh->vertex_count; v++)
         if (vertex_is_under(rig->scene, v, leg.end))
+            lowest_vertex = fminf(lowest_vertex, vertices[v].y);
+    bool has_foot = lowest_vertex < INFINITY;
+    for (int v = 0; !has_foot && !limb_is_one_bone(&leg) && v < mesh->vertex_count; v++)
+        if (vertex_joint(mesh, v) == leg.lower)
             lowest_vertex = fminf(lowest_vertex, vertices[v].y);
     if (leg.ball != NO_JOINT)
         lowest = fminf(lowest, poser_joint(poser, leg.ball).y);
@@ -239,12 +243,16 @@ static void shorten_into_range(const GaitRig *rig, const Sole *soles, SampledLoo
 
 void stances_find(const GaitRig *rig, const Sole *soles, SampledLoop *loop, lopei_stance *stances) {
     float lift = 0;
-    for (int foot = 0; foot < rig->foot_count; foot++)
-        lift += sole_lift(&soles[foot], ball_height(&loop->feet[foot]));
+    for (int foot = 0; foot < rig->foot_count; foot++) {
+        const FootPath *path = &loop->feet[foot];
+        lift += sole_lift(&soles[foot],
+                          loop->is_stiff ? path_min_height(path->ball) : ball_height(path));
+    }
     loop_raise(rig, loop, lift / (float)rig->foot_count);
     for (int foot = 0; foot < rig->foot_count; foot++)
         stances[foot] = find_stance(&soles[foot], loop, foot);
-    shorten_into_range(rig, soles, loop, stances);
+    if (!loop->is_stiff)
+        shorten_into_range(rig, soles, loop, stances);
 }
 
 static float hip_drop_needed(const GaitRig *rig, const Sole *soles, const lopei_cycle *cycle,

@@ -23,8 +23,8 @@ Trace trace_take(Arena *arena, const GaitRig *rig, const Clip *take) {
     Poser poser = poser_new(arena, rig->scene);
     for (int frame = 0; frame < count; frame++) {
         poser_seek(&poser, take, clip_frame_at(take, take->numbers.first + frame));
-        vec3s hips = glms_vec3_center(poser_joint(&poser, legs[LEFT].upper),
-                                      poser_joint(&poser, legs[RIGHT].upper));
+        vec3s hips =
+            glms_vec3_center(rig_socket(rig, &poser, LEFT), rig_socket(rig, &poser, RIGHT));
         trace.hips[frame] = glms_vec3_divs(hips, rig->leg_length);
         trace.headings[frame] = rig_heading(rig, &poser);
         for (int i = 0; i < TRACE_POINTS; i++) {

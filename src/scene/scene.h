@@ -111,13 +111,14 @@ typedef struct Clip {
 } Clip;
 
 // An arm or a leg, from the body outward. Each is a joint, or NO_JOINT. `end` need not be a child
-// of `lower`, and twist joints may lie between any two.
+// of `lower`, and twist joints may lie between any two. In a limb of one bone, `lower` is `upper`.
 typedef struct Limb {
     int upper, lower, end; // shoulder, elbow, wrist; or hip, knee, ankle
     int ball, tip;         // the knuckles and a fingertip; or the ball of the foot and the toe tip
 } Limb;
 
 enum { LEFT, RIGHT };
+enum { MAX_EXTRA_LEGS = 28 };
 
 // Which joint has which role. Each is a joint, or NO_JOINT.
 typedef struct Body {
@@ -126,7 +127,17 @@ typedef struct Body {
     Limb arms[2], legs[2]; // LEFT, RIGHT
     bool four_legged;      // the arms are front legs
     vec3s forward;         // where it faces in the bind pose: horizontal, of unit length
+    // The middle legs of an insect or a spider, or the front legs of a centaur: left, right,
+    // left...
+    Limb extra_legs[MAX_EXTRA_LEGS];
+    int extra_leg_count;
 } Body;
+
+// A role that the file itself gives a joint.
+typedef struct StatedRole {
+    const char *role; // as --role spells it
+    int joint;
+} StatedRole;
 
 typedef struct Scene {
     int joint_count, clip_count;
@@ -137,6 +148,8 @@ typedef struct Scene {
     // downloaded without skin rest mid-stride instead.
     bool has_bind_pose;
     float unit; // the metres in one of the file's units, for the report; 0 where it names none
+    StatedRole *stated_roles;
+    int stated_role_count;
 
     // Filled in after reading.
     float height; // metres; a reader sets it only where the file stores it
@@ -173,6 +186,15 @@ enum { LIMBS = 4 };
 // The left and right arm, then the left and right leg.
 static inline const Limb *body_limb(const Body *body, int index) {
     return index < 2 ? &body->arms[index] : &body->legs[index - 2];
+}
+
+// Whether a limb is there, and has no elbow or knee.
+static inline bool limb_is_one_bone(const Limb *limb) {
+    return limb->upper != NO_JOINT && limb->lower == limb->upper;
+}
+
+static inline int body_leg_count(const Body *body) {
+    return 2 + 2 * body->four_legged + body->extra_leg_count;
 }
 
 static inline void swap_sides(Limb pair[2]) {

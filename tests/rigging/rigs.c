@@ -14,7 +14,11 @@ const char BEAST_RIG[] =
     "%Leg01,Hips,7,48,-28;%Leg02,%Leg01,7,30,-24;%Foot01,%Leg02,7,16,-36;%Foot02,%Foot01,7,1,-32;"
     "Tail1,Hips,0,52,-40;Tail2,Tail1,0,46,-52;Tail3,Tail2,0,36,-70;";
 
-static const char *next_name(Context *ctx, const char **text, const char *side) {
+int rig_line_sides(const char *line) {
+    return strcspn(line, "%") < strcspn(line, ",") ? 2 : 1;
+}
+
+const char *rig_next_name(Context *ctx, const char **text, const char *side) {
     Buffer name = {.arena = ctx->arena};
     for (; **text != ','; ++*text) {
         if (**text == '%')
@@ -26,20 +30,25 @@ static const char *next_name(Context *ctx, const char **text, const char *side) 
     return buffer_string(&name);
 }
 
+vec3s rig_next_position(const char **text, int side) {
+    vec3s position;
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        position.raw[axis] = strtof(*text, &end) / (side == RIGHT && !axis ? -100 : 100);
+        *text = end + 1;
+    }
+    return position;
+}
+
 Scene rig_from_text(Context *ctx, const char *text, const char *left, const char *right) {
     Scene scene = {.joints = NEW(ctx->arena, Joint, MAX_TEXT_JOINTS), .has_bind_pose = true};
     vec3s positions[MAX_TEXT_JOINTS] = {0};
     for (; *text; text = strchr(text, ';') + 1) {
-        int sides = strcspn(text, "%") < strcspn(text, ",") ? 2 : 1;
-        for (int side = LEFT; side < sides; side++) {
-            const char *at = text, *name = next_name(ctx, &at, side ? right : left);
-            const char *parent = next_name(ctx, &at, side ? right : left);
+        for (int side = LEFT; side < rig_line_sides(text); side++) {
+            const char *at = text, *name = rig_next_name(ctx, &at, side ? right : left);
+            const char *parent = rig_next_name(ctx, &at, side ? right : left);
             vec3s *position = &positions[scene.joint_count];
-            for (int axis = 0; axis < 3; axis++) {
-                char *end;
-                position->raw[axis] = strtof(at, &end) / (side && !axis ? -100 : 100);
-                at = end + 1;
-            }
+            *position = rig_next_position(&at, side);
             Joint joint = {name, scene.joint_count - 1, TRANSFORM_IDENTITY};
             while (joint.parent != NO_JOINT && strcmp(scene.joints[joint.parent].name, parent) != 0)
                 joint.parent--;

@@ -7,6 +7,7 @@
 enum { POSES_SAMPLED = 64, TAIL_LINES = 4 };
 
 #define DEFAULT_FOOT_LENGTH 0.07f // of the height, from ankle to ball, where the rig has no ball
+#define STRAIGHT_COSINE 0.94f     // of 20 degrees: a joint that bends less needs no line of its own
 
 static int line_to(StrokeSet *strokes, int from, int to, LineStyle line) {
     strokes_add_line(strokes, from, to, line);
@@ -158,21 +159,70 @@ static int add_pelvis(StrokeSet *strokes, const StickStyle *style, RigidVertex c
     return strokes_add_vertex(strokes, body->hips, glms_vec3_muladds(up, rise, between_hips));
 }
 
+// One stroke, whose round ends stay within the bone. A foot or a hand of its own is drawn too.
+static int add_one_bone_limb(StrokeSet *strokes, const StickStyle *style, const Limb *limb,
+                             BodySegment upper) {
+    LineStyle line = style->lines[upper];
+    vec3s start = bind_position(strokes, limb->upper), end = bind_position(strokes, limb->end),
+          centre;
+    float length = glms_vec3_distance(start, end);
+    bool has_extremity = segment_centroid(style, upper + 2, &centre);
+    line.width = fminf(line.width, length);
+    if (!has_extremity && length > 0)
+        end = glms_vec3_lerp(end, start, line.width / 2 / length);
+    int root = strokes_add_joint_vertex(strokes, limb->upper);
+    int tip = line_to(strokes, root, strokes_add_vertex(strokes, limb->upper, end), line);
+    if (has_extremity && upper == THIGH)
+        add_shoe(strokes, style, limb);
+    else if (has_extremity)
+        add_hand(strokes, style, tip, limb);
+    return root;
+}
+
+// Lines from `vertex`, which is on the joint `top`, to `joint`, by way of each bend between them: a
+// bird's leg or a spider's has more than one. Returns the vertex on `joint`.
+static int add_bones_to(StrokeSet *strokes, int vertex, int top, int joint, LineStyle line) {
+    const Scene *scene = strokes->scene;
+    int above = scene->joints[joint].parent;
+    if (above > top && joint_is_under(scene, above, top)) {
+        vec3s bend = bind_position(strokes, above);
+        vec3s in = glms_vec3_sub(bend, bind_position(strokes, top)),
+              out = glms_vec3_sub(bind_position(strokes, joint), bend);
+        if (fminf(glms_vec3_norm(in), glms_vec3_norm(out)) > line.width / 2 &&
+            glms_dot(glms_normalize(in), glms_normalize(out)) < STRAIGHT_COSINE)
+            vertex = add_bones_to(strokes, vertex, top, above, line);
+    }
+    return line_to(strokes, vertex, strokes_add_joint_vertex(strokes, joint), line);
+}
+
 // Returns the vertex at the shoulder or hip.
 static int add_limb(StrokeSet *strokes, const StickStyle *style, const Limb *limb,
                     BodySegment upper) {
+    const Body *body = &strokes->scene->body;
+    if (limb_is_one_bone(limb))
+        return add_one_bone_limb(strokes, style, limb, upper);
     int root = strokes_add_joint_vertex(strokes, limb->upper);
-    int middle =
-        line_to(strokes, root, strokes_add_joint_vertex(strokes, limb->lower), style->lines[upper]);
-    int end = line_to(strokes, middle, strokes_add_joint_vertex(strokes, limb->end),
-                      style->lines[upper + 1]);
-    if (strokes->scene->body.four_legged)
+    int middle = add_bones_to(strokes, root, limb->upper, limb->lower, style->lines[upper]);
+    int end = add_bones_to(strokes, middle, limb->lower, limb->end, style->lines[upper + 1]);
+    if (body->extra_leg_count && (body->four_legged || upper == THIGH))
+        return root; // an insect stands on the tips of its legs
+    if (body->four_legged)
         add_paw(strokes, style, end, limb, upper + 1);
     else if (upper == THIGH)
         add_shoe(strokes, style, limb);
     else
         add_hand(strokes, style, end, limb);
     return root;
+}
+
+// Each pair has a bar between its hips, as the hind legs have.
+static void add_extra_legs(StrokeSet *strokes, const StickStyle sides[2]) {
+    const Body *body = &strokes->scene->body;
+    for (int i = 0; i < body->extra_leg_count; i += 2) {
+        int left = add_limb(strokes, &sides[LEFT], &body->extra_legs[i + LEFT], THIGH);
+        int right = add_limb(strokes, &sides[RIGHT], &body->extra_legs[i + RIGHT], THIGH);
+        strokes_add_line(strokes, left, right, sides[LEFT].lines[THIGH]);
+    }
 }
 
 // The trunk bends at the spine's joint, unless that is outside the stretch that is drawn.
@@ -196,9 +246,29 @@ static StickStyle style_of_side(StickStyle style, int side, bool four_legged) {
     return style;
 }
 
+// False if the trunk has no skin to take its size from.
+static bool add_block_with_limbs(StrokeSet *strokes, const StickStyle *style, const Mesh *kept) {
+    const Body *body = &strokes->scene->body;
+    RigidVertex centre = {.joint = body->chest == NO_JOINT ? body->hips : body->chest};
+    if (!segment_centroid(style, TRUNK, &centre.position))
+        return false;
+    stick_add_block(strokes, style, centre, kept);
+    StickStyle sides[2];
+    for (int side = LEFT; side <= RIGHT; side++) {
+        sides[side] = style_of_side(*style, side, body->four_legged);
+        if (body->arms[side].upper != NO_JOINT)
+            add_limb(strokes, &sides[side], &body->arms[side], UPPER_ARM);
+        add_limb(strokes, &sides[side], &body->legs[side], THIGH);
+    }
+    add_extra_legs(strokes, sides);
+    return true;
+}
+
 void stick_add_body(StrokeSet *strokes, const Mesh *kept) {
     const Body *body = &strokes->scene->body;
     StickStyle style = measure_stick_style(strokes);
+    if (trunk_is_head(body) && add_block_with_limbs(strokes, &style, kept))
+        return;
     const LineStyle *lines = style.lines;
     RigidVertex top = find_collar(strokes, &style);
     int pelvis = add_pelvis(strokes, &style, top);
@@ -209,14 +279,17 @@ void stick_add_body(StrokeSet *strokes, const Mesh *kept) {
 
     LineStyle shoulders = {lines[UPPER_ARM].width, lines[TRUNK].colour};
     int hips[2];
+    StickStyle sides[2];
     for (int side = LEFT; side <= RIGHT; side++) {
-        StickStyle limbs = style_of_side(style, side, body->four_legged);
+        sides[side] = style_of_side(style, side, body->four_legged);
         if (body->arms[side].upper != NO_JOINT)
             strokes_add_line(strokes, collar,
-                             add_limb(strokes, &limbs, &body->arms[side], UPPER_ARM), shoulders);
-        hips[side] = add_limb(strokes, &limbs, &body->legs[side], THIGH);
+                             add_limb(strokes, &sides[side], &body->arms[side], UPPER_ARM),
+                             shoulders);
+        hips[side] = add_limb(strokes, &sides[side], &body->legs[side], THIGH);
     }
     strokes_add_line(strokes, hips[LEFT], hips[RIGHT], lines[THIGH]);
+    add_extra_legs(strokes, sides);
     if (style.tail != NO_JOINT)
         add_tail(strokes, &style, pelvis);
 }

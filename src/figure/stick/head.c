@@ -50,3 +50,16 @@ int stick_add_head(StrokeSet *strokes, const StickStyle *style, RigidVertex coll
         face_add_smile(strokes, &head, skin);
     return centre;
 }
+
+void stick_add_block(StrokeSet *strokes, const StickStyle *style, RigidVertex centre,
+                     const Mesh *kept) {
+    LineStyle ball = style->lines[TRUNK];
+    HeadFrame head = head_frame(strokes, centre.joint, ball.width / 2);
+    head.centre = centre.position;
+    int vertex = strokes_add_vertex(strokes, centre.joint, centre.position);
+    strokes_add_line(strokes, vertex, vertex, ball);
+    if (has_own_face(strokes, &head, kept))
+        return;
+    face_add_eyes(strokes, &head, ball.colour);
+    face_add_smile(strokes, &head, ball.colour);
+}

@@ -9,6 +9,9 @@ void stick_add_body(StrokeSet *strokes, const Mesh *kept);
 // Returns the vertex in the middle of the head. `collar` is the top of the trunk.
 int stick_add_head(StrokeSet *strokes, const StickStyle *style, RigidVertex collar,
                    const Mesh *kept);
+// One ball for both trunk and head, with a face. `centre` is its middle.
+void stick_add_block(StrokeSet *strokes, const StickStyle *style, RigidVertex centre,
+                     const Mesh *kept);
 // A line for each bone, for a rig in which no body was found.
 void stick_add_bones(StrokeSet *strokes);
 

@@ -31,7 +31,7 @@ bool figure_stick(Context *ctx, Scene *scene, const char *const *keep, int keep_
     if (!strokes.lines.count)
         note(ctx, "there are no bones to draw, so the mesh stays");
     else if (!rigged.body.found)
-        note(ctx, "found no hips and legs with knees, so the stick figure shows the bones%s",
+        note(ctx, "found no hips and legs, so the stick figure shows the bones%s",
              rigged.mesh.triangle_count ? "; --figure mesh shows the character" : "");
     arena_free(&scratch);
     return true;

@@ -25,7 +25,8 @@ static const LineStyle DEFAULT_LINES[SEGMENT_COUNT] = {
     [SHIN] = {0.048f, 0x34568B},    [FOOT] = {0.054f, 0xF2B632}, [TAIL] = {0.05f, 0xC9432F},
 };
 
-// A chain that is so named or else, on four legs, one that leaves the hips backward and is no leg.
+// A chain that is so named or an insect's abdomen, or else, on four legs, one that leaves the hips
+// backward and is no leg.
 static int find_tail(const StrokeSet *strokes) {
     const Scene *scene = strokes->scene;
     const Body *body = &scene->body;
@@ -39,7 +40,8 @@ static int find_tail(const StrokeSet *strokes) {
         bool near_hips = joint->parent == body->hips ||
                          (joint->parent != NO_JOINT && joint->parent != body->head &&
                           scene->joints[joint->parent].parent == body->hips);
-        if (near_hips && text_contains_any_case(joint->name, "tail"))
+        if ((near_hips && text_contains_any_case(joint->name, "tail")) ||
+            (body->extra_leg_count && text_contains_any_case(joint->name, "abdomen")))
             return j;
         if (unnamed == NO_JOINT && body->four_legged && joint->parent == body->hips && behind &&
             !is_leg && first_child(scene, j) != NO_JOINT)
@@ -69,6 +71,8 @@ static BodySegment *find_joint_segments(const StrokeSet *strokes, int tail) {
                       : j == leg->end   ? FOOT
                                         : segment;
         }
+        for (int i = 0; i < body->extra_leg_count; i++)
+            segment = j == body->extra_legs[i].upper ? NO_SEGMENT : segment;
         segments[j] = segment;
     }
     return segments;
@@ -121,13 +125,15 @@ static SegmentAxis segment_axis(const StrokeSet *strokes, const StickStyle *styl
     SegmentAxis axis = {0};
     if (segment == TRUNK || segment == HEAD || segment == TAIL) {
         segment_centroid(style, segment, &axis.from);
+        if (segment == TRUNK && trunk_is_head(body))
+            return axis;
         if (segment == TRUNK && body->four_legged)
             axis.along = body->forward;
         else if (segment != HEAD)
             axis.along =
                 glms_vec3_normalize(glms_vec3_sub(axis.from, bind_position(strokes, body->hips)));
     } else if (limb->upper != NO_JOINT) {
-        bool upper = segment == UPPER_ARM || segment == THIGH;
+        bool upper = (segment == UPPER_ARM || segment == THIGH) && !limb_is_one_bone(limb);
         axis = upper ? axis_through(strokes, limb->upper, limb->lower)
                      : axis_through(strokes, limb->lower, limb->end);
     }
@@ -253,7 +259,10 @@ static LineStyle choose_line_style(const StrokeSet *strokes, const StickStyle *s
         line.width = style->lines[parent].width * standard.width / DEFAULT_LINES[parent].width;
     // A face needs the whole of a default head.
     float least = segment == HEAD ? standard.width : MIN_WIDTH_SCALE * standard.width;
-    float fraction = glm_clamp(line.width / height, least, MAX_WIDTH_SCALE * standard.width);
+    bool is_bulk = (segment == TAIL && strokes->scene->body.extra_leg_count) ||
+                   (segment == TRUNK && trunk_is_head(&strokes->scene->body));
+    float fraction =
+        glm_clamp(line.width / height, least, is_bulk ? 1 : MAX_WIDTH_SCALE * standard.width);
     return (LineStyle){.width = roundf(fraction / WIDTH_STEP) * WIDTH_STEP * height,
                        .colour = coloured ? line.colour : standard.colour};
 }

@@ -29,6 +29,11 @@ typedef struct StickStyle {
     BodySegment *joint_segments; // per joint
 } StickStyle;
 
+// Whether it is one block on stubby legs, with its face on that.
+static inline bool trunk_is_head(const Body *body) {
+    return body->head == NO_JOINT && limb_is_one_bone(&body->legs[LEFT]);
+}
+
 StickStyle measure_stick_style(const StrokeSet *strokes);
 // The centroid of a segment's skin. False if it has none.
 bool segment_centroid(const StickStyle *style, BodySegment segment, vec3s *centre);

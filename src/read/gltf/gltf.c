@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/gltf/draco.h"
 #include "read/gltf/meshes.h"
+#include "read/gltf/vrm.h"
 #include "read/import/bake.h"
 #include "read/import/tracks.h"
 
@@ -40,9 +41,16 @@ static bool open_container(Gltf *gltf, Bytes *json) {
 // The extensions that are read, and those that change only shading, light or the format of images.
 static bool is_known_extension(const char *name) {
     static const char *const prefixes[] = {
-        "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_",        "EXT_texture_",
-        "KHR_materials_",          "KHR_lights_punctual",   "KHR_node_visibility", "MSFT_lod",
-        "VRMC_materials_",         DRACO_EXTENSION,
+        "EXT_meshopt_compression",
+        "KHR_mesh_quantization",
+        "KHR_texture_",
+        "EXT_texture_",
+        "KHR_materials_",
+        "KHR_lights_punctual",
+        "KHR_node_visibility",
+        "MSFT_lod",
+        "VRM",
+        DRACO_EXTENSION,
     };
     for (int i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts_any_case(name, prefixes[i]))
@@ -248,6 +256,7 @@ static bool import_gltf(Import *import, const Source *source) {
         if (!add_node(&gltf, json_at(nodes, n), &unanimated[n]))
             return false;
     mark_coarse_levels(&gltf, nodes);
+    vrm_read_roles(gltf.import, gltf.root);
     TrackedNodes tracked = {unanimated, NEW(import->arena, NodeTrs, node_capacity)};
     return link_nodes(&gltf, nodes) && read_animations(&gltf, tracked) &&
            gltf_unpack_draco(&gltf) && read_meshes(&gltf, nodes);

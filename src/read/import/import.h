@@ -30,6 +30,7 @@ typedef struct ImportNode {
     bool animated; // some take moves it from there
     NodeVisibility visibility;
     bool shows_alone; // it is not hidden with its parent
+    const char *role; // the part of the body that the file says it is, or NULL
 } ImportNode;
 
 // A node that a mesh is skinned to.

@@ -93,6 +93,7 @@ bool bake_skeleton(Bake *bake, Scene *scene) {
     if (!bake_number_joints(bake, &scene->joint_count))
         return false;
     scene->joints = NEW(arena, Joint, scene->joint_count);
+    scene->stated_roles = NEW(arena, StatedRole, scene->joint_count);
     for (int i = 0; i < import->nodes.count; i++) {
         BakedNode *node = &bake->nodes[bake->order[i]];
         if (!node->is_joint)
@@ -110,6 +111,9 @@ bool bake_skeleton(Bake *bake, Scene *scene) {
         joint->parent = bake_attached_joint(bake, node->parent_joint_node);
         joint->rest = affine_transform(rest);
         joint->rest.scale = v3(1, 1, 1);
+        const char *role = import->nodes.items[bake->order[i]].role;
+        if (role)
+            scene->stated_roles[scene->stated_role_count++] = (StatedRole){role, node->joint};
         for (int k = 1; node->sheared && k <= 2; k++)
             joint[k] = (Joint){arena_printf(arena, "%s~shear%d", joint->name, k),
                                node->joint + k - 1, TRANSFORM_IDENTITY};

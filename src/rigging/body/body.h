@@ -4,13 +4,15 @@
 
 #include "scene/scene.h"
 
-// Fills in scene->body from the skeleton's names, and from its shape where they say nothing.
-// Each override reads "ROLE=JOINT", as "left-knee=shin.L" or "head=none", and beats the guess.
+// Fills in scene->body from the roles that the file states, or else from the skeleton's names, and
+// from its shape where they say nothing.
+// Each override reads "ROLE=JOINT", as "left-knee=shin.L" or "head=none", and beats the guess; a
+// limb that one leaves without an end gets a joint for it.
 // Only a wrong override fails: a rig that is no body leaves body.found false.
 bool body_find(Context *ctx, Scene *scene, const char *const *overrides, int override_count);
 
-// As body_find with no overrides, for a source file. It first appends a joint at the far end of
-// each forearm or shin that has none, to be the wrist or the ankle.
+// As body_find with no overrides, for a source file. It appends a joint at the far end of each
+// limb that has none, to be the wrist or the ankle.
 void body_find_adding_ends(Context *ctx, Scene *scene);
 
 // The roles in turn, for listing: "hips", "spine", ..., "left-shoulder", ..., "right-toe".

@@ -89,8 +89,10 @@ JointLabel parse_joint_name(const char *name) {
     size_t used = 0;
     for (name = bare_name(name); next_word(&name, whole);) {
         const char *word = strip_side(whole, &label);
+        label.front |= offset_in(" front fore foreleg frontleg ", word) >= 0;
+        if (offset_in(" frontleg backleg hindleg rearleg ", word) >= 0)
+            word = "leg";
         size_t length = strlen(word);
-        label.front |= offset_in(" front fore foreleg ", word) >= 0;
         if (offset_in(ENDS, word) >= 0) {
             label.end = true;
         } else if (offset_in(CONTROLS, word) >= 0) {
@@ -151,7 +153,11 @@ static int find_named(const BindSkeleton *skeleton, JointQuery query) {
         if (rank < 0)
             continue;
         rank = 2 * (rank + label->control * CONTROL_PENALTY) + measured->helper;
-        if (best == NO_JOINT || rank < best_rank) {
+        // Of "Foot" and "FootBack", apart from each other, the foot is the one with more skin.
+        bool is_larger = query.names == ANKLE && best != NO_JOINT && rank == best_rank &&
+                         !is_under(skeleton, j, best) &&
+                         measured->skin_volume > 2 * skeleton->joints[best].skin_volume;
+        if (best == NO_JOINT || rank < best_rank || is_larger) {
             best = j;
             best_rank = rank;
         }
@@ -199,6 +205,23 @@ static void skip_twist_joints(const BindSkeleton *skeleton, Limb *limb) {
         limb->upper = above;
 }
 
+// A limb that lacks a knee, an ankle or both; NO_LIMB if its chain goes on under other names.
+static Limb short_limb(const BindSkeleton *skeleton, Limb limb) {
+    limb.lower = limb.lower == NO_JOINT ? limb.upper : limb.lower;
+    limb.upper = is_under(skeleton, limb.lower, limb.upper) ? limb.upper : limb.lower;
+    if (limb.lower == NO_JOINT)
+        return NO_LIMB;
+    int next = skeleton->joints[limb.lower].next;
+    if (next == NO_JOINT)
+        return limb.end != NO_JOINT || skin_length(skeleton, limb.lower) > 0 ? limb : NO_LIMB;
+    bool only_marks_end =
+        skeleton->joints[next].next == NO_JOINT &&
+        (skeleton->joints[next].label.end || (skeleton->stands && !skeleton->joints[next].skinned));
+    if (only_marks_end && limb.end == NO_JOINT)
+        limb.end = next;
+    return only_marks_end || next == limb.end ? limb : NO_LIMB;
+}
+
 static Limb named_limb(const BindSkeleton *skeleton, const LimbNames *names, int side,
                        LegPair pair) {
     Limb limb = NO_LIMB;
@@ -225,31 +248,35 @@ static Limb named_limb(const BindSkeleton *skeleton, const LimbNames *names, int
         limb.upper = first;
     }
     if (!limb_is_whole(&limb))
-        return NO_LIMB;
-    skip_twist_joints(skeleton, &limb);
+        limb = short_limb(skeleton, limb);
+    if (!limb_is_whole(&limb))
+        return limb;
+    if (!limb_is_one_bone(&limb))
+        skip_twist_joints(skeleton, &limb);
     limb.ball = joint_named(skeleton, names->ball, side, limb.end);
     return limb;
 }
 
-int named_stump(const BindSkeleton *skeleton, int side, LimbKind kind) {
-    const LimbNames *names = kind == LIMB_LEG ? &LEG_NAMES : &ARM_NAMES;
-    int lower = joint_named(skeleton, names->lower, side, NO_JOINT);
-    bool is_stump = lower != NO_JOINT && skeleton->joints[lower].next == NO_JOINT &&
-                    is_called(skeleton, skeleton->joints[lower].parent, names->upper) &&
-                    !is_called(skeleton, lower, names->upper);
-    return is_stump ? lower : NO_JOINT;
+bool chain_is_named_leg(const BindSkeleton *skeleton, int root) {
+    for (int j = root; j != NO_JOINT; j = skeleton->joints[j].next)
+        if (strstr(skeleton->joints[j].label.words, " leg") || is_called(skeleton, j, SHIN) ||
+            is_called(skeleton, j, THIGH))
+            return true;
+    return false;
 }
 
 void guess_by_names(const BindSkeleton *skeleton, Body *body) {
     for (int side = LEFT; side <= RIGHT; side++) {
         // Some rigs call the shin of a hind leg, or of a person, the foreleg.
-        body->legs[side] = named_limb(skeleton, &LEG_NAMES, side, HIND_PAIR);
-        if (!limb_is_whole(&body->legs[side]))
-            body->legs[side] = named_limb(skeleton, &LEG_NAMES, side, ANY_PAIR);
+        Limb hind = named_limb(skeleton, &LEG_NAMES, side, HIND_PAIR),
+             any = named_limb(skeleton, &LEG_NAMES, side, ANY_PAIR);
+        bool lacks_shin = limb_is_one_bone(&hind) && any.upper == hind.upper;
+        body->legs[side] = hind.upper == NO_JOINT || lacks_shin ? any : hind;
         body->arms[side] = named_limb(skeleton, &ARM_NAMES, side, ANY_PAIR);
-        if (!limb_is_whole(&body->arms[side]))
+        if (body->arms[side].upper == NO_JOINT)
             body->arms[side] = named_limb(skeleton, &LEG_NAMES, side, FRONT_PAIR);
-        if (body->arms[side].lower == body->legs[side].lower)
+        if (body->arms[side].lower == body->legs[side].lower ||
+            body->arms[side].upper == body->legs[side].upper)
             body->arms[side] = NO_LIMB;
     }
     body->hips = joint_named(skeleton, HIPS, NO_SIDE, NO_JOINT);

@@ -1,78 +1,20 @@
 // Finds limbs where names say nothing: they are pairs of long chains that branch from one joint.
-//
-// Lengths are compared rather than positions, because a rest pose may be mid-stride.
-#include "rigging/body/guess.h"
+#include "rigging/body/pairs.h"
 
 #include "scene/poser.h"
 
-#define MIN_SIMILARITY 0.8f   // the fraction of their length in which two limbs agree
-#define MIN_LIMB_LENGTH 0.12f // as a fraction of the skeleton's size
 #define STRAIGHT_COSINE 0.99f // the cosine of 8 degrees
 
 // The two halves of a bone that a twist joint splits differ by less than this fraction of it.
 #define MAX_TWIST_OFFSET 0.2f
 
+// Of the height. Unnamed legs come this near to the floor; a detached foot may fill the gap under
+// those with knees.
+#define MAX_LEG_CLEARANCE 0.25f
+#define MAX_STUB_CLEARANCE 0.05f
+#define MIN_STUB_ARM 0.15f // a shorter stub is an ear or an eye
+
 enum { MAX_CHAIN = 16, POSES_SAMPLED = 8 };
-
-typedef struct ChainPair {
-    int roots[2];
-    float chain_length; // metres, of the shorter chain
-    float lowest;       // the height of its lowest joint
-} ChainPair;
-
-static float lowest_from(const BindSkeleton *skeleton, int joint) {
-    float lowest = INFINITY;
-    for (; joint != NO_JOINT; joint = skeleton->joints[joint].next)
-        lowest = fminf(lowest, skeleton->joints[joint].position.y);
-    return lowest;
-}
-
-// Metres by which two chains differ, bone for bone; infinite if one has more bones.
-static float length_difference(const BindSkeleton *skeleton, int a, int b) {
-    float sum = 0;
-    for (; skeleton->joints[a].next != NO_JOINT && skeleton->joints[b].next != NO_JOINT;
-         a = skeleton->joints[a].next, b = skeleton->joints[b].next)
-        sum += fabsf(joint_distance(skeleton, a, skeleton->joints[a].next) -
-                     joint_distance(skeleton, b, skeleton->joints[b].next));
-    return skeleton->joints[a].next == skeleton->joints[b].next ? sum : INFINITY;
-}
-
-// How alike two chains are, up to 1; 0 if they cannot be a pair of limbs.
-static float chain_similarity(const BindSkeleton *skeleton, int a, int b) {
-    const MeasuredJoint *first = &skeleton->joints[a], *second = &skeleton->joints[b];
-    if (a == b || first->parent != second->parent || first->helper || second->helper)
-        return 0;
-    float shorter = fminf(first->chain_length, second->chain_length),
-          longer = fmaxf(first->chain_length, second->chain_length);
-    if (shorter <= MIN_LIMB_LENGTH * skeleton->size)
-        return 0;
-    float similarity = 1 - length_difference(skeleton, a, b) / longer;
-    return similarity < MIN_SIMILARITY ? 0 : similarity;
-}
-
-// Pairs each chain with the sibling most like it, so that a spine as long as a leg is left out.
-static int find_pairs(Arena *arena, const BindSkeleton *skeleton, ChainPair *pairs) {
-    int *twins = NEW(arena, int, skeleton->count), count = 0;
-    for (int a = 0; a < skeleton->count; a++) {
-        float best = 0;
-        twins[a] = NO_JOINT;
-        for (int b = 0; b < skeleton->count; b++) {
-            float similarity = chain_similarity(skeleton, a, b);
-            if (similarity > best) {
-                best = similarity;
-                twins[a] = b;
-            }
-        }
-        int b = twins[a];
-        if (b != NO_JOINT && b < a && twins[b] == a)
-            pairs[count++] =
-                (ChainPair){.roots = {b, a},
-                            .chain_length = fminf(skeleton->joints[a].chain_length,
-                                                  skeleton->joints[b].chain_length),
-                            .lowest = fminf(lowest_from(skeleton, a), lowest_from(skeleton, b))};
-    }
-    return count;
-}
 
 static bool is_straight(const Poser *poser, const int *chain) {
     vec3s middle = poser_joint(poser, chain[1]);
@@ -113,15 +55,26 @@ static int find_detached_foot(const BindSkeleton *skeleton, int hip, int knee) {
     return foot;
 }
 
+// The second of two joints is a knee if a foot lies below it, or half as much skin again.
+static Limb limb_from_short_chain(const BindSkeleton *skeleton, int root) {
+    int second = skeleton->joints[root].next;
+    if (second == NO_JOINT)
+        return (Limb){root, root, NO_JOINT, NO_JOINT, NO_JOINT};
+    int foot = find_detached_foot(skeleton, root, second);
+    if (foot != NO_JOINT ||
+        skin_length(skeleton, second) > joint_distance(skeleton, root, second) / 2)
+        return (Limb){root, second, foot, NO_JOINT, NO_JOINT};
+    return skeleton->stands ? (Limb){root, root, second, NO_JOINT, NO_JOINT} : NO_LIMB;
+}
+
 // A limb's two main bones are the longest two in a row, each perhaps split by a twist joint. The
 // second counts for no more than the first, or a long collar bone would pass for an upper arm.
 static Limb limb_from_chain(const BindSkeleton *skeleton, Poser *poser, int root) {
     int chain[MAX_CHAIN] = {root}, count = 0;
     for (int j = root; j != NO_JOINT && count < MAX_CHAIN; j = skeleton->joints[j].next)
         chain[count++] = j;
-    if (count == 2)
-        return (Limb){root, chain[1], find_detached_foot(skeleton, root, chain[1]), NO_JOINT,
-                      NO_JOINT};
+    if (count <= 2)
+        return limb_from_short_chain(skeleton, root);
     Limb limb = NO_LIMB;
     float best = 0;
     for (int step = 1; step <= 2; step++) {
@@ -139,54 +92,82 @@ static Limb limb_from_chain(const BindSkeleton *skeleton, Poser *poser, int root
     return limb;
 }
 
-static bool overlap(const BindSkeleton *skeleton, const ChainPair *a, const ChainPair *b) {
-    for (int i = 0; i < 2; i++)
-        if (is_under(skeleton, a->roots[0], b->roots[i]) ||
-            is_under(skeleton, b->roots[0], a->roots[i]))
-            return true;
-    return false;
+static bool can_be_legs(const BindSkeleton *skeleton, const ChainPair *pair) {
+    if (pair_root(skeleton, pair).y - pair->lowest <= pair->length / 3)
+        return false;
+    int root = pair->roots[0], second = skeleton->joints[root].next;
+    bool has_knee = second != NO_JOINT &&
+                    (skeleton->joints[second].next != NO_JOINT || skeleton->joints[second].skinned);
+    float clearance = has_knee ? MAX_LEG_CLEARANCE : MAX_STUB_CLEARANCE;
+    return !skeleton->stands || chain_is_named_leg(skeleton, root) ||
+           pair->lowest - skeleton->floor < clearance * skeleton->height;
 }
 
 // Legs are the hanging pair that gets lowest. Length counts a little too, so that toes and tassels
 // lose.
-static const ChainPair *find_legs(const BindSkeleton *skeleton, const ChainPair *pairs, int count) {
+static const ChainPair *find_legs(const BindSkeleton *skeleton, ChainPairs pairs,
+                                  const Body *named) {
     const ChainPair *legs = NULL;
-    for (const ChainPair *pair = pairs; pair < pairs + count; pair++) {
-        bool hangs =
-            skeleton->joints[pair->roots[0]].position.y - pair->lowest > pair->chain_length / 3;
-        if (hangs && (!legs || pair->lowest - pair->chain_length / 4 <
-                                   legs->lowest - legs->chain_length / 4))
+    for (int i = 0; i < pairs.count; i++) {
+        const ChainPair *pair = &pairs.items[i];
+        bool is_taken = pair_is_guessed(named->legs)
+                            ? !pair_meets_joint(skeleton, pair, named->legs[LEFT].upper)
+                            : pair_meets_joint(skeleton, pair, named->arms[LEFT].upper);
+        if (!is_taken && can_be_legs(skeleton, pair) &&
+            (!legs || pair->lowest - pair->length / 4 < legs->lowest - legs->length / 4))
             legs = pair;
     }
     return legs;
 }
 
-// The hind legs are those that the spine starts from, unless a name says which are in front.
+// Chains beside the legs are more legs, or a skirt, unless they start well above them.
+static bool can_be_arms(const BindSkeleton *skeleton, const ChainPair *pair, const ChainPair *legs,
+                        int head) {
+    bool from_hips =
+        skeleton->joints[pair->roots[0]].parent == skeleton->joints[legs->roots[0]].parent;
+    float rise = pair_root(skeleton, pair).y - pair_root(skeleton, legs).y;
+    if (pair_meets_joint(skeleton, legs, pair->roots[0]) ||
+        is_under(skeleton, pair->roots[0], head) ||
+        (from_hips && fabsf(rise) < fminf(pair->length, legs->length) / 2))
+        return false;
+    return !pair->is_stub ||
+           pair->length > fminf(MIN_STUB_ARM * skeleton->height, 0.8f * legs->length);
+}
+
+// The longest pair. One with joints beats a stub.
+static const ChainPair *find_arms(const BindSkeleton *skeleton, ChainPairs pairs,
+                                  const ChainPair *legs, int head) {
+    const ChainPair *arms = NULL;
+    for (const ChainPair *pair = pairs.items; pair < pairs.items + pairs.count; pair++)
+        if (can_be_arms(skeleton, pair, legs, head) &&
+            (!arms ||
+             (pair->is_stub == arms->is_stub ? pair->length > arms->length : arms->is_stub)))
+            arms = pair;
+    return arms;
+}
+
+// The hind legs are those that the spine starts from, unless a name says which are in front. Long
+// arms reach the floor from far above the legs.
 static bool is_in_front(const BindSkeleton *skeleton, const ChainPair *pair,
                         const ChainPair *other) {
     const MeasuredJoint *own = &skeleton->joints[pair->roots[0]],
                         *others = &skeleton->joints[other->roots[0]];
     if (own->label.front != others->label.front)
         return own->label.front;
-    return is_under(skeleton, pair->roots[0], others->parent);
+    if (own->position.y - others->position.y > other->length / 2)
+        return true;
+    return own->parent != others->parent && is_under(skeleton, pair->roots[0], others->parent);
 }
 
-void guess_by_shape(Arena *arena, const BindSkeleton *skeleton, Body *body) {
-    ChainPair *pairs = NEW(arena, ChainPair, skeleton->count);
-    int count = find_pairs(arena, skeleton, pairs);
-    const ChainPair *legs = find_legs(skeleton, pairs, count), *arms = NULL;
+void guess_by_shape(Arena *arena, const BindSkeleton *skeleton, ChainPairs pairs, const Body *named,
+                    Body *body) {
+    const ChainPair *legs = find_legs(skeleton, pairs, named);
     if (!legs)
         return;
-    for (const ChainPair *pair = pairs; pair < pairs + count; pair++) {
-        bool from_hips =
-            skeleton->joints[pair->roots[0]].parent == skeleton->joints[legs->roots[0]].parent;
-        if (!from_hips && !overlap(skeleton, pair, legs) &&
-            (!arms || pair->chain_length > arms->chain_length))
-            arms = pair;
-    }
+    const ChainPair *arms = find_arms(skeleton, pairs, legs, named->head);
     // On four legs either pair may be lower.
-    if (arms && arms->lowest - legs->lowest < legs->chain_length / 4 &&
-        is_in_front(skeleton, legs, arms)) {
+    if (arms && !pair_is_guessed(named->legs) && !pair_is_guessed(named->arms) &&
+        arms->lowest - legs->lowest < legs->length / 4 && is_in_front(skeleton, legs, arms)) {
         const ChainPair *front = legs;
         legs = arms;
         arms = front;

@@ -26,6 +26,9 @@ typedef struct MeasuredJoint {
     vec3s position;      // in the bind pose
     bool skinned;        // it moves vertices
     vec3s skin_centroid; // from `position` to the centroid of the vertices that it dominates
+    vec3s skin_end;      // the far end of those vertices that way, or else `position`
+    float lowest;        // the least height of the joint and of those vertices
+    float skin_volume;   // cubic metres, of the box round the joint and them
     bool helper;         // neither it nor anything below it is a part of the body
     int next;            // the child with the longest chain, helpers aside; or NO_JOINT
     float chain_length;  // metres along `next` to the last joint
@@ -36,26 +39,30 @@ typedef struct BindSkeleton {
     const Scene *scene;
     MeasuredJoint *joints;
     int count;
-    float size; // metres: the longest side of the joints' bounds
+    float size;          // metres: the longest side of the joints' bounds
+    float floor, height; // of the mesh, or else of the joints
+    bool stands;         // it has a skin, in the pose that it was built in
 } BindSkeleton;
 
 JointLabel parse_joint_name(const char *name);
 BindSkeleton measure_skeleton(Arena *arena, const Scene *scene);
 // Sets the roles that names give, and leaves the others.
 void guess_by_names(const BindSkeleton *skeleton, Body *body);
-// Sets the three main joints of the limbs that shape gives, in either order of sides.
-void guess_by_shape(Arena *arena, const BindSkeleton *skeleton, Body *body);
-// A forearm or a shin, by its name, that has nothing below it; or NO_JOINT.
-int named_stump(const BindSkeleton *skeleton, int side, LimbKind kind);
-// Appends an end joint to each stump among the limbs that `body` lacks, and says whether it did.
-// The measurements are then out of date.
-bool add_limb_ends(Context *ctx, const BindSkeleton *skeleton, const Body *body, Scene *scene);
+// Whether a joint of the chain from `root` is called a thigh, a shin or a leg.
+bool chain_is_named_leg(const BindSkeleton *skeleton, int root);
+
+// A guessed limb is open if it has no `end`, as its last bone reaches on into the skin. This
+// appends a joint to end each open limb, and a trunk if the body has none, and says whether it
+// added any. The measurements are then out of date.
+bool add_missing_joints(Context *ctx, const BindSkeleton *skeleton, Body *body, Scene *scene);
 
 // Fills in the trunk of a body that has its legs.
 void find_trunk(const BindSkeleton *skeleton, Body *body);
 
 // A body in which no joint has a role.
 Body no_body(void);
+// Sets the roles that the file states.
+void apply_stated_roles(const Scene *scene, Body *body);
 // Sets the role that each "ROLE=JOINT" names.
 bool apply_overrides(Context *ctx, const Scene *scene, const char *const *overrides, int count,
                      Body *body);
@@ -84,6 +91,31 @@ static inline float limb_length(const BindSkeleton *skeleton, const Limb *limb) 
 // Whether `joint` is `ancestor` or one of its descendants. False for NO_JOINT.
 static inline bool is_under(const BindSkeleton *skeleton, int joint, int ancestor) {
     return ancestor != NO_JOINT && joint_is_under(skeleton->scene, joint, ancestor);
+}
+
+static inline int chain_last(const BindSkeleton *skeleton, int joint) {
+    while (skeleton->joints[joint].next != NO_JOINT)
+        joint = skeleton->joints[joint].next;
+    return joint;
+}
+
+static inline vec3s chain_tip(const BindSkeleton *skeleton, int root) {
+    return skeleton->joints[chain_last(skeleton, root)].skin_end;
+}
+
+static inline float skin_length(const BindSkeleton *skeleton, int joint) {
+    return glms_vec3_distance(skeleton->joints[joint].position, skeleton->joints[joint].skin_end);
+}
+
+// Every limb of a body in turn: the arms, the legs, and then the extra legs.
+static inline Limb *nth_limb(Body *body, int index) {
+    return index < 2       ? &body->arms[index]
+           : index < LIMBS ? &body->legs[index - 2]
+                           : &body->extra_legs[index - LIMBS];
+}
+
+static inline bool pair_is_guessed(const Limb pair[2]) {
+    return pair[LEFT].upper != NO_JOINT && pair[RIGHT].upper != NO_JOINT;
 }
 
 static inline bool limb_is_whole(const Limb *limb) {

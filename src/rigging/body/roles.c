@@ -35,6 +35,10 @@ const char *role_name(int role) {
 int role_joint(const Body *body, int role) {
     int joint;
     memcpy(&joint, (const char *)body + ROLES[role].offset, sizeof joint);
+    for (int i = 0; i < LIMBS; i++) // a limb of one bone has no elbow or knee to show
+        if ((const char *)body + ROLES[role].offset == (const char *)&body_limb(body, i)->lower &&
+            limb_is_one_bone(body_limb(body, i)))
+            return NO_JOINT;
     return joint;
 }
 
@@ -47,6 +51,13 @@ Body no_body(void) {
     for (int role = 0; role < ROLE_COUNT; role++)
         set_role(&body, role, NO_JOINT);
     return body;
+}
+
+void apply_stated_roles(const Scene *scene, Body *body) {
+    for (int i = 0; i < scene->stated_role_count; i++)
+        for (int role = 0; role < ROLE_COUNT; role++)
+            if (!strcmp(scene->stated_roles[i].role, ROLES[role].name))
+                set_role(body, role, scene->stated_roles[i].joint);
 }
 
 // A joint by its whole name or else, in any case, by its name without a prefix.
@@ -90,16 +101,21 @@ static bool apply_override(Context *ctx, const Scene *scene, const char *overrid
 
 bool apply_overrides(Context *ctx, const Scene *scene, const char *const *overrides, int count,
                      Body *body) {
+    for (int i = 0; count && i < LIMBS; i++)
+        if (limb_is_one_bone(nth_limb(body, i)))
+            nth_limb(body, i)->lower = NO_JOINT;
     for (int i = 0; i < count; i++)
         if (!apply_override(ctx, scene, overrides[i], body))
             return false;
     for (int i = 0; count && i < LIMBS; i++) {
-        const Limb *limb = body_limb(body, i);
+        Limb *limb = nth_limb(body, i);
         if (limb_is_whole(limb) &&
             (limb->upper == limb->lower || limb->lower == limb->end || limb->end == limb->upper))
             return fail(ctx, ERROR_MISMATCH,
                         "the %s %s needs three different joints; give the other roles too",
                         i % 2 == LEFT ? "left" : "right", i < 2 ? "arm" : "leg");
+        if (limb->lower == NO_JOINT)
+            limb->lower = limb->upper;
     }
     return true;
 }

@@ -38,6 +38,40 @@ static void find_skin_centroids(Arena *arena, BindSkeleton *skeleton) {
     }
 }
 
+static void find_skin_extents(Arena *arena, BindSkeleton *skeleton) {
+    const Mesh *mesh = &skeleton->scene->mesh;
+    float *lengths = NEW(arena, float, skeleton->count), top = -INFINITY;
+    vec3s *lows = NEW(arena, vec3s, skeleton->count), *highs = NEW(arena, vec3s, skeleton->count);
+    skeleton->floor = INFINITY;
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        skeleton->floor = fminf(skeleton->floor, mesh->positions[v].y);
+        top = fmaxf(top, mesh->positions[v].y);
+        int joint = vertex_joint(mesh, v);
+        if (joint == NO_JOINT)
+            continue;
+        MeasuredJoint *measured = &skeleton->joints[joint];
+        vec3s offset = glms_vec3_sub(mesh->positions[v], measured->position);
+        lengths[joint] =
+            fmaxf(lengths[joint], glms_dot(offset, glms_normalize(measured->skin_centroid)));
+        lows[joint] = glms_vec3_minv(lows[joint], offset);
+        highs[joint] = glms_vec3_maxv(highs[joint], offset);
+        skeleton->stands = skeleton->scene->has_bind_pose;
+    }
+    for (int j = 0; j < skeleton->count; j++) {
+        MeasuredJoint *measured = &skeleton->joints[j];
+        measured->skin_end = glms_vec3_muladds(glms_normalize(measured->skin_centroid), lengths[j],
+                                               measured->position);
+        vec3s size = glms_vec3_sub(highs[j], lows[j]);
+        measured->skin_volume = size.x * size.y * size.z;
+        measured->lowest = measured->position.y + lows[j].y;
+        if (!mesh->vertex_count) {
+            skeleton->floor = fminf(skeleton->floor, measured->position.y);
+            top = fmaxf(top, measured->position.y);
+        }
+    }
+    skeleton->height = top - skeleton->floor;
+}
+
 BindSkeleton measure_skeleton(Arena *arena, const Scene *scene) {
     BindSkeleton skeleton = {.scene = scene,
                              .joints = NEW(arena, MeasuredJoint, scene->joint_count),
@@ -51,6 +85,7 @@ BindSkeleton measure_skeleton(Arena *arena, const Scene *scene) {
                                              .next = NO_JOINT};
     mark_helpers(arena, &skeleton);
     find_skin_centroids(arena, &skeleton);
+    find_skin_extents(arena, &skeleton);
     for (int j = skeleton.count - 1; j >= 0; j--) {
         const MeasuredJoint *measured = &skeleton.joints[j];
         if (measured->helper || measured->parent == NO_JOINT)

@@ -5,6 +5,7 @@
 #define MAX_ATTACHMENT_DISTANCE 0.75f
 // The sine of the slope from the head to its top. Eyes and ears are lower.
 #define MIN_HEAD_TOP_SLOPE 0.8f
+#define MIN_HEAD_VOLUME 0.15f // of a blocky trunk's
 
 static int common_ancestor(const BindSkeleton *skeleton, const Limb pair[2]) {
     int joint = skeleton->joints[pair[LEFT].upper].parent;
@@ -13,20 +14,34 @@ static int common_ancestor(const BindSkeleton *skeleton, const Limb pair[2]) {
     return joint;
 }
 
+static bool is_on_limb(const BindSkeleton *skeleton, const Body *body, int joint) {
+    for (int i = 0; i < LIMBS; i++)
+        if (is_under(skeleton, joint, body_limb(body, i)->upper))
+            return true;
+    for (int i = 0; i < body->extra_leg_count; i++)
+        if (is_under(skeleton, joint, body->extra_legs[i].upper))
+            return true;
+    return false;
+}
+
 // The trunk joint that a pair of limbs attaches to: usually their common ancestor. In a flattened
 // hierarchy that is on the floor, so the joint with the right name is taken, or else the nearest.
-static int attachment_joint(const BindSkeleton *skeleton, const Limb pair[2], int named, int head) {
+static int attachment_joint(const BindSkeleton *skeleton, const Body *body, const Limb pair[2],
+                            int named) {
     vec3s root = pair_midpoint(skeleton, pair);
     int joint = common_ancestor(skeleton, pair);
     float nearest = MAX_ATTACHMENT_DISTANCE * limb_length(skeleton, &pair[LEFT]);
     if (joint != NO_JOINT && glms_vec3_distance(skeleton->joints[joint].position, root) < nearest)
         return joint;
+    if (joint != NO_JOINT && limb_is_one_bone(&pair[LEFT]) && skeleton->joints[joint].skinned)
+        return joint; // a block may pivot far from its limbs
     if (named != NO_JOINT)
         return named;
+    nearest = joint == NO_JOINT ? INFINITY : nearest;
     for (int j = 0; j < skeleton->count; j++) {
         float distance = glms_vec3_distance(skeleton->joints[j].position, root);
-        if (distance < nearest && !skeleton->joints[j].helper && j != pair[LEFT].upper &&
-            j != pair[RIGHT].upper && j != head) {
+        if (distance < nearest && !skeleton->joints[j].helper && !is_on_limb(skeleton, body, j) &&
+            j != body->head) {
             nearest = distance;
             joint = j;
         }
@@ -40,21 +55,31 @@ static int find_neck(const BindSkeleton *skeleton, const Body *body) {
     float furthest = joint_distance(skeleton, body->hips, body->chest);
     for (int j = body->chest + 1; j < skeleton->count; j++) {
         const MeasuredJoint *measured = &skeleton->joints[j];
-        if (measured->parent != body->chest || measured->helper ||
-            is_under(skeleton, body->arms[LEFT].upper, j) ||
+        if (measured->parent != body->chest || measured->helper || is_on_limb(skeleton, body, j) ||
+            measured->label.side != NO_SIDE || is_under(skeleton, body->arms[LEFT].upper, j) ||
             is_under(skeleton, body->arms[RIGHT].upper, j) ||
             is_under(skeleton, body->legs[LEFT].upper, j) ||
             is_under(skeleton, body->legs[RIGHT].upper, j))
             continue;
-        int last = j;
-        while (skeleton->joints[last].next != NO_JOINT)
-            last = skeleton->joints[last].next;
+        int last = chain_last(skeleton, j);
         if (joint_distance(skeleton, body->hips, last) > furthest) {
             furthest = joint_distance(skeleton, body->hips, last);
             neck = j;
         }
     }
     return neck;
+}
+
+// A blocky body may be all head, with only an antenna or a snout on it.
+static bool is_ornament(const BindSkeleton *skeleton, const Body *body, int top) {
+    float own = 0, trunk = 0;
+    for (int j = 0; j < skeleton->count; j++) {
+        if (is_under(skeleton, j, top))
+            own += skeleton->joints[j].skin_volume;
+        else if (!is_on_limb(skeleton, body, j))
+            trunk += skeleton->joints[j].skin_volume;
+    }
+    return limb_is_one_bone(&body->legs[LEFT]) && own < MIN_HEAD_VOLUME * trunk;
 }
 
 // Up the neck, the head is where eyes and jaw branch off, or else the last joint that turns. One
@@ -108,19 +133,35 @@ static int find_spine(const BindSkeleton *skeleton, const Body *body) {
     return spine;
 }
 
+// The joint itself if it has skin, or else the child with the most that is no limb or head.
+static int largest_part(const BindSkeleton *skeleton, const Body *body, int joint) {
+    int largest = joint;
+    for (int j = joint + 1; !skeleton->joints[joint].skinned && j < skeleton->count; j++)
+        if (skeleton->joints[j].parent == joint && j != body->head &&
+            !is_on_limb(skeleton, body, j) &&
+            skeleton->joints[j].skin_volume > skeleton->joints[largest].skin_volume)
+            largest = j;
+    return largest;
+}
+
 void find_trunk(const BindSkeleton *skeleton, Body *body) {
     if (!is_under(skeleton, common_ancestor(skeleton, body->legs), body->hips))
-        body->hips = attachment_joint(skeleton, body->legs, body->hips, body->head);
+        body->hips = attachment_joint(skeleton, body, body->legs, body->hips);
     if (body->hips == NO_JOINT)
         return;
     if (pair_is_whole(body->arms))
-        body->chest = attachment_joint(skeleton, body->arms, body->chest, body->head);
+        body->chest = attachment_joint(skeleton, body, body->arms, body->chest);
+    // Limbs may hang from a bare root, beside the block that is the trunk.
+    if (body->chest != NO_JOINT && limb_is_one_bone(&body->legs[LEFT]))
+        body->chest = largest_part(skeleton, body, body->chest);
     if (body->chest != NO_JOINT && body->chest == body->neck) // as in 3ds Max's Biped
         body->chest = skeleton->joints[body->neck].parent;
     if (body->head == NO_JOINT && body->neck == NO_JOINT) {
         Body trunk = *body;
         trunk.chest = body->chest == NO_JOINT ? body->hips : body->chest;
         int neck = find_neck(skeleton, &trunk);
+        if (neck != NO_JOINT && is_ornament(skeleton, &trunk, neck))
+            neck = NO_JOINT;
         if (neck != NO_JOINT)
             body->head = find_head(skeleton, neck);
         if (neck != body->head && body->chest != NO_JOINT)

@@ -147,7 +147,7 @@ static SkeletonMatch compare_bones(AxisSolver *solver) {
     bool by_name = retarget->by_name;
     SkeletonMatch same = {
         .lengths = by_name, .axes = by_name, .convention = by_name, .pose = by_name};
-    same.lengths &= !retarget_is_fragment(retarget);
+    same.lengths &= !retarget->is_fragment;
     for (int b = 0; b < solver->bones.count; b++) {
         const BonePair *bone = &solver->bones.items[b];
         vec3s from = glms_vec3_scale(bone->from, retarget->scale);

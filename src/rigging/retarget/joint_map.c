@@ -18,20 +18,11 @@ int retarget_bound_parent(const Retarget *retarget, int joint) {
     return joint;
 }
 
-bool retarget_is_fragment(const Retarget *retarget) {
-    enum { FEW = 3 }; // a joint and a mirrored pair of children
-    int bound = 0;
-    for (int j = 0; j < retarget->to->joint_count && bound <= FEW; j++)
-        bound += retarget->sources[j] != NO_JOINT;
-    return bound <= FEW &&
-           (retarget->to->joint_count > 2 * FEW || retarget->from->joint_count > 2 * FEW);
-}
-
 bool retarget_takes_position(const Retarget *retarget, int joint) {
     const Body *body = &retarget->to->body;
     int parent = retarget_bound_parent(retarget, joint);
     if (parent == NO_JOINT && retarget->to->joints[joint].parent != NO_JOINT &&
-        retarget_is_fragment(retarget))
+        retarget->is_fragment)
         return body->found &&
                (joint == body->hips || joint_descends_from(retarget->to, body->hips, joint));
     return parent == NO_JOINT || (body->found && retarget->sources[body->hips] != NO_JOINT &&
@@ -190,7 +181,8 @@ static void bind_between(Retarget *retarget, int top, int end) {
 
 static void bind_limb(Retarget *retarget, const Limb *to, const Limb *from) {
     bind_joint(retarget, to->upper, from->upper);
-    bind_joint(retarget, to->lower, from->lower);
+    if (!limb_is_one_bone(to) && !limb_is_one_bone(from))
+        bind_joint(retarget, to->lower, from->lower);
     bind_joint(retarget, to->end, from->end);
 }
 
@@ -230,6 +222,45 @@ static bool any_bound_joint_moves(const Retarget *retarget) {
     return count_bound(retarget) == min_int(retarget->from->joint_count, retarget->to->joint_count);
 }
 
+// `scene` is either of the two.
+static bool binds_hips(const Retarget *retarget, const Scene *scene) {
+    bool is_target = scene == retarget->to;
+    for (int j = 0; j < retarget->to->joint_count; j++)
+        if (retarget->sources[j] != NO_JOINT &&
+            (is_target ? j : retarget->sources[j]) == scene->body.hips)
+            return true;
+    return false;
+}
+
+// Whether a joint that moves some of the mesh is unbound, above the topmost that is bound.
+static bool hangs_from_unbound_skin(Arena *arena, const Retarget *retarget) {
+    const Scene *to = retarget->to;
+    bool *under_skin = NEW(arena, bool, to->joint_count);
+    for (int v = 0; v < to->mesh.vertex_count; v++)
+        if (vertex_joint(&to->mesh, v) != NO_JOINT)
+            under_skin[vertex_joint(&to->mesh, v)] = true;
+    for (int j = 0; j < to->joint_count; j++) {
+        int parent = to->joints[j].parent;
+        if (parent == NO_JOINT || !under_skin[parent])
+            continue;
+        if (retarget->sources[j] != NO_JOINT && retarget_bound_parent(retarget, j) == NO_JOINT)
+            return true;
+        under_skin[j] = true;
+    }
+    return false;
+}
+
+static bool is_fragment(Arena *arena, const Retarget *retarget) {
+    enum { FEW = 3 }; // a joint and a mirrored pair of children
+    const Scene *from = retarget->from, *to = retarget->to;
+    int bound = count_bound(retarget);
+    if (bound <= FEW && max_int(to->joint_count, from->joint_count) > 2 * FEW)
+        return true;
+    if (to->body.found || from->body.found)
+        return !binds_hips(retarget, to->body.found ? to : from);
+    return 2 * bound < to->joint_count && hangs_from_unbound_skin(arena, retarget);
+}
+
 bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
     const Scene *from = retarget->from, *to = retarget->to;
     bool same = is_same_hierarchy(from, to);
@@ -243,6 +274,7 @@ bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget) {
         find_detached_parts(arena, retarget);
     if (!retarget->by_name)
         bind_by_role(arena, retarget);
+    retarget->is_fragment = !same && is_fragment(arena, retarget);
     if (any_bound_joint_moves(retarget))
         return true;
     return fail(ctx, ERROR_MISMATCH,

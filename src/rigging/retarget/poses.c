@@ -56,6 +56,24 @@ static vec3s find_translation(const PoseTransfer *transfer, int joint) {
     return glms_vec3_muladds(offset, retarget->scale, target->rest.translation);
 }
 
+// A limb of one bone points from where the source's starts to where it ends, however that bends.
+static versors aim_one_bone_limb(const PoseTransfer *transfer, int joint, versors world) {
+    const Retarget *retarget = transfer->retarget;
+    for (int i = 0; !retarget->same_body && retarget_has_bodies(retarget) && i < LIMBS; i++) {
+        const Limb *to = body_limb(&retarget->to->body, i),
+                   *from = body_limb(&retarget->from->body, i);
+        if (to->upper != joint || !limb_is_one_bone(to) || from->upper == NO_JOINT ||
+            retarget->to->joints[to->end].parent != joint)
+            continue;
+        vec3s now = glms_quat_rotatev(world, retarget->to->joints[to->end].rest.translation);
+        vec3s wanted = glms_vec3_sub(poser_joint(&transfer->from, from->end),
+                                     poser_joint(&transfer->from, from->upper));
+        return glms_quat_mul(glms_quat_from_vecs(glms_normalize(now), glms_normalize(wanted)),
+                             world);
+    }
+    return world;
+}
+
 static void transfer_pose(PoseTransfer *transfer, Transform *pose) {
     const Retarget *retarget = transfer->retarget;
     world_rotations(retarget->from, transfer->from.local, transfer->from_rotations);
@@ -66,6 +84,7 @@ static void transfer_pose(PoseTransfer *transfer, Transform *pose) {
         pose[j] = retarget->to->joints[j].rest;
         if (source != NO_JOINT) {
             versors world = glms_quat_mul(transfer->from_rotations[source], retarget->axes[j]);
+            world = aim_one_bone_limb(transfer, j, world);
             pose[j].rotation =
                 glms_quat_normalize(glms_quat_mul(glms_quat_conjugate(parent_rotation), world));
             pose[j].translation = find_translation(transfer, j);

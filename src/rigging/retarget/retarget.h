@@ -18,6 +18,9 @@ typedef struct Retarget {
     const Scene *from, *to;
     int *sources; // for each joint of `to`, the joint of `from` that it follows, or NO_JOINT
     bool by_name; // else by body role
+    // Only a few joints are bound, or a branch without the trunk that it hangs from. That proves
+    // nothing about the bodies: after scaling, one arm may match any other.
+    bool is_fragment;
     LIST(DetachedPart) detached; // of `to`, from the trunk outward
 
     // In world space, a joint's rotation is its source's times this.
@@ -26,8 +29,8 @@ typedef struct Retarget {
     float scale;    // applied to the source's root motion
 } Retarget;
 
-// Fills in `sources`, `by_name` and `detached`. Fails if nothing binds, or if a name could mean two
-// joints.
+// Fills in `sources`, `by_name`, `is_fragment` and `detached`. Fails if nothing binds, or if a name
+// could mean two joints.
 bool retarget_bind(Context *ctx, Arena *arena, Retarget *retarget);
 // Fills in the rest.
 void retarget_find_axes(Arena *arena, Retarget *retarget);
@@ -38,9 +41,6 @@ Transform *retarget_poses(Arena *arena, const Retarget *retarget, const Clip *cl
 bool joint_descends_from(const Scene *scene, int joint, int ancestor);
 // The nearest bound ancestor of a joint of `to`, or NO_JOINT.
 int retarget_bound_parent(const Retarget *retarget, int joint);
-// Whether only a few joints of a larger skeleton are bound. So few prove nothing about the bodies:
-// one bone, or a mirrored pair, matches any other after scaling.
-bool retarget_is_fragment(const Retarget *retarget);
 // Whether a bound joint of `to` takes its position from the source, and not from its own rest
 // offset: the hips, their ancestors, and the top of each branch beside them. In a fragment, a
 // branch stays on its parent.
