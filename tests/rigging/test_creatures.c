@@ -176,7 +176,7 @@ static void a_block_with_an_antenna_has_its_face_on_the_block(void **state) {
                                  "body,0,80,0,30;leg-%,10,0,0,6;antenna,0,110,0,3;"),
               true);
     assert_ok(ctx, figure_stick(ctx, &scene, NULL, 0));
-    assert_int_equal(scene.mesh.line_count, 3);
+    assert_int_equal(scene.mesh.line_count, 4); // the block, its nose and two legs
     assert_true(scene.mesh.quad_count >= 2);
     for (int v = 0; v < scene.mesh.vertex_count; v++)
         assert_true(scene.mesh.positions[v].y < 0.8f);

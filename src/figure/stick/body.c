@@ -167,7 +167,8 @@ static int add_one_bone_limb(StrokeSet *strokes, const StickStyle *style, const 
           centre;
     float length = glms_vec3_distance(start, end);
     bool has_extremity = segment_centroid(style, upper + 2, &centre);
-    line.width = fminf(line.width, length);
+    if (length > 0)
+        line.width = fminf(line.width, length);
     if (!has_extremity && length > 0)
         end = glms_vec3_lerp(end, start, line.width / 2 / length);
     int root = strokes_add_joint_vertex(strokes, limb->upper);

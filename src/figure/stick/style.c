@@ -25,6 +25,14 @@ static const LineStyle DEFAULT_LINES[SEGMENT_COUNT] = {
     [SHIN] = {0.048f, 0x34568B},    [FOOT] = {0.054f, 0xF2B632}, [TAIL] = {0.05f, 0xC9432F},
 };
 
+static bool leads_to_leg(const Scene *scene, int joint) {
+    const Body *body = &scene->body;
+    for (int i = 0; i < 2 + body->extra_leg_count; i++)
+        if (joint_is_under(scene, (i < 2 ? body->legs[i] : body->extra_legs[i - 2]).upper, joint))
+            return true;
+    return false;
+}
+
 // A chain that is so named or an insect's abdomen, or else, on four legs, one that leaves the hips
 // backward and is no leg.
 static int find_tail(const StrokeSet *strokes) {
@@ -35,8 +43,6 @@ static int find_tail(const StrokeSet *strokes) {
         const Joint *joint = &scene->joints[j];
         vec3s out = glms_vec3_sub(bind_position(strokes, j), bind_position(strokes, body->hips));
         bool behind = glms_vec3_dot(glms_vec3_normalize(out), body->forward) < -0.5f;
-        bool is_leg = joint_is_under(scene, body->legs[LEFT].upper, j) ||
-                      joint_is_under(scene, body->legs[RIGHT].upper, j);
         bool near_hips = joint->parent == body->hips ||
                          (joint->parent != NO_JOINT && joint->parent != body->head &&
                           scene->joints[joint->parent].parent == body->hips);
@@ -44,7 +50,7 @@ static int find_tail(const StrokeSet *strokes) {
             (body->extra_leg_count && text_contains_any_case(joint->name, "abdomen")))
             return j;
         if (unnamed == NO_JOINT && body->four_legged && joint->parent == body->hips && behind &&
-            !is_leg && first_child(scene, j) != NO_JOINT)
+            !leads_to_leg(scene, j) && first_child(scene, j) != NO_JOINT)
             unnamed = j;
     }
     return unnamed;
