@@ -258,7 +258,7 @@ static void overrides_beat_the_guess(void **state) {
 
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"nose=Head"}, 1), "left-knee");
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head"}, 1), "ROLE=JOINT");
-    assert_int_equal(ctx->error.kind, ERROR_USAGE);
+    assert_int_equal(ctx->error.kind, ERROR_MISMATCH); // exit status 1, as in release 1
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"head=Kopf"}, 1), "\"Kopf\"");
     assert_refused(ctx, body_find(ctx, &scene, (const char *[]){"left-knee=LeftFoot"}, 1), "three");
 }
