@@ -29,6 +29,7 @@ static bool make_viewer(Context *ctx, Play *play, Variant variant) {
     lope_use_simd(loaded, true);
     void *memory = NEW(ctx->arena, char, viewer_size(loaded, MAX_VIEWER_PIXELS));
     viewer_init(viewer_of(play, variant), loaded, memory, MAX_VIEWER_PIXELS);
+    viewer_add_course(viewer_of(play, variant));
     return true;
 }
 
@@ -76,6 +77,10 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
         {"WASD", "move", walks, false},
         {"Shift", "run", walks, false},
         {"1, 2, 3", "walk, jog, run", walks, false},
+        {"Space", "jump", walks, false},
+        {"C", "crouch", walks, false},
+        {"Q", "strafe", walks, false},
+        {"E", "reach", walks, false},
         {"drag", "look", true, false},
         {"N", "next clip", lope_clip_count(viewer->character) > !walks, false},
         {"P", "plain", walks, lope_get_gait(viewer->character).plain},
@@ -83,7 +88,7 @@ static void draw_help(const Play *play, const Viewer *viewer, const Canvas *canv
          play->shown.figure != play->asked.figure},
         {"O", "outline", true, viewer->renderer.outline},
         {"K", "skeleton", has_joints, viewer->shows_skeleton},
-        {"Space", "pause", true, viewer->paused},
+        {walks ? "Enter" : "Space", "pause", true, viewer->paused},
         {"H", "hide this", true, false},
     };
     float unit = gauge_unit(canvas), x = canvas->width - 96 * unit, y = 12 * unit;
@@ -113,8 +118,10 @@ static void frame(Context *ctx, void *user, const WindowInput *input, const Canv
     viewer->paused ^= input->asked[ACTION_PAUSE];
     play->hides_help ^= input->asked[ACTION_HELP];
     int step = input->asked[ACTION_NEXT_CLIP] - input->asked[ACTION_PREVIOUS_CLIP];
-    if (!viewer->has_gait)
+    if (!viewer->has_gait) {
         step += input->asked[ACTION_RIGHT] - input->asked[ACTION_LEFT];
+        viewer->paused ^= input->asked[ACTION_JUMP];
+    }
     if (step)
         viewer_play(viewer, viewer->clip + step);
 

@@ -23,7 +23,7 @@
     X(CreateTexture) X(DestroyTexture) X(UpdateTexture) X(RenderCopy) X(RenderPresent)             \
     X(PollEvent) X(GetKeyboardState) X(GetPerformanceCounter) X(GetPerformanceFrequency) X(Delay)  \
     X(GameControllerOpen) X(GameControllerClose) X(GameControllerFromInstanceID)                   \
-    X(GameControllerGetAxis) X(InitSubSystem)
+    X(GameControllerGetAxis) X(GameControllerGetButton) X(InitSubSystem) X(GetWindowSize)
 // clang-format on
 
 typedef struct Sdl {
@@ -39,7 +39,7 @@ typedef struct Window {
     SDL_Window *frame;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
-    SDL_GameController *gamepad; // the one whose stick moved last, or NULL
+    SDL_GameController *gamepad; // the one that was touched last, or NULL
     Canvas canvas;
     double time; // of the last frame, in seconds
     float pace;  // how far the keys push the stick
@@ -51,15 +51,16 @@ static const struct {
     SDL_Keycode key;
     SDL_GameControllerButton button;
 } BINDINGS[] = {
-    {ACTION_NEXT_CLIP, SDLK_n, SDL_CONTROLLER_BUTTON_A},
-    {ACTION_PREVIOUS_CLIP, SDLK_b, SDL_CONTROLLER_BUTTON_B},
+    {ACTION_JUMP, SDLK_SPACE, SDL_CONTROLLER_BUTTON_A},
+    {ACTION_NEXT_CLIP, SDLK_n, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
+    {ACTION_PREVIOUS_CLIP, SDLK_b, SDL_CONTROLLER_BUTTON_DPAD_UP},
     {ACTION_LEFT, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
     {ACTION_RIGHT, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
     {ACTION_PLAIN, SDLK_p, SDL_CONTROLLER_BUTTON_X},
     {ACTION_SKELETON, SDLK_k, SDL_CONTROLLER_BUTTON_Y},
     {ACTION_FIGURE, SDLK_f, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
     {ACTION_OUTLINE, SDLK_o, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
-    {ACTION_PAUSE, SDLK_SPACE, SDL_CONTROLLER_BUTTON_START},
+    {ACTION_PAUSE, SDLK_RETURN, SDL_CONTROLLER_BUTTON_START},
     {ACTION_HELP, SDLK_h, SDL_CONTROLLER_BUTTON_BACK},
 };
 
@@ -141,6 +142,8 @@ static void choose_gamepad(Window *window, const SDL_Event *event) {
     } else if (event->type == SDL_CONTROLLERAXISMOTION &&
                abs(event->caxis.value) > STICK_DEAD_ZONE * SDL_JOYSTICK_AXIS_MAX) {
         window->gamepad = sdl->GameControllerFromInstanceID(event->caxis.which);
+    } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
+        window->gamepad = sdl->GameControllerFromInstanceID(event->cbutton.which);
     } else if (event->type == SDL_CONTROLLERDEVICEREMOVED) {
         SDL_GameController *gone = sdl->GameControllerFromInstanceID(event->cdevice.which);
         window->gamepad = gone == window->gamepad ? NULL : window->gamepad;
@@ -162,6 +165,11 @@ static void take_event(Window *window, const SDL_Event *event, WindowInput *inpu
         window->pace = PACES[pace];
     } else if (event->type == SDL_QUIT || (pressed && event->key.keysym.sym == SDLK_ESCAPE)) {
         window->closed = true;
+    } else if (event->type == SDL_MOUSEMOTION && event->motion.state & ~SDL_BUTTON_LMASK) {
+        int height;
+        window->sdl.GetWindowSize(window->frame, NULL, &height);
+        input->controls.pan_right += (float)event->motion.xrel / height;
+        input->controls.pan_up -= (float)event->motion.yrel / height;
     } else if (event->type == SDL_MOUSEMOTION && event->motion.state) {
         input->controls.turn += event->motion.xrel * ORBIT_DEGREES_A_PIXEL;
         input->controls.tilt -= event->motion.yrel * ORBIT_DEGREES_A_PIXEL;
@@ -172,7 +180,7 @@ static void take_event(Window *window, const SDL_Event *event, WindowInput *inpu
     }
 }
 
-// WASD are taken by their places, which are the same on any layout.
+// The keys that are held are taken by their places, which are the same on any layout.
 static void read_keys(const Window *window, ViewerControls *controls) {
     const Uint8 *down = window->sdl.GetKeyboardState(NULL);
     int right = (down[SDL_SCANCODE_D] | down[SDL_SCANCODE_RIGHT]) -
@@ -183,6 +191,9 @@ static void read_keys(const Window *window, ViewerControls *controls) {
     push /= right && away ? sqrtf(2) : 1;
     controls->right = right * push;
     controls->away = away * push;
+    controls->crouch = down[SDL_SCANCODE_C];
+    controls->strafe = down[SDL_SCANCODE_Q];
+    controls->reach = down[SDL_SCANCODE_E];
 }
 
 // Adds a stick's push, times `scale`. The axis that follows `across` is the same stick's other one.
@@ -198,6 +209,20 @@ static void add_stick(const Window *window, SDL_GameControllerAxis across, float
     }
 }
 
+static void read_gamepad(const Window *window, ViewerControls *controls, float seconds) {
+    const Sdl *sdl = &window->sdl;
+    add_stick(window, SDL_CONTROLLER_AXIS_LEFTX, 1, &controls->right, &controls->away);
+    add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, ORBIT_DEGREES_A_SECOND * seconds, &controls->turn,
+              &controls->tilt);
+    float left =
+        sdl->GameControllerGetAxis(window->gamepad, SDL_CONTROLLER_AXIS_TRIGGERLEFT) / 32767.0f;
+    float right =
+        sdl->GameControllerGetAxis(window->gamepad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) / 32767.0f;
+    controls->strafe |= left > STICK_DEAD_ZONE;
+    controls->crouch = fmaxf(controls->crouch, right);
+    controls->reach |= sdl->GameControllerGetButton(window->gamepad, SDL_CONTROLLER_BUTTON_B);
+}
+
 // Waits for the time of the next frame.
 static WindowInput window_input(Window *window) {
     const Sdl *sdl = &window->sdl;
@@ -210,13 +235,10 @@ static WindowInput window_input(Window *window) {
 
     for (SDL_Event event; sdl->PollEvent(&event);)
         take_event(window, &event, &input);
-    ViewerControls *controls = &input.controls;
-    read_keys(window, controls);
-    if (window->gamepad) {
-        add_stick(window, SDL_CONTROLLER_AXIS_LEFTX, 1, &controls->right, &controls->away);
-        add_stick(window, SDL_CONTROLLER_AXIS_RIGHTX, ORBIT_DEGREES_A_SECOND * input.seconds,
-                  &controls->turn, &controls->tilt);
-    }
+    input.controls.jump = input.asked[ACTION_JUMP];
+    read_keys(window, &input.controls);
+    if (window->gamepad)
+        read_gamepad(window, &input.controls, input.seconds);
     return input;
 }
 

@@ -6,6 +6,7 @@
 #include "raster/viewer.h"
 
 typedef enum Action {
+    ACTION_JUMP,
     ACTION_NEXT_CLIP,
     ACTION_PREVIOUS_CLIP,
     ACTION_LEFT,

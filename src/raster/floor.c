@@ -5,7 +5,6 @@
 
 #define FLOOR_COLOUR 0xEAE5DAu
 #define GRID_COLOUR 0xBDB4A2u
-#define SHADOW_COLOUR 0x5C5666u
 
 // The shadow's square is this many heights wide, unless the figure needs more.
 static const float SHADOW_SPAN = 1.7f;
@@ -31,11 +30,11 @@ static void blur(float *darkness, int step, int across) {
     }
 }
 
-void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_figure *figure,
+void shadow_cast(Shadow *shadow, float level, float height, const lope_figure *figure,
                  const lope_vec3 *positions, ScreenVertex *projected) {
     float left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY, widest = 0;
     for (int i = 0; i < figure->vertex_count; i++) {
-        float up = fast_max(positions[i].y - floor->origin.y, 0);
+        float up = fast_max(positions[i].y - level, 0);
         // Darkness is drawn as inverse depth, so the depth test keeps the darkest: that of the
         // lowest part.
         projected[i] = (ScreenVertex){.x = positions[i].x - up * (SUN.x / SUN.y),
@@ -52,6 +51,7 @@ void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_fi
 
     float span = fast_max(fast_max(right - left, bottom - top) + widest, SHADOW_SPAN * height);
     float scale = (SHADOW_SIZE - 2 * SHADOW_MARGIN) / span;
+    shadow->level = level;
     shadow->texels_a_metre = scale;
     // Whole texels, so that the shadow of a planted foot does not shimmer.
     shadow->x = floorf(((left + right) * scale - SHADOW_SIZE) / 2) / scale;
@@ -67,6 +67,29 @@ void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_fi
     layer_silhouette(&layer, figure, projected);
     blur(shadow->darkness, 1, SHADOW_SIZE);
     blur(shadow->darkness, SHADOW_SIZE, 1);
+}
+
+// Samples the shadow texture bilinearly.
+static inline float darkness_at_texel(const Shadow *shadow, float u, float v) {
+    u = fast_clamp(u - 0.5f, 0, SHADOW_SIZE - 2);
+    v = fast_clamp(v - 0.5f, 0, SHADOW_SIZE - 2);
+    int column = (int)u, line = (int)v;
+    const float *at = shadow->darkness + line * SHADOW_SIZE + column, *next = at + SHADOW_SIZE;
+    float upper = at[0] + (at[1] - at[0]) * (u - column);
+    float lower = next[0] + (next[1] - next[0]) * (u - column);
+    return upper + (lower - upper) * (v - line);
+}
+
+// A point, moved along the sun's rays to the shadow's level: its x and z are then in texels.
+static lope_vec3 in_texels(const Shadow *shadow, lope_vec3 point) {
+    float up = point.y - shadow->level;
+    return (lope_vec3){.x = (point.x - up * (SUN.x / SUN.y) - shadow->x) * shadow->texels_a_metre,
+                       .z = (point.z - up * (SUN.z / SUN.y) - shadow->z) * shadow->texels_a_metre};
+}
+
+float shadow_at(const Shadow *shadow, lope_vec3 point) {
+    lope_vec3 texel = in_texels(shadow, point);
+    return darkness_at_texel(shadow, texel.x, texel.z);
 }
 
 // A row of pixels on the floor. The camera never rolls, so it is an evenly spaced line there.
@@ -135,20 +158,15 @@ static void paint_grid(const FloorRow *row, const Floor *floor) {
     }
 }
 
-// Samples the shadow texture bilinearly.
-static void paint_shadow(const FloorRow *row, const Shadow *shadow) {
-    float first = 0, end = row->width, scale = shadow->texels_a_metre;
-    float u = (row->x - shadow->x) * scale - 0.5f, v = (row->z - shadow->z) * scale - 0.5f;
-    clip_span(u, row->step_x * scale, 0, SHADOW_SIZE, &first, &end);
-    clip_span(v, row->step_z * scale, 0, SHADOW_SIZE, &first, &end);
+static void paint_shadow(const FloorRow *row, const Floor *floor, const Shadow *shadow) {
+    float first = 0, end = row->width;
+    float step_u = row->step_x * shadow->texels_a_metre,
+          step_v = row->step_z * shadow->texels_a_metre;
+    lope_vec3 start = in_texels(shadow, (lope_vec3){row->x, floor->origin.y, row->z});
+    clip_span(start.x, step_u, 0, SHADOW_SIZE, &first, &end);
+    clip_span(start.z, step_v, 0, SHADOW_SIZE, &first, &end);
     for (int i = (int)first; i < (int)end; i++) {
-        float here_u = fast_clamp(u + row->step_x * scale * i, 0, SHADOW_SIZE - 2);
-        float here_v = fast_clamp(v + row->step_z * scale * i, 0, SHADOW_SIZE - 2);
-        int column = (int)here_u, line = (int)here_v;
-        const float *at = shadow->darkness + line * SHADOW_SIZE + column, *next = at + SHADOW_SIZE;
-        float upper = at[0] + (at[1] - at[0]) * (here_u - column);
-        float lower = next[0] + (next[1] - next[0]) * (here_u - column);
-        float darkness = upper + (lower - upper) * (here_v - line);
+        float darkness = darkness_at_texel(shadow, start.x + step_u * i, start.z + step_v * i);
         if (darkness > 0)
             row->pixels[i] = colour_mix(row->pixels[i], SHADOW_COLOUR, darkness);
     }
@@ -181,6 +199,6 @@ void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, con
             .down_z = -(view->up.z + ray_z * view->up.y / fall) * step,
         };
         paint_grid(&row, floor);
-        paint_shadow(&row, shadow);
+        paint_shadow(&row, floor, shadow);
     }
 }

@@ -6,6 +6,7 @@
 #include "raster/layer.h"
 
 #define SKY_COLOUR 0xFAF8F3u
+#define SHADOW_COLOUR 0x5C5666u
 // Toward the sun: high, and in front of a character that faces +Z. It has unit length.
 #define SUN ((lope_vec3){-0.28f, 0.86f, 0.4266f})
 
@@ -18,17 +19,19 @@ typedef struct Floor {
 
 enum { SHADOW_SIZE = 160 };
 
-// A shadow texture, which covers a square of the floor.
+// A shadow texture, which covers a level square.
 typedef struct Shadow {
     float darkness[SHADOW_SIZE * SHADOW_SIZE]; // from 0 to 1, in rows along X
-    float x, z;                                // metres: the square's minimum corner
+    float x, level, z;                         // metres: the square's minimum corner
     float texels_a_metre;
 } Shadow;
 
-// `height` is the character's, and sets how soft the shadow is. `projected` is working memory, one
-// a vertex.
-void shadow_cast(Shadow *shadow, const Floor *floor, float height, const lope_figure *figure,
+// `level` is the height of the ground under the figure. `height` is the character's, and sets how
+// soft the shadow is. `projected` is working memory, one a vertex.
+void shadow_cast(Shadow *shadow, float level, float height, const lope_figure *figure,
                  const lope_vec3 *positions, ScreenVertex *projected);
+// How dark the shadow is at any point in space, from 0 to 1.
+float shadow_at(const Shadow *shadow, lope_vec3 point);
 // Paints the whole canvas. The view's focal length is in its pixels.
 void floor_paint(const Canvas *canvas, const View *view, const Floor *floor, const Shadow *shadow);
 

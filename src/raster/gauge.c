@@ -103,7 +103,6 @@ void gauge_viewer(const Canvas *canvas, const Viewer *viewer) {
         gauge_gait(canvas, viewer);
     } else if (viewer->clip != LOPE_NONE) {
         lope_clip_info clip = lope_get_clip(viewer->character, viewer->clip);
-        double loops = clip.duration > 0 ? viewer->clip_time / clip.duration : 0;
-        gauge_clip(canvas, clip.name, (float)(loops - floor(loops)));
+        gauge_clip(canvas, clip.name, viewer_clip_time(viewer) / clip.duration);
     }
 }

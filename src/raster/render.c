@@ -181,17 +181,15 @@ static void light_corners(const void *user, const lope_triangle *triangle, bool 
     }
 }
 
-// Projects the vertices into the renderer's `projected`, and returns the pixels that the figure may
-// cover.
-static PixelRect project(const Renderer *renderer, const Canvas *canvas, const RenderJob *job,
-                         const View *view) {
+PixelRect project_figure(const Canvas *canvas, const RenderJob *job, const View *view,
+                         ScreenVertex *projected) {
     float left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY, widest = 0;
     for (int i = 0; i < job->figure.line_count; i++)
         widest = fast_max(job->figure.lines[i].width, widest);
     for (int i = 0; i < job->figure.vertex_count; i++) {
         ScreenVertex vertex = project_vertex(view, canvas, job->positions[i]);
-        renderer->projected[i] = vertex;
-        float radius = widest / 2 * vertex.scale + 1;
+        projected[i] = vertex;
+        float radius = (widest / 2 + OUTLINE_WIDTH * job->height) * vertex.scale + 1;
         left = fast_min(vertex.x - radius, left);
         right = fast_max(vertex.x + radius, right);
         top = fast_min(vertex.y - radius, top);
@@ -202,7 +200,7 @@ static PixelRect project(const Renderer *renderer, const Canvas *canvas, const R
 
 static void draw_mesh(const Renderer *renderer, const Canvas *canvas, const RenderJob *job,
                       const View *view) {
-    PixelRect rect = project(renderer, canvas, job, view);
+    PixelRect rect = project_figure(canvas, job, view, renderer->projected);
     int size = renderer->supersampling,
         width = (rect.right - rect.left + LANES - 1) / LANES * LANES;
     if (width <= 0 || rect.bottom <= rect.top)
@@ -237,13 +235,22 @@ static void draw_mesh(const Renderer *renderer, const Canvas *canvas, const Rend
     layer_resolve(&layer, size, canvas, rect);
 }
 
-void render(const Renderer *renderer, const Canvas *canvas, const RenderJob *job) {
+void render_backdrop(const Renderer *renderer, const Canvas *canvas, const RenderJob *job) {
     View view = canvas_view(job, canvas);
-    shadow_cast(renderer->shadow, &job->floor, job->height, &job->figure, job->positions,
-                renderer->projected);
+    shadow_cast(renderer->shadow, job->floor.origin.y + job->underfoot.y, job->height, &job->figure,
+                job->positions, renderer->projected);
     floor_paint(canvas, &view, &job->floor, renderer->shadow);
+}
+
+void render_figure(const Renderer *renderer, const Canvas *canvas, const RenderJob *job) {
+    View view = canvas_view(job, canvas);
     if (job->figure.triangle_count > 0)
         draw_mesh(renderer, canvas, job, &view);
     else
         draw_strokes(renderer, *canvas, job, &view);
+}
+
+void render(const Renderer *renderer, const Canvas *canvas, const RenderJob *job) {
+    render_backdrop(renderer, canvas, job);
+    render_figure(renderer, canvas, job);
 }

@@ -16,6 +16,7 @@ typedef struct RenderJob {
     float height;               // the character's, in metres
     Camera camera;
     Floor floor;
+    lope_vec3 underfoot; // where it stands on the course; y is 0 on the floor
 } RenderJob;
 
 // Working memory for rendering one figure.
@@ -48,11 +49,17 @@ void aim_camera(RenderJob *job, Orbit orbit);
 // with triangles is shaded, and depth-buffered. Without an outline, pale strokes still get a thin
 // edge of their own shade, to show against the sky.
 void render(const Renderer *renderer, const Canvas *canvas, const RenderJob *job);
+// Its two halves, for painting something between them.
+void render_backdrop(const Renderer *renderer, const Canvas *canvas, const RenderJob *job);
+void render_figure(const Renderer *renderer, const Canvas *canvas, const RenderJob *job);
 // The pixels that a camera's field of view spans: the canvas's height, unless it is narrow.
 float field_of_view_pixels(const Canvas *canvas);
 // The job's camera, with its focal length in the canvas's pixels.
 View canvas_view(const RenderJob *job, const Canvas *canvas);
 // Where a point falls on the canvas. Its inverse depth is 0 if it is behind the near plane.
 ScreenVertex project_vertex(const View *view, const Canvas *canvas, lope_vec3 point);
+// Projects every vertex, and returns the pixels that the figure may cover with its outline.
+PixelRect project_figure(const Canvas *canvas, const RenderJob *job, const View *view,
+                         ScreenVertex *projected);
 
 #endif

@@ -1,19 +1,14 @@
-// Steers or plays a character, follows it with the camera, and draws it.
+// Sets a viewer up, chooses its clip, and draws it.
 #include "raster/viewer.h"
 
 #include "core/algebra.h"
 
 #include <math.h>
 
-static const float MIN_PITCH = -80, MAX_PITCH = 5; // degrees; the camera stays above ground
-static const float MIN_DISTANCE = 0.45f, MAX_DISTANCE = 4;
-// Seconds by which the camera trails the walker, so that starts and stops can be felt.
-static const float CAMERA_LAG = 0.035f;
 // A gait's camera stands back this much more than a clip's, to show the ground ahead.
 static const float GAIT_DISTANCE = 1.12f;
-// With a walk and nothing faster, a full push asks for this much of its speed.
-static const float FAST_WALK = 1.4f;
-static const float CLIP_FADE = 0.2f; // seconds
+static const float CLIP_FADE = 0.2f;  // seconds
+static const float BALL_SIZE = 0.06f; // of the character's height
 // The floor is put under the lowest point of this many poses of a clip.
 enum { FLOOR_POSES = 24 };
 
@@ -32,7 +27,8 @@ static lope_figure figure_of(const lope_character *character, const lope_line *b
 
 size_t viewer_size(const lope_character *character, int samples) {
     lope_figure figure = figure_of(character, NULL);
-    return (size_t)lope_joint_count(character) * (2 * sizeof(lope_mat4) + sizeof(lope_line)) +
+    return sizeof(DepthMap) +
+           (size_t)lope_joint_count(character) * (2 * sizeof(lope_mat4) + sizeof(lope_line)) +
            (size_t)figure.vertex_count * sizeof(lope_vec3) + renderer_size(&figure, samples) +
            2 * lope_pose_size(character);
 }
@@ -72,7 +68,9 @@ static void frame_clip(Viewer *viewer) {
 
 void viewer_init(Viewer *viewer, const lope_character *character, void *memory, int samples) {
     int joints = lope_joint_count(character);
-    *viewer = (Viewer){.character = character, .distance = 1, .clip = LOPE_NONE, .model = memory};
+    *viewer =
+        (Viewer){.character = character, .distance = 1, .clip = LOPE_NONE, .depth_map = memory};
+    viewer->model = (lope_mat4 *)(viewer->depth_map + 1);
     viewer->skinning = viewer->model + joints;
     viewer->bones = (lope_line *)(viewer->skinning + joints);
     viewer->points = (lope_vec3 *)(viewer->bones + joints);
@@ -92,6 +90,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
 
     viewer->has_gait = lope_walker_init(&viewer->walker, character);
     if (viewer->has_gait) {
+        viewer->walker.idle_motion = 1;
         lope_walker_pose(&viewer->walker, viewer->pose, NULL);
         update_points(viewer);
         frame_points(viewer);
@@ -105,6 +104,15 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
     viewer->pitch = opening.pitch;
 }
 
+void viewer_add_course(Viewer *viewer) {
+    if (!viewer->has_gait)
+        return;
+    viewer->course = course_for(&viewer->walker, viewer->job.height);
+    viewer->walker.ground = course_ground;
+    viewer->walker.user = &viewer->course;
+    viewer->walker.gravity *= viewer->course.scale; // a mouse's jump then lasts as long as ours
+}
+
 void viewer_take_over(Viewer *viewer, const Viewer *from) {
     viewer->shows_skeleton = from->shows_skeleton;
     viewer->renderer.outline = from->renderer.outline;
@@ -112,7 +120,10 @@ void viewer_take_over(Viewer *viewer, const Viewer *from) {
     viewer->direction = from->direction;
     viewer->pitch = from->pitch;
     viewer->distance = from->distance;
+    viewer->pan = from->pan;
     viewer->followed = from->followed;
+    viewer->facing = from->facing;
+    viewer->course.lift = from->course.lift;
     if (viewer->has_gait) {
         const lope_walker *walker = &from->walker;
         lope_walker_place(&viewer->walker, walker->position, walker->heading, walker->speed,
@@ -123,6 +134,13 @@ void viewer_take_over(Viewer *viewer, const Viewer *from) {
     }
 }
 
+// The clip holds its last pose, so that a timeline can show it. An update fades it out from there.
+static void play_over_gait(Viewer *viewer, float start) {
+    lope_walker_play(
+        &viewer->walker, viewer->clip,
+        &(lope_play_options){.repeat = LOPE_PLAY_HOLD, .fade = CLIP_FADE, .start = start});
+}
+
 void viewer_play(Viewer *viewer, int clip) {
     int count = lope_clip_count(viewer->character);
     if (count == 0)
@@ -130,53 +148,49 @@ void viewer_play(Viewer *viewer, int clip) {
     viewer->clip = (clip % count + count) % count;
     viewer->clip_time = 0;
     if (viewer->has_gait)
-        lope_walker_play_clip(&viewer->walker, viewer->clip, LOPE_HOLD, LOPE_NONE, CLIP_FADE);
+        play_over_gait(viewer, 0);
     else
         frame_clip(viewer);
 }
 
-float viewer_speed(const Viewer *viewer, float push) {
-    int last = lope_get_gait(viewer->character).cycle_count - 1;
-    float walk = lope_get_cycle(viewer->character, 0).speed;
-    float fastest = last > 0 ? lope_get_cycle(viewer->character, last).speed : FAST_WALK * walk;
-    if (push < PUSH_WALK)
-        return walk * push / PUSH_WALK;
-    return walk +
-           (fastest - walk) * (fast_min(push, PUSH_RUN) - PUSH_WALK) / (PUSH_RUN - PUSH_WALK);
+static float clip_duration(const Viewer *viewer) {
+    return lope_get_clip(viewer->character, viewer->clip).duration;
 }
 
-static void steer(Viewer *viewer, ViewerControls controls, float seconds) {
-    View level = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
-    lope_vec3 wanted = lopei_add(lopei_scale(level.right, controls.right),
-                                 lopei_scale(level.forward, controls.away));
-    float push = sqrtf(lopei_dot(wanted, wanted));
-    lope_walker_steer(&viewer->walker,
-                      lopei_scale(wanted, push > 0 ? viewer_speed(viewer, push) / push : 0),
-                      seconds);
-    // Exponential smoothing, as a backward Euler step.
-    lope_vec3 behind = lopei_sub(viewer->walker.position, viewer->followed);
-    viewer->followed =
-        lopei_add(viewer->followed, lopei_scale(behind, seconds / (seconds + CAMERA_LAG)));
+float viewer_clip_time(const Viewer *viewer) {
+    if (viewer->has_gait ? viewer->walker.clip == LOPE_NONE : viewer->clip == LOPE_NONE)
+        return -1;
+    double time = viewer->has_gait ? viewer->walker.clip_time : viewer->clip_time;
+    double duration = clip_duration(viewer);
+    if (viewer->has_gait || time <= duration || duration == 0)
+        return fast_min((float)time, (float)duration);
+    return (float)(time - floor(time / duration) * duration);
 }
 
-void viewer_update(Viewer *viewer, ViewerControls controls, float seconds) {
-    float direction = viewer->direction - controls.turn;
-    viewer->direction = direction - 360 * floorf(direction / 360);
-    viewer->pitch = fast_clamp(viewer->pitch + controls.tilt, MIN_PITCH, MAX_PITCH);
-    viewer->distance =
-        fast_clamp(viewer->distance * (1 - controls.zoom), MIN_DISTANCE, MAX_DISTANCE);
-    if (viewer->paused || !(seconds > 0))
+void viewer_seek(Viewer *viewer, float seconds) {
+    if (viewer->clip == LOPE_NONE)
         return;
-    if (viewer->has_gait)
-        steer(viewer, controls, seconds);
-    else
-        viewer->clip_time += seconds;
+    viewer->paused = true;
+    viewer->clip_time = fast_clamp(seconds, 0, clip_duration(viewer));
+    if (!viewer->has_gait)
+        return;
+    // The walker settles, with the clip held still, until nothing else shows through it.
+    play_over_gait(viewer, (float)viewer->clip_time);
+    lope_walker_adjust(&viewer->walker, 0, 1, 0);
+    lope_walker_place(&viewer->walker, viewer->walker.position, viewer->walker.heading, 0, 0);
+    lope_walker_steer(&viewer->walker, (lope_vec3){0}, 2 * CLIP_FADE);
+    lope_walker_adjust(&viewer->walker, 0, 1, 1);
+    viewer->followed = viewer->walker.position;
 }
 
 static Orbit pose_walker(Viewer *viewer) {
     lope_walker_pose(&viewer->walker, viewer->pose, viewer->spare);
     lope_walker_to_world(&viewer->walker, viewer->pose);
     update_points(viewer);
+    lope_vec3 feet = viewer->walker.position;
+    if (viewer->walker.airborne)
+        feet.y = course_ground(&viewer->course, feet.x, feet.z);
+    viewer->job.underfoot = feet;
     Orbit orbit = opening_orbit(&viewer->framing, &viewer->framing.mean, 1);
     orbit.target = lopei_add(viewer->followed, (lope_vec3){0, orbit.target.y, 0});
     orbit.distance *= GAIT_DISTANCE;
@@ -185,10 +199,11 @@ static Orbit pose_walker(Viewer *viewer) {
 
 // The clip plays in place and the floor slides under it, so that it can go on for ever.
 static Orbit pose_clip(Viewer *viewer) {
-    lope_sample(viewer->pose, viewer->clip, viewer->clip_time, LOPE_LOOP | LOPE_IN_PLACE);
+    int how = viewer->clip_time > clip_duration(viewer) ? LOPE_LOOP : LOPE_HOLD;
+    lope_sample(viewer->pose, viewer->clip, viewer->clip_time, how | LOPE_IN_PLACE);
     update_points(viewer);
     lope_vec3 travelled =
-        lope_root_motion(viewer->character, viewer->clip, 0, viewer->clip_time, LOPE_LOOP);
+        lope_root_motion(viewer->character, viewer->clip, 0, viewer->clip_time, how);
     viewer->job.floor.origin.x = -travelled.x;
     viewer->job.floor.origin.z = -travelled.z;
     return opening_orbit(&viewer->framing, viewer->points, viewer->job.figure.vertex_count);
@@ -213,13 +228,37 @@ static void draw_skeleton(const Viewer *viewer, const Canvas *canvas) {
     }
 }
 
+// Paints the ball if it is on this side of the figure.
+static void draw_ball(const Viewer *viewer, const Canvas *canvas, bool in_front) {
+    if (viewer->ball_seconds == 0)
+        return;
+    View view = canvas_view(&viewer->job, canvas);
+    lope_vec3 ball = viewer->ball, offset = lopei_sub(ball, viewer->walker.position);
+    ScreenVertex at = project_vertex(&view, canvas, ball);
+    if ((offset.x * view.forward.x + offset.z * view.forward.z < 0) == in_front)
+        canvas_capsule(canvas, (Capsule){at.x, at.y, at.x, at.y,
+                                         BALL_SIZE * viewer->job.height * at.scale, ACCENT_COLOUR});
+}
+
 void viewer_draw(Viewer *viewer, const Canvas *canvas) {
     Orbit orbit = viewer->has_gait ? pose_walker(viewer) : pose_clip(viewer);
     orbit.direction = viewer->direction;
     orbit.pitch = viewer->pitch;
     orbit.distance *= viewer->distance;
+    orbit.target = lopei_add(orbit.target, viewer->pan);
     aim_camera(&viewer->job, orbit);
-    render(&viewer->renderer, canvas, &viewer->job);
+
+    const Renderer *renderer = &viewer->renderer;
+    bool has_course = viewer->course.scale > 0;
+    render_backdrop(renderer, canvas, &viewer->job);
+    if (has_course)
+        scenery_paint(&viewer->course, canvas, &viewer->job, renderer->shadow);
+    draw_ball(viewer, canvas, false);
+    render_figure(renderer, canvas, &viewer->job);
+    if (has_course)
+        scenery_hide_figure(&viewer->course, canvas, &viewer->job, renderer->shadow,
+                            viewer->depth_map, renderer->projected);
+    draw_ball(viewer, canvas, true);
     if (viewer->shows_skeleton)
         draw_skeleton(viewer, canvas);
 }

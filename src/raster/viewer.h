@@ -4,7 +4,7 @@
 #ifndef LOPE_RASTER_VIEWER_H
 #define LOPE_RASTER_VIEWER_H
 
-#include "raster/render.h"
+#include "raster/scenery.h"
 
 // A larger window or page is drawn at this many pixels, and stretched.
 enum { MAX_VIEWER_PIXELS = 1600 * 1200 };
@@ -22,9 +22,14 @@ enum { MAX_VIEWER_PIXELS = 1600 * 1200 };
 #define MAX_FRAME_SECONDS 0.25f       // a longer frame counts as this long: the window was hidden
 
 typedef struct ViewerControls {
-    float right, away; // the stick, as the camera sees it; a push longer than 1 counts as 1
-    float turn, tilt;  // degrees that the view swings right and up in this step
-    float zoom;        // the fraction by which the camera comes closer in this step
+    float right, away;       // the stick, as the camera sees it; a push longer than 1 counts as 1
+    float crouch;            // from 0 to 1
+    bool jump;               // the button went down in this step
+    bool strafe;             // it keeps facing as it does, wherever it goes
+    bool reach;              // it watches a ball, and reaches for it
+    float turn, tilt;        // degrees that the view swings right and up in this step
+    float zoom;              // the fraction by which the camera comes closer in this step
+    float pan_right, pan_up; // how far the picture slides in this step, in its own heights
 } ViewerControls;
 
 typedef struct Viewer {
@@ -33,10 +38,16 @@ typedef struct Viewer {
     bool paused;
     float direction, pitch; // the camera's, in degrees
     float distance;         // the camera's, where 1 frames the character
+    lope_vec3 pan;          // metres from what the camera follows to what it looks at
 
     const lope_character *character;
     bool has_gait;
     lope_walker walker; // used only with a gait
+    Course course;
+    lope_vec3 facing;   // what a strafe keeps
+    float jump_wanted;  // seconds for which a press still counts, if it came just before landing
+    lope_vec3 ball;     // what `reach` reaches for, in the world
+    float ball_seconds; // since the ball appeared; 0 while there is none
     int clip;           // the one chosen last, or LOPE_NONE
     double clip_time;   // seconds; without a gait
 
@@ -48,18 +59,25 @@ typedef struct Viewer {
     lope_vec3 *points; // the vertices, or the joints of a character with nothing to draw
     lope_line *bones;  // one for each joint, from its parent
     Renderer renderer;
+    DepthMap *depth_map;
 } Viewer;
 
 // `samples` is as for renderer_size. The memory is aligned as for a pointer.
 size_t viewer_size(const lope_character *character, int samples);
 // A character with a gait starts standing; one without plays its first clip.
 void viewer_init(Viewer *viewer, const lope_character *character, void *memory, int samples);
+// Gives a character with a gait a course to walk on. The viewer must then stay where it is.
+void viewer_add_course(Viewer *viewer);
 // Carries on from where another viewer is, to compare two versions of one character.
 void viewer_take_over(Viewer *viewer, const Viewer *from);
 
 // Plays a clip: once over a gait, or else looping. Numbers wrap, so that one more than the
 // last is the first.
 void viewer_play(Viewer *viewer, int clip);
+// Seconds into the chosen clip, or a negative number if it is not playing.
+float viewer_clip_time(const Viewer *viewer);
+// Pauses, and shows the chosen clip at this time.
+void viewer_seek(Viewer *viewer, float seconds);
 void viewer_update(Viewer *viewer, ViewerControls controls, float seconds);
 void viewer_draw(Viewer *viewer, const Canvas *canvas);
 

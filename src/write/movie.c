@@ -63,6 +63,7 @@ static bool record_gait(Context *ctx, Bytes packed, bool outline, const Canvas *
     viewer.renderer.supersampling = 3;
     viewer.renderer.outline = outline;
     viewer.direction = GAIT_DIRECTION;
+    viewer.walker.idle_motion = 0; // its breath would not be where it was when the GIF starts again
     // The dry run leaves the feet as the demonstration ends, and shows how far it goes.
     drive_demo(ctx, &viewer, canvas, NULL);
     viewer.job.floor.spacing *= 2; // close grid lines flicker at a run

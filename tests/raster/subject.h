@@ -10,7 +10,7 @@
 #include "scene/motion.h"
 #include "support/support.h"
 
-enum { SUBJECT_STICK = 1, SUBJECT_GAIT = 2 };
+enum { SUBJECT_STICK = 1, SUBJECT_GAIT = 2, SUBJECT_CLIPS = 4 };
 
 static inline Scene subject(Context *ctx, int wanted) {
     Scene scene = {0};
@@ -25,7 +25,8 @@ static inline Scene subject(Context *ctx, int wanted) {
                            .runs = {MANNEQUIN_RUN},
                            .run_count = 1};
         assert_ok(ctx, gait_build(ctx, &scene, &clips, (GaitOptions){0}));
-        scene.clip_count = 0;
+        if (!(wanted & SUBJECT_CLIPS))
+            scene.clip_count = 0;
     }
     if (wanted & SUBJECT_STICK)
         assert_ok(ctx, figure_stick(ctx, &scene, NULL, 0));

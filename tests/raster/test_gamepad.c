@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 // SDL's own numbers, as the tests are built without its headers.
-enum { GAMEPAD = 1, AXES = 6, BUTTONS = 15, LEFT_X = 0, LEFT_Y = 1, RIGHT_X = 2, BUTTON_X = 2 };
+enum { GAMEPAD = 1, AXES = 6, BUTTONS = 15, LEFT_X = 0, LEFT_Y = 1, RIGHT_X = 2 };
+enum { RIGHT_TRIGGER = 5, BUTTON_A = 0, BUTTON_X = 2 };
 enum { FULL = 32767, QUIT = 0x100, EVENT_WORDS = 7 };
 
 typedef struct SdlVirtualJoystick {
@@ -68,6 +69,8 @@ static void act(Player *player) {
         break;
     case PRESS:
         sdl->JoystickSetVirtualButton(pads[0], BUTTON_X, 1);
+        sdl->JoystickSetVirtualButton(pads[0], BUTTON_A, 1);
+        sdl->JoystickSetVirtualAxis(pads[0], RIGHT_TRIGGER, FULL);
         break;
     case TAKE_OTHER:
         sdl->JoystickSetVirtualAxis(pads[1], LEFT_X, FULL / 2);
@@ -107,6 +110,8 @@ static void the_gamepad_last_touched_steers_orbits_and_switches(void **state) {
     assert_near(after[PUSH].controls.away, 1, 1e-3);
     assert_true(after[ORBIT].controls.turn > 0);
     assert_true(after[PRESS].asked[ACTION_PLAIN] && !after[TAKE_OTHER].asked[ACTION_PLAIN]);
+    assert_true(after[PRESS].controls.jump && !after[TAKE_OTHER].controls.jump);
+    assert_near(after[PRESS].controls.crouch, 1, 1e-3);
     assert_near(after[TAKE_OTHER].controls.right, 0.41, 0.01);
     assert_near(after[UNPLUG_OTHER].controls.right, 0, 0);
     assert_near(after[TAKE_FIRST].controls.away, -1, 1e-3);

@@ -119,8 +119,130 @@ static void with_no_figure_and_no_clip_the_bones_are_shown(void **state) {
     assert_in_view(*state, &viewer);
 }
 
+// The stick's push that goes toward -X, which is up the stairs and along the course.
+static ViewerControls along_the_course(Viewer *viewer) {
+    View view = camera_view(&(Camera){.direction = viewer->direction, .field_of_view = 90});
+    return (ViewerControls){.right = -PUSH_WALK * view.right.x,
+                            .away = -PUSH_WALK * view.forward.x};
+}
+
+static void walk_to(Viewer *viewer, float x) {
+    for (int i = 0; i < 500 && viewer->walker.position.x > x; i++)
+        viewer_update(viewer, along_the_course(viewer), 0.02f);
+    assert_that(viewer->walker.position.x <= x, "stuck at %g", viewer->walker.position.x);
+}
+
+static void the_course_is_climbed_by_stairs_and_lift_and_left_by_the_slope(void **state) {
+    Viewer viewer = walking_viewer(*state);
+    viewer_add_course(&viewer);
+    const Course *course = &viewer.course;
+    CourseBlock landing = course_block(course, COURSE_LIFT + 1),
+                lift = course_block(course, COURSE_LIFT);
+    lope_walker_place(&viewer.walker, (lope_vec3){1, 0, (lift.z[0] + lift.z[1]) / 2}, 0, 0, 0);
+    walk_to(&viewer, landing.x[0] + 0.5f);
+    assert_near(viewer.walker.position.y, landing.top[0], 0.03);
+    assert_in_view(*state, &viewer);
+    walk_to(&viewer, lift.x[1] - 0.4f);
+    hold(&viewer, (ViewerControls){0}, 4);
+    assert_near(viewer.walker.position.y, course_block(course, COURSE_LIFT - 1).top[0], 0.03);
+    walk_to(&viewer, course_block(course, 0).x[0] - 1);
+    assert_near(viewer.walker.position.y, 0, 0.01);
+    assert_near(course->lift, 0, 0);
+}
+
+static void a_block_in_front_hides_the_figure_and_one_behind_does_not(void **state) {
+    Viewer viewer = walking_viewer(*state);
+    viewer.direction = 180;
+    int dark[2] = {0};
+    for (int behind = 0; behind < 2; behind++) {
+        viewer_add_course(&viewer);
+        CourseBlock ledge = course_block(&viewer.course, COURSE_LIFT - 1);
+        viewer.followed = (lope_vec3){(ledge.x[0] + ledge.x[1]) / 2, 0,
+                                      behind ? ledge.z[0] - 0.5f : ledge.z[1] + 0.5f};
+        lope_walker_place(&viewer.walker, viewer.followed, 0, 0, 0);
+        Canvas canvas = new_canvas(*state, WIDTH, HEIGHT);
+        viewer_draw(&viewer, &canvas);
+        for (int i = WIDTH * HEIGHT / 2; i < WIDTH * HEIGHT; i++)
+            dark[behind] += (canvas.pixels[i] >> 16) < 0x80;
+    }
+    assert_true(dark[0] > 50);
+    assert_int_equal(dark[1], 0);
+}
+
+static void a_jump_pressed_just_before_landing_counts_and_an_early_one_does_not(void **state) {
+    for (int late = 0; late < 2; late++) {
+        Viewer viewer = walking_viewer(*state);
+        viewer_add_course(&viewer);
+        viewer_update(&viewer, (ViewerControls){.jump = true}, 0.02f);
+        hold(&viewer, (ViewerControls){0}, late ? 0.78f : 0.4f);
+        assert_true(viewer.walker.airborne);
+        assert_in_view(*state, &viewer);
+        viewer_update(&viewer, (ViewerControls){.jump = true}, 0.02f);
+        hold(&viewer, (ViewerControls){0}, late ? 0.3f : 0.7f);
+        assert_int_equal(viewer.walker.airborne, late);
+    }
+}
+
+static void it_strafes_and_crouches_while_they_are_held(void **state) {
+    Viewer viewer = walking_viewer(*state);
+    hold(&viewer, (ViewerControls){0}, 0.1f);
+    hold(&viewer, (ViewerControls){.right = PUSH_WALK, .strafe = true, .crouch = 1}, 2);
+    assert_near(viewer.walker.heading, 0, 0.01);
+    assert_near(viewer.walker.crouch, 1, 0.01);
+    assert_true(viewer.walker.velocity.x > 0.2f);
+    hold(&viewer, (ViewerControls){.right = PUSH_WALK}, 2);
+    assert_true(viewer.walker.heading > 1 && viewer.walker.crouch < 0.01f);
+}
+
+static void a_hand_goes_toward_the_ball(void **state) {
+    Viewer viewer = walking_viewer(*state);
+    hold(&viewer, (ViewerControls){.reach = true}, 1.5f);
+    picture(*state, &viewer);
+    lope_vec3 ball = viewer.ball;
+    const float *hand = &viewer.model[lope_find_body(viewer.character).arms[LOPE_LEFT].end].m[12];
+    assert_near_point(v3(hand[0], hand[1], hand[2]), v3(ball.x, ball.y, ball.z), 0.3);
+}
+
+static void a_pan_slides_the_picture_by_as_much_as_the_pointer(void **state) {
+    Viewer viewer = walking_viewer(*state);
+    ScreenVertex at[2];
+    for (int i = 0; i < 2; i++) {
+        Canvas canvas = picture(*state, &viewer);
+        View view = canvas_view(&viewer.job, &canvas);
+        at[i] = project_vertex(&view, &canvas, viewer.framing.centre);
+        viewer_update(&viewer, (ViewerControls){.pan_right = 0.2f, .pan_up = -0.1f}, 0);
+    }
+    assert_near(at[1].x - at[0].x, 0.2 * HEIGHT, 0.03 * HEIGHT);
+    assert_near(at[1].y - at[0].y, 0.1 * HEIGHT, 0.03 * HEIGHT);
+}
+
+static void seeking_shows_that_time_alone_with_or_without_a_gait(void **state) {
+    for (int gait = 0; gait < 2; gait++) {
+        Scene scene = subject(*state, SUBJECT_STICK | SUBJECT_CLIPS | (gait ? SUBJECT_GAIT : 0));
+        Viewer viewer = viewer_of(*state, &scene);
+        viewer_play(&viewer, MANNEQUIN_WALK);
+        float duration = lope_get_clip(viewer.character, viewer.clip).duration;
+        const float times[] = {0.5f, 0, duration, 0.25f};
+        for (int i = 0; i < COUNT_OF(times); i++) {
+            viewer_seek(&viewer, times[i]);
+            hold(&viewer, (ViewerControls){0}, 0.2f);
+            assert_near(viewer_clip_time(&viewer), times[i], 1e-5);
+            assert_near(viewer.walker.clip_weight, gait, 1e-5);
+        }
+        viewer.paused = false;
+        hold(&viewer, (ViewerControls){0}, 2);
+        assert_int_equal(viewer_clip_time(&viewer) < 0, gait);
+    }
+}
+
 int main(void) {
-    RUN_TESTS(TEST(the_push_sets_the_pace), TEST(right_is_the_cameras_right_wherever_it_is),
+    RUN_TESTS(TEST(the_course_is_climbed_by_stairs_and_lift_and_left_by_the_slope),
+              TEST(a_block_in_front_hides_the_figure_and_one_behind_does_not),
+              TEST(a_jump_pressed_just_before_landing_counts_and_an_early_one_does_not),
+              TEST(it_strafes_and_crouches_while_they_are_held), TEST(a_hand_goes_toward_the_ball),
+              TEST(a_pan_slides_the_picture_by_as_much_as_the_pointer),
+              TEST(seeking_shows_that_time_alone_with_or_without_a_gait),
+              TEST(the_push_sets_the_pace), TEST(right_is_the_cameras_right_wherever_it_is),
               TEST(the_camera_stays_above_the_floor_and_outside_the_figure),
               TEST(a_pause_stops_the_character_and_not_the_camera),
               TEST(another_version_takes_over_in_mid_stride),

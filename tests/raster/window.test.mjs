@@ -58,16 +58,25 @@ test('keys walk, jog, run and stop, and Escape quits', needsX, async t => {
   assert.deepEqual(await exit, [0, null]);
 });
 
-test('the mouse orbits, and keys switch figure, outline, skeleton and method', needsX, async t => {
+test('the mouse pans and orbits, and keys switch figure, outline, skeleton and method', needsX, async t => {
   const {send, changes, accented} = await play(t, MANNEQUIN, '--figure', 'stick');
+  await changes(20, 300, 'key', 'Return'); // or its breathing would change the picture too
+  await changes(400, 600, 'mousedown', 3, 'mousemove', 420, 300, 'mouseup', 3);
   await changes(400, 600, 'mousedown', 1, 'mousemove', 500, 300, 'mouseup', 1);
   await changes(400, 600, 'key', 'f');
   await changes(400, 600, 'key', 'o');
   send('key', 'k');
   await until('joints', () => accented(300, 600) > 100);
-  const lit = accented(80, 110);
+  const lit = accented(160, 190);
   send('key', 'p');
-  await until('"plain" lit', () => accented(80, 110) > lit);
+  await until('"plain" lit', () => accented(160, 190) > lit);
+});
+
+test('E brings the ball to reach for', needsX, async t => {
+  const {send, accented} = await play(t, MANNEQUIN, '--figure', 'stick');
+  const before = accented(100, 500);
+  send('keydown', 'e');
+  await until('the ball', () => accented(100, 500) > before + 300);
 });
 
 test('without a gait, N shows the next clip', needsX, async t => {

@@ -28,6 +28,7 @@ EXPORT(open) const char *player_open(const void *file, size_t file_size) {
     if (!memory || !pixels)
         return lope_message(LOPE_ERROR_MEMORY);
     viewer_init(&viewer, character, memory, MAX_VIEWER_PIXELS);
+    viewer_add_course(&viewer);
     return NULL;
 }
 
@@ -47,12 +48,31 @@ EXPORT_CONSTANT(degreesASecond, ORBIT_DEGREES_A_SECOND)
 EXPORT_CONSTANT(wheelZoom, WHEEL_ZOOM)
 EXPORT_CONSTANT(maxFrameSeconds, MAX_FRAME_SECONDS)
 
-EXPORT(update)
-void player_update(float right, float away, float turn, float tilt, float zoom, float seconds) {
+EXPORT(moveCamera)
+void player_move_camera(float turn, float tilt, float zoom, float pan_right, float pan_up) {
     viewer_update(
         &viewer,
-        (ViewerControls){.right = right, .away = away, .turn = turn, .tilt = tilt, .zoom = zoom},
-        seconds);
+        (ViewerControls){
+            .turn = turn, .tilt = tilt, .zoom = zoom, .pan_right = pan_right, .pan_up = pan_up},
+        0);
+}
+
+EXPORT(centre) void player_centre(void) {
+    viewer.pan = (lope_vec3){0};
+    viewer.distance = 1;
+}
+
+EXPORT(update)
+void player_update(float right, float away, float crouch, bool jump, bool strafe, bool reach,
+                   float seconds) {
+    viewer_update(&viewer,
+                  (ViewerControls){.right = right,
+                                   .away = away,
+                                   .crouch = crouch,
+                                   .jump = jump,
+                                   .strafe = strafe,
+                                   .reach = reach},
+                  seconds);
 }
 
 // Returns the picture as the bytes of an ImageData: red, green, blue, alpha.
@@ -67,6 +87,34 @@ EXPORT(draw) const uint32_t *player_draw(int width, int height, bool skeleton, b
 
 EXPORT(play) void player_play(int clip) {
     viewer_play(&viewer, clip);
+}
+
+EXPORT(pause) void player_pause(bool paused) {
+    viewer.paused = paused;
+}
+
+EXPORT(isPaused) bool player_is_paused(void) {
+    return viewer.paused;
+}
+
+EXPORT(seek) void player_seek(float seconds) {
+    viewer_seek(&viewer, seconds);
+}
+
+EXPORT(clip) int player_clip(void) {
+    return viewer.clip;
+}
+
+EXPORT(clipTime) float player_clip_time(void) {
+    return viewer_clip_time(&viewer);
+}
+
+EXPORT(clipDuration) float player_clip_duration(void) {
+    return lope_get_clip(viewer.character, viewer.clip).duration;
+}
+
+EXPORT(clipFps) float player_clip_fps(void) {
+    return lope_get_clip(viewer.character, viewer.clip).fps;
 }
 
 EXPORT(clipCount) int player_clip_count(void) {
@@ -95,4 +143,8 @@ EXPORT(speed) float player_speed(void) {
 
 EXPORT(blend) float player_blend(void) {
     return viewer.walker.blend;
+}
+
+EXPORT(isAirborne) bool player_is_airborne(void) {
+    return viewer.walker.airborne;
 }

@@ -1,196 +1,89 @@
-// The script of a character's own page: it hands keys, touches and gamepads to player.c, and shows
-// the pixels that come back.
+// The script of a character's own page: it hands the controls to player.c, and shows the pixels
+// that come back. player.cmake joins it to the modules that it imports.
+import {offerClips, playClip, showClip, stepFrame, togglePause} from './clips.js';
+import {readGamepad} from './gamepad.js';
+import {hasKeys, heldKeys, keyDirection, listenToKeys, releaseKeys} from './keys.js';
+import {openPlayer, textAt} from './module.js';
+import {canvas, element, isFramed, isOn, onPress, turn, write} from './page.js';
+import {listenToCamera, listenToStick, touchPush} from './pointers.js';
+/** @typedef {import('./module.js').Player} Player */
 
-/**
- * What player.c exports. Strings and pictures are addresses in `memory`.
- * @typedef {{memory: WebAssembly.Memory} & Record<'allocate' | 'open' | 'update' | 'draw'
- *   | 'play' | 'clipCount' | 'clipName' | 'jointCount' | 'cycleCount' | 'cycleName' | 'speed'
- *   | 'blend' | 'maxPixels' | 'pushWalk' | 'pushJog' | 'pushRun' | 'deadZone' | 'degreesAPixel'
- *   | 'degreesASecond' | 'wheelZoom' | 'maxFrameSeconds', (...numbers: number[]) => number>} Player
- */
-
-/** @type {Record<string, [right: number, away: number]>} */
-const DIRECTIONS = {
-  ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
-  KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0],
-};
 /** Milliseconds. While drawing takes longer, a dense screen gets fewer pixels. */
 const SLOW_FRAME = 14;
+const PACES = ['walk', 'jog', 'run'];
+/** Moves that last while a key is held. Their buttons stay pressed, as a player has only two thumbs. */
+const HELD_MOVES = {crouch: 'KeyC', strafe: 'KeyQ', reach: 'KeyE'};
 
-const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector('canvas'));
-const clips = /** @type {HTMLSelectElement} */ (element('clips'));
-const paces = [...element('paces').children];
+let wantsJump = false, isInView = true;
 
-/** What the player is doing. The camera's moves add up until the next frame takes them. */
-const input = {
-  /** @type {Set<string>} */ keys: new Set(),
-  /** @type {number[] | null} */ touch: null,
-  /** @type {boolean[]} */ buttons: [],
-  pace: 0, turn: 0, tilt: 0, zoom: 0,
-};
+const setPace = (/** @type {string} */ pace) => PACES.forEach(id => turn(id, id === pace));
 
-const bytesOf = (/** @type {string} */ id) =>
-  Uint8Array.from(atob(element(id).textContent ?? ''), letter => letter.charCodeAt(0));
-
-function textAt(/** @type {Player} */ player, /** @type {number} */ address) {
-  const bytes = new Uint8Array(player.memory.buffer, address);
-  return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+/** What each key does as it goes down. */
+function actionsFor(/** @type {Player} */ player) {
+  const next = () => playClip(player, player.clip() + 1), previous = () => playClip(player, Math.max(player.clip(), 0) - 1);
+  const pause = () => togglePause(player);
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    KeyK: () => turn('skeleton'), KeyO: () => turn('outline'), KeyN: next, KeyB: previous, Enter: pause,
+    Comma: () => stepFrame(player, -1), Period: () => stepFrame(player, 1),
+  };
+  if (!player.cycleCount()) return {...actions, Space: pause, ArrowRight: next, KeyD: next, ArrowLeft: previous, KeyA: previous};
+  actions.Space = () => {
+    wantsJump = true;
+    player.pause(false);
+  };
+  PACES.forEach((pace, i) => { actions[`Digit${i + 1}`] = () => setPace(pace); });
+  for (const code of Object.values(HELD_MOVES)) actions[code] = () => player.pause(false);
+  return actions;
 }
 
-function write(/** @type {string} */ id, /** @type {string} */ text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
-
-async function openPlayer() {
-  const stream = new Response(bytesOf('module')).body?.pipeThrough(new DecompressionStream('gzip'));
-  const {instance} = await WebAssembly.instantiate(await new Response(stream).arrayBuffer());
-  const player = /** @type {Player} */ (instance.exports);
-  const file = bytesOf('character'), address = player.allocate(file.length);
-  new Uint8Array(player.memory.buffer).set(file, address);
-  const problem = player.open(address, file.length);
-  if (problem) throw new Error(textAt(player, problem));
-  return player;
-}
-
-function setPace(/** @type {number} */ pace) {
-  input.pace = pace;
-  paces.forEach((button, i) => button.setAttribute('aria-pressed', String(i === pace)));
-}
-
-/** @typedef {'skeleton' | 'outline'} Switch A button that stays pressed. */
-const isOn = (/** @type {Switch} */ id) => element(id).getAttribute('aria-pressed') === 'true';
-const toggle = (/** @type {Switch} */ id) => element(id).setAttribute('aria-pressed', String(!isOn(id)));
-
-let lastClip = -1;
-function playClip(/** @type {Player} */ player, /** @type {number} */ clip) {
-  const count = player.clipCount();
-  if (!count) return;
-  lastClip = (clip + count) % count;
-  player.play(lastClip);
-  // Over a gait a clip plays once, so the menu goes back to its heading.
-  clips.value = player.cycleCount() ? '' : String(lastClip);
-  if (!player.cycleCount()) write('blend', textAt(player, player.clipName(lastClip)));
-}
-
-function offerControls(/** @type {Player} */ player) {
-  const walks = player.cycleCount() > 0;
-  element('stick').hidden = element('paces').hidden = !walks;
-  paces.forEach((button, i) => button.addEventListener('click', () => setPace(i)));
+function offerControls(/** @type {Player} */ player, /** @type {Record<string, () => void>} */ actions) {
+  document.body.classList.toggle('walks', player.cycleCount() > 0);
   element('skeleton').hidden = !player.jointCount();
-  element('skeleton').onclick = () => toggle('skeleton');
-  element('outline').onclick = () => toggle('outline');
-
-  if (walks) clips.add(Object.assign(new Option('Play a clip', '', true, true), {hidden: true}));
-  for (let i = 0; i < player.clipCount(); i++) clips.add(new Option(textAt(player, player.clipName(i)), String(i)));
-  clips.hidden = clips.length < 2;
-  clips.onchange = () => {
-    playClip(player, Number(clips.value));
-    if (walks) canvas.focus();
-  };
-  if (!walks) playClip(player, 0);
+  for (const id of ['more', 'outline', 'skeleton', ...Object.keys(HELD_MOVES)]) onPress(id, () => turn(id));
+  for (const pace of PACES) onPress(pace, () => setPace(pace));
+  onPress('jump', actions.Space);
+  offerClips(player);
+  listenToKeys(actions);
+  listenToStick(player);
+  listenToCamera(player);
+  new IntersectionObserver(entries => entries.forEach(entry => {
+    isInView = entry.isIntersecting;
+    if (entry.intersectionRatio < 0.3) releaseKeys();
+  }), {threshold: [0, 0.3]}).observe(canvas);
 }
 
-function listenToKeys(/** @type {Player} */ player) {
-  addEventListener('keydown', event => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target === clips) return;
-    const {code} = event, direction = DIRECTIONS[code];
-    input.keys.add(code);
-    if (direction) event.preventDefault();
-    if (event.repeat) return;
-    if (/^Digit[123]$/.test(code)) setPace(Number(code[5]) - 1);
-    else if (code === 'KeyK') toggle('skeleton');
-    else if (code === 'KeyO') toggle('outline');
-    else if (code === 'KeyN') playClip(player, lastClip + 1);
-    else if (direction?.[0] && !player.cycleCount()) playClip(player, lastClip + direction[0]);
-  });
-  addEventListener('keyup', event => input.keys.delete(event.code));
-  addEventListener('blur', () => input.keys.clear());
+function keyPush(/** @type {Player} */ player) {
+  const shift = heldKeys.has('ShiftLeft') || heldKeys.has('ShiftRight');
+  const push = shift || isOn('run') ? player.pushRun() : isOn('jog') ? player.pushJog() : player.pushWalk();
+  return keyDirection().map(part => part * push);
 }
 
-function listenToStick() {
-  const stick = element('stick');
-  stick.onpointerdown = stick.onpointermove = event => {
-    if (event.type === 'pointerdown') stick.setPointerCapture(event.pointerId);
-    else if (!input.touch) return;
-    const {left, top, width} = stick.getBoundingClientRect();
-    input.touch = [2 * (event.clientX - left) / width - 1, 1 - 2 * (event.clientY - top) / width];
-  };
-  stick.onpointerup = stick.onpointercancel = () => { input.touch = null; };
+function steer(/** @type {Player} */ player, /** @type {Record<string, () => void>} */ actions, /** @type {number} */ seconds) {
+  const pad = readGamepad(player, actions, seconds), [right, away] = pad?.push ?? touchPush ?? keyPush(player);
+  const held = (/** @type {keyof HELD_MOVES} */ move) => isOn(move) || heldKeys.has(HELD_MOVES[move]) || (pad?.[move] ?? false);
+  if (player.cycleCount() && (right || away)) player.pause(false);
+  player.update(right, away, held('crouch'), wantsJump, held('strafe'), held('reach'), seconds);
+  wantsJump = false;
+  const travel = 70 / Math.max(1, Math.hypot(right, away));
+  element('knob').style.transform = `translate(${right * travel}%, ${-away * travel}%)`;
 }
 
-/** One finger or the mouse orbits; two fingers or the wheel zoom. */
-function listenToCamera(/** @type {Player} */ player) {
-  /** @type {Map<number, PointerEvent>} */
-  const held = new Map();
-  const apart = (/** @type {PointerEvent} */ a, /** @type {PointerEvent} */ b) =>
-    Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) + 1;
-  canvas.onpointerdown = event => {
-    canvas.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, event);
-  };
-  canvas.onpointerup = canvas.onpointercancel = event => held.delete(event.pointerId);
-  canvas.onpointermove = event => {
-    const last = held.get(event.pointerId), other = [...held.values()].find(finger => finger !== last);
-    if (!last) return;
-    held.set(event.pointerId, event);
-    if (other) {
-      input.zoom += 1 - apart(last, other) / apart(event, other);
-    } else {
-      input.turn += (event.clientX - last.clientX) * player.degreesAPixel();
-      input.tilt -= (event.clientY - last.clientY) * player.degreesAPixel();
-    }
-  };
-  canvas.addEventListener('wheel', event => {
-    if (!document.hasFocus()) return; // in a frame, the wheel belongs to the page around it
-    event.preventDefault();
-    input.zoom -= Math.max(-player.wheelZoom(), Math.min(player.wheelZoom(), event.deltaY / 500));
-  }, {passive: false});
-}
-
-/** Follows the first gamepad's buttons and right stick, and gives its left stick if it is pushed. */
-function readGamepad(/** @type {Player} */ player, /** @type {number} */ seconds) {
-  let pad;
-  try {
-    pad = navigator.getGamepads().find(Boolean);
-  } catch {
-    return null; // a frame may be denied gamepads
-  }
-  if (!pad) return null;
-  const [right = 0, back = 0, turn = 0, down = 0] = pad.axes, deadZone = player.deadZone();
-  if (Math.hypot(turn, down) > deadZone) {
-    input.turn += turn * player.degreesASecond() * seconds;
-    input.tilt -= down * player.degreesASecond() * seconds;
-  }
-  const buttons = pad.buttons.map(button => button.pressed);
-  if (buttons[0] && !input.buttons[0]) playClip(player, lastClip + 1);
-  if (buttons[3] && !input.buttons[3]) toggle('skeleton');
-  input.buttons = buttons;
-  const push = Math.hypot(right, back), scale = (push - deadZone) / (1 - deadZone) / push;
-  return push > deadZone ? [right * scale, -back * scale] : null;
-}
-
-function readKeys(/** @type {Player} */ player) {
-  let right = 0, away = 0;
-  for (const code of input.keys) {
-    right += DIRECTIONS[code]?.[0] ?? 0;
-    away += DIRECTIONS[code]?.[1] ?? 0;
-  }
-  const shift = input.keys.has('ShiftLeft') || input.keys.has('ShiftRight');
-  const pushes = [player.pushWalk(), player.pushJog(), player.pushRun()];
-  const scale = (shift ? player.pushRun() : pushes[input.pace]) / (Math.hypot(right, away) || 1);
-  return [right * scale, away * scale];
-}
-
-function showGait(/** @type {Player} */ player, /** @type {number[]} */ [right, away]) {
+function blendText(/** @type {Player} */ player) {
+  if (player.isAirborne()) return 'in the air';
   const name = (/** @type {number} */ blend) => blend ? textAt(player, player.cycleName(blend - 1)) : 'idle';
   const hundredths = Math.round(Math.min(player.blend(), player.cycleCount()) * 100);
   const lower = Math.floor(hundredths / 100), percent = hundredths % 100;
-  write('speed', `${player.speed().toFixed(1)} m/s`);
-  write('blend', percent ? `${100 - percent}% ${name(lower)} + ${percent}% ${name(lower + 1)}` : name(lower));
-  write('hint', document.hasFocus() ? 'Arrows or WASD to move, Shift to run, drag to look' : 'Click, then steer with the arrow keys');
-  const travel = 70 / Math.max(1, Math.hypot(right, away));
-  element('knob').style.transform = `translate(${right * travel}%, ${-away * travel}%)`;
+  return percent ? `${100 - percent}% ${name(lower)} + ${percent}% ${name(lower + 1)}` : name(lower);
+}
+
+function showState(/** @type {Player} */ player) {
+  const clip = showClip(player), walks = player.cycleCount();
+  write('blend', clip ?? (walks ? blendText(player) : ''));
+  write('speed', !walks ? '' : player.isPaused() ? 'paused' : `${player.speed().toFixed(1)} m/s`);
+  write('hint', !walks ? 'Drag to look around, Shift-drag to pan'
+    : !hasKeys() ? 'Click, then steer with the arrow keys'
+      : `Arrows or WASD move, Shift runs, drag to look${isFramed ? '. Esc frees the keys' : ''}`);
 }
 
 let maxPixelRatio = 2, meanDrawTime = 0;
@@ -200,7 +93,7 @@ function draw(/** @type {Player} */ player) {
   const width = Math.floor(clientWidth * scale), height = Math.floor(clientHeight * scale);
   if (!width || !height) return;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-  const address = player.draw(width, height, Number(isOn('skeleton')), Number(isOn('outline')));
+  const address = player.draw(width, height, isOn('skeleton'), isOn('outline'));
   const pixels = new Uint8ClampedArray(player.memory.buffer, address, width * height * 4);
   canvas.getContext('2d', {alpha: false})?.putImageData(new ImageData(pixels, width), 0, 0);
 
@@ -209,28 +102,22 @@ function draw(/** @type {Player} */ player) {
 }
 
 function run(/** @type {Player} */ player) {
+  const actions = actionsFor(player);
+  offerControls(player, actions);
   let before = performance.now();
   requestAnimationFrame(function frame(now) {
-    const seconds = Math.min((now - before) / 1000, player.maxFrameSeconds());
+    if (isInView) {
+      steer(player, actions, Math.min((now - before) / 1000, player.maxFrameSeconds()));
+      draw(player);
+      showState(player);
+    }
     before = now;
-    const stick = readGamepad(player, seconds) ?? input.touch ?? readKeys(player);
-    player.update(stick[0], stick[1], input.turn, input.tilt, input.zoom, seconds);
-    input.turn = input.tilt = input.zoom = 0;
-    draw(player);
-    if (player.cycleCount()) showGait(player, stick);
     requestAnimationFrame(frame);
   });
 }
 
-document.body.classList.toggle('framed', top !== self);
-openPlayer().then(player => {
-  write('hint', 'Drag to look around');
-  offerControls(player);
-  listenToKeys(player);
-  listenToStick();
-  listenToCamera(player);
-  run(player);
-}).catch(error => {
+document.body.classList.toggle('framed', isFramed);
+openPlayer().then(run).catch(error => {
   element('problem').hidden = false;
   write('problem', `This character cannot be played here (${error.message}). Try a newer browser.`);
 });
