@@ -58,19 +58,15 @@ static void share_by_direction(const lopei_moves *moves, bool crouched, bool bac
         weights[inner.gait] = 1 - t;
 }
 
-static bool cycle_is_walk(const lopei_cycle *cycle) {
-    return cycle->stances[LOPE_LEFT_FOOT].duty + cycle->stances[LOPE_RIGHT_FOOT].duty > 1;
-}
-
 /* A run cannot stand in for a walk, nor a walk for a run: the forward gait does that better. */
 static float share_by_speed(const lopei_gait *gait, const lopei_gait *forward, float speed) {
     const lopei_cycle *slowest = gait->cycles, *fastest = &gait->cycles[gait->cycle_count - 1];
     float share = 1;
-    if (!cycle_is_walk(slowest) && cycle_is_walk(forward->cycles)) {
+    if (!lopei_cycle_is_walk(slowest) && lopei_cycle_is_walk(forward->cycles)) {
         float walk = lopei_min(forward->cycles->speed, slowest->speed / 2);
         share = lopei_smoothstep((speed - walk) / (slowest->speed - walk));
     }
-    if (cycle_is_walk(fastest))
+    if (lopei_cycle_is_walk(fastest))
         share *= lopei_smoothstep((LOPEI_OUTRUN_WALK - speed / fastest->speed) /
                                   (LOPEI_OUTRUN_WALK - LOPEI_HURRIED_WALK));
     return share;

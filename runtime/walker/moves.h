@@ -54,6 +54,11 @@ typedef struct lopei_moves {
     float landing_depth; /* metres that the hips are lower in LOPEI_POSE_LAND than in the idle */
 } lopei_moves;
 
+/* A walk always has a foot down. */
+static inline bool lopei_cycle_is_walk(const lopei_cycle *cycle) {
+    return cycle->stances[LOPE_LEFT_FOOT].duty + cycle->stances[LOPE_RIGHT_FOOT].duty > 1;
+}
+
 static inline bool lopei_has_flight_poses(const lopei_moves *moves) {
     return moves->poses[LOPEI_POSE_APEX].present || moves->poses[LOPEI_POSE_FALL].present;
 }

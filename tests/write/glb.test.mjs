@@ -88,13 +88,21 @@ test('names stay text, and a skeleton needs no mesh', async () => {
   assert.equal(json.animations[0].name, 'it\'s "new"');
 });
 
+const LOOPS = ['idle', 'walk', 'jog', 'run'];
+const [LEFT, RIGHT, BACK] = [[1, 0, 0], [-1, 0, 0], [0, 0, -1]];
+const WAYS = {
+  strafe_left: LEFT, strafe_right: RIGHT, backward: BACK, jog_left: LEFT, jog_right: RIGHT, jog_backward: BACK,
+  crouch_idle: [0, 0, 0], crouch_walk: [0, 0, 1], crouch_left: LEFT, crouch_right: RIGHT, crouch_backward: BACK,
+};
+const MOVES = [...Object.keys(WAYS), 'jump', 'fall', 'land'];
+
 test('a gait becomes four loops in place, on one phase, whose feet match their speeds', async () => {
   const gltf = await model(MANNEQUIN), {cycles} = info(MANNEQUIN).gait;
   const extras = gltf.parser.json.animations.map(animation => animation.extras);
-  assert.deepEqual(gltf.animations.map(clip => clip.name), ['idle', 'walk', 'jog', 'run']);
+  assert.deepEqual(gltf.animations.map(clip => clip.name), [...LOOPS, ...MOVES]);
   assert.ok(extras[0].speed === 0 && extras[1].speed < extras[2].speed && extras[2].speed < extras[3].speed);
   assert.ok(Math.abs(extras[1].stride - cycles[0].stride) < 0.01 && Math.abs(extras[3].speed - cycles[1].speed) < 0.01);
-  for (const [i, clip] of [...gltf.animations.entries()].slice(1)) {
+  for (const [i, clip] of [...gltf.animations.entries()].slice(1, 4)) {
     const {speed, stride} = extras[i], step = 1 / 32;
     const at = (phase, name) => (pose(gltf, clip, phase * clip.duration), positionOf(gltf, name));
     assert.ok(Math.abs(stride / clip.duration - speed) < 1e-4);
@@ -115,9 +123,51 @@ test('the loops are what the walker plays', async () => {
   }
 });
 
+/** The mannequin's animation of this name: its extras, and where a joint is at a fraction of its length. */
+function animation(gltf, name) {
+  const index = gltf.animations.findIndex(clip => clip.name === name), clip = gltf.animations[index];
+  const at = (fraction, joint) => (pose(gltf, clip, fraction * clip.duration), positionOf(gltf, joint));
+  return {...gltf.parser.json.animations[index].extras, duration: clip.duration, at};
+}
+
+test("the moves' loops are on the walk's phase, with feet that match their velocities", async () => {
+  const gltf = await model(MANNEQUIN), step = 1 / 32;
+  assert.deepEqual(MOVES.filter(name => 'speed' in animation(gltf, name)), [], 'a speed marks a forward loop');
+  for (const [name, way] of Object.entries(WAYS).filter(([name]) => name !== 'crouch_idle')) {
+    const {velocity, duration, at} = animation(gltf, name), travel = new Vector3(...velocity).multiplyScalar(duration * step);
+    assert.deepEqual(velocity.map(Math.sign), way);
+    for (const [phase, foot] of [[0, 'LeftToeBase'], [0.5, 'RightToeBase']]) {
+      const slide = at(phase, foot).sub(at(phase + step, foot)).distanceTo(travel);
+      assert.ok(slide < 0.05 * travel.length(), `${name}: ${foot} slides ${slide} m`);
+    }
+    const toe = phase => at(phase, 'RightToeBase');
+    assert.ok(toe(1 - step).add(toe(step)).distanceTo(toe(0).multiplyScalar(2)) < travel.length(), `${name} has no seam`);
+  }
+  const head = name => animation(gltf, name).at(0, 'Head').y;
+  assert.ok(head('crouch_idle') < 0.85 * head('idle') && head('crouch_walk') < 0.85 * head('walk'));
+});
+
+test('jump, fall and land follow on from each other, and end in the idle', async () => {
+  const gltf = await model(MANNEQUIN), chain = ['idle', 'jump', 'fall', 'land', 'idle'].map(name => animation(gltf, name));
+  for (let i = 1; i < chain.length; i++) {
+    for (const joint of ['Head', 'LeftHand', 'RightFoot'])
+      assert.ok(chain[i - 1].at(1, joint).distanceTo(chain[i].at(0, joint)) < 0.01, `${joint} before clip ${i}`);
+  }
+  const [idle, jump, , land] = chain, leg = (clip, when) => clip.at(when, 'Hips').y - clip.at(when, 'LeftFoot').y;
+  assert.ok(leg(jump, 1) < 0.85 * leg(idle, 0), 'it tucks');
+  assert.ok(leg(land, 0.15) < 0.9 * leg(idle, 0), 'its knees give');
+});
+
+test('one cycle gives two loops, a plain gait no moves, and the moves are not taken for a walk', async () => {
+  const names = async (...words) => (await model(MANNEQUIN, ...words)).animations.map(clip => clip.name);
+  assert.deepEqual(await names('--walk', 'walk'), ['idle', 'walk', ...MOVES.filter(name => !name.startsWith('jog'))]);
+  assert.deepEqual(await names('--plain'), LOOPS);
+  assert.deepEqual(info(make('.glb', MANNEQUIN)).gait.cycles.map(cycle => cycle.name).filter(name => !LOOPS.includes(name)), []);
+});
+
 test('a clip beside the gait keeps a name of its own', async () => {
   const gltf = await model(MANNEQUIN, '--gait', '--clip', 'walk');
-  assert.deepEqual(gltf.animations.map(clip => clip.name), ['idle', 'walk', 'jog', 'run', 'walk clip']);
+  assert.deepEqual(gltf.animations.map(clip => clip.name), [...LOOPS, 'walk clip', ...MOVES]);
 });
 
 test('real characters are valid, and keep their poses', needsCorpus, async () => {

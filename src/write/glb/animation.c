@@ -153,8 +153,8 @@ static void add_animation(GlbDocument *document, const Scene *scene, const GlbAn
     buffer_printf(json, ",\"samplers\":[%s],\"channels\":[%s],\"extras\":{\"loop\":%s",
                   buffer_string(&writer.samplers), buffer_string(&writer.channels),
                   clip->looping ? "true" : "false");
-    if (animation->in_gait)
-        buffer_printf(json, ",\"speed\":%.7g,\"stride\":%.7g", animation->speed, animation->stride);
+    if (animation->extras)
+        buffer_text(json, animation->extras);
     buffer_text(json, "}}");
     arena_free(&arena);
 }

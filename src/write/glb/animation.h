@@ -8,9 +8,8 @@
 // A clip as it is written.
 typedef struct GlbAnimation {
     Clip clip;
-    int first_target; // a vertex clip's first morph target
-    bool in_gait;
-    float speed, stride; // metres a second, and metres in a cycle
+    int first_target;   // a vertex clip's first morph target
+    const char *extras; // JSON members to follow "loop", each after a comma; or NULL
 } GlbAnimation;
 
 // Adds "animations".

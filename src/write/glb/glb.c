@@ -49,25 +49,40 @@ static void add_nodes(GlbDocument *document, const char *name, const Scene *scen
     buffer_byte(json, ']');
 }
 
+// Appends an animation. If one of the first `rivals` has its name, this one's gains a word.
+static void append(Arena *arena, GlbAnimation *animations, int *count, GlbAnimation animation,
+                   int rivals, const char *word) {
+    const char *name = animation.clip.name;
+    for (int i = 0; i < rivals; i++)
+        if (text_equal_any_case(name, animations[i].clip.name))
+            animation.clip.name = arena_printf(arena, "%s %s", name, word);
+    animations[(*count)++] = animation;
+}
+
 static bool write_document(Context *ctx, Arena *arena, const char *name, const Scene *scene,
                            Bytes packed, Buffer *out) {
-    GlbAnimation *animations = NEW(arena, GlbAnimation, MAX_GAIT_LOOPS + scene->clip_count);
-    int loops = 0;
-    if (scene->gait && !glb_gait_loops(ctx, arena, scene, packed, animations, &loops))
+    GaitAnimations gait = {0};
+    if (scene->gait && !glb_record_gait(ctx, arena, scene, packed, &gait))
         return false;
-    for (int c = 0; c < scene->clip_count; c++) {
-        GlbAnimation *animation = &animations[loops + c];
-        *animation = (GlbAnimation){scene->clips[c], .first_target = glb_targets_before(scene, c)};
-        for (int i = 0; i < loops; i++)
-            if (text_equal_any_case(animation->clip.name, animations[i].clip.name))
-                animation->clip.name = arena_printf(arena, "%s clip", scene->clips[c].name);
-    }
+    // The moves come last, so that a character's own "jump" keeps its name and its number.
+    GlbAnimation *animations =
+        NEW(arena, GlbAnimation, gait.loop_count + scene->clip_count + gait.move_count);
+    int count = 0;
+    for (int i = 0; i < gait.loop_count; i++)
+        animations[count++] = gait.loops[i];
+    for (int c = 0; c < scene->clip_count; c++)
+        append(arena, animations, &count,
+               (GlbAnimation){scene->clips[c], .first_target = glb_targets_before(scene, c)},
+               gait.loop_count, "clip");
+    for (int i = 0; i < gait.move_count; i++)
+        append(arena, animations, &count, gait.moves[i], count, "move");
+
     GlbDocument document = document_new(arena);
     buffer_printf(&document.json, "\"asset\":{\"version\":\"2.0\",\"generator\":\"lope %s\"}",
                   lope_version());
     add_nodes(&document, name, scene);
     glb_add_figure(ctx, &document, scene);
-    glb_add_animations(&document, scene, animations, loops + scene->clip_count);
+    glb_add_animations(&document, scene, animations, count);
     return document_finish(ctx, &document, out);
 }
 
