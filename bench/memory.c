@@ -37,6 +37,7 @@ void print_memory(Context *ctx, const BenchSubject *subject) {
     size_t code = code_size(CODE_WITHOUT_WALKER);
     if (code) {
         print_bytes("code at -Os: unpack, sample, blend, skin", code);
-        print_bytes("code at -Os, with the walker", code_size(CODE_WITH_WALKER));
+        print_bytes("code at -Os, with the walker and the mesh decoder",
+                    code_size(CODE_WITH_WALKER));
     }
 }

@@ -40,7 +40,9 @@ file(GLOB names RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/
 # What only the walker calls goes with it, or LOPE_NO_WALKER would leave unused static functions.
 set(walking ${names})
 list(FILTER walking INCLUDE REGEX "^rig/|^walker/|cycles|gait_section|moves_section|key_poses")
-list(REMOVE_ITEM names ${walking})
+set(meshing ${names})
+list(FILTER meshing INCLUDE REGEX "^mesh/|mesh_section|^core/(materials|surface)")
+list(REMOVE_ITEM names ${walking} ${meshing})
 
 function(add_files)
   foreach(name IN LISTS ARGN)
@@ -51,6 +53,11 @@ function(add_files)
 endfunction()
 
 add_files(${names})
+string(APPEND source "\n#ifdef LOPE_NO_SURFACE\n")
+add_files(format/no_mesh_coder.h)
+string(APPEND source "\n#else\n")
+add_files(${meshing})
+string(APPEND source "\n#endif\n")
 string(APPEND source "\n#ifdef LOPE_NO_WALKER\n")
 add_files(format/no_walker.h)
 string(APPEND source "\n#else\n")

@@ -24,6 +24,7 @@ void *lopei_allocate(lopei_arena *arena, uint64_t count, size_t size) {
     uint64_t bytes = (count * size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
     void *items = arena->start ? memset(arena->start + arena->offset, 0, (size_t)bytes) : NULL;
     arena->offset += bytes;
-    arena->used += bytes;
+    if (arena->used < arena->offset + ARENA_ALIGNMENT - 1)
+        arena->used = arena->offset + ARENA_ALIGNMENT - 1;
     return items;
 }

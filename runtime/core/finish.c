@@ -2,6 +2,7 @@
 #include "core/finish.h"
 
 #include "core/algebra.h"
+#include "core/corners.h"
 #include "core/root_motion.h"
 
 #include <float.h>
@@ -95,6 +96,8 @@ bool lopei_finish_character(lope_character *character) {
 
     lope_figure figure = lope_get_figure(character);
     lope_compute_normals(&figure, character->positions, character->normals);
+    character->max_surface_vertices =
+        lopei_count_surface_vertices(character, character->grouped_vertices);
     find_rigid_spans(character);
     group_vertices(character);
     group_influences(character);

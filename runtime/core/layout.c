@@ -3,33 +3,31 @@
 
 #include "core/channels.h"
 
-#define ALLOCATE_ARRAY(Type, count) ((Type *)lopei_allocate(arena, (uint64_t)(count), sizeof(Type)))
-
 static int blocks_for(int joint_count) {
     return joint_count / LOPEI_BLOCK + (joint_count % LOPEI_BLOCK > 0);
 }
 
 lope_character *lopei_allocate_character(lopei_arena *arena, lope_character *header) {
-    lope_character *character = ALLOCATE_ARRAY(lope_character, 1);
+    lope_character *character = LOPEI_NEW(arena, lope_character, 1);
     /* The spare vertex lets a load of four floats read the last position or normal. */
     uint64_t padded_vertices = (uint64_t)header->vertex_count + 1;
     header->block_count = blocks_for(header->joint_count);
-    header->joint_names = ALLOCATE_ARRAY(const char *, header->joint_count);
-    header->parents = ALLOCATE_ARRAY(int, header->joint_count);
-    header->rest = ALLOCATE_ARRAY(float, lopei_channel_count(header));
-    header->inverse_bind = ALLOCATE_ARRAY(lope_mat4, header->joint_count);
-    header->clips = ALLOCATE_ARRAY(lopei_clip, header->clip_count);
-    header->positions = ALLOCATE_ARRAY(lope_vec3, padded_vertices);
-    header->normals = ALLOCATE_ARRAY(lope_vec3, padded_vertices);
-    header->first_influence = ALLOCATE_ARRAY(uint32_t, padded_vertices);
+    header->joint_names = LOPEI_NEW(arena, const char *, header->joint_count);
+    header->parents = LOPEI_NEW(arena, int, header->joint_count);
+    header->rest = LOPEI_NEW(arena, float, lopei_channel_count(header));
+    header->inverse_bind = LOPEI_NEW(arena, lope_mat4, header->joint_count);
+    header->clips = LOPEI_NEW(arena, lopei_clip, header->clip_count);
+    header->positions = LOPEI_NEW(arena, lope_vec3, padded_vertices);
+    header->normals = LOPEI_NEW(arena, lope_vec3, padded_vertices);
+    header->first_influence = LOPEI_NEW(arena, uint32_t, padded_vertices);
     header->rigid_spans =
-        ALLOCATE_ARRAY(lopei_rigid_span, header->vertex_count / LOPEI_MIN_RIGID_SPAN);
-    header->grouped_vertices = ALLOCATE_ARRAY(uint32_t, header->vertex_count);
-    header->influences = ALLOCATE_ARRAY(lope_influence, header->influence_count);
-    header->grouped_influences = ALLOCATE_ARRAY(lopei_skin_influence, header->influence_count);
-    header->lines = ALLOCATE_ARRAY(lope_line, header->line_count);
-    header->quads = ALLOCATE_ARRAY(lope_quad, header->quad_count);
-    header->triangles = ALLOCATE_ARRAY(lope_triangle, header->triangle_count);
+        LOPEI_NEW(arena, lopei_rigid_span, header->vertex_count / LOPEI_MIN_RIGID_SPAN);
+    header->grouped_vertices = LOPEI_NEW(arena, uint32_t, header->vertex_count);
+    header->influences = LOPEI_NEW(arena, lope_influence, header->influence_count);
+    header->grouped_influences = LOPEI_NEW(arena, lopei_skin_influence, header->influence_count);
+    header->lines = LOPEI_NEW(arena, lope_line, header->line_count);
+    header->quads = LOPEI_NEW(arena, lope_quad, header->quad_count);
+    header->triangles = LOPEI_NEW(arena, lope_triangle, header->triangle_count);
     if (!character)
         return header;
     *character = *header;
@@ -46,11 +44,11 @@ lopei_clip *lopei_allocate_clip(lopei_arena *arena, lope_character *character, i
         header->frame_size = (size_t)character->block_count * LOPEI_ROTATION_FLOATS +
                              (size_t)moving * LOPEI_PLACEMENT_FLOATS;
         size_t stored_once = lopei_channel_count(character) - header->frame_size;
-        header->keys = ALLOCATE_ARRAY(float, stored_once + frames * header->frame_size);
+        header->keys = LOPEI_NEW(arena, float, stored_once + frames * header->frame_size);
     }
     if (header->has_positions)
-        header->positions = ALLOCATE_ARRAY(lope_vec3, frames * (uint64_t)character->vertex_count);
-    header->path = ALLOCATE_ARRAY(lope_vec3, frames + 1);
+        header->positions = LOPEI_NEW(arena, lope_vec3, frames * (uint64_t)character->vertex_count);
+    header->path = LOPEI_NEW(arena, lope_vec3, frames + 1);
     if (!arena->start)
         return header;
     character->clips[index] = *header;

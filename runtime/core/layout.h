@@ -11,6 +11,7 @@
 
 #include "core/arena.h"
 #include "core/kernels.h"
+#include "lope_surface.h"
 
 /* Vertices in a lopei_rigid_span. A shorter one saves less than the branch at its end costs. */
 enum { LOPEI_MIN_RIGID_SPAN = 8 };
@@ -67,6 +68,10 @@ typedef struct lopei_skin_influence {
     float weight;
 } lopei_skin_influence;
 
+typedef struct lopei_uv {
+    float u, v;
+} lopei_uv;
+
 struct lope_character {
     /* The header, which decides what is allocated. */
     int joint_count, clip_count;
@@ -84,6 +89,13 @@ struct lope_character {
     lope_quad *quads;
     lope_triangle *triangles;
     lopei_clip *clips;
+    /* Only format version 2 has these. Corners are numbered three to a triangle. */
+    int material_count, image_count;
+    lope_material *materials;
+    lope_image *images;
+    uint16_t *triangle_materials;
+    uint32_t *smoothing;           /* for each corner, the first that shares its normal */
+    lopei_uv *uvs;                 /* for each corner; NULL without images */
     const struct lopei_gait *gait; /* opaque to the core; NULL without one */
     /* What the rest of the runtime may know of the gait; all zero without one. */
     int leg_count, leg_joints[4][3]; /* hip, knee and ankle, in the order of the feet */
@@ -94,6 +106,7 @@ struct lope_character {
     int block_count; /* of LOPEI_BLOCK joints */
     lope_mat4 *inverse_bind;
     lope_vec3 *normals;
+    uint32_t max_surface_vertices;
     lopei_rigid_span *rigid_spans;
     uint32_t rigid_span_count;
     /* The other vertices, grouped by their number of influences to avoid mispredicted branches.

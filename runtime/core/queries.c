@@ -99,19 +99,3 @@ lope_mesh lope_get_mesh(const lope_character *character) {
                       character->first_influence, character->influences};
     return mesh;
 }
-
-void lope_gpu_weights(const lope_character *character, uint16_t *joints, float *weights) {
-    const uint32_t *first = character->first_influence;
-    for (int v = 0; v < character->vertex_count; v++, joints += 4, weights += 4) {
-        const lope_influence *heaviest = character->influences + first[v];
-        uint32_t count = first[v + 1] - first[v];
-        float total = 0;
-        for (uint32_t i = 0; i < 4; i++) {
-            joints[i] = (uint16_t)(i < count ? heaviest[i].joint : 0);
-            weights[i] = i < count ? heaviest[i].weight : 0;
-            total += weights[i];
-        }
-        for (int i = 0; i < 4 && total > 0; i++)
-            weights[i] /= total;
-    }
-}

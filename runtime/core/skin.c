@@ -1,4 +1,6 @@
 /* From a pose to joint matrices, and from those to skinned positions and normals. */
+#include "core/skin.h"
+
 #include "core/algebra.h"
 #include "core/pose.h"
 
@@ -84,4 +86,23 @@ void lope_compute_normals(const lope_figure *figure, const lope_vec3 *positions,
             normals[corners[c]] = lopei_add(normals[corners[c]], area);
     }
     normalise_all(normals, figure->vertex_count);
+}
+
+void lopei_heaviest_four(const lope_character *character, uint32_t vertex, uint16_t joints[4],
+                         float weights[4]) {
+    const uint32_t *first = character->first_influence + vertex, count = first[1] - first[0];
+    const lope_influence *heaviest = character->influences + first[0];
+    float total = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        joints[i] = (uint16_t)(i < count ? heaviest[i].joint : 0);
+        weights[i] = i < count ? heaviest[i].weight : 0;
+        total += weights[i];
+    }
+    for (int i = 0; i < 4 && total > 0; i++)
+        weights[i] /= total;
+}
+
+void lope_gpu_weights(const lope_character *character, uint16_t *joints, float *weights) {
+    for (uint32_t v = 0; v < (uint32_t)character->vertex_count; v++)
+        lopei_heaviest_four(character, v, joints + 4 * v, weights + 4 * v);
 }

@@ -100,28 +100,34 @@ static void read_corners(lopei_reader *reader, uint32_t *corners, int count, uin
 /* A colour is new, or that of one of the `earlier` items, which lie `stride` bytes apart. */
 static void read_colour(lopei_reader *reader, uint32_t *colour, int earlier, size_t stride) {
     size_t back = (size_t)lopei_read_number(reader, LOPEI_FIELD_COLOUR, earlier);
-    if (back)
-        memcpy(colour, (const char *)colour - back * stride, sizeof *colour);
-    else
+    if (!back)
         *colour = lopei_read_uniform(reader, 1u << 24);
+    else if (stride)
+        memcpy(colour, (const char *)colour - back * stride, sizeof *colour);
 }
 
-static void read_figure(lopei_reader *reader) {
+/* While measuring, an item is read into a spare one, and its colour is of no matter. */
+static void read_pen_moves(lopei_reader *reader, uint32_t *corner) {
     lope_character *character = reader->character;
-    uint32_t corner = 0;
-    for (int i = 0; i < character->line_count; i++) {
-        lope_line *line = &character->lines[i];
-        read_corners(reader, line->ends, 2, &corner);
-        read_colour(reader, &line->colour, i, sizeof *line);
+    bool builds = reader->arena.start != NULL;
+    for (int i = 0; i < character->line_count && reader->status == LOPE_OK; i++) {
+        lope_line spare, *line = builds ? &character->lines[i] : &spare;
+        read_corners(reader, line->ends, 2, corner);
+        read_colour(reader, &line->colour, i, builds ? sizeof *line : 0);
         line->width = (float)lopei_read_number(reader, LOPEI_FIELD_WIDTH, LOPEI_MAX_NUMBER) *
                       character->height / (float)LOPEI_WIDTH_STEPS;
     }
-    for (int i = 0; i < character->quad_count; i++) {
-        read_corners(reader, character->quads[i].corners, 4, &corner);
-        read_colour(reader, &character->quads[i].colour, i, sizeof(lope_quad));
+    for (int i = 0; i < character->quad_count && reader->status == LOPE_OK; i++) {
+        lope_quad spare, *quad = builds ? &character->quads[i] : &spare;
+        read_corners(reader, quad->corners, 4, corner);
+        read_colour(reader, &quad->colour, i, builds ? sizeof *quad : 0);
     }
+}
+
+static void read_triangles(lopei_reader *reader, uint32_t *corner) {
+    lope_character *character = reader->character;
     for (int i = 0; i < character->triangle_count; i++) {
-        read_corners(reader, character->triangles[i].corners, 3, &corner);
+        read_corners(reader, character->triangles[i].corners, 3, corner);
         read_colour(reader, &character->triangles[i].colour, i, sizeof(lope_triangle));
     }
 }
@@ -156,9 +162,14 @@ bool lopei_read_character(lopei_reader *reader, lope_character *header) {
     reader->joint_channels = (lopei_channel *)lopei_allocate(
         &reader->arena, 9 * (uint64_t)header->joint_count, sizeof(lopei_channel));
     read_joints(reader, format.rotation_step);
-    if (reader->arena.start && reader->status == LOPE_OK) {
+    uint32_t corner = 0;
+    if (reader->version == LOPEI_MESH_VERSION) {
+        read_pen_moves(reader, &corner);
+        lopei_read_mesh(reader);
+    } else if (reader->arena.start && reader->status == LOPE_OK) {
         read_vertices(reader, (float)(1 << format.weight_bits));
-        read_figure(reader);
+        read_pen_moves(reader, &corner);
+        read_triangles(reader, &corner);
     }
     return format.has_gait;
 }

@@ -16,7 +16,8 @@
 
 enum {
     LOPEI_TAG_SIZE = 4,
-    LOPEI_FORMAT_VERSION = 1,
+    LOPEI_FORMAT_VERSION = 1, /* of every string, and of any file that needs no more */
+    LOPEI_MESH_VERSION = 2,   /* of a file whose mesh has a section of its own */
     LOPEI_BINARY_RADIX = 256,
     LOPEI_TEXT_RADIX = 63,
     LOPEI_CHECK_DIGITS = 4, /* of the checksum that ends each section */
@@ -27,6 +28,8 @@ enum {
 enum { LOPEI_SECTION_CHARACTER = 1, LOPEI_SECTION_GAIT, LOPEI_SECTION_CLIP, LOPEI_SECTION_FRAMES };
 /* Optional: a reader that does not ask for it skips it. */
 enum { LOPEI_SECTION_MOVES = 8 };
+/* Only in version 2. Their contents are bytes, and not numbers. */
+enum { LOPEI_SECTION_MESH = 16, LOPEI_SECTION_IMAGE };
 
 /* ---- Numbers ---------------------------------------------------------------------------------
  * Each belongs to a field: an adaptive context of the range coder, which learns how large its
@@ -49,7 +52,9 @@ enum {
     LOPEI_FIELD_FIRST_CORNER,
     LOPEI_FIELD_NEXT_CORNER,
     LOPEI_FIELD_COLOUR,
-    LOPEI_FIELD_WIDTH
+    LOPEI_FIELD_WIDTH,
+    LOPEI_FIELD_CHOICE,
+    LOPEI_FIELD_FRACTION
 };
 /* The clip and gait sections' fields. */
 enum {
@@ -72,9 +77,11 @@ enum {
     LOPEI_LEVELS = 24, /* of the Exp-Golomb code: a number has fewer bits */
     LOPEI_MAX_NUMBER = (1 << LOPEI_LEVELS) - 2, /* unsigned; a signed one reaches half of it */
     LOPEI_WIDTH_STEPS = 1000,                   /* steps of line width in the character's height */
-    LOPEI_MAX_NAME = 1000,                      /* bytes */
-    LOPEI_MIDDLE_LETTER = 'm',                  /* a name's bytes are stored relative to it */
-    LOPEI_JOINT_WORDS = 29                      /* names in the dictionary of joints */
+    LOPEI_FRACTION_STEPS = 4000,                /* from 0 to 1, in a material */
+    LOPEI_MAX_MATERIALS = 65536,
+    LOPEI_MAX_NAME = 1000,     /* bytes */
+    LOPEI_MIDDLE_LETTER = 'm', /* a name's bytes are stored relative to it */
+    LOPEI_JOINT_WORDS = 29     /* names in the dictionary of joints */
 };
 
 /* The coder renormalises below this range. Times any radix, it is still exact in a double. */

@@ -6,6 +6,11 @@
 #include "core/private.h"
 #include "format/constants.h"
 
+/* The version is no section's digit, so this is what makes the checksum cover it. */
+static inline uint32_t lopei_first_checksum(uint32_t version) {
+    return version - LOPEI_FORMAT_VERSION;
+}
+
 /* Adds a digit to the running checksum, a polynomial hash. */
 static inline uint32_t lopei_update_checksum(uint32_t check, uint32_t digit) {
     return (check * LOPEI_CHECK_MULTIPLIER + digit + 1) % LOPEI_CHECK_MODULUS;

@@ -66,9 +66,12 @@ void lopei_open_file(lopei_reader *reader, const void *file, size_t size) {
         stop_reading(reader, LOPE_ERROR_NOT_LOPE);
         return;
     }
-    uint32_t version = next_digit(reader);
-    if (version != LOPEI_FORMAT_VERSION)
-        stop_reading(reader, version ? LOPE_ERROR_VERSION : LOPE_ERROR_DAMAGED);
+    uint32_t latest =
+        reader->radix == LOPEI_BINARY_RADIX ? LOPEI_MESH_VERSION : LOPEI_FORMAT_VERSION;
+    reader->version = next_digit(reader);
+    reader->check = lopei_first_checksum(reader->version);
+    if (!reader->version || reader->version > latest)
+        stop_reading(reader, reader->version ? LOPE_ERROR_VERSION : LOPE_ERROR_DAMAGED);
 }
 
 /* Checks the section at `at` and steps past it. Returns its kind, and where its contents start. */

@@ -11,7 +11,7 @@
  */
 typedef struct lopei_reader {
     const unsigned char *at, *section_end, *file_end;
-    uint32_t radix, check;
+    uint32_t radix, version, check;
     int overrun;          /* digits asked for beyond the section's end */
     uint64_t code, range; /* the range decoder's state */
     lopei_level_counts tallies;

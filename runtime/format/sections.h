@@ -17,6 +17,8 @@ LOPEI_PRIVATE lopei_character_format lopei_read_character_header(lopei_reader *r
                                                                  lope_character *header);
 /* Reads the counts into `header` and the rest into the arena. Returns whether a gait follows. */
 LOPEI_PRIVATE bool lopei_read_character(lopei_reader *reader, lope_character *header);
+/* Version 2's end of the character's section, and the mesh's and images' sections after it. */
+LOPEI_PRIVATE void lopei_read_mesh(lopei_reader *reader);
 LOPEI_PRIVATE void lopei_read_clip(lopei_reader *reader, int index);
 /* Opens and reads the moves' section, if there is one, and the gait's. NULL while measuring. */
 LOPEI_PRIVATE struct lopei_gait *lopei_read_gait(lopei_reader *reader);

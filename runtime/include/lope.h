@@ -17,7 +17,7 @@
  *
  * Those calls are in lope_core.h. The idle, walk and run clips that were made into a gait are not
  * played with them: the walker, in lope_walker.h, plays those. lope_rig.h bends any pose by IK.
- * This header includes all three.
+ * lope_surface.h gives a GPU its buffers, materials and images. This header includes all four.
  *
  * MEMORY   The runtime allocates nothing, does no I/O and has no globals. You hand it memory, at
  *          any alignment, keep that in place while it is in use, and free it when you are done.
@@ -29,12 +29,14 @@
  *          search, is safe to pass: each function says what it does then.
  * BUILDING Link the library, or compile the joined lope.c as C99 or C++. Define LOPE_NO_SIMD for
  *          scalar code only. In lope.c, LOPE_NO_WALKER leaves out the walker and lope_rig.h,
- *          which are most of its code. */
+ *          which are most of its code. LOPE_NO_SURFACE leaves out lope_surface.h and the
+ *          decoder of format version 2, which likenesses and stick figures do without. */
 #ifndef LOPE_H
 #define LOPE_H
 
 #include "lope_core.h"
 #include "lope_rig.h"
+#include "lope_surface.h"
 #include "lope_walker.h"
 
 #endif

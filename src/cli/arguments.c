@@ -213,6 +213,7 @@ static const struct Option {
     OPTION("--max-faces", TAKES_FACES, compile.max_faces, ANY_COMMAND),
     OPTION("--texture", TAKES_TEXTURE, compile.texture, ANY_COMMAND),
     OPTION("--error", TAKES_ERROR, compile.error, ANY_COMMAND),
+    OPTION("--reorder", TAKES_NOTHING, compile.reorder, ANY_COMMAND),
     OPTION("--size", TAKES_SIZE, compile.size, ANY_COMMAND),
     OPTION("--codec", TAKES_CODEC, compile.codec, ANY_COMMAND),
     OPTION("--json", TAKES_NOTHING, json, COMMAND_INFO),

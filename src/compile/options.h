@@ -76,8 +76,9 @@ typedef struct CompileOptions {
 
     // Packing
     Tolerance error;
-    int size;    // bytes to fit, in place of `error`
-    Codec codec; // of strings
+    int size;     // bytes to fit, in place of `error`
+    Codec codec;  // of strings
+    bool reorder; // vertices and triangles may be welded and reordered
 } CompileOptions;
 
 // Refuses options that are out of range or contradict each other, with ERROR_USAGE.

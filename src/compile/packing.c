@@ -78,6 +78,7 @@ bool character_pack(Context *ctx, const Character *figure, Encoding encoding, En
         .is_default = figure->options->error.unit == TOLERANCE_DEFAULT,
         .size = (size_t)figure->options->size,
         .text = encoding != ENCODING_BINARY,
+        .reorder = figure->options->reorder,
     };
     Packed packed;
     if (!(encoding == ENCODING_DELTA ? pack_delta(ctx, scene, how, &packed)

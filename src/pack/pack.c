@@ -3,6 +3,7 @@
 
 #include "pack/check.h"
 #include "pack/clips.h"
+#include "pack/mesh/sections.h"
 #include "pack/precision.h"
 #include "pack/size_search.h"
 #include "scene/gait.h"
@@ -19,7 +20,8 @@ enum {
 
 typedef struct Packer {
     Context *ctx;
-    const Scene *scene;
+    const Scene *scene;        // with its vertices in the order in which they are packed
+    const MeshPlan *mesh_plan; // NULL for version 1
     bool text;
     const char *job;
     ClipMeasures *measures; // per clip
@@ -66,7 +68,29 @@ static RigQuantization choose_quantization(const Packer *packer, double error, i
                          : packer->text ? 0
                                         : 0x1p-12f,
         .weight_bits = clamp_int(weight_bits + extra_bits, 4, 20),
+        .clip_share = 1,
     };
+}
+
+// Starts a file with its skeleton and its mesh. NULL if the mesh's numbers are too large.
+static Writer *write_character(Arena *arena, const Packer *packer, double error, int failures,
+                               QuantizedRig *rig) {
+    RigQuantization quantization = choose_quantization(packer, error, failures);
+    if (!packer->mesh_plan) {
+        Writer *writer = writer_new(arena, packer->text, LOPEI_FORMAT_VERSION);
+        *rig = write_rig(arena, writer, packer->scene, quantization, NULL);
+        end_section(writer, LOPEI_SECTION_CHARACTER);
+        return writer;
+    }
+    MeshTolerance tolerance = mesh_tolerance(packer->mesh_plan, ldexp(error, -failures));
+    EncodedMesh mesh;
+    if (!encode_mesh(arena, packer->mesh_plan, tolerance, &mesh))
+        return NULL;
+    quantization.clip_share = fminf(1, 1.125f - tolerance.position / (float)error);
+    Writer *writer = writer_new(arena, false, LOPEI_MESH_VERSION);
+    *rig = write_rig(arena, writer, packer->scene, quantization, mesh.decoded);
+    write_mesh_sections(writer, packer->mesh_plan, &mesh);
+    return writer;
 }
 
 typedef struct Attempt {
@@ -96,10 +120,10 @@ static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Byt
     if (error <= spent_error)
         return false;
 
-    Writer *writer = writer_new(arena, packer->text);
-    QuantizedRig rig = write_rig(
-        arena, writer, scene, choose_quantization(packer, error - spent_error, attempt.failures));
-    end_section(writer, LOPEI_SECTION_CHARACTER);
+    QuantizedRig rig;
+    Writer *writer = write_character(arena, packer, error - spent_error, attempt.failures, &rig);
+    if (!writer)
+        return false;
     *rig_size = writer->file.size;
     ClipFit fit = {.rig = &rig,
                    .tolerance = (float)error,
@@ -261,9 +285,26 @@ static bool check_limits(Context *ctx, const Packer *packer, double error) {
     return true;
 }
 
+// Plans the mesh's coding if it is to be in version 2, and puts it in its new order if it gets one.
+static bool plan_mesh(Context *ctx, Packer *packer, bool reorder) {
+    const Mesh *mesh = &packer->scene->mesh;
+    bool is_coded = !packer->text && mesh_wants_coder(mesh);
+    if (!is_coded && !(reorder && mesh->triangle_count))
+        return true;
+    const MeshPlan *plan = mesh_plan_new(ctx->arena, packer->scene, reorder);
+    if (is_coded && plan->welded.used.materials.count > LOPEI_MAX_MATERIALS)
+        return fail(ctx, ERROR_LIMIT, "has %d materials; the limit is %d",
+                    plan->welded.used.materials.count, LOPEI_MAX_MATERIALS);
+    packer->mesh_plan = is_coded ? plan : NULL;
+    if (reorder)
+        packer->scene = reordered_scene(ctx->arena, plan);
+    return true;
+}
+
 bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *packed) {
     Packer packer = packer_new(ctx, scene, options.text);
-    if (!check_limits(ctx, &packer, options.size ? 0 : options.error))
+    if (!check_limits(ctx, &packer, options.size ? 0 : options.error) ||
+        !plan_mesh(ctx, &packer, options.reorder))
         return false;
     if (!(options.size ? pack_to_size(ctx, &packer, options.size)
                        : pack_to_error(ctx, &packer, options)))

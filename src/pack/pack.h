@@ -15,8 +15,9 @@ typedef struct PackOptions {
     // Nobody asked for `error`. Where floats cannot keep it along a figure that lies flat, it may
     // grow to the same fraction of the length that it is of the height.
     bool is_default;
-    size_t size; // if not 0, in place of `error`: the least error whose output fits these bytes
-    bool text;   // a string, which leaves out the joints that nothing needs; else a .lope file
+    size_t size;  // if not 0, in place of `error`: the least error whose output fits these bytes
+    bool text;    // a string, which leaves out the joints that nothing needs; else a .lope file
+    bool reorder; // vertices may be welded, and they and the triangles put in another order
 } PackOptions;
 
 typedef struct Packed {
@@ -33,6 +34,8 @@ bool pack_scene(Context *ctx, const Scene *scene, PackOptions options, Packed *p
 // Whether a file starts as either form does. A string may have a BOM and space around it.
 bool is_packed(Bytes file);
 bool is_packed_string(Bytes file);
+// Whether it is a .lope file of version 2, which needs the mesh decoder.
+bool has_coded_mesh(Bytes file);
 // Whether a tight string was packed for joint scales. Scratch refuses it even if all came out 1.
 bool string_has_joint_scales(Bytes string);
 // Loads either form into the runtime, with SIMD off so that every machine plays it alike.

@@ -3,6 +3,7 @@
 
 #include "pack/joint_names.h"
 #include "pack/track.h"
+#include "pack/unpack_mesh.h"
 #include "scene/gait.h"
 #include "scene/poser.h"
 
@@ -221,7 +222,7 @@ static void write_colour(Writer *writer, const uint32_t *colour, int earlier, si
     write_uniform(writer, *colour & 0xFFFFFF, 1u << 24);
 }
 
-static void write_figure(Writer *writer, const Mesh *mesh, float height) {
+static void write_figure(Writer *writer, const Mesh *mesh, float height, bool with_triangles) {
     int64_t corner = 0;
     for (int i = 0; i < mesh->line_count; i++) {
         const lope_line *line = &mesh->lines[i];
@@ -234,27 +235,30 @@ static void write_figure(Writer *writer, const Mesh *mesh, float height) {
         write_corners(writer, mesh->quads[i].corners, 4, &corner);
         write_colour(writer, &mesh->quads[i].colour, i, sizeof(lope_quad));
     }
-    for (int i = 0; i < mesh->triangle_count; i++) {
+    for (int i = 0; with_triangles && i < mesh->triangle_count; i++) {
         write_corners(writer, mesh->triangles[i].corners, 3, &corner);
         write_colour(writer, &mesh->triangles[i].colour, i, sizeof(lope_triangle));
     }
 }
 
 QuantizedRig write_rig(Arena *arena, Writer *writer, const Scene *scene,
-                       RigQuantization quantization) {
+                       RigQuantization quantization, const lope_character *coded) {
     const Mesh *mesh = &scene->mesh;
     QuantizedRig rig = {.source = scene, .text = is_text(writer), .quantization = quantization};
     rig.quantized.mesh.vertex_count = mesh->vertex_count;
     rig.quantized.height = quantize_real(scene->height, HEIGHT_BITS);
     choose_joints(arena, &rig);
-    quantize_influences(arena, &rig);
+    if (coded)
+        unpack_vertices(arena, coded, &rig.quantized.mesh);
+    else
+        quantize_influences(arena, &rig);
 
     const int counts[] = {
         scene->gait != NULL,
         scene->clip_count,
         rig.quantized.joint_count,
         mesh->vertex_count,
-        rig.quantized.mesh.first_influence[mesh->vertex_count],
+        rig.quantized.joint_count ? rig.quantized.mesh.first_influence[mesh->vertex_count] : 0,
         mesh->line_count,
         mesh->quad_count,
         mesh->triangle_count,
@@ -268,8 +272,9 @@ QuantizedRig write_rig(Arena *arena, Writer *writer, const Scene *scene,
 
     Poser bind = poser_new(arena, scene);
     write_joints(arena, writer, &rig, &bind);
-    write_vertices(arena, writer, &rig, &bind);
-    write_figure(writer, mesh, scene->height);
+    if (!coded)
+        write_vertices(arena, writer, &rig, &bind);
+    write_figure(writer, mesh, scene->height, !coded);
     return rig;
 }
 

@@ -13,6 +13,7 @@ typedef struct RigQuantization {
     float unit;          // metres: the step of positions, and the base of every channel's step
     float rotation_step; // roughly radians; 0 stores no rest rotations
     int weight_bits;     // of a skin weight, relative to the largest on its vertex
+    float clip_share;    // of the error, relative to what version 1's mesh leaves to the clips
 } RigQuantization;
 
 typedef struct QuantizedRig {
@@ -27,9 +28,10 @@ typedef struct QuantizedRig {
     versors *axis_change; // likewise: the rotation from its source axes to its quantized ones
 } QuantizedRig;
 
-// Writes the section's contents.
+// Writes the section's contents. `coded` has the vertices and triangles as the mesh coder left
+// them, or is NULL for version 1, which holds them here.
 QuantizedRig write_rig(Arena *arena, Writer *writer, const Scene *scene,
-                       RigQuantization quantization);
+                       RigQuantization quantization, const lope_character *coded);
 
 // A packed joint's channels in a pose of the source: translation, rotation and scale, relative to
 // rest. `channels` comes in holding the frame before, or zeros, to keep the rotation continuous.

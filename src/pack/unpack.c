@@ -2,6 +2,7 @@
 #include "pack/pack.h"
 
 #include "base/text.h"
+#include "pack/unpack_mesh.h"
 #include "scene/gait.h"
 
 #include "format/sections.h"
@@ -25,6 +26,11 @@ bool is_packed_string(Bytes file) {
 
 bool is_packed(Bytes file) {
     return is_binary(file) || is_packed_string(file);
+}
+
+bool has_coded_mesh(Bytes file) {
+    return is_binary(file) && file.size > LOPEI_TAG_SIZE &&
+           file.data[LOPEI_TAG_SIZE] == LOPEI_MESH_VERSION;
 }
 
 // Only such a string gives its joints axes of their own, which is to say a rotation step.
@@ -101,29 +107,6 @@ static const char *copy_name(Arena *arena, const char *name) {
     return text_decode(arena, string_bytes(name ? name : ""));
 }
 
-static Mesh mesh_of(Arena *arena, const lope_character *character) {
-    Mesh mesh = {
-        .vertex_count = character->vertex_count,
-        .positions = copy_points(arena, character->positions, (size_t)character->vertex_count),
-        .line_count = character->line_count,
-        .quad_count = character->quad_count,
-        .triangle_count = character->triangle_count,
-        .lines = character->lines,
-        .quads = character->quads,
-        .triangles = character->triangles,
-    };
-    if (!character->joint_count)
-        return mesh;
-    mesh.first_influence = NEW(arena, int, mesh.vertex_count + 1);
-    for (int v = 0; v <= mesh.vertex_count; v++)
-        mesh.first_influence[v] = (int)character->first_influence[v];
-    mesh.influences = NEW(arena, Influence, character->influence_count);
-    for (int i = 0; i < character->influence_count; i++)
-        mesh.influences[i] =
-            (Influence){(int)character->influences[i].joint, character->influences[i].weight};
-    return mesh;
-}
-
 static Clip clip_of(Arena *arena, const lope_character *character, const lopei_clip *packed) {
     Clip clip = {
         .name = copy_name(arena, packed->name),
@@ -193,7 +176,7 @@ void packed_to_scene(Context *ctx, const lope_character *character, Scene *scene
         .has_bind_pose = character->vertex_count > 0,
         .height = character->height,
     };
-    scene->mesh = mesh_of(arena, character);
+    scene->mesh = unpack_mesh(arena, character);
     scene->joints = NEW(arena, Joint, scene->joint_count);
     for (int j = 0; j < scene->joint_count; j++) {
         const char *name = copy_name(arena, character->joint_names[j]);

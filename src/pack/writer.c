@@ -21,12 +21,13 @@ static void open_section(Writer *writer) {
     memset(writer->tallies, 0, sizeof writer->tallies);
 }
 
-Writer *writer_new(Arena *arena, bool text) {
+Writer *writer_new(Arena *arena, bool text, int version) {
     Writer *writer = NEW(arena, Writer, 1);
     writer->file.arena = writer->digits.arena = arena;
     writer->radix = text ? LOPEI_TEXT_RADIX : LOPEI_BINARY_RADIX;
     buffer_text(&writer->file, text ? LOPEI_TEXT_TAG : LOPEI_BINARY_TAG);
-    add_digit(writer, LOPEI_FORMAT_VERSION);
+    add_digit(writer, (uint32_t)version);
+    writer->check = lopei_first_checksum((uint32_t)version);
     open_section(writer);
     return writer;
 }
@@ -61,10 +62,9 @@ static void trim_digits(Writer *writer) {
 }
 
 // A section is its kind, its length as a variable-length number, its digits and a checksum.
-void end_section(Writer *writer, int kind) {
-    trim_digits(writer);
+void write_raw_section(Writer *writer, int kind, Bytes contents) {
     add_checked_digit(writer, (uint32_t)kind);
-    uint64_t length = writer->digits.size, digit_value = 1;
+    uint64_t length = contents.size, digit_value = 1;
     uint64_t half = is_text(writer) ? LOPEI_TEXT_RADIX / 2 : LOPEI_BINARY_RADIX / 2;
     while (digit_value * half <= length)
         digit_value *= half;
@@ -72,12 +72,17 @@ void end_section(Writer *writer, int kind) {
         add_checked_digit(writer,
                           (uint32_t)(length / digit_value % half + (digit_value > 1 ? half : 0)));
     for (size_t i = 0; i < length; i++)
-        add_checked_digit(writer, writer->digits.data[i]);
+        add_checked_digit(writer, contents.data[i]);
     digit_value = 1;
     for (int i = 1; i < LOPEI_CHECK_DIGITS; i++)
         digit_value *= writer->radix;
     for (; digit_value; digit_value /= writer->radix)
         add_digit(writer, (uint32_t)(writer->check / digit_value % writer->radix));
+}
+
+void end_section(Writer *writer, int kind) {
+    trim_digits(writer);
+    write_raw_section(writer, kind, buffer_bytes(&writer->digits));
     open_section(writer);
 }
 

@@ -23,9 +23,11 @@ static inline bool is_text(const Writer *writer) {
 }
 
 // Starts a .lope file or a string, with its first section open.
-Writer *writer_new(Arena *arena, bool text);
+Writer *writer_new(Arena *arena, bool text, int version);
 // Adds what has been written as a section of this kind, and opens the next.
 void end_section(Writer *writer, int kind);
+// Adds a section of bytes to a .lope file. Nothing may have been written in the open one.
+void write_raw_section(Writer *writer, int kind, Bytes contents);
 
 // A value below `count`, all being equally likely.
 void write_uniform(Writer *writer, uint32_t value, uint32_t count);

@@ -4,11 +4,12 @@
 #ifdef LOPE_WITH_HTML
 
 #include "base/base64.h"
+#include "pack/pack.h"
 #include "raster/render.h"
 
 #include <string.h>
 
-extern const Bytes PLAYER_PAGE, PLAYER_SCRIPT, PLAYER_MODULE;
+extern const Bytes PLAYER_PAGE, PLAYER_SCRIPT, PLAYER_MODULE, MESH_PLAYER_MODULE;
 
 static void add_escaped(Buffer *out, const char *text) {
     for (; *text; text++) {
@@ -25,6 +26,7 @@ static bool is_field(const char *at, const char *field) {
 
 bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buffer *out) {
     (void)ctx;
+    Bytes module = has_coded_mesh(packed) ? MESH_PLAYER_MODULE : PLAYER_MODULE;
     // Only the page is searched for fields, and never what goes into them.
     const char *page = (const char *)PLAYER_PAGE.data;
     for (const char *field; (field = strstr(page, "{{")); page = strstr(field, "}}") + 2) {
@@ -42,7 +44,7 @@ bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buf
         else if (is_field(field, "{{sky}}"))
             buffer_printf(out, "#%06x", SKY_COLOUR);
         else
-            base64_encode(out, is_field(field, "{{module}}") ? PLAYER_MODULE : packed);
+            base64_encode(out, is_field(field, "{{module}}") ? module : packed);
     }
     buffer_text(out, page);
 

@@ -6,7 +6,7 @@
 
 static inline void reseal(unsigned char *file, size_t size) {
     const unsigned half = LOPEI_BINARY_RADIX / 2;
-    uint32_t check = 0;
+    uint32_t check = lopei_first_checksum(file[LOPEI_TAG_SIZE]);
     for (size_t start = LOPEI_TAG_SIZE + 1; start + 1 < size;) {
         size_t at = start + 1, length = 0;
         do

@@ -39,7 +39,7 @@ static void numbers_read_back_in_either_radix(void **state) {
     Context *ctx = *state;
     lopei_reader *reader = NEW(ctx->arena, lopei_reader, 1);
     for (int count = 0; count < 400; count++) {
-        Writer *writer = writer_new(ctx->arena, count % 2);
+        Writer *writer = writer_new(ctx->arena, count % 2, LOPEI_FORMAT_VERSION);
         int numbers[400];
         uint64_t seed = (uint64_t)count + 1;
         for (int i = 0; i < count; i++) {
@@ -127,7 +127,7 @@ static void every_cut_and_every_altered_digit_is_refused(void **state) {
             assert_int_not_equal(status_of(copy, file.size), LOPE_OK);
             copy[at] = file.data[at];
         }
-        copy[LOPEI_TAG_SIZE]++;
+        copy[LOPEI_TAG_SIZE] += 2; // past the latest version
         assert_int_equal(status_of(copy, file.size), LOPE_ERROR_VERSION);
     }
 }

@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import {includesOf, objectsIn, read, sourcesIn} from './sources.mjs';
 
-const RUNTIME_LAYERS = ['include', 'core', 'rig', 'walker', 'format'].map(name => `runtime/${name}`);
+const RUNTIME_LAYERS = ['include', 'core', 'rig', 'walker', 'mesh', 'format'].map(name => `runtime/${name}`);
 const COMPILER_LAYERS = /set\(layers (.*)\)/.exec(read('src/CMakeLists.txt'))[1].split(' ').map(name => `src/${name}`);
 const LAYERS = [...RUNTIME_LAYERS, ...COMPILER_LAYERS];
 
 // The layers of the compiler that may include the runtime's private headers, and from which folders.
 const PRIVATE_ACCESS = {
   'src/scene': ['runtime/walker'], // a scene's gait has the walker's layout
-  'src/pack': ['runtime/core', 'runtime/walker', 'runtime/format'], // the packer mirrors the reader
+  'src/pack': ['runtime/core', 'runtime/walker', 'runtime/mesh', 'runtime/format'], // the packer mirrors the reader
   'src/raster': ['runtime/core'], // the viewer runs in a page with the runtime, and shares its algebra
   'src/scratch': ['runtime/walker', 'runtime/format'], // the scripts are given the same constants
 };

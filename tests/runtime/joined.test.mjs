@@ -7,7 +7,7 @@ import {build, folder, root} from '../support/lope.mjs';
 import {assertPlaysWalk} from './play_example.mjs';
 import {needs, run} from './tools.mjs';
 
-const NO_WALKER = '-DLOPE_NO_WALKER', NO_SIMD = '-DLOPE_NO_SIMD';
+const NO_WALKER = '-DLOPE_NO_WALKER', NO_SIMD = '-DLOPE_NO_SIMD', NO_SURFACE = '-DLOPE_NO_SURFACE';
 const C99 = ['-std=c99'], CXX11 = ['-x', 'c++', '-std=c++11', '-fno-exceptions'];
 
 // Away from the repository, with nothing beside them.
@@ -36,8 +36,9 @@ function functionsIn(header) {
 // Clang reports an unused static function even if it is inline; GCC, one that is never defined.
 for (const [compiler, ...language] of [['gcc', ...C99], ['clang', ...CXX11]]) {
   test(`in every configuration, ${compiler} ${language.join(' ')} has no warning and exports only the public API`, needs(compiler, 'nm'), () => {
-    for (const options of [[], [NO_SIMD], [NO_WALKER], [NO_WALKER, NO_SIMD]]) {
-      const expected = [...functionsIn('lope_core.h'), ...(options.includes(NO_WALKER) ? [] : ['lope_rig.h', 'lope_walker.h'].flatMap(functionsIn))];
+    for (const options of [[], [NO_SIMD], [NO_WALKER], [NO_WALKER, NO_SIMD, NO_SURFACE]]) {
+      const expected = [...functionsIn('lope_core.h'), ...(options.includes(NO_SURFACE) ? [] : functionsIn('lope_surface.h')),
+        ...(options.includes(NO_WALKER) ? [] : ['lope_rig.h', 'lope_walker.h'].flatMap(functionsIn))];
       const exported = symbolsOf(compileJoined(compiler, ...language, ...options), '-g').filter(([, kind]) => kind === 'T');
       assert.deepEqual(exported.map(([name]) => name.replace(/^_/, '')).sort(), expected.sort(), options.join(' '));
     }
@@ -61,14 +62,14 @@ test('it is C++ too', needs('c++'), () => {
 });
 
 // Bytes of code and constants that each part adds, from GCC at -Os on x86-64.
-const CAPS = {core: 20500, simd: 3500, walker: 60000};
+const CAPS = {core: 21000, simd: 3500, surface: 28000, walker: 60000};
 
 test('each optional part is within its own size, and clips play without the others', needs('gcc', 'size'), t => {
-  const objects = [[NO_WALKER, NO_SIMD], [NO_WALKER], []]
+  const objects = [[NO_WALKER, NO_SURFACE, NO_SIMD], [NO_WALKER, NO_SURFACE], [NO_WALKER], []]
     .map(options => compileJoined('gcc', ...C99, '-Os', '-fno-asynchronous-unwind-tables', ...options));
   assertPlaysWalk(linkExample(objects[0]));
-  const [core, withSimd, whole] = objects.map(object => Number(run('size', object).match(/\d+/)[0]));
-  for (const [part, bytes] of Object.entries({core, simd: withSimd - core, walker: whole - withSimd})) {
+  const [core, withSimd, withSurface, whole] = objects.map(object => Number(run('size', object).match(/\d+/)[0]));
+  for (const [part, bytes] of Object.entries({core, simd: withSimd - core, surface: withSurface - withSimd, walker: whole - withSurface})) {
     t.diagnostic(`${part}: ${bytes} bytes`);
     assert.ok(process.arch !== 'x64' || bytes <= CAPS[part], `${part} is ${bytes} bytes; its cap is ${CAPS[part]}`);
   }

@@ -32,23 +32,33 @@ function(lope_join_player_script output)
   configure_file("${output}.new" "${output}" COPYONLY) # unless it is the same
 endfunction()
 
-# Compiles the page, its script and its module into TARGET.
+# Compiles the sources that follow NAME into TARGET, as a gzipped module.
+function(lope_embed_module target name)
+  set(root "${PROJECT_SOURCE_DIR}")
+  file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*/*.h" "${root}/src/draw/*.h"
+       "${root}/src/raster/*.h")
+  string(TOLOWER "${name}.wasm" module)
+  set(module "${CMAKE_CURRENT_BINARY_DIR}/${module}")
+  add_custom_command(
+    OUTPUT "${module}.gz"
+    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
+            "-I${root}/runtime/include" "-I${root}/runtime" "-I${root}/src" -x c ${ARGN} -o "${module}"
+    COMMAND gzip -9nf "${module}"
+    DEPENDS ${ARGN} ${headers}
+    VERBATIM)
+  lope_embed(${target} ${name} "${module}.gz")
+endfunction()
+
+# Compiles the page, its script and its modules into TARGET. The mesh decoder is a quarter of the
+# player, so a page that has no use for it gets a module without it.
 function(lope_embed_player target)
   set(root "${PROJECT_SOURCE_DIR}")
   file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*/*.c" "${root}/src/draw/*.c"
        "${root}/src/raster/*.c" "${root}/src/base/portable.c" "${LOPE_PLAYER_DIR}/*.c")
   list(FILTER sources EXCLUDE REGEX "/(font|gauge)\\.c$") # the page does its own lettering
-  file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*/*.h" "${root}/src/draw/*.h"
-       "${root}/src/raster/*.h")
-  set(module "${CMAKE_CURRENT_BINARY_DIR}/player.wasm")
-  add_custom_command(
-    OUTPUT "${module}.gz"
-    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
-            "-I${root}/runtime/include" "-I${root}/runtime" "-I${root}/src" ${sources} -o "${module}"
-    COMMAND gzip -9nf "${module}"
-    DEPENDS ${sources} ${headers}
-    VERBATIM)
-  lope_embed(${target} PLAYER_MODULE "${module}.gz")
+  lope_embed_module(${target} MESH_PLAYER_MODULE ${sources})
+  list(FILTER sources EXCLUDE REGEX "/runtime/(mesh/[^/]*|format/mesh_section\\.c)$")
+  lope_embed_module(${target} PLAYER_MODULE ${sources} "${root}/runtime/format/no_mesh_coder.h")
   lope_embed(${target} PLAYER_PAGE "${LOPE_PLAYER_DIR}/page.html")
   lope_join_player_script("${CMAKE_CURRENT_BINARY_DIR}/player.js")
   lope_embed(${target} PLAYER_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/player.js")

@@ -331,7 +331,7 @@ bool fit_joints(Arena *arena, const ClipFit *fit, ErrorScope scope, Track *track
     planner.failures = NEW(&work, int, joints);
     planner.tolerance_scales = NEW(&work, float, joints);
     for (int j = 0; j < joints; j++)
-        planner.tolerance_scales[j] = 1;
+        planner.tolerance_scales[j] = fit->rig->quantization.clip_share;
     planner.constant_scales = NEW(&work, float, joints);
     share_constant_errors(&work, &planner);
     sample_exact_channels(&work, &planner);
