@@ -39,7 +39,8 @@ void rig_channels(const QuantizedRig *rig, int joint, const Transform *pose, flo
 
 // Rounds to whole steps, clamped so that sums cannot overflow. The writer refuses a clamped number.
 static inline int32_t round_steps(double steps) {
-    return (int32_t)floor(fmax(-(1 << 26), fmin(steps, 1 << 26)) + 0.5);
+    const double most = 1 << 26; // fmin and fmax would be calls, and this is in inner loops
+    return (int32_t)floor((steps < most ? steps > -most ? steps : -most : most) + 0.5);
 }
 
 // For each of a scene's joints, whether a string holds it. Those that it does keep their order.

@@ -128,14 +128,14 @@ ValueCost value_cost(const Track *track, const Channel *channel, int frame) {
 }
 
 // The negative log likelihood under Student's t with four degrees of freedom, which residuals
-// roughly follow.
+// roughly follow. One logarithm serves them all, and those past `count` have no weight.
 float cost_in_bits(const ValueCost *cost, int move) {
-    float bits = 0;
-    for (int i = 0; i < cost->count; i++) {
+    float factors[RESIDUALS_PER_VALUE];
+    for (int i = 0; i < RESIDUALS_PER_VALUE; i++) {
         float residual = cost->residuals[i] + cost->derivatives[i] * (float)move;
-        bits += 2.5f * fast_log2(1 + residual * residual * cost->weights[i] / 4);
+        factors[i] = 1 + residual * residual * cost->weights[i] / 4;
     }
-    return bits;
+    return 2.5f * fast_log2(factors[0] * factors[1] * (factors[2] * factors[3]));
 }
 
 void write_channel_table(Writer *writer, const Track *track) {

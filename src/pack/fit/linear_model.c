@@ -47,6 +47,7 @@ LinearModel model_new(Arena *arena, ErrorPoints *points, const Track *track, flo
         .points = points,
         .track = track,
         .tolerance = tolerance,
+        .field_size = RIGID_FIELD_SIZE,
         .unknowns = NEW(arena, Unknown, track->count),
         .joint_links = NEW(arena, int, joints),
         .channels = NEW(arena, float, track->count),
@@ -64,6 +65,9 @@ LinearModel model_new(Arena *arena, ErrorPoints *points, const Track *track, flo
                     (Unknown){.channel = c, .joint = link->joint, .slot = slot - slot % 3};
         link->end_unknown = model.count;
     }
+    for (int u = 0; u < model.count; u++)
+        if (model.unknowns[u].slot == SCALE_SLOT)
+            model.field_size = FIELD_SIZE;
     // Allocated at once, so that these lists are never NULL.
     LIST_ADD(arena, model.attachments, (Attachment){0});
     LIST_ADD(arena, model.levers, (Lever){0});
@@ -114,41 +118,61 @@ static vec3s unknown_axis(const LinearModel *model, int channel) {
     return glms_vec3_scale_as(glms_vec3(world.col[slot - SCALE_SLOT]), sqrtf(step / scale));
 }
 
-// A field is known by what it does to each axis, and to the joint.
 static Field unknown_field(const Unknown *unknown, vec3s joint) {
+    double x = unknown->axis.x, y = unknown->axis.y, z = unknown->axis.z;
+    if (unknown->slot == TRANSLATION_SLOT)
+        return (Field){{x, y, z}};
+    if (unknown->slot == ROTATION_SLOT)
+        return (Field){{joint.y * z - joint.z * y, joint.z * x - joint.x * z,
+                        joint.x * y - joint.y * x, x, y, z}};
+    // The matrix axis * axis, whose lower triangle the angular velocity must supply.
+    double along = x * joint.x + y * joint.y + z * joint.z;
     Field field = {{0}};
-    for (int column = 0; column < 4; column++) {
-        Lever unit = {.weight = column == 3};
-        if (column < 3)
-            unit.offset.raw[column] = 1;
-        vec3s displacement = lever_displacement(&unit, unknown);
-        for (int row = 0; row < 3; row++) {
-            field.m[4 * row + column] += displacement.raw[row];
-            if (column < 3)
-                field.m[4 * row + 3] -= (double)displacement.raw[row] * joint.raw[column];
-        }
-    }
+    field_add(&field,
+              &(Field){{-x * along, -y * along, -z * along, y * z, -x * z, x * y, x * x, 2 * x * y,
+                        2 * x * z, y * y, 2 * y * z, z * z}},
+              unknown->sign, FIELD_SIZE);
     return field;
+}
+
+static void set_moments(Attachment *attachment, vec3s error) {
+    const vec3s position = attachment->position;
+    const double at[4] = {position.x, position.y, position.z, 1};
+    double weighted[4], *second = attachment->moments.second;
+    Forces forces;
+    for (int i = 0; i < 4; i++) {
+        weighted[i] = attachment->weight * at[i];
+        for (int row = 0; row < 3; row++)
+            forces.m[row][i] = weighted[i] * error.raw[row];
+    }
+    for (int row = 0; row < 4; row++)
+        for (int i = row; i < 4; i++)
+            *second++ = weighted[i] * at[row];
+    attachment->moments.work = field_of_work(&forces);
 }
 
 static void attach_markers(LinearModel *model) {
     const PointSkin *skin = &model->points->quantized;
-    model->attachments.count = 0;
-    for (int p = 0; p < model->points->marker_count; p++) {
+    for (int p = 0, count = 0; p < model->points->marker_count; p++) {
         int point = model->points->markers[p];
         for (int i = skin->first_influence[point]; i < skin->first_influence[point + 1]; i++) {
             Influence influence = skin->influences[i];
             if (model->joint_links[influence.joint] < 0)
                 continue;
-            vec3s position = matrix_point(skin->matrices[influence.joint], skin->positions[point]);
-            LIST_ADD(model->arena, model->attachments,
-                     (Attachment){.marker = p,
-                                  .link = model->joint_links[influence.joint],
-                                  .weight = influence.weight,
-                                  .position = glms_vec3_sub(position, model->origin)});
+            if (count == model->attachments.count)
+                LIST_ADD(model->arena, model->attachments, (Attachment){0});
+            Attachment *attachment = &model->attachments.items[count++];
+            attachment->marker = p;
+            attachment->link = model->joint_links[influence.joint];
+            attachment->weight = influence.weight;
+            attachment->position =
+                glms_vec3_sub(matrix_point(skin->matrices[influence.joint], skin->positions[point]),
+                              model->origin);
+            set_moments(attachment, model->errors[p]);
         }
-        model->first_attachment[p + 1] = model->attachments.count;
+        model->first_attachment[p + 1] = count;
     }
+    model->attachments.count = model->first_attachment[model->points->marker_count];
 }
 
 // Gives each link room for a lever for every attachment below it.
@@ -175,15 +199,15 @@ static void reserve_levers(LinearModel *model) {
     }
 }
 
-static void add_levers(LinearModel *model, Attachment attachment) {
-    for (int i = attachment.link; i >= 0 && model->links[i].height <= MAX_LEVER_HEIGHT;
+static void add_levers(LinearModel *model, const Attachment *attachment) {
+    for (int i = attachment->link; i >= 0 && model->links[i].height <= MAX_LEVER_HEIGHT;
          i = model->links[i].parent) {
         Link *link = &model->links[i];
         Lever lever = {
-            .marker = attachment.marker,
-            .weight = attachment.weight,
-            .offset = glms_vec3_scale(glms_vec3_sub(attachment.position, link->position),
-                                      attachment.weight),
+            .marker = attachment->marker,
+            .weight = attachment->weight,
+            .offset = glms_vec3_scale(glms_vec3_sub(attachment->position, link->position),
+                                      attachment->weight),
         };
         if (link->lever_count && link->levers[link->lever_count - 1].marker == lever.marker) {
             Lever *last = &link->levers[link->lever_count - 1];
@@ -213,7 +237,7 @@ void model_linearise(LinearModel *model) {
     attach_markers(model);
     reserve_levers(model);
     for (int a = 0; a < model->attachments.count; a++)
-        add_levers(model, model->attachments.items[a]);
+        add_levers(model, &model->attachments.items[a]);
 }
 
 void model_move(const Link *link, const Unknown *unknown, float steps, vec3s *errors) {

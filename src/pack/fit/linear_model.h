@@ -5,26 +5,27 @@
 #ifndef LOPE_PACK_FIT_LINEAR_MODEL_H
 #define LOPE_PACK_FIT_LINEAR_MODEL_H
 
+#include "pack/fit/field.h"
 #include "pack/fit/points.h"
 #include "pack/track.h"
 
 enum {
-    FIELD_SIZE = 12,
+    SECOND_MOMENTS = 10,
     // Links list the markers below them only this far up from the leaves, since the lists of a
     // whole chain would grow with its square. A human's hips are about 12 links high.
     MAX_LEVER_HEIGHT = 24,
 };
 
-// An affine displacement of space in tolerances: a 3 x 4 matrix by rows, applied to (x, y, z, 1).
-// Doubles, because a rope's lever is a thousand times its bones, and the recursion squares that.
-typedef struct Field {
-    double m[FIELD_SIZE];
-} Field;
-
 // The weighted squared error of some markers under a field f: f·Hf + 2 f·gradient + a constant.
 typedef struct Quadratic {
     Field hessian[FIELD_SIZE], gradient;
 } Quadratic;
+
+// Of a weighted point p = (x, y, z, 1) and its error, or of a sum of such.
+typedef struct Moments {
+    double second[SECOND_MOMENTS]; // the upper triangle of p times p, by rows
+    Field work;                    // of the error, under each field of the basis
+} Moments;
 
 // A moving channel.
 typedef struct Unknown {
@@ -67,8 +68,9 @@ typedef struct Link {
     Lever *levers;  // none above MAX_LEVER_HEIGHT
     int lever_count;
 
-    Quadratic error; // working space of the elimination,
-    Field field;     // and of the substitution: of all moves down to its own
+    Moments moments; // working space of the elimination,
+    Quadratic error;
+    Field field; // and of the substitution: of all moves down to its own
 } Link;
 
 // One influence of a marker.
@@ -76,6 +78,7 @@ typedef struct Attachment {
     int marker, link;
     float weight;
     vec3s position; // from the model's origin
+    Moments moments;
 } Attachment;
 
 typedef struct LinearModel {
@@ -83,6 +86,7 @@ typedef struct LinearModel {
     ErrorPoints *points;
     const Track *track;
     float tolerance; // metres
+    int field_size;  // RIGID_FIELD_SIZE, unless some scale moves
 
     int count, link_count;
     Unknown *unknowns; // link by link

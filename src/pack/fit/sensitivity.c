@@ -26,7 +26,7 @@ static float squared_sensitivity(LinearModel *model, int index, int u, Compensat
     // Compensation confines the error to a few markers, so their sum is a fair bound.
     if (compensation == COMPENSATED)
         return (float)unknown->stiffness;
-    double markers_below = link->error.hessian[3].m[3]; // the moment of order zero
+    double markers_below = link->error.hessian[0].m[0]; // each resists a translation
     double mean = unknown->stiffness / fmax(markers_below, 1);
     return (float)(unknown->slot == TRANSLATION_SLOT ? mean : PEAK_TO_MEAN * mean);
 }
