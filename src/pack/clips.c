@@ -99,6 +99,9 @@ static void write_tracks(Arena *arena, Writer *writer, const ClipFit *fit,
     for (int i = 0; i < TRACK_KINDS; i++) {
         write_channel_table(writer, &tracks[i]);
         states[i] = NEW(arena, lopei_channel, tracks[i].count);
+        for (int c = 0; c < tracks[i].count; c++)
+            if (tracks[i].channels[c].mode == LOPEI_CHANNEL_MOVING)
+                *fit->value_count += (size_t)fit->frame_count;
     }
     for (int frame = 0; frame < fit->frame_count; frame++) {
         for (int i = 0; i < TRACK_KINDS; i++)

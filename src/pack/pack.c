@@ -10,13 +10,13 @@
 #include "scene/motion.h"
 
 enum {
-    SWEEPS = 5,    // of rate optimisation over each clip
     ATTEMPTS = 4,  // each with finer quantization than the last
     UNIT_BITS = 9, // significant bits; few, so that the unit is short to write
 };
 #define MAX_EXTENT 1e6 // metres: a little less than the format's real numbers can hold
-// What fitting and sweeps leave of the bytes of a draft's clips, on Mixamo's characters.
-#define DRAFT_SHRINKAGE 0.82
+// What sweeps save of a draft: so many bits of each value, up to this fraction of the clips' bytes.
+#define SWEPT_BITS 0.35
+#define MAX_SWEPT_FRACTION 0.3
 
 typedef struct Packer {
     Context *ctx;
@@ -99,9 +99,13 @@ typedef struct Attempt {
     bool draft;
 } Attempt;
 
-// `rig_size` is how many of the bytes the skeleton and the mesh take.
-static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Bytes *bytes,
-                        size_t *rig_size) {
+typedef struct Written {
+    Bytes bytes;
+    size_t rig_size;    // of those bytes, the skeleton's and the mesh's
+    size_t value_count; // of the clips' moving channels, in all frames
+} Written;
+
+static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Written *out) {
     const Scene *scene = packer->scene;
     ClipPlan *plans = NEW(arena, ClipPlan, scene->clip_count);
     FitProgress progress = {.ctx = packer->ctx, .job = packer->job, .total = 1};
@@ -124,17 +128,17 @@ static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Byt
     Writer *writer = write_character(arena, packer, error - spent_error, attempt.failures, &rig);
     if (!writer)
         return false;
-    *rig_size = writer->file.size;
+    out->rig_size = writer->file.size;
     ClipFit fit = {.rig = &rig,
                    .tolerance = (float)error,
-                   .sweeps = attempt.draft ? 0 : SWEEPS,
                    .draft = attempt.draft,
+                   .value_count = &out->value_count,
                    .progress = &progress};
     bool written = !scene->gait || write_gait_sections(writer, fit);
     for (int i = 0; written && i < scene->clip_count; i++) {
         written = write_clip(writer, fit, &scene->clips[i], plans[i]);
     }
-    *bytes = buffer_bytes(&writer->file);
+    out->bytes = buffer_bytes(&writer->file);
     return written && !writer->overflowed;
 }
 
@@ -156,20 +160,34 @@ static bool keep_if_within(Arena *arena, Packer *packer, Bytes bytes, double err
     return true;
 }
 
-// The bytes of a pack within an error, or INFINITY. One that is too large is not played or kept.
-static double pack_within(Packer *packer, double error) {
+static double size_after_sweeps(const Packer *packer, const Written *draft) {
+    double bits_per_byte = packer->text ? 6 : 8;
+    return (double)draft->bytes.size -
+           fmin(SWEPT_BITS * (double)draft->value_count / bits_per_byte,
+                MAX_SWEPT_FRACTION * (double)(draft->bytes.size - draft->rig_size));
+}
+
+// The bytes of an attempt, or INFINITY. A pack that is too large is not played or kept.
+static double attempt_size(Arena *arena, Packer *packer, Attempt attempt) {
+    Written written = {0};
+    packer->fits += !attempt.draft;
+    if (!write_scene(arena, packer, attempt, &written))
+        return INFINITY;
+    if (attempt.draft)
+        return size_after_sweeps(packer, &written);
+    if (written.bytes.size > packer->size)
+        packer->missed = written.bytes.size;
+    else if (!keep_if_within(arena, packer, written.bytes, attempt.error))
+        return INFINITY;
+    return (double)written.bytes.size;
+}
+
+// The bytes of a pack within an error, or a draft's estimate of them; or INFINITY.
+static double pack_within(Packer *packer, double error, bool draft) {
     double size = INFINITY;
     for (int failures = 0; failures < ATTEMPTS && isinf(size) && !packer->refused; failures++) {
         Arena work = {0};
-        Bytes bytes;
-        size_t rig_size;
-        packer->fits++;
-        if (write_scene(&work, packer, (Attempt){.error = error, .failures = failures}, &bytes,
-                        &rig_size) &&
-            (bytes.size > packer->size || keep_if_within(&work, packer, bytes, error))) {
-            size = (double)bytes.size;
-            packer->missed = bytes.size > packer->size ? bytes.size : packer->missed;
-        }
+        size = attempt_size(&work, packer, (Attempt){error, failures, draft});
         arena_free(&work);
     }
     progress(packer->ctx, packer->job, 1);
@@ -177,19 +195,7 @@ static double pack_within(Packer *packer, double error) {
 }
 
 static bool packs_within(Packer *packer, double error) {
-    return error >= packer->precision.least_error && isfinite(pack_within(packer, error));
-}
-
-static double draft_size(const Packer *packer, double error) {
-    Arena work = {0};
-    Bytes bytes;
-    size_t rig_size;
-    double size = INFINITY;
-    if (write_scene(&work, packer, (Attempt){.error = error, .draft = true}, &bytes, &rig_size))
-        size = (double)rig_size + DRAFT_SHRINKAGE * (double)(bytes.size - rig_size);
-    arena_free(&work);
-    progress(packer->ctx, packer->job, 1);
-    return size;
+    return error >= packer->precision.least_error && isfinite(pack_within(packer, error, false));
 }
 
 // The next number up with two significant digits, which a person can type.
@@ -238,7 +244,7 @@ static double size_at_error(void *user, double error, bool draft) {
     Packer *packer = user;
     packer->job = arena_printf(packer->ctx->arena, "%s at %.2g mm",
                                draft ? "estimating" : "packing", 1000 * error);
-    return draft ? draft_size(packer, error) : pack_within(packer, error);
+    return pack_within(packer, error, draft);
 }
 
 static bool pack_to_size(Context *ctx, Packer *packer, size_t size) {

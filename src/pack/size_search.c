@@ -4,10 +4,10 @@
 
 #include "base/maths.h"
 
-enum { MAX_DRAFTS = 6, MAX_PACKS = 12 }; // the drafts are for each pack
-// The first pack may fall short of the size by this fraction, the second by twice it, and so on.
-// Size is jagged in the error, so the last percent can cost many packs.
-#define SHORTFALL 0.01
+enum { MAX_DRAFTS = 5, MAX_PACKS = 12 }; // the drafts are for each pack
+// Fractions of the size. Bytes are jagged in the error, so the last percent could cost many packs.
+#define SHORTFALL 0.01 // a first pack may fall short by twice this, and each later one by one more
+#define DRAFT_SPREAD 0.006 // a draft this near its goal, on either side, is packed
 // The rest are in natural logarithms.
 #define USUAL_SLOPE (-0.15) // of size against error
 #define MIN_SECANT 0.1      // between nearer errors, a slope is mostly jaggedness
@@ -46,18 +46,18 @@ typedef struct Estimate {
     double at, bytes;
 } Estimate;
 
-// The least error whose draft, times `correction`, fits `goal` bytes; or the nearest to that. It
-// keeps inside the bracket of the real packs, and leaves them its slope.
+// An error whose draft, times `correction`, is about `goal` bytes; or else the least found that is
+// under, or the nearest. It keeps inside the bracket of the real packs, and leaves them its slope.
 static Estimate aim(SizeSearch search, Secant *packs, double correction, double goal) {
     Secant drafts = *packs;
     Estimate best = {.bytes = INFINITY};
+    double most = goal * (1 + DRAFT_SPREAD), least = goal * (1 - DRAFT_SPREAD);
     for (int i = 0; i < MAX_DRAFTS; i++) {
         double bytes = correction * search.size_at(search.user, portable_exp(drafts.at), true);
-        bool fits = bytes <= goal;
-        if (fits || best.bytes > goal)
+        bool fits = bytes <= most;
+        if (fits || best.bytes > most)
             best = (Estimate){drafts.at, bytes};
-        if ((fits && bytes >= goal * (1 - SHORTFALL / 2)) ||
-            !secant_step(&drafts, bytes, fits, goal * (1 - SHORTFALL / 4)))
+        if ((fits && bytes >= least) || !secant_step(&drafts, bytes, fits, goal))
             break;
     }
     packs->slope = drafts.slope;
@@ -72,9 +72,9 @@ bool size_search(SizeSearch search) {
                      .last_at = NAN};
     secant.coarsest = fmax(portable_log(search.coarsest), secant.finest);
     secant.at = fmax(secant.finest, fmin(portable_log(search.first), secant.coarsest));
-    double best = 0, correction = 1, goal = search.size * (1 - SHORTFALL / 4);
+    double best = 0, correction = 1, goal = search.size * (1 - SHORTFALL);
     for (int packs = 1; packs <= MAX_PACKS; packs++) {
-        // Drafts cannot tell which errors are too fine to keep. Once one is met, they are no guide.
+        // Once an error has proved too fine to keep, drafts are no guide.
         if (isfinite(correction)) {
             Estimate estimate = aim(search, &secant, correction, goal);
             double promised = estimate.bytes <= search.size ? estimate.bytes : 0;
@@ -88,8 +88,8 @@ bool size_search(SizeSearch search) {
         double bytes = search.size_at(search.user, portable_exp(secant.at), false);
         correction *= bytes;
         best = bytes <= search.size ? bytes : best;
-        goal = search.size * (1 - SHORTFALL * packs / 2);
-        if (best >= search.size * (1 - SHORTFALL * packs) ||
+        goal = search.size * (1 - SHORTFALL * (packs + 1) / 2);
+        if (best >= search.size * (1 - SHORTFALL * (packs + 1)) ||
             !secant_step(&secant, bytes, bytes <= search.size, goal))
             break;
     }

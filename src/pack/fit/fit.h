@@ -15,13 +15,20 @@ typedef struct FitProgress {
 typedef struct ClipFit {
     const QuantizedRig *rig;
     const Clip *clip;
-    int frame_count;      // of the clip's first frames, to be stored
-    int restart_interval; // frames between restarts of prediction
-    float tolerance;      // metres
-    int sweeps;           // of rate optimisation: passes that look for values that take fewer bits
-    bool draft; // only to estimate the size: values are rounded, and may miss the tolerance
+    int frame_count;       // of the clip's first frames, to be stored
+    int restart_interval;  // frames between restarts of prediction
+    float tolerance;       // metres
+    bool draft;            // only to estimate the size: no sweeps are made
+    size_t *value_count;   // each track that is written adds the values of its moving channels
     FitProgress *progress; // each track adds `frame_count`
 } ClipFit;
+
+// Sweeps of rate optimisation look for values that take fewer bits. They are most of a pack's time,
+// and the last two of five save only half a percent of a long clip, for which people wait.
+static inline int sweep_count(const ClipFit *fit) {
+    enum { SHORT_CLIP = 128 }; // frames
+    return fit->draft ? 0 : fit->frame_count <= SHORT_CLIP ? 5 : 3;
+}
 
 static inline void advance_progress(FitProgress *meter, double frames) {
     meter->done += frames;

@@ -10,11 +10,10 @@
 
 enum {
     SENSITIVITY_FRAMES = 12, // spread through the clip
-    DRAFT_SENSITIVITY_FRAMES = 3,
-    SENSITIVITY_ROUNDS = 2, // steps and sensitivities depend on each other
-    SHORT_PATH = 24,        // joints: longer than any limb
-    LAPS_PER_DOUBLING = 3,  // of the failures that a lap of the clip gathers
-    LOCAL_FAILURES = 8,     // after these, a joint's whole path to the root is tightened
+    SENSITIVITY_ROUNDS = 2,  // steps and sensitivities depend on each other
+    SHORT_PATH = 24,         // joints: longer than any limb
+    LAPS_PER_DOUBLING = 3,   // of the failures that a lap of the clip gathers
+    LOCAL_FAILURES = 8,      // after these, a joint's whole path to the root is tightened
     MAX_FAILURES = 40, // by then a joint's tolerance is a thousandth, and something else is wrong
 };
 // These three are in tolerances, at the marker that a channel moves most.
@@ -52,7 +51,7 @@ typedef struct StepPlanner {
 
 // Of a frame's progress: solving it is one pass, and each sweep another.
 static double pass_share(const ClipFit *fit) {
-    return 1.0 / (1 + fit->sweeps);
+    return 1.0 / (1 + sweep_count(fit));
 }
 
 static void sample_exact_channels(Arena *arena, StepPlanner *planner) {
@@ -108,8 +107,7 @@ static float *measure_sensitivities(Arena *arena, StepPlanner *planner, Compensa
     Track *track = planner->track;
     LinearModel model = model_new(arena, &planner->points, track, planner->fit->tolerance);
     float *sensitivities = NEW(arena, float, track->count);
-    int frames = min_int(planner->fit->draft ? DRAFT_SENSITIVITY_FRAMES : SENSITIVITY_FRAMES,
-                         track->frame_count);
+    int frames = min_int(SENSITIVITY_FRAMES, track->frame_count);
     for (int i = 0; i < frames; i++) {
         int frame = (2 * i + 1) * track->frame_count / (2 * frames);
         points_seek(&planner->points, frame);
@@ -279,16 +277,6 @@ static bool solve_frames(StepPlanner *planner) {
     }
 }
 
-// A draft's values.
-static void round_frames(StepPlanner *planner) {
-    const Track *track = planner->track;
-    const float *exact = planner->exact.channels;
-    for (int frame = 0; frame < track->frame_count; frame++, exact += track->count)
-        for (int c = 0; c < track->count; c++)
-            if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
-                track->channels[c].values[frame] = round_steps(exact[c] / track->channels[c].step);
-}
-
 static void fit_channels(Track *track) {
     for (int c = 0; c < track->count; c++)
         if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
@@ -301,7 +289,7 @@ static void sweep_frames(Arena *arena, StepPlanner *planner) {
         if (track->channels[c].mode == LOPEI_CHANNEL_MOVING)
             track->channels[c].residual_scales = NEW(arena, float, track->frame_count);
     fit_channels(track);
-    for (int sweep = 0; sweep < planner->fit->sweeps; sweep++) {
+    for (int sweep = 0; sweep < sweep_count(planner->fit); sweep++) {
         Arena work = {0};
         FrameSolver solver =
             solver_new(&work, &planner->blocks, track, planner->exact, planner->fit->tolerance);
@@ -337,11 +325,8 @@ bool fit_joints(Arena *arena, const ClipFit *fit, ErrorScope scope, Track *track
     sample_exact_channels(&work, &planner);
     choose_steps(&planner);
 
-    if (fit->draft)
-        round_frames(&planner);
-    else
-        planner.blocks = point_blocks_new(&work, &planner.points);
-    bool solved = fit->draft || solve_frames(&planner);
+    planner.blocks = point_blocks_new(&work, &planner.points);
+    bool solved = solve_frames(&planner);
     if (solved)
         sweep_frames(&work, &planner);
     arena_free(&work);

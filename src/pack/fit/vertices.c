@@ -191,7 +191,7 @@ static void fit_vertex(const VertexLattice *lattice, int vertex, int32_t *all_no
             channels[axis].values[frame] = nodes[i] - (back ? reference[i] : 0);
         }
     }
-    for (int sweep = 0; !is_duplicate && sweep <= lattice->fit->sweeps; sweep++) {
+    for (int sweep = 0; !is_duplicate && sweep <= sweep_count(lattice->fit); sweep++) {
         for (int frame = 0; sweep && frame < frames; frame++) {
             bool is_still = (frame > 0 && same_point(exact[frame], exact[frame - 1])) ||
                             (frame + 1 < frames && same_point(exact[frame], exact[frame + 1]));
