@@ -24,7 +24,7 @@ static void smooth_across(lopei_mesh_decoder *mesh, int edge, int opposite) {
         int b = lopei_smoothing_group(mesh, end ? opposite : lopei_next_edge(mesh, opposite),
                                       other_half);
         if (a != b)
-            mesh->groups[a > b ? a : b] = lopei_min(a, b) + 1;
+            mesh->groups[a > b ? a : b] = lopei_min_int(a, b) + 1;
     }
 }
 

@@ -13,7 +13,7 @@ void lopei_allocate_materials(lopei_arena *arena, lope_character *character) {
 void lopei_allocate_mesh(lopei_arena *arena, lopei_mesh_decoder *mesh) {
     const lopei_mesh_header *header = &mesh->header;
     const lope_character *character = mesh->character;
-    mesh->coder.term_bits = lopei_min(14 + lopei_bit_length(header->face_count / 128), 16);
+    mesh->coder.term_bits = lopei_min_int(14 + lopei_bit_length(header->face_count / 128), 16);
     mesh->coder.terms = LOPEI_NEW(arena, lopei_term, 1 << mesh->coder.term_bits);
     mesh->points = LOPEI_NEW(arena, lopei_point, header->point_count);
     mesh->edges = LOPEI_NEW(arena, lopei_edge, 4 * header->face_count);

@@ -25,7 +25,7 @@ static lopei_rim follow_rim(const lopei_mesh_decoder *mesh, int open, int side) 
         rim.edge = side ? lopei_next_edge(mesh, edge) : lopei_previous_edge(mesh, edge);
     }
     rim.point = mesh->edges[side ? lopei_next_edge(mesh, rim.edge) : rim.edge].point;
-    rim.fan = lopei_min(rim.fan, 7);
+    rim.fan = lopei_min_int(rim.fan, 7);
 
     /* The angle, and whether the border turns toward the open side or away from it. */
     lopei_ivec along = edge_vector(mesh, open),
@@ -214,7 +214,7 @@ static void decode_gate(lopei_mesh_decoder *mesh, int gate) {
 
 static void decode_symmetry(lopei_mesh_decoder *mesh) {
     lopei_coder *coder = &mesh->coder;
-    int limit = 1 + lopei_min(mesh->symmetry_count + 1, mesh->header.symmetry_count);
+    int limit = 1 + lopei_min_int(mesh->symmetry_count + 1, mesh->header.symmetry_count);
     int last = mesh->symmetry ? 1 + (int)(mesh->symmetry - mesh->symmetries) : 0;
     int number = lopei_ask_number(coder, LOPEI_ASK_SYMMETRY, lopei_given(last, limit, 0, 0), limit);
     mesh->symmetry = number ? &mesh->symmetries[number - 1] : NULL;

@@ -98,5 +98,5 @@ lopei_axes lopei_axes_from(lopei_ivec along, lopei_ivec across) {
 
 int lopei_angle_class(lopei_ivec a, lopei_ivec b, int classes) {
     const int64_t one = (int64_t)LOPEI_UNIT * LOPEI_UNIT;
-    return lopei_min((int)((one - lopei_ivec_dot(a, b)) * classes / (2 * one)), classes - 1);
+    return lopei_min_int((int)((one - lopei_ivec_dot(a, b)) * classes / (2 * one)), classes - 1);
 }

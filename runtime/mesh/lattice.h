@@ -35,7 +35,7 @@ static inline int64_t lopei_ivec_dot(lopei_ivec a, lopei_ivec b) {
     return (int64_t)a.v[0] * b.v[0] + (int64_t)a.v[1] * b.v[1] + (int64_t)a.v[2] * b.v[2];
 }
 
-static inline int lopei_min(int a, int b) {
+static inline int lopei_min_int(int a, int b) {
     return a < b ? a : b;
 }
 

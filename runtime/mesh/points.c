@@ -45,7 +45,7 @@ static void decode_correction(lopei_mesh_decoder *mesh, lopei_point *point,
             steps[axis] = lopei_ask_signed(&mesh->coder, LOPEI_ASK_NORMAL + axis, context) *
                           (axis == LOPEI_ALONG ? 2 : 1);
         }
-        int magnitude = lopei_min(lopei_abs(steps[axis]), INT8_MAX);
+        int magnitude = lopei_min_int(lopei_abs(steps[axis]), INT8_MAX);
         point->correction[axis] = (int8_t)(steps[axis] < 0 ? -magnitude : magnitude);
         so_far += magnitude;
     }
@@ -108,7 +108,7 @@ static void consider_original(const lopei_mesh_decoder *mesh, lopei_originals *l
     }
     list->points[place] = point;
     list->distances[place] = distance;
-    list->count = lopei_min(list->count + 1, LOPEI_MAX_ORIGINALS);
+    list->count = lopei_min_int(list->count + 1, LOPEI_MAX_ORIGINALS);
 }
 
 /* A class of a distance, relative to the size of the faces there. */

@@ -48,7 +48,7 @@ static void guess_mirrored(lopei_mesh_decoder *mesh, lopei_uv_state *state, int 
                 state->flips[i] * (uvs[edges[b].original].v[i] - uvs[edges[a].original].v[i]);
             int kept = lopei_abs(own - theirs), flipped = lopei_abs(own + theirs);
             state->flips[i] *= flipped + 1 < kept ? -1 : 1;
-            state->misfit += lopei_min(kept, flipped);
+            state->misfit += lopei_min_int(kept, flipped);
         }
         if (a != LOPE_NONE)
             state->shift.v[i] = uvs[a].v[i] - state->flips[i] * uvs[edges[a].original].v[i];

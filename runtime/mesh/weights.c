@@ -56,7 +56,7 @@ static bool decode_same_weights(lopei_mesh_decoder *mesh, const lopei_weight_sou
         bool is_fresh = taken->count >= 0 && !(equals & ((1 << i) - 1));
         if (is_fresh &&
             lopei_ask_flag(&mesh->coder, LOPEI_ASK_SAME_WEIGHTS, 16 * equals + present,
-                           16 * lopei_min(taken->count, 4) + equals,
+                           16 * lopei_min_int(taken->count, 4) + equals,
                            taken->count ? 2 * mesh->weights[taken->first].joint + !i : -1))
             return true;
     }
@@ -187,8 +187,8 @@ static lopei_weights decode_new_weights(lopei_mesh_decoder *mesh,
 /* Where a copy lacks the supposed image of its original's joint, the joint in that place is it. */
 static void learn_joint_images(lopei_mesh_decoder *mesh, lopei_weights own, int original) {
     lopei_weights theirs = mesh->points[original].weights;
-    for (int i = 0; own.count == theirs.count && i < lopei_min(own.count, LOPEI_MAX_JOINT_OFFERS);
-         i++) {
+    for (int i = 0;
+         own.count == theirs.count && i < lopei_min_int(own.count, LOPEI_MAX_JOINT_OFFERS); i++) {
         int from = mesh->weights[theirs.first + i].joint, to = mesh->weights[own.first + i].joint;
         bool is_there = false;
         for (int k = 0; k < own.count; k++)
