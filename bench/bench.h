@@ -29,6 +29,7 @@ typedef struct WorkState {
     CharacterInstance instance;
     lope_vec3 *positions, *normals;
     lope_walker walker;
+    lope_pose *spare;
     int second_clip; // the first again, where there is only one
 } WorkState;
 

@@ -1,6 +1,7 @@
 // The work that a game does each frame, through the public API, and the table of what it costs.
 #include "bench.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ WorkState work_state_new(Arena *arena, const lope_character *character) {
     int vertex_count = lope_get_figure(character).vertex_count;
     WorkState state = {.character = character, .second_clip = lope_clip_count(character) > 1};
     state.instance = instance_new(arena, character);
+    state.spare = instance_new(arena, character).pose;
     state.positions = NEW(arena, lope_vec3, vertex_count);
     state.normals = NEW(arena, lope_vec3, vertex_count);
     lope_walker_init(&state.walker, character);
@@ -71,6 +73,39 @@ static void walk(void *data, int iteration) {
     lope_model_matrices(state->instance.pose, state->instance.matrices);
 }
 
+static float rolling_ground(void *user, float x, float z) {
+    (void)user;
+    return fabsf(x - 4 * floorf(x / 4) - 2) / 4 + fabsf(z - 4 * floorf(z / 4) - 2) / 8;
+}
+
+// The same square over hills, facing one way, half crouched, looking, reaching and jumping, with a
+// clip on the upper body.
+static void walk_with_everything(void *data, int iteration) {
+    static const float sides[] = {0, 1, 0, -1, 0};
+    WorkState *state = data;
+    lope_walker *walker = &state->walker;
+    float speed = 1.2f * lope_get_cycle(state->character, 0).speed;
+    const float *side = &sides[iteration / 60 % 4];
+    lope_vec3 target = {walker->position.x + 0.4f, walker->position.y + 1, walker->position.z + 1};
+    if (!walker->ground) {
+        walker->ground = rolling_ground;
+        walker->idle_motion = 1;
+        lope_walker_play(walker, 0,
+                         &(lope_play_options){.branch = lope_find_body(state->character).spine,
+                                              .repeat = LOPE_PLAY_LOOP});
+    }
+    if (iteration % 240 == 100)
+        lope_walker_jump(walker, 0.5f);
+    lope_controls controls = {.velocity = {side[0] * speed, 0, side[1] * speed},
+                              .facing = {0, 0, 1},
+                              .crouch = 0.5f,
+                              .look = &target,
+                              .reach = {&target}};
+    lope_walker_move(walker, &controls, 1.0f / 60);
+    lope_walker_pose(walker, state->instance.pose, state->spare);
+    lope_model_matrices(state->instance.pose, state->instance.matrices);
+}
+
 static const Workload WORKS[] = {
     {"update", "sample two clips, blend, local to model", PER_JOINT, update},
     {"sample", "sample, playing forward", PER_JOINT, sample_forward},
@@ -78,6 +113,7 @@ static const Workload WORKS[] = {
     {"skin", "skin a position", PER_VERTEX, skin},
     {"normals", "skin a position and a normal", PER_VERTEX, skin_with_normals},
     {"walk", "steer, pose, local to model", PER_WALKER, walk},
+    {"everything", "the same with every move, and a clip", PER_WALKER, walk_with_everything},
 };
 
 const Workload *find_work(const char *name) {

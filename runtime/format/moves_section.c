@@ -36,7 +36,7 @@ static void read_move_gait(lopei_reader *reader, lopei_moves *moves, lopei_move_
 static bool moves_come_next(const lopei_reader *reader) {
     const unsigned char *next = reader->section_end + LOPEI_CHECK_DIGITS;
     int kind = reader->radix == LOPEI_TEXT_RADIX ? LOPEI_ALPHABET[LOPEI_SECTION_MOVES]
-                                                 : LOPEI_SECTION_MOVES;
+                                                 : (int)LOPEI_SECTION_MOVES;
     return reader->status == LOPE_OK && next < reader->file_end && *next == kind;
 }
 

@@ -40,13 +40,20 @@ typedef struct lopei_support {
     float air_tempo;      /* the fraction of their usual rate at which the legs go on cycling */
 } lopei_support;
 
+/* How the body sits on uneven ground. */
+typedef struct lopei_terrain {
+    lopei_spring rise_left, rise_ahead; /* of the plane that it is tilted to, for each metre */
+    lopei_spring climb; /* the rise of the way ahead, smoothed for the back to lean into */
+    lopei_spring drop;  /* metres that the hips are lowered for a foot that is below that plane */
+} lopei_terrain;
+
 /* How the body is held, apart from the gait's keys. */
 typedef struct lopei_posture {
     lopei_spring pitch, roll;        /* radians of lean */
     lopei_spring curve;              /* radians that a four-legged back bends into a turn */
     lopei_spring crouch;             /* 0 to 1 */
-    lopei_spring slope_drop;         /* metres that the hips are lowered on a slope */
     lopei_spring squash;             /* metres that a landing has lowered them */
+    lopei_spring brace;              /* the same, a moment later: the back follows through */
     float squash_stiffness;          /* radians a second */
     lopei_spring flight, tuck, fall; /* 0 to 1: in the air, knees up, and dropping fast */
     float idle_time;                 /* seconds, wrapped round */
@@ -64,6 +71,8 @@ typedef struct lopei_move_weights {
 /* One foot's progress through its stance and its swing. */
 typedef struct lopei_step {
     lope_vec3 raw_goal, goal; /* where it will land: before and after fitting to the ground */
+    lope_vec3 shift; /* how far the ground has moved the foot from where it would be on a floor */
+    float hurdle;    /* metres that this swing must clear, above a straight line to its goal */
     lope_quat rotation, goal_rotation;
     float goal_heading;      /* radians */
     float phase;             /* cycles since the middle of its current or latest stance */
@@ -103,6 +112,7 @@ typedef struct lopei_walker_state {
     float last_heading;
     lopei_travel travel;
     lopei_support support;
+    lopei_terrain terrain;
     lopei_posture posture;
     lopei_move_weights moves;
     lopei_attention attention;

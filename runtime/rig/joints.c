@@ -36,3 +36,11 @@ void lopei_shift_joint(lope_pose *pose, int joint, lope_vec3 shift) {
     float *origin = lopei_translation_in(pose, joint);
     lopei_write_vec3(origin, lopei_add(lopei_read_vec3(origin), lopei_rotate(to_parent, shift)));
 }
+
+void lopei_shift_roots(lope_pose *pose, lope_vec3 shift) {
+    for (int j = 0; j < pose->character->root_end; j++) {
+        float *origin = lopei_translation_in(pose, j);
+        if (pose->character->parents[j] == LOPE_NONE)
+            lopei_write_vec3(origin, lopei_add(lopei_read_vec3(origin), shift));
+    }
+}

@@ -67,6 +67,9 @@ LOPEI_PRIVATE void lopei_turn_joint(lope_pose *pose, int joint, lope_quat turn);
 /* Moves them by a translation in model space. */
 LOPEI_PRIVATE void lopei_shift_joint(lope_pose *pose, int joint, lope_vec3 shift);
 
+/* Moves the whole pose likewise. */
+LOPEI_PRIVATE void lopei_shift_roots(lope_pose *pose, lope_vec3 shift);
+
 /* A character's bind pose, to read from. */
 static inline lope_pose lopei_bind_pose(const lope_character *character) {
     lope_pose pose;

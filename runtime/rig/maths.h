@@ -47,12 +47,45 @@ static inline float lopei_wrap_radians(float radians) {
     return LOPEI_TURN * lopei_wrap(radians / LOPEI_TURN);
 }
 
-LOPEI_PRIVATE float lopei_sin(float turns);
-LOPEI_PRIVATE float lopei_cos(float turns);
+typedef struct lopei_sincos {
+    float sine, cosine;
+} lopei_sincos;
+
+/* Taylor series about the nearest quarter turn, which are accurate to a float's precision. */
+static inline lopei_sincos lopei_sincos_of(float turns) {
+    if (!(fabsf(turns) < 1024)) /* so that its quarters fit an int. NaN becomes half a turn */
+        turns = lopei_clamp(lopei_wrap(turns), -0.5f, 0.5f);
+    int quarter = (int)(4 * turns + (turns < 0 ? -0.5f : 0.5f));
+    float x = LOPEI_TURN * (turns - 0.25f * (float)quarter), square = x * x;
+    float sine = x - x * square * (1 / 6.f - square * (1 / 120.f - square * (1 / 5083.f)));
+    float cosine =
+        1 -
+        square * (1 / 2.f - square * (1 / 24.f - square * (1 / 720.f - square * (1 / 40600.f))));
+    lopei_sincos even = {sine, cosine}, odd = {cosine, -sine}, result = quarter & 1 ? odd : even;
+    if (quarter & 2) {
+        result.sine = -result.sine;
+        result.cosine = -result.cosine;
+    }
+    return result;
+}
+
+static inline float lopei_sin(float turns) {
+    return lopei_sincos_of(turns).sine;
+}
+
+static inline float lopei_cos(float turns) {
+    return lopei_sincos_of(turns).cosine;
+}
+
+/* A rotation about an axis of unit length, in radians. */
+static inline lope_quat lopei_axis_angle(lope_vec3 axis, float radians) {
+    lopei_sincos half = lopei_sincos_of(radians * (0.5f / LOPEI_TURN));
+    lope_quat q = {axis.x * half.sine, axis.y * half.sine, axis.z * half.sine, half.cosine};
+    return q;
+}
+
 /* In turns; 0 if both are 0. */
 LOPEI_PRIVATE float lopei_atan2(float y, float x);
-/* A rotation about an axis of unit length, in radians. */
-LOPEI_PRIVATE lope_quat lopei_axis_angle(lope_vec3 axis, float radians);
 /* Spherical linear interpolation, by the shorter arc. */
 LOPEI_PRIVATE lope_quat lopei_slerp(lope_quat a, lope_quat b, float t);
 
@@ -84,7 +117,14 @@ static inline lope_quat lopei_small_rotation(float x, float y, float z) {
 
 /* The rotation for a heading, in radians about +Y. */
 static inline lope_quat lopei_facing(float heading) {
-    return lopei_axis_angle(lopei_v3(0, 1, 0), heading);
+    lopei_sincos half = lopei_sincos_of(heading * (0.5f / LOPEI_TURN));
+    lope_quat q = {0, half.sine, 0, half.cosine};
+    return q;
+}
+
+/* The part of a rotation that is about +Y. */
+static inline lope_quat lopei_yaw_of(lope_quat rotation) {
+    return lopei_quat_of(lopei_v3(0, rotation.y, 0), rotation.w);
 }
 
 /* The heading of a direction, in radians. */
@@ -94,8 +134,8 @@ static inline float lopei_heading_of(lope_vec3 direction) {
 
 /* The horizontal vector of this length along a heading. */
 static inline lope_vec3 lopei_along_heading(float heading, float distance) {
-    return lopei_v3(distance * lopei_sin(heading / LOPEI_TURN), 0,
-                    distance * lopei_cos(heading / LOPEI_TURN));
+    lopei_sincos way = lopei_sincos_of(heading * (1 / LOPEI_TURN));
+    return lopei_v3(distance * way.sine, 0, distance * way.cosine);
 }
 
 #endif

@@ -1,7 +1,6 @@
 /* How the body answers its own motion, each answer a critically damped spring. */
 #include "walker/balance.h"
 
-#include "walker/ground.h"
 #include "walker/move_weights.h"
 #include "walker/spring.h"
 #include "walker/support.h"
@@ -11,40 +10,20 @@
 
 /* Stiffnesses, in radians a second. */
 #define LOPEI_CROUCH_STIFFNESS 13.0f
-#define LOPEI_DROP_STIFFNESS 12.0f
 #define LOPEI_FLIGHT_STIFFNESS 16.0f
 #define LOPEI_TUCK_STIFFNESS 24.0f
 #define LOPEI_FALL_STIFFNESS 10.0f
+#define LOPEI_BRACE_STIFFNESS 28.0f
 
-#define LOPEI_MAX_PITCH 0.6f /* radians, on four legs, to suit a slope or a leap */
-#define LOPEI_CURVE_GAIN                                                                           \
-    0.2f /* radians of a four-legged back, for each radian a second of turn                        \
-          */
+#define LOPEI_CURVE_GAIN 0.2f    /* radians of a long back, for each radian a second of turn */
 #define LOPEI_REACHING_TIME 0.3f /* seconds before a landing at which the legs start to reach */
 #define LOPEI_FALLING_TUCK 0.3f  /* of a full tuck, while there is nothing to reach for */
 
-/* Radians. A biped stays upright; a quadruped aligns with a slope, and in the air with its path. */
-static float resting_pitch(const lope_walker *walker) {
-    const lopei_gait *gait = lopei_gait_of(walker);
-    if (gait->foot_count == 2 || !(walker->ground || walker->airborne))
-        return 0;
-    float half = lopei_leg_length(gait) / 2, slope;
-    if (walker->airborne) {
-        slope = walker->velocity.y / (2 * walker->speed + 20 * half);
-    } else {
-        lope_vec3 ahead, behind, forward = lopei_along_heading(walker->heading, half);
-        lopei_trace_ground(walker, lopei_add(walker->position, forward), &ahead);
-        lopei_trace_ground(walker, lopei_sub(walker->position, forward), &behind);
-        slope = (ahead.y - behind.y) / (2 * half);
-    }
-    return lopei_clamp(-slope, -LOPEI_MAX_PITCH, LOPEI_MAX_PITCH);
-}
-
 static void lean_toward(const lope_walker *walker, lopei_spring *lean, float acceleration,
-                        float rest_angle, float seconds) {
+                        float seconds) {
     float angle = LOPEI_LEAN_GAIN * acceleration;
     angle *= walker->lean / (1 + fabsf(angle) / LOPEI_MAX_LEAN);
-    *lean = lopei_spring_toward(*lean, rest_angle + angle, LOPEI_LEAN_STIFFNESS, seconds);
+    *lean = lopei_spring_toward(*lean, angle, LOPEI_LEAN_STIFFNESS, seconds);
 }
 
 static void update_lean(lope_walker *walker, float seconds) {
@@ -55,8 +34,8 @@ static void update_lean(lope_walker *walker, float seconds) {
         acceleration = lopei_rotate(lopei_facing(-walker->heading), acceleration);
     acceleration.x += travel->forward.value * travel->turn_rate;
     acceleration.z += travel->forward.rate;
-    lean_toward(walker, &posture->pitch, acceleration.z, resting_pitch(walker), seconds);
-    lean_toward(walker, &posture->roll, -acceleration.x, 0, seconds);
+    lean_toward(walker, &posture->pitch, acceleration.z, seconds);
+    lean_toward(walker, &posture->roll, -acceleration.x, seconds);
     if (lopei_gait_of(walker)->foot_count == 4 && lopei_gait_of(walker)->locks_feet)
         lopei_settle(&posture->curve,
                      lopei_clamp(LOPEI_CURVE_GAIN * travel->turn_rate, -0.6f, 0.6f),
@@ -85,10 +64,10 @@ static void update_flight(lope_walker *walker, float seconds) {
                  walker->airborne ? LOPEI_TUCK_STIFFNESS : 2 * LOPEI_TUCK_STIFFNESS, seconds);
     lopei_settle(&posture->fall, fall, LOPEI_FALL_STIFFNESS, seconds);
     lopei_settle(&posture->squash, 0, posture->squash_stiffness, seconds);
+    lopei_settle(&posture->brace, posture->squash.value, LOPEI_BRACE_STIFFNESS, seconds);
 }
 
-void lopei_update_balance(lope_walker *walker, const lopei_blend *blend, float crouch,
-                          float seconds) {
+void lopei_update_balance(lope_walker *walker, float crouch, float seconds) {
     const lopei_gait *gait = lopei_gait_of(walker);
     lopei_posture *posture = &walker->internal.posture;
     if (!gait->plain)
@@ -97,12 +76,6 @@ void lopei_update_balance(lope_walker *walker, const lopei_blend *blend, float c
     lopei_weigh_flight_poses(walker, seconds);
     lopei_settle(&posture->crouch, gait->locks_feet ? crouch : 0, LOPEI_CROUCH_STIFFNESS, seconds);
     walker->crouch = lopei_clamp(posture->crouch.value, 0, 1);
-
-    /* On a slope one end of each stance is lower than the ground under the body. Carrying the hips
-     * lower by that much saves them a lurch at every step. */
-    float rise = lopei_min(fabsf(walker->internal.support.rise.value), 1);
-    lopei_settle(&posture->slope_drop, rise * blend->stances->duty * blend->pace.stride / 2,
-                 LOPEI_DROP_STIFFNESS, seconds);
     posture->idle_time += seconds;
     if (posture->idle_time > LOPEI_IDLE_PERIOD)
         posture->idle_time -= LOPEI_IDLE_PERIOD;
@@ -113,5 +86,4 @@ void lopei_reset_balance(lope_walker *walker) {
     lopei_spring crouch = posture->crouch;
     memset(posture, 0, sizeof *posture);
     posture->crouch = crouch;
-    posture->pitch.value = lopei_gait_of(walker)->plain ? 0 : resting_pitch(walker);
 }

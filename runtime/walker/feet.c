@@ -2,8 +2,9 @@
  * the body is predicted to pass over in the middle of the next stance. */
 #include "walker/feet.h"
 
-#include "walker/ground.h"
+#include "walker/foothold.h"
 #include "walker/spring.h"
+#include "walker/terrain.h"
 #include "walker/tuning.h"
 
 #include <string.h>
@@ -15,24 +16,24 @@
 #define LOPEI_GOAL_FROZEN 0.8f
 /* A stance or a swing runs at most this much faster or slower than usual to get back in phase. */
 #define LOPEI_MAX_TIME_WARP 1.5f
-/* A foot changes height this much faster than it travels. */
-#define LOPEI_CLIMB_SPEEDUP 1.4f
-#define LOPEI_HURRIED_STANCE                                                                       \
-    0.08f /* seconds in which a fully strained foot ends its whole stance */
-#define LOPEI_SETTLING_RATE                                                                        \
-    40.0f /* a second: of a foot that has landed from the air, onto a slope */
+#define LOPEI_HURRIED_STANCE 0.08f  /* seconds for the whole stance of a fully strained foot */
+#define LOPEI_SETTLING_RATE 40.0f   /* a second: of a foot that comes down from a jump on a slope */
+#define LOPEI_SHORTENING_RATE 30.0f /* a second: of a goal that is out of range */
+#define LOPEI_STEADY                                                                               \
+    0.05f /* radians and metres a second: a turn or a change of speed that is none */
 /* In leg lengths. */
 #define LOPEI_IDLE_TOLERANCE 0.015f /* a foot this near its idle position takes no further step */
 #define LOPEI_MIN_FOOTFALL 0.05f    /* a shorter step is not reported as a footfall */
 #define LOPEI_MAX_TRAIL 0.35f       /* a planted foot left further away than this hurries to lift */
 #define LOPEI_OVERSTRIDE 0.05f      /* unless it is within this of the end of its usual stance */
 #define LOPEI_MAX_CROSSING 0.12f    /* so does one that a turn leaves further across the body */
-#define LOPEI_STRAIN_RANGE 0.1f     /* this much further, it is fully strained */
-#define LOPEI_DRAG_FROM 0.25f       /* and this much further, dragged */
+#define LOPEI_FOOT_ROOM                                                                            \
+    0.2f /* to the side of a planted foot, within which the other does not land */
+#define LOPEI_STRAIN_RANGE 0.1f /* this much further, it is fully strained */
+#define LOPEI_DRAG_FROM 0.25f   /* and this much further, dragged */
 /* Cosines of half the angle between a planted foot and the legs' line. */
-#define LOPEI_PIVOT_COSINE 0.94f /* 40 degrees: beyond it the foot pivots */
-#define LOPEI_ALIGNED_COSINE                                                                       \
-    0.9997f /* 3 degrees: within it a standing foot takes no further step */
+#define LOPEI_PIVOT_COSINE 0.94f     /* 40 degrees: beyond it the foot pivots */
+#define LOPEI_ALIGNED_COSINE 0.9997f /* 3 degrees: within it a standing foot stays */
 
 /* One foot, and what its update works with. */
 typedef struct lopei_stepping {
@@ -40,16 +41,34 @@ typedef struct lopei_stepping {
     const lopei_stance *stance;
     lopei_step *step;
     lope_vec3 *position;
+    int index;
 } lopei_stepping;
 
 static lopei_stepping stepping_of(lope_walker *walker, const lopei_blend *blend, int index) {
     lopei_stepping foot = {&lopei_gait_of(walker)->legs[index], &blend->stances[index],
-                           &walker->internal.steps[index], &walker->feet[index].position};
+                           &walker->internal.steps[index], &walker->feet[index].position, index};
     return foot;
 }
 
 static bool follows_ground(const lope_walker *walker) {
     return walker->ground && !walker->airborne && lopei_gait_of(walker)->locks_feet;
+}
+
+/* In a turn the body passes over the planted foot, and the other would land on it. This moves a
+ * goal outward, clear of a parabola round that foot. */
+static lope_vec3 beside_other_foot(const lope_walker *walker, const lopei_stepping *foot,
+                                   lope_vec3 goal) {
+    const lope_foot *other = &walker->feet[foot->index ^ 1];
+    if (!other->planted || walker->internal.travel.turn_rate == 0)
+        return goal;
+    float leg = foot->leg->length, outward = -lopei_inward(foot->index);
+    lope_quat facing = foot->step->goal_rotation;
+    lope_vec3 gap = lopei_rotate(lopei_quat_inverse(facing), lopei_sub(goal, other->position));
+    float room = lopei_max(1.6f * outward * foot->stance->x, LOPEI_FOOT_ROOM * leg);
+    float turning = lopei_min(fabsf(walker->internal.travel.turn_rate), 1);
+    float shift = (room - outward * gap.x) * lopei_max(1 - 2 * gap.z * gap.z / (leg * leg), 0);
+    shift = turning * lopei_clamp(shift, 0, 2 * room);
+    return lopei_add(goal, lopei_rotate(facing, lopei_v3(outward * shift, 0, 0)));
 }
 
 /* Blends the goal by `weight` toward the neutral position predicted `seconds` from now. */
@@ -60,8 +79,8 @@ static void update_goal(const lope_walker *walker, const lopei_intent *intent,
     float foot_yaw = foot->stance->yaw;
     lopei_prediction then;
     lopei_predict(walker, intent, seconds, &then);
-    if (intent->speed ==
-        0) { /* a step that can be the last goes straight to its place in the idle */
+    /* A step that can be the last goes straight to its place in the idle. */
+    if (intent->speed == 0) {
         lope_vec3 speeds = {then.drift_x.value, then.forward.value, then.drift_z.value};
         float slow = LOPEI_IDLE_BELOW * lopei_gait_of(walker)->cycles->speed;
         float last = 1 - lopei_smoothstep(lopei_length(speeds) / slow - 0.5f);
@@ -82,10 +101,46 @@ static void update_goal(const lope_walker *walker, const lopei_intent *intent,
     if (foot_yaw != 0)
         neutral = lopei_rotate(lopei_facing(-foot_yaw), neutral);
     lope_vec3 body = lopei_add(walker->position, then.displacement);
-    step->goal = step->raw_goal = lopei_lerp(
-        step->raw_goal, lopei_add(body, lopei_rotate(step->goal_rotation, neutral)), weight);
-    if (follows_ground(walker))
-        lopei_fit_goal_to_ground(walker, foot->leg, step);
+    lope_vec3 goal = lopei_add(body, lopei_rotate(step->goal_rotation, neutral));
+    if (intent->speed > 0)
+        goal = beside_other_foot(walker, foot, goal);
+    step->goal = step->raw_goal = lopei_lerp(step->raw_goal, goal, weight);
+    if (!follows_ground(walker))
+        return;
+    step->goal =
+        lopei_add(step->goal, lopei_shift_on_slope(walker, foot->stance, step->goal_rotation));
+    lopei_fit_goal_to_ground(walker, foot->leg, step);
+}
+
+/* Metres from its neutral position that a planted foot may be without strain. */
+static float range_of(const lopei_stepping *foot, float stride) {
+    float leg = foot->leg->length;
+    return lopei_max(foot->stance->duty * stride / 2 + LOPEI_OVERSTRIDE * leg,
+                     LOPEI_MAX_TRAIL * leg);
+}
+
+/* A sudden turn or stop, late in a swing, leaves its goal where the leg will not reach. This draws
+ * the goal in while there is time, by `weight`. The foot lands `seconds` from now. */
+static void shorten_step(const lope_walker *walker, const lopei_intent *intent,
+                         const lopei_stepping *foot, float seconds, float weight) {
+    const lopei_travel *travel = &walker->internal.travel;
+    if (fabsf(travel->turn_rate) + fabsf(intent->speed - walker->speed) < LOPEI_STEADY ||
+        intent->game_sets_velocity)
+        return;
+    lopei_step *step = foot->step;
+    lopei_prediction then;
+    lopei_predict(walker, intent, seconds, &then);
+    lope_vec3 neutral = lopei_rotate(lopei_facing(then.heading.value + travel->leg_yaw.value),
+                                     lopei_v3(foot->stance->x, 0, foot->stance->z));
+    neutral = lopei_add(neutral, lopei_add(walker->position, then.displacement));
+    lope_vec3 offset = lopei_sub(step->raw_goal, neutral);
+    float distance = lopei_ground_length(offset);
+    float range = range_of(foot, walker->stride) + LOPEI_STRAIN_RANGE * foot->leg->length;
+    if (!(distance > range))
+        return;
+    offset = lopei_scale(lopei_v3(offset.x, 0, offset.z), weight * (range / distance - 1));
+    step->raw_goal = lopei_add(step->raw_goal, offset);
+    step->goal = lopei_add(step->goal, offset);
 }
 
 /* The fraction of its remaining distance that a foot covers between two points of its swing. */
@@ -101,14 +156,9 @@ static void swing_foot(const lopei_stepping *foot, float progress) {
     lope_vec3 delta = lopei_sub(step->goal, *foot->position);
     float fraction = fraction_of_remainder(step->progress, progress);
     float remaining = lopei_ground_length(delta);
-    /* It climbs early and comes down late, to clear an edge. */
-    float speedup = LOPEI_CLIMB_SPEEDUP, delay = delta.y < 0 ? speedup - 1 : 0;
-    float climb =
-        fraction_of_remainder(speedup * step->progress - delay, speedup * progress - delay);
-    foot->position->x += fraction * delta.x;
-    foot->position->y +=
-        lopei_min(climb, delta.y > 0 && speedup * progress > 1 ? 3 * fraction : 1) * delta.y;
-    foot->position->z += fraction * delta.z;
+    *foot->position = lopei_add(*foot->position, lopei_scale(delta, fraction));
+    step->shift = lopei_lerp(step->shift, lopei_sub(step->goal, step->raw_goal), fraction);
+    step->shift.y = 0;
     step->rotation = lopei_nlerp(step->rotation, step->goal_rotation, fraction);
     step->length = step->travelled + remaining;
     step->travelled += fraction * remaining;
@@ -117,7 +167,7 @@ static void swing_foot(const lopei_stepping *foot, float progress) {
 
 static void lift_foot(lopei_step *step) {
     step->in_stance = false;
-    step->progress = step->travelled = step->strain = 0;
+    step->progress = step->travelled = step->strain = step->hurdle = 0;
 }
 
 /* A foot's own phase counts from the middle of the stance that it is in, or has just left. */
@@ -147,12 +197,14 @@ static bool step_foot(const lope_walker *walker, const lopei_intent *intent,
                     step->progress + usual * LOPEI_MAX_TIME_WARP);
     float excess = (progress - 1) * duration_of(foot); /* cycles past the end */
     float goal_weight = 1;
+    bool lifts = step->in_stance;
     if (step->in_stance) {
         step->progress = progress + step->strain * advance / (cadence * LOPEI_HURRIED_STANCE);
         if (step->progress <= 1)
             return false;
+        excess = lopei_max(excess, step->strain * advance); /* a hurried foot does not linger */
         lift_foot(step);
-        progress = lopei_max(excess, 0) / duration_of(foot);
+        progress = excess / duration_of(foot);
     } else {
         float remaining = 1 - (step->progress + progress) / 2;
         goal_weight = lopei_smoothing_weight(LOPEI_GOAL_RATE * remaining * remaining *
@@ -165,6 +217,11 @@ static bool step_foot(const lope_walker *walker, const lopei_intent *intent,
         update_goal(walker, intent, foot, lopei_clamp(1 - step->phase, 0, latest) / cadence,
                     goal_weight);
     }
+    if (progress > 0.5f && progress < 1) /* before that, the goal keeps up by itself */
+        shorten_step(walker, intent, foot, (1 - progress) * duration_of(foot) / cadence,
+                     lopei_smoothing_weight(LOPEI_SHORTENING_RATE * advance / cadence));
+    if (lifts && follows_ground(walker))
+        step->hurdle = lopei_hurdle_between(walker, foot->leg, *foot->position, step->goal);
     swing_foot(foot, lopei_min(progress, 1));
     if (progress < 1)
         return false;
@@ -180,8 +237,7 @@ static float limit_twist(const lopei_stepping *foot, lope_quat facing) {
     lopei_step *step = foot->step;
     if (foot->stance->yaw != 0)
         facing = lopei_quat_mul(facing, lopei_facing(foot->stance->yaw));
-    /* Leaving out the foot's tilt to a slope. */
-    lope_quat level = lopei_quat_of(lopei_v3(0, step->rotation.y, 0), step->rotation.w);
+    lope_quat level = lopei_yaw_of(step->rotation);
     float cosine = fabsf(lopei_quat_dot(level, facing));
     if (cosine >= LOPEI_PIVOT_COSINE)
         return cosine;
@@ -202,12 +258,12 @@ static float limit_twist(const lopei_stepping *foot, lope_quat facing) {
 static float keep_in_range(const lope_walker *walker, const lopei_stepping *foot, float stride,
                            lope_quat facing, float inward) {
     lopei_step *step = foot->step;
-    lope_vec3 offset =
-        lopei_rotate(lopei_quat_inverse(facing), lopei_sub(*foot->position, walker->position));
+    lope_vec3 offset = lopei_sub(lopei_sub(*foot->position, step->shift), walker->position);
+    offset = lopei_rotate(lopei_quat_inverse(facing), offset);
     offset = lopei_v3(offset.x - foot->stance->x, 0, offset.z - foot->stance->z);
     float leg = foot->leg->length, distance = lopei_ground_length(offset);
     float half_stance = foot->stance->duty * stride / 2;
-    float range = lopei_max(half_stance + LOPEI_OVERSTRIDE * leg, LOPEI_MAX_TRAIL * leg);
+    float range = range_of(foot, stride);
     float room = LOPEI_MAX_CROSSING * leg + fabsf(walker->internal.travel.across) * half_stance;
     float crossing = inward * offset.x - room;
     if (step->in_stance) {
@@ -215,6 +271,7 @@ static float keep_in_range(const lope_walker *walker, const lopei_stepping *foot
         bool is_left = lopei_dot(lopei_rotate(facing, offset), walker->velocity) <= 0;
         float excess = lopei_max(is_left ? distance - range : 0, crossing);
         step->strain = lopei_smoothstep(excess / (LOPEI_STRAIN_RANGE * leg));
+        step->progress = lopei_max(step->progress, lopei_min(excess / (LOPEI_DRAG_FROM * leg), 1));
     } else { /* a lifted foot may swing past the end of its stance, by less than this */
         range += step->progress * (1 - step->progress) * (leg + 2 * stride);
     }
@@ -266,9 +323,7 @@ void lopei_move_feet(lope_walker *walker, const lopei_intent *intent, const lope
             foot.position->y = step->goal.y = walker->position.y;
         }
         walker->feet[i].planted = step->in_stance && !walker->airborne;
-        /* On a stair, its place is as near to the idle's as there is room. */
-        float displaced = lopei_ground_length(lopei_sub(step->goal, step->raw_goal));
-        at_rest &= distance < tolerance + displaced && alignment > LOPEI_ALIGNED_COSINE &&
+        at_rest &= distance < tolerance && alignment > LOPEI_ALIGNED_COSINE &&
                    (step->in_stance || step->length < tolerance);
     }
     walker->internal.travel.at_rest = at_rest;
@@ -290,6 +345,7 @@ void lopei_carry_feet(lope_walker *walker, lope_vec3 shift, float turn) {
         }
         step->rotation = lopei_quat_normalise(lopei_quat_mul(rotation, step->rotation));
         step->goal_rotation = lopei_quat_normalise(lopei_quat_mul(rotation, step->goal_rotation));
+        step->shift = lopei_rotate(rotation, step->shift);
         step->goal_heading += turn;
     }
 }

@@ -42,6 +42,7 @@ typedef struct lopei_cycle {
     float stride;    /* metres */
     float first_key; /* the phase of its first key; the others follow evenly */
     lopei_stance stances[LOPE_MAX_FEET];
+    float hip_height; /* derived: the mean of the hip joints, in metres */
 } lopei_cycle;
 
 typedef struct lopei_leg {
@@ -70,6 +71,7 @@ typedef struct lopei_gait {
     float clip_heading; /* radians: the way that the character's other clips face */
     lopei_cycle cycles[LOPEI_MAX_CYCLES]; /* slowest first */
     lopei_leg legs[LOPE_MAX_FEET];
+    lope_vec3 spread; /* derived: how far the idle has its feet from the origin, in x and in z */
 
     /* The channels of each key pose: the idle, then each cycle's in turn. */
     float *keys;
@@ -89,6 +91,7 @@ typedef struct lopei_pace {
     int slower, faster; /* the cycles on either side; the same one outside their range */
     float t;            /* the faster one's weight, from 0 to 1 */
     float amplitude;    /* scales the cycle's motion: under 1 below the slowest cycle's speed */
+    float vigour;       /* the same, but not lessened when the stride is shortened */
     float idle;         /* the idle pose's weight */
     float stride;       /* metres */
     float cadence;      /* cycles a second */

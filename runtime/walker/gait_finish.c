@@ -52,6 +52,21 @@ static void measure_leg(const lopei_gait *gait, const lope_pose *idle, lopei_leg
     leg->hinge = lopei_normalise(leg->hinge);
 }
 
+/* Measures where the legs carry the body, in the idle and in each cycle. */
+static void measure_carriage(lopei_gait *gait, lope_pose pose) {
+    for (const lopei_leg *leg = gait->legs; leg < gait->legs + gait->foot_count; leg++) {
+        gait->spread.x = lopei_max(gait->spread.x, fabsf(leg->idle.translation.x));
+        gait->spread.z = lopei_max(gait->spread.z, fabsf(leg->idle.translation.z));
+    }
+    for (int key = 0; key < gait->cycle_count * gait->key_count; key++) {
+        pose.channels += lopei_channel_count(pose.character);
+        for (int foot = 0; foot < gait->foot_count; foot++)
+            gait->cycles[key / gait->key_count].hip_height +=
+                lopei_joint_model(&pose, gait->legs[foot].hip).origin.y /
+                (float)(gait->key_count * gait->foot_count);
+    }
+}
+
 bool lopei_finish_gait(lope_character *character, lopei_gait *gait) {
     if (!character->joint_count)
         return false;
@@ -76,6 +91,8 @@ bool lopei_finish_gait(lope_character *character, lopei_gait *gait) {
         if (!(leg->length > 0))
             return false;
     }
+    if (gait->locks_feet)
+        measure_carriage(gait, idle);
     return !gait->moves || lopei_finish_moves(character, gait, gait->moves);
 }
 

@@ -12,13 +12,16 @@
 #define LOPEI_MAX_SINK 0.55f       /* a landing in a crouch goes no deeper */
 #define LOPEI_CROUCH_SETBACK 0.14f /* the hips go back as the chest goes forward, for balance */
 #define LOPEI_PUSH_DEPTH 0.1f      /* of the quick dip that a jump pushes off from */
+#define LOPEI_READY_DEPTH 0.08f    /* a fall meets the ground with its knees already bent */
 #define LOPEI_SWAY 0.03f           /* of the hips, to each side, as it shifts its weight */
 
 /* The shares of the legs' yaw that each part turns back toward the facing. */
-#define LOPEI_HIPS_UNTWIST 0.25f
-#define LOPEI_CHEST_UNTWIST 0.82f
+#define LOPEI_EASY_TWIST 0.5f /* radians */
+#define LOPEI_HIPS_UNTWIST 0.4f
+#define LOPEI_CHEST_UNTWIST 0.87f
 
-#define LOPEI_BREATHS 10 /* in LOPEI_IDLE_PERIOD */
+#define LOPEI_PUSH_DIP 0.65f /* the part of a push-off that the dip takes */
+#define LOPEI_BREATHS 10     /* in LOPEI_IDLE_PERIOD */
 #define LOPEI_SWAYS 3
 
 typedef struct lopei_offsets {
@@ -28,10 +31,14 @@ typedef struct lopei_offsets {
     lope_vec3 shift; /* of the hips, in metres */
 } lopei_offsets;
 
+/* The back alone takes a small twist, as in a turn. The hips and the neck join in a larger one. */
 static void add_twist(lopei_offsets *offsets, float leg_yaw, float back_twist) {
-    offsets->hips.yaw -= LOPEI_HIPS_UNTWIST * leg_yaw;
-    offsets->chest.yaw -= LOPEI_CHEST_UNTWIST * (leg_yaw + back_twist);
-    offsets->head.yaw -= leg_yaw + back_twist;
+    float excess = lopei_smooth_ramp(fabsf(leg_yaw) - LOPEI_EASY_TWIST, LOPEI_EASY_TWIST / 4);
+    excess = leg_yaw < 0 ? -excess : excess;
+    float chest = LOPEI_CHEST_UNTWIST * (leg_yaw + back_twist);
+    offsets->hips.yaw -= LOPEI_HIPS_UNTWIST * excess;
+    offsets->chest.yaw -= chest;
+    offsets->head.yaw -= chest + (1 - LOPEI_CHEST_UNTWIST) * (1.5f * excess + back_twist);
 }
 
 /* The back tips forward and rounds, the eyes stay level, and the hands come up in front. A run has
@@ -45,6 +52,14 @@ static void add_crouch(lopei_offsets *offsets, float amount, float running) {
     offsets->arm_spread += 0.12f * amount;
     offsets->elbow_bend += 0.85f * amount * (1 - running);
     offsets->knee_spread += 0.16f * amount;
+}
+
+/* It leans into a climb, with its eyes on the way ahead, and holds back a little going down. */
+static void add_climb(lopei_offsets *offsets, float rise) {
+    float lean = rise > 0 ? rise : rise / 5;
+    offsets->hips.pitch += 0.25f * lean;
+    offsets->chest.pitch += 0.45f * lean;
+    offsets->head.pitch += 0.1f * lean + 0.35f * lopei_max(-rise, 0);
 }
 
 /* The arms swing up with the jump, and spread for balance as it turns into a fall. */
@@ -97,6 +112,9 @@ static lope_vec3 between_hip_joints(const lope_pose *pose, const lope_body *body
 
 /* Turns the pelvis about its hip joints, and turns the thighs back. */
 static void turn_pelvis(lope_pose *pose, const lope_body *body, const lopei_offsets *offsets) {
+    if (offsets->hips.pitch == 0 && offsets->hips.yaw == 0 && offsets->hips.roll == 0 &&
+        offsets->knee_spread == 0)
+        return;
     lope_vec3 pivot = lopei_add(between_hip_joints(pose, body), offsets->shift);
     lope_quat turn = lopei_rotation_of(offsets->hips);
     lopei_turn_joint(pose, body->hips, turn);
@@ -124,17 +142,35 @@ static void turn_arms(lope_pose *pose, const lope_body *body, const lopei_offset
     }
 }
 
+/* In leg lengths. */
+static float push_depth_of(const lope_walker *walker) {
+    float push = lopei_push_progress(walker) / LOPEI_PUSH_DIP;
+    if (push >= 1)
+        return 0;
+    float brisk = sqrtf(walker->gravity * lopei_leg_length(lopei_gait_of(walker)));
+    float effort = lopei_min(walker->internal.support.launch / brisk, 1);
+    return LOPEI_PUSH_DEPTH * effort * effort * (1 - lopei_cos(push)) / 2;
+}
+
 /* Metres that the hips sink, for a crouch, a landing and a push-off together. */
 static float sink_of(const lope_walker *walker, const lopei_procedural *procedural) {
     const lopei_gait *gait = lopei_gait_of(walker);
-    float leg = lopei_leg_length(gait), push = lopei_push_progress(walker) / 0.65f;
+    float leg = lopei_leg_length(gait);
     float crouch = procedural->crouch * LOPEI_CROUCH_DEPTH * walker->crouch;
-    float give = procedural->landing * walker->internal.posture.squash.value / leg;
-    if (push < 1) {
-        float effort = lopei_min(walker->internal.support.launch / sqrtf(walker->gravity * leg), 1);
-        give += LOPEI_PUSH_DEPTH * effort * effort * (1 - lopei_cos(push)) / 2;
-    }
+    float give =
+        procedural->landing * walker->internal.posture.squash.value / leg + push_depth_of(walker);
+    give += LOPEI_READY_DEPTH * walker->internal.posture.fall.value;
     return gait->locks_feet ? leg * (crouch + give * (1 - crouch / LOPEI_MAX_SINK)) : 0;
+}
+
+/* How far the back and the arms are into a crouch. They follow a landing a moment late, and less.
+ */
+static float bend_of(const lope_walker *walker, const lopei_procedural *procedural) {
+    float crouch = procedural->crouch * walker->crouch;
+    float give = procedural->landing * walker->internal.posture.brace.value /
+                     lopei_leg_length(lopei_gait_of(walker)) +
+                 push_depth_of(walker);
+    return crouch + give / LOPEI_CROUCH_DEPTH * (1 - LOPEI_CROUCH_DEPTH * crouch / LOPEI_MAX_SINK);
 }
 
 /* The toes go down as the ground falls away from them, and come up again to meet it. */
@@ -173,10 +209,11 @@ void lopei_apply_posture(const lope_walker *walker, const lopei_blend *blend,
     float weight = 1 - cover->hips, leg = lopei_leg_length(gait);
     plan_carriage(walker, &blend->procedural, weight, carriage);
     float idle = weight * blend->pace.idle * walker->idle_motion * (gait->locks_feet ? 1.0f : 0.0f);
-    float crouch = carriage->sink / (LOPEI_CROUCH_DEPTH * leg),
+    float crouch = weight * bend_of(walker, &blend->procedural),
           curve = weight * posture->curve.value;
-    bool is_offset = carriage->leg_yaw != 0 || crouch != 0 || idle != 0 || curve != 0 ||
-                     posture->flight.value != 0 || posture->fall.value != 0;
+    float rise = weight * walker->internal.terrain.climb.value;
+    bool is_offset = rise != 0 || carriage->leg_yaw != 0 || crouch != 0 || idle != 0 ||
+                     curve != 0 || posture->flight.value != 0 || posture->fall.value != 0;
     if (is_offset && body->hips != LOPE_NONE) {
         lopei_offsets offsets;
         memset(&offsets, 0, sizeof offsets);
@@ -184,6 +221,7 @@ void lopei_apply_posture(const lope_walker *walker, const lopei_blend *blend,
         add_twist(&offsets, weight * blend->procedural.twist,
                   weight * cover->chest * blend->procedural.back_twist);
         add_crouch(&offsets, crouch, running);
+        add_climb(&offsets, rise * (1 - running / 2));
         add_flight(&offsets, posture, weight * blend->procedural.flight, running);
         if (idle != 0)
             add_idle_motion(&offsets, posture->idle_time, idle, leg);

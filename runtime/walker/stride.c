@@ -14,9 +14,7 @@
 /* Radians from straight ahead. Between these it keeps to forward or to backward, as it was. */
 #define LOPEI_BACKWARD_FROM 1.4f
 #define LOPEI_FORWARD_UNTIL 1.9f
-#define LOPEI_SMALL_SWIVEL                                                                         \
-    1.0f                          /* radians that the legs may turn at any phase, without crossing \
-                                   */
+#define LOPEI_SMALL_SWIVEL 1.0f   /* radians: the legs turn so far at any phase, uncrossed */
 #define LOPEI_STANDING_TWIST 0.6f /* radians that a standing body turns before its feet follow */
 #define LOPEI_HIP_LAG 0.04f       /* seconds by which the legs trail the shoulders in a turn */
 
@@ -31,6 +29,8 @@
 #define LOPEI_SHORTER_SIDEWAYS 0.9f
 #define LOPEI_SHORTER_BACKWARD 0.25f
 #define LOPEI_SHORTER_CROUCHED 0.2f
+#define LOPEI_SHORTER_FALLING 0.8f
+#define LOPEI_SHORTER_LANDING 1.5f  /* for each leg length that it sinks */
 #define LOPEI_SHORTER_TURNING 0.06f /* for each radian a second */
 
 /* Brisk steps take this many cycles for each second of sqrt(leg / g), the leg's time as a pendulum.
@@ -123,8 +123,12 @@ static float shortening_wanted(const lope_walker *walker) {
         LOPEI_SHORTER_SIDEWAYS * fabsf(travel->across) +
         LOPEI_SHORTER_BACKWARD * lopei_max(-travel->along - keyed->backward, 0) +
         LOPEI_SHORTER_CROUCHED * (walker->crouch - keyed->crouched) +
+        LOPEI_SHORTER_FALLING * walker->internal.posture.fall.value +
+        LOPEI_SHORTER_LANDING * walker->internal.posture.squash.value /
+            lopei_leg_length(lopei_gait_of(walker)) +
         LOPEI_SHORTER_TURNING * lopei_min(fabsf(travel->turn_rate), 10);
-    excess /= lopei_clamp(walker->blend, 1, 2); /* a run's steps are quick already */
+    excess = lopei_max(excess, 0) /
+             lopei_clamp(walker->blend, 1, 2); /* a run's steps are quick already */
     return excess / (1 + excess);
 }
 

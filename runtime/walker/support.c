@@ -13,7 +13,8 @@
 #define LOPEI_MIN_SQUASH_STIFFNESS 9.0f
 #define LOPEI_TEMPO_RATE 30.0f
 
-#define LOPEI_MAX_SQUASH 0.36f /* leg lengths that the hardest landing sinks */
+#define LOPEI_MAX_SQUASH 0.34f /* leg lengths that the hardest landing sinks */
+#define LOPEI_MAX_RUNNING_SQUASH 0.2f
 #define LOPEI_E 2.7182818f
 #define LOPEI_MAX_PUSH 0.22f       /* seconds */
 #define LOPEI_LONG_FALL 10.0f      /* seconds to land, where no ground is in sight */
@@ -76,13 +77,15 @@ float lopei_push_lag(const lope_walker *walker) {
 /* The hips go on at the speed of the fall, into a spring. It peaks at speed / (stiffness e). */
 static void land(lope_walker *walker, float height) {
     lopei_posture *posture = &walker->internal.posture;
-    float max_depth = LOPEI_MAX_SQUASH * lopei_leg_length(lopei_gait_of(walker));
+    float running = lopei_smoothstep(walker->blend - 1); /* a runner's knees are bent already */
+    float room = lopei_mix(LOPEI_MAX_SQUASH, LOPEI_MAX_RUNNING_SQUASH, running) *
+                 lopei_leg_length(lopei_gait_of(walker));
+    float sunk = lopei_min(height - walker->position.y + lopei_push_lag(walker), room / 2);
     walker->impact = lopei_max(-walker->velocity.y, 1e-3f);
-    posture->squash.value +=
-        lopei_min(height - walker->position.y + lopei_push_lag(walker), max_depth);
+    posture->squash.value += sunk;
     posture->squash.rate += walker->impact;
-    posture->squash_stiffness =
-        lopei_max(LOPEI_MIN_SQUASH_STIFFNESS, walker->impact / (LOPEI_E * max_depth));
+    posture->squash_stiffness = lopei_max(
+        LOPEI_MIN_SQUASH_STIFFNESS, walker->impact / (LOPEI_E * (room - lopei_max(sunk, 0) / 2)));
     walker->airborne = false;
     walker->position.y = walker->internal.support.ground = height;
     walker->velocity.y = walker->internal.support.climb_rate = 0;

@@ -10,6 +10,7 @@
 #include "walker/steering.h"
 #include "walker/stride.h"
 #include "walker/support.h"
+#include "walker/terrain.h"
 #include "walker/tuning.h"
 #include "walker/walls.h"
 
@@ -130,7 +131,8 @@ static float substep(lope_walker *walker, const lope_controls *controls, float c
     lopei_move_feet(walker, &intent, &blend, advance, seconds);
     if (root.weight > 0.5f) /* those steps are not seen */
         walker->footfalls = footfalls;
-    lopei_update_balance(walker, &blend, controls->crouch, seconds);
+    lopei_settle_on_terrain(walker, &blend, seconds);
+    lopei_update_balance(walker, controls->crouch, seconds);
     lopei_update_attention(walker, controls, seconds);
     return blend.cadence;
 }
@@ -231,6 +233,7 @@ void lope_walker_place(lope_walker *walker, lope_vec3 position, float heading, f
     state->travel.cadence = blend.cadence;
     publish_pace(walker, &blend.pace);
     lopei_place_feet(walker, &blend);
+    lopei_place_on_terrain(walker, &blend);
     lopei_reset_balance(walker);
 }
 

@@ -64,6 +64,6 @@ test('a .glb keeps which faces are double-sided', async () => {
   const {issues} = await validator.validateBytes(new Uint8Array(bytes));
   assert.deepEqual(issues.messages.filter(message => message.severity < 2), []);
   const {meshes, materials, accessors} = JSON.parse(bytes.subarray(20, 20 + bytes.readUInt32LE(12)));
-  assert.deepEqual(meshes[0].primitives.map(({material, indices}) => [materials[material].doubleSided, accessors[indices].count]),
+  assert.deepEqual(meshes[0].primitives.map(({material, indices}) => [materials[material].doubleSided, accessors[indices].count]).sort(),
     [[undefined, 12], [true, 6]]);
 });

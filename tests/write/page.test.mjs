@@ -158,6 +158,7 @@ for (const [kind, html] of [['over a gait', actor], ['alone', make('.html', MANN
 
 test('no key sticks while the menu is open, and none is dead after it', async t => {
   const page = await open(t, actor);
+  await shows(page, 'idle');
   await page.keyboard.down('d');
   await shows(page, 'walk');
   await page.locator('#clips').click();
