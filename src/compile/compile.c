@@ -70,6 +70,8 @@ static CachedFigure *get_figure(Context *ctx, Compilation *job, const OutputForm
         return NULL;
     if (wanted.images == IMAGES_FOR_ENGINE)
         fit_engine_textures(ctx, &wanted.figure);
+    if (wanted.images == IMAGES_PICTURED)
+        fit_pictured_textures(ctx, &wanted.figure);
     LIST_ADD(ctx->arena, job->cache, wanted);
     return &job->cache.items[job->cache.count - 1];
 }

@@ -55,8 +55,8 @@ static const OutputFormat FORMATS[] = {
     {".h", FIGURE_MESH, NEEDS_BINARY, IMAGES_PACKED, .write = as_header},
     {".html", FIGURE_LIKENESS, NEEDS_BINARY, IMAGES_PACKED, .write = as_page},
     {".glb", FIGURE_MESH, NEEDS_BINARY_FOR_GAIT, IMAGES_FOR_ENGINE, .write = as_glb},
-    {".gif", FIGURE_LIKENESS, NEEDS_BINARY_FOR_GAIT, .write = as_gif},
-    {".png", FIGURE_LIKENESS, NEEDS_SCENE_ONLY, .write = as_png},
+    {".gif", FIGURE_LIKENESS, NEEDS_BINARY_FOR_GAIT, IMAGES_PICTURED, .write = as_gif},
+    {".png", FIGURE_LIKENESS, NEEDS_SCENE_ONLY, IMAGES_PICTURED, .write = as_png},
 };
 
 const OutputFormat *output_format(Context *ctx, const char *path) {

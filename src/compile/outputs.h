@@ -21,7 +21,12 @@ typedef enum OutputNeeds {
 } OutputNeeds;
 
 // What an output does with a mesh's images: see textures.h.
-typedef enum OutputImages { IMAGES_DROPPED, IMAGES_PACKED, IMAGES_FOR_ENGINE } OutputImages;
+typedef enum OutputImages {
+    IMAGES_DROPPED,
+    IMAGES_PACKED,
+    IMAGES_FOR_ENGINE,
+    IMAGES_PICTURED
+} OutputImages;
 
 typedef struct OutputFormat {
     const char *extension;

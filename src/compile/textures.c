@@ -58,3 +58,12 @@ Scene scene_with_packed_textures(Context *ctx, const Character *figure, size_t m
     ctx->notes.count = first_note;
     return scene_without_room_for_textures(ctx, figure);
 }
+
+// How the images were encoded is no news about a picture.
+void fit_pictured_textures(Context *ctx, Character *figure) {
+    int first_note = ctx->notes.count;
+    figure->scene = scene_with_packed_textures(ctx, figure, 0);
+    ctx->notes.count = first_note;
+    if (figure->options->texture.side)
+        character_mark(figure, CHANGE_CONTENT);
+}

@@ -9,6 +9,8 @@ void character_drop_textures(Context *ctx, Character *character);
 
 // For an engine: every image, as it came unless the options give a side.
 void fit_engine_textures(Context *ctx, Character *figure);
+// For a picture: those that a packed mesh would have.
+void fit_pictured_textures(Context *ctx, Character *figure);
 
 // The figure's scene for the packer: base and emission images, within the options' side and
 // `max_bytes` in all, unless that is 0. If they cannot be so small, it has none.

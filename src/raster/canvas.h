@@ -1,7 +1,8 @@
 // Pixels, and the flat shapes that are painted on them with smooth edges.
 //
-// Nothing in this folder allocates or does I/O, so that it also runs inside a web page. Positions
-// are in pixels from the top left corner; the first pixel's centre is at (0.5, 0.5).
+// Nothing in this folder does I/O, so that it also runs inside a web page, and only decoding an
+// image allocates. Positions are in pixels from the top left corner; the first pixel's centre is at
+// (0.5, 0.5).
 #ifndef LOPE_RASTER_CANVAS_H
 #define LOPE_RASTER_CANVAS_H
 

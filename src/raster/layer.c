@@ -1,6 +1,8 @@
 // The depth-buffered rasteriser.
 #include "raster/layer.h"
 
+#include "raster/triangle.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,46 +11,15 @@ typedef float FloatLanes __attribute__((vector_size(LANES * 4), aligned(4), may_
 typedef uint32_t WordLanes __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 typedef int32_t IntLanes __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 
-// A pixel this far outside a triangle, as a barycentric coordinate, is still filled. That is more
-// than any rounding error, so neighbours leave no cracks.
-static const float OVERLAP = 1e-4f;
 // Pixels. A triangle no wider or taller than this is taken as hidden if the corners of its bounds
 // are.
 enum { SMALL_TRIANGLE = 24 };
-// A pixel's top byte for a light of 1.
-enum { FULL_LIGHT = 120 };
 // A quad lies on a face, so it is brought forward by this factor on its inverse depth.
 static const float QUAD_LIFT = 1.002f;
 
 void layer_clear(const Layer *layer) {
     size_t count = (size_t)layer->canvas.width * (size_t)layer->canvas.height;
     memset(layer->inverse_depth, 0, count * sizeof *layer->inverse_depth);
-}
-
-typedef struct ScreenTriangle {
-    ScreenVertex a, b, c;
-} ScreenTriangle;
-
-static inline ScreenTriangle corners_of(const lope_triangle *triangle,
-                                        const ScreenVertex *projected) {
-    const uint32_t *at = triangle->corners;
-    return (ScreenTriangle){projected[at[0]], projected[at[1]], projected[at[2]]};
-}
-
-// Twice the area: above zero from the front.
-static inline float area_of(const ScreenTriangle *t) {
-    return (t->c.x - t->a.x) * (t->b.y - t->a.y) - (t->b.x - t->a.x) * (t->c.y - t->a.y);
-}
-
-// Finds the pixels whose centres may be inside, and says whether there are any.
-static inline bool find_bounds(const Layer *layer, const ScreenTriangle *t, PixelRect *rect) {
-    float width = layer->canvas.width, height = layer->canvas.height;
-    rect->left = (int)fast_clamp(fast_min(fast_min(t->a.x, t->b.x), t->c.x) + 0.499f, 0, width);
-    rect->right = (int)fast_clamp(fast_max(fast_max(t->a.x, t->b.x), t->c.x) + 0.501f, 0, width);
-    rect->top = (int)fast_clamp(fast_min(fast_min(t->a.y, t->b.y), t->c.y) + 0.499f, 0, height);
-    rect->bottom = (int)fast_clamp(fast_max(fast_max(t->a.y, t->b.y), t->c.y) + 0.501f, 0, height);
-    return (rect->left < rect->right) & (rect->top < rect->bottom) &
-           (fast_min(fast_min(t->a.inverse_depth, t->b.inverse_depth), t->c.inverse_depth) > 0);
 }
 
 static inline bool seems_hidden(const Layer *layer, const ScreenTriangle *t, PixelRect rect) {
@@ -157,8 +128,8 @@ static void draw_quad(const Layer *layer, const lope_quad *quad, const ScreenVer
     }
 }
 
-static void draw_side(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected,
-                      bool back, const Lighting *lighting) {
+void layer_side(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected,
+                bool back, const Lighting *lighting) {
     for (int i = 0; i < figure->triangle_count; i++) {
         const lope_triangle *triangle = &figure->triangles[i];
         ScreenTriangle corners = corners_of(triangle, projected);
@@ -175,8 +146,8 @@ static void draw_side(const Layer *layer, const lope_figure *figure, const Scree
 void layer_figure(const Layer *layer, const lope_figure *figure, const ScreenVertex *projected,
                   const Lighting *lighting) {
     // Fronts go first. Backs then show only on capes and the like, and cost little elsewhere.
-    draw_side(layer, figure, projected, false, lighting);
-    draw_side(layer, figure, projected, true, lighting);
+    layer_side(layer, figure, projected, false, lighting);
+    layer_side(layer, figure, projected, true, lighting);
     for (int i = 0; i < figure->line_count; i++)
         draw_line(layer, &figure->lines[i], projected);
     for (int i = 0; i < figure->quad_count; i++)
@@ -195,13 +166,6 @@ void layer_silhouette(const Layer *layer, const lope_figure *figure,
         draw_line(layer, &figure->lines[i], projected);
     for (int i = 0; i < figure->quad_count; i++)
         draw_quad(layer, &figure->quads[i], projected);
-}
-
-// Shade is a little blue, as it is outdoors: that keeps dark sides from looking muddy.
-static inline uint32_t lit_colour(uint32_t colour, float light) {
-    if (light > 1)
-        return colour_mix(colour, 0xFFFFFF, light - 1);
-    return colour_mix((colour >> 2 & 0x3F3F3F) + 0x040818, colour, light);
 }
 
 // The mean colour and the mean light of a square of the layer, over `behind` where it is not full.

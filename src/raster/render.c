@@ -4,6 +4,7 @@
 #include "base/portable.h"
 #include "core/algebra.h"
 #include "draw/strokes.h"
+#include "raster/texturing.h"
 
 #include <math.h>
 
@@ -146,7 +147,7 @@ static void draw_strokes(const Renderer *renderer, Canvas canvas, const RenderJo
 
 typedef struct MeshLights {
     const Renderer *renderer;
-    const lope_vec3 *positions;
+    const RenderJob *job;
     lope_vec3 fill_light;  // toward a light beside the camera, so that no side is left flat
     lope_vec3 eye;         // toward the camera
     lope_vec3 half_vector; // the half vector, for the Blinn-Phong highlight
@@ -168,9 +169,9 @@ static void light_corners(const void *user, const lope_triangle *triangle, bool 
                           float light[3]) {
     const MeshLights *lights = user;
     const uint32_t *corners = triangle->corners;
-    lope_vec3 first = lights->positions[corners[0]];
-    lope_vec3 normal = lopei_cross(lopei_sub(lights->positions[corners[1]], first),
-                                   lopei_sub(lights->positions[corners[2]], first));
+    const lope_vec3 *positions = lights->job->positions;
+    lope_vec3 normal = lopei_cross(lopei_sub(positions[corners[1]], positions[corners[0]]),
+                                   lopei_sub(positions[corners[2]], positions[corners[0]]));
     normal = lopei_scale(normal, (back ? -1 : 1) / sqrtf(lopei_dot(normal, normal) + 1e-36f));
     float flat = light_on(lights, normal);
     for (int i = 0; i < 3; i++) {
@@ -179,6 +180,45 @@ static void light_corners(const void *user, const lope_triangle *triangle, bool 
             fast_clamp((cosine - CREASE_COSINE) * (1 / (SMOOTH_COSINE - CREASE_COSINE)), 0, 1);
         light[i] = flat + (lights->renderer->light[corners[i]] - flat) * smooth;
     }
+}
+
+// A surface knows its hard edges, so there are no creases to guess.
+static void light_surface(const void *user, const lope_triangle *triangle, bool back,
+                          float light[3]) {
+    const MeshLights *lights = user;
+    const lope_vec3 *normals = lights->job->textured->normals;
+    for (int i = 0; i < 3; i++)
+        light[i] = light_on(lights, lopei_scale(normals[triangle->corners[i]], back ? -1 : 1));
+}
+
+static MeshLights lights_for(const Renderer *renderer, const RenderJob *job, const View *view) {
+    MeshLights lights = {renderer, job, .eye = lopei_scale(view->forward, -1)};
+    lights.fill_light =
+        lopei_add(lopei_add(lopei_scale(view->forward, -0.75f), lopei_scale(view->right, -0.5f)),
+                  lopei_scale(view->up, 0.433f));
+    lights.half_vector = lopei_normalise(lopei_add(lights.fill_light, lights.eye));
+    return lights;
+}
+
+static void draw_flat(const Layer *layer, const MeshLights *lights) {
+    const Renderer *renderer = lights->renderer;
+    const lope_figure *figure = &lights->job->figure;
+    lope_compute_normals(figure, lights->job->positions, renderer->normals);
+    for (int i = 0; i < figure->vertex_count; i++)
+        renderer->light[i] = light_on(lights, renderer->normals[i]);
+    layer_figure(layer, figure, renderer->projected, &(Lighting){light_corners, lights});
+}
+
+static void draw_textured(const Layer *layer, int size, const MeshLights *lights) {
+    const TexturedMesh *mesh = lights->job->textured;
+    const ScreenVertex *projected = lights->renderer->projected;
+    lope_surface_normals(mesh->surface, lights->job->positions, mesh->normals);
+    for (int i = 0; i < mesh->surface->vertex_count; i++)
+        mesh->projected[i] = projected[mesh->surface->vertices[i].source];
+    layer_solid_texels(layer, size, mesh, &(Lighting){light_surface, lights});
+    lope_figure rest = lights->job->figure;
+    rest.triangle_count = 0;
+    layer_figure(layer, &rest, projected, NULL);
 }
 
 PixelRect project_figure(const Canvas *canvas, const RenderJob *job, const View *view,
@@ -212,26 +252,26 @@ static void draw_mesh(const Renderer *renderer, const Canvas *canvas, const Rend
     Layer layer = {{renderer->layer.canvas.pixels, width * size, (rect.bottom - rect.top) * size},
                    renderer->layer.inverse_depth};
 
-    MeshLights lights = {.renderer = renderer, .positions = job->positions};
-    lights.fill_light =
-        lopei_add(lopei_add(lopei_scale(view->forward, -0.75f), lopei_scale(view->right, -0.5f)),
-                  lopei_scale(view->up, 0.433f));
-    lights.eye = lopei_scale(view->forward, -1);
-    lights.half_vector = lopei_normalise(lopei_add(lights.fill_light, lights.eye));
-    lope_compute_normals(&job->figure, job->positions, renderer->normals);
     for (int i = 0; i < job->figure.vertex_count; i++) {
         ScreenVertex *vertex = &renderer->projected[i];
         *vertex = (ScreenVertex){.x = (vertex->x - rect.left) * size,
                                  .y = (vertex->y - rect.top) * size,
                                  .inverse_depth = vertex->inverse_depth,
                                  .scale = vertex->scale * size};
-        renderer->light[i] = light_on(&lights, renderer->normals[i]);
     }
+    MeshLights lights = lights_for(renderer, job, view);
+    bool is_textured = DRAWS_TEXTURES && job->textured;
     layer_clear(&layer);
-    layer_figure(&layer, &job->figure, renderer->projected, &(Lighting){light_corners, &lights});
+    if (is_textured)
+        draw_textured(&layer, size, &lights);
+    else
+        draw_flat(&layer, &lights);
     if (renderer->outline)
         layer_outline(&layer, size, canvas, rect, edge_pixels(job, view, OUTLINE_WIDTH),
                       OUTLINE_COLOUR);
+    if (is_textured)
+        layer_blended_texels(&layer, size, job->textured, &(Lighting){light_surface, &lights},
+                             canvas, rect);
     layer_resolve(&layer, size, canvas, rect);
 }
 

@@ -3,6 +3,7 @@
 #define LOPE_RASTER_RENDER_H
 
 #include "raster/floor.h"
+#include "raster/textured.h"
 
 // The colours of labels.
 #define INK_COLOUR 0x2B303Au
@@ -12,8 +13,9 @@
 // What one picture shows.
 typedef struct RenderJob {
     lope_figure figure;
-    const lope_vec3 *positions; // one a vertex, in world space
-    float height;               // the character's, in metres
+    const TexturedMesh *textured; // drawn in place of its triangles; or NULL
+    const lope_vec3 *positions;   // one a vertex, in world space
+    float height;                 // the character's, in metres
     Camera camera;
     Floor floor;
     lope_vec3 underfoot; // where it stands on the course; y is 0 on the floor

@@ -30,7 +30,7 @@ size_t viewer_size(const lope_character *character, int samples) {
     return sizeof(DepthMap) +
            (size_t)lope_joint_count(character) * (2 * sizeof(lope_mat4) + sizeof(lope_line)) +
            (size_t)figure.vertex_count * sizeof(lope_vec3) + renderer_size(&figure, samples) +
-           2 * lope_pose_size(character);
+           2 * lope_pose_size(character) + textured_size(character);
 }
 
 static lope_vec3 joint_position(const Viewer *viewer, uint32_t joint) {
@@ -85,6 +85,7 @@ void viewer_init(Viewer *viewer, const lope_character *character, void *memory, 
 
     float height = lope_height(character);
     viewer->job = (RenderJob){.figure = figure, .positions = viewer->points, .height = height};
+    viewer->job.textured = textured_init(character, poses + 2 * pose_size);
     for (int joint = 0; joint < joints; joint++)
         viewer->bones[joint] = bone_line(joint, lope_joint_parent(character, joint), height);
 

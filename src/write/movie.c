@@ -109,18 +109,20 @@ static bool record_clip(ClipPreview *preview, const Renderer *renderer, bool alo
     return true;
 }
 
-static void record_clips(Context *ctx, const Scene *scene, bool outline, const Canvas *canvas,
+static bool record_clips(Context *ctx, const Scene *scene, bool outline, const Canvas *canvas,
                          Recording *recording) {
-    lope_figure figure = preview_figure(recording->arena, scene);
-    Renderer renderer = renderer_init(NEW(recording->arena, char, renderer_size(&figure, SAMPLES)),
-                                      &figure, SAMPLES);
+    PreviewFigure shown;
+    if (!preview_figure(ctx, recording->arena, scene, &shown))
+        return false;
+    Renderer renderer = renderer_init(
+        NEW(recording->arena, char, renderer_size(&shown.figure, SAMPLES)), &shown.figure, SAMPLES);
     renderer.outline = outline;
     int count = max_int(scene->clip_count, 1);
     bool fits = true;
     for (int i = 0; i < count && fits; i++) {
         Arena arena = {0};
         ClipPreview preview =
-            preview_new(&arena, scene, &figure, scene->clip_count ? &scene->clips[i] : NULL);
+            preview_new(&arena, scene, &shown, scene->clip_count ? &scene->clips[i] : NULL);
         fits = record_clip(&preview, &renderer, count == 1, canvas, recording);
         arena_free(&arena);
         progress(ctx, "filming", (i + 1.0) / count);
@@ -128,6 +130,7 @@ static void record_clips(Context *ctx, const Scene *scene, bool outline, const C
     if (!fits)
         note(ctx, "the GIF stops after %d seconds%s", MAX_SECONDS,
              count > 1 ? "; choose its clips with --clip" : "");
+    return true;
 }
 
 bool write_gif(Context *ctx, const Scene *scene, Bytes packed, bool outline, Buffer *out) {
@@ -136,11 +139,8 @@ bool write_gif(Context *ctx, const Scene *scene, Bytes packed, bool outline, Buf
     Arena arena = {0};
     Recording recording = {.arena = &arena};
     Canvas canvas = {NEW(&arena, uint32_t, WIDTH * HEIGHT), WIDTH, HEIGHT};
-    bool ok = true;
-    if (scene->gait)
-        ok = record_gait(ctx, packed, outline, &canvas, &recording);
-    else
-        record_clips(ctx, scene, outline, &canvas, &recording);
+    bool ok = scene->gait ? record_gait(ctx, packed, outline, &canvas, &recording)
+                          : record_clips(ctx, scene, outline, &canvas, &recording);
     ok = ok && gif_encode(ctx, &recording, out);
     arena_free(&arena);
     return ok;

@@ -1,6 +1,8 @@
 // Poses a scene for pictures, with the scene's own evaluator.
 #include "write/preview.h"
 
+#include "figure/images/images.h"
+#include "pack/pack.h"
 #include "raster/viewer.h"
 
 // The floor is put under the lowest point of at most this many frames.
@@ -13,7 +15,7 @@ static bool has_shapes(const Mesh *mesh) {
     return mesh->line_count + mesh->quad_count + mesh->triangle_count > 0;
 }
 
-lope_figure preview_figure(Arena *arena, const Scene *scene) {
+static lope_figure figure_or_bones(Arena *arena, const Scene *scene) {
     if (has_shapes(&scene->mesh))
         return mesh_figure(&scene->mesh);
     // Loose vertices have nothing between them, and each is a dot.
@@ -22,6 +24,30 @@ lope_figure preview_figure(Arena *arena, const Scene *scene) {
     for (int i = 0; i < count; i++)
         lines[i] = bone_line(i, vertices ? NO_JOINT : scene->joints[i].parent, scene->height);
     return (lope_figure){.lines = lines, .line_count = count, .vertex_count = count};
+}
+
+// The runtime splits a mesh at its seams, so the mesh alone is packed for it. Its vertices keep
+// their numbers, and the scene's poser still moves them.
+static bool load_mesh(Context *ctx, const Scene *scene, lope_character **character) {
+    Scene still = {.mesh = scene->mesh, .height = scene->height};
+    still.mesh.first_influence = NULL;
+    still.mesh.influences = NULL;
+    still.mesh.morph_count = 0;
+    Packed packed;
+    return pack_scene(ctx, &still, (PackOptions){.error = scene->height / 100, .is_default = true},
+                      &packed) &&
+           packed_load(ctx, packed.bytes, character);
+}
+
+bool preview_figure(Context *ctx, Arena *arena, const Scene *scene, PreviewFigure *shown) {
+    *shown = (PreviewFigure){.figure = figure_or_bones(arena, scene)};
+    if (!mesh_has_images(&scene->mesh))
+        return true;
+    lope_character *character;
+    if (!load_mesh(ctx, scene, &character))
+        return false;
+    shown->textured = textured_init(character, NEW(arena, char, textured_size(character)));
+    return true;
 }
 
 // Blends the preview's points by `weight` toward their positions at a frame, plus `offset`.
@@ -56,8 +82,9 @@ static float lowest_foot(const Poser *poser) {
     return lowest;
 }
 
-ClipPreview preview_new(Arena *arena, const Scene *scene, const lope_figure *figure,
+ClipPreview preview_new(Arena *arena, const Scene *scene, const PreviewFigure *shown,
                         const Clip *clip) {
+    const lope_figure *figure = &shown->figure;
     ClipPreview preview = {.clip = clip, .poser = poser_new(arena, scene)};
     preview.points = NEW(arena, lope_vec3, figure->vertex_count);
     int frames = clip ? clip->frame_count : 1, step = 1 + frames / FLOOR_FRAMES;
@@ -75,6 +102,7 @@ ClipPreview preview_new(Arena *arena, const Scene *scene, const lope_figure *fig
     preview.facing = fabsf(left.z) > fabsf(left.x) ? (left.z < 0 ? 90 : -90) : left.x < 0 ? 180 : 0;
     preview.framing = opening_framing(preview.points, figure->vertex_count, scene->height);
     preview.job = (RenderJob){.figure = *figure,
+                              .textured = shown->textured,
                               .positions = preview.points,
                               .height = scene->height,
                               .floor = floor_for(preview.framing.size, lowest)};

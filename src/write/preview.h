@@ -18,9 +18,15 @@ typedef struct ClipPreview {
 } ClipPreview;
 
 // What is drawn of a scene: its mesh, or its bones if that has no lines or faces.
-lope_figure preview_figure(Arena *arena, const Scene *scene);
+typedef struct PreviewFigure {
+    lope_figure figure;
+    const TexturedMesh *textured; // NULL without images
+} PreviewFigure;
+
+// The scene's images are PNG or JPEG.
+bool preview_figure(Context *ctx, Arena *arena, const Scene *scene, PreviewFigure *shown);
 // With no clip, the preview is of the bind pose.
-ClipPreview preview_new(Arena *arena, const Scene *scene, const lope_figure *figure,
+ClipPreview preview_new(Arena *arena, const Scene *scene, const PreviewFigure *shown,
                         const Clip *clip);
 // Poses the job at a frame, and returns the opening camera for it, turned by `facing` so that it
 // sees the front. A looping clip's frames run on to the start of its next loop.

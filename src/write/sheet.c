@@ -33,7 +33,7 @@ static const float IDLE_DIRECTION = 155; // the idle is the portrait
 typedef struct ContactSheet {
     Arena *arena;
     Canvas canvas; // as tall as has been asked for so far
-    lope_figure figure;
+    PreviewFigure shown;
     Renderer renderer;
 } ContactSheet;
 
@@ -167,7 +167,7 @@ static PoseExtent extent_of_frames(ClipPreview *preview, int count) {
 // A row of frames from a clip, or with no clip the bind pose.
 static void add_clip(ContactSheet *sheet, const Scene *scene, const Clip *clip) {
     Arena arena = {0};
-    ClipPreview preview = preview_new(&arena, scene, &sheet->figure, clip);
+    ClipPreview preview = preview_new(&arena, scene, &sheet->shown, clip);
     int frames = clip ? max_int(clip->frame_count - (clip->looping == LOOP_CLOSED), 1) : 1;
     PoseExtent extent = extent_of_frames(&preview, min_int(frames, MAX_COLUMNS));
     float natural_width =
@@ -208,7 +208,7 @@ static const char *key_caption(Arena *arena, const Gait *gait, int frame) {
 // The idle in a tall card on the left, and beside it a row or more for each cycle.
 static void add_gait(ContactSheet *sheet, const Scene *scene) {
     const Gait *gait = scene->gait;
-    ClipPreview preview = preview_new(sheet->arena, scene, &sheet->figure, &gait->keys);
+    ClipPreview preview = preview_new(sheet->arena, scene, &sheet->shown, &gait->keys);
     preview.job.floor.origin.y = 0;
     PoseExtent extent = {0}, idle = {0};
     for (int frame = 0; frame < gait->keys.frame_count; frame++) {
@@ -245,10 +245,14 @@ static void add_gait(ContactSheet *sheet, const Scene *scene) {
 
 bool write_png(Context *ctx, const Scene *scene, bool outline, Buffer *out) {
     Arena arena = {0};
-    ContactSheet sheet = {
-        .arena = &arena, .canvas.width = SHEET_WIDTH, .figure = preview_figure(&arena, scene)};
-    sheet.renderer = renderer_init(NEW(&arena, char, renderer_size(&sheet.figure, SAMPLES)),
-                                   &sheet.figure, SAMPLES);
+    ContactSheet sheet = {.arena = &arena, .canvas.width = SHEET_WIDTH};
+    if (!preview_figure(ctx, &arena, scene, &sheet.shown)) {
+        arena_free(&arena);
+        return false;
+    }
+    const lope_figure *figure = &sheet.shown.figure;
+    sheet.renderer =
+        renderer_init(NEW(&arena, char, renderer_size(figure, SAMPLES)), figure, SAMPLES);
     sheet.renderer.outline = outline;
     add_rows(&sheet, GAP / 2);
     if (scene->gait)

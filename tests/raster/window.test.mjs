@@ -1,38 +1,17 @@
 // lope play, on an X server of the test's own and with real key presses.
 import assert from 'node:assert/strict';
-import {execFileSync, spawn, spawnSync} from 'node:child_process';
-import {once} from 'node:events';
-import fs from 'node:fs';
+import {spawnSync} from 'node:child_process';
 import path from 'node:path';
 import test from 'node:test';
-import {setTimeout as sleep} from 'node:timers/promises';
-import {MANNEQUIN, build, folder} from '../support/lope.mjs';
+import {MANNEQUIN, build} from '../support/lope.mjs';
+import {bare, needsX, onScreen, until} from '../support/screen.mjs';
 
 const WIDTH = 960, HEIGHT = 720, ACCENT = 0xE4572E;
 const command = path.join(build, 'lope');
-const bare = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/DISPLAY|^SDL_/.test(name)));
-const needsX = {skip: ['Xvfb', 'xdotool'].some(tool => spawnSync(tool, ['-help']).error) && 'needs Xvfb and xdotool'};
-
-async function until(what, condition) {
-  for (const end = Date.now() + 60_000; !condition(); await sleep(50)) assert.ok(Date.now() < end, `never: ${what}`);
-}
 
 /** Opens the window so that it covers a new screen, and gives ways to work it and to look at it. */
 async function play(t, ...words) {
-  const screen = folder();
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', `${WIDTH}x${HEIGHT}x24`, '-fbdir', screen, '-nolisten', 'tcp', '-noreset']);
-  const [number] = await once(server.stdout, 'data');
-  // Software drawing needs no GPU driver. What X's own libraries keep until exit is not our leak.
-  const env = {...bare, DISPLAY: `:${parseInt(number)}`, SDL_RENDER_DRIVER: 'software', SDL_FRAMEBUFFER_ACCELERATION: '0', ASAN_OPTIONS: 'detect_leaks=0'};
-  const child = spawn(command, ['play', ...words, '--quiet'], {env, stdio: ['ignore', 'ignore', 'inherit']});
-  const exit = once(child, 'exit');
-  t.after(() => [child, server].forEach(started => started.kill()));
-
-  const send = (...what) => execFileSync('xdotool', what.map(String), {env});
-  const rows = (top, bottom) => {
-    const dump = fs.readFileSync(path.join(screen, 'Xvfb_screen0')), start = dump.length - WIDTH * HEIGHT * 4;
-    return new Uint32Array(new Uint8Array(dump.subarray(start + top * WIDTH * 4, start + bottom * WIDTH * 4)).buffer);
-  };
+  const {child, exit, send, rows} = await onScreen(t, [WIDTH, HEIGHT], command, 'play', ...words, '--quiet');
   const accented = (top, bottom) => rows(top, bottom).filter(pixel => (pixel & 0xFFFFFF) === ACCENT).length;
   await until('a picture', () => accented(0, HEIGHT) > 0 || assert.equal(child.exitCode, null));
   send('mousemove', 400, 300);

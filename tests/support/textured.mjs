@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import validator from 'gltf-validator';
 import {zlibSync} from 'fflate';
 
-import {make} from './lope.mjs';
+import {MANNEQUIN, file, make} from './lope.mjs';
 
 function crc32(bytes) {
   let crc = ~0;
@@ -53,6 +53,45 @@ export function tube(sides, rings) {
   }
   return lines.join('\n');
 }
+
+/** The mannequin and its clips as glTF, in bands of magenta and green that are narrower than its faces. */
+export function bandedMannequin() {
+  const bytes = fs.readFileSync(make('.glb', MANNEQUIN, '--no-gait')), length = bytes.readUInt32LE(12);
+  const json = JSON.parse(bytes.subarray(20, 20 + length).toString());
+  const {primitives} = json.meshes[0], {bufferView, count} = json.accessors[primitives[0].attributes.POSITION];
+  // Its UVs are the x and y of its positions, so there are a few bands to a metre.
+  const uvs = json.accessors.push({bufferView, count, componentType: 5126, type: 'VEC2'}) - 1;
+  json.bufferViews[bufferView].byteStride = 12;
+  for (const primitive of primitives)
+    Object.assign(primitive, {material: 0, attributes: {...primitive.attributes, COLOR_0: undefined, TEXCOORD_0: uvs}});
+  const bands = png(64, 64, (_, y) => y & 4 ? [255, 0, 255, 255] : [0, 255, 0, 255]);
+  Object.assign(json, {
+    buffers: [{...json.buffers[0], uri: `data:application/octet-stream;base64,${bytes.subarray(28 + length).toString('base64')}`}],
+    images: [{uri: `data:image/png;base64,${bands.toString('base64')}`}],
+    textures: [{source: 0}],
+    materials: [{pbrMetallicRoughness: {baseColorTexture: {index: 0}}}],
+  });
+  return file('banded.gltf', JSON.stringify(json));
+}
+
+/** The band that a pixel of 0xRRGGBB is from: 1 for magenta, -1 for green, and 0 for neither. */
+export function bandOf(pixel) {
+  const red = pixel >> 16 & 255, green = pixel >> 8 & 255, blue = pixel & 255;
+  return Number(Math.min(red, blue) > 2 * green + 40) - Number(green > 2 * Math.max(red, blue) + 40);
+}
+
+/** The most times that any column of a picture goes from one band to the other. */
+export function bandsDown(pixels, width) {
+  const last = new Int8Array(width), changes = new Int32Array(width);
+  pixels.forEach((pixel, i) => {
+    const band = bandOf(pixel), x = i % width;
+    if (band * last[x] < 0) changes[x]++;
+    if (band) last[x] = band;
+  });
+  return Math.max(...changes);
+}
+/** More than its flat colours make. */
+export const MANY_BANDS = 16;
 
 /** Makes a .glb, which must be valid. Gives its `json`, its `images`, and each corner's attributes. */
 export async function makeGlb(...words) {

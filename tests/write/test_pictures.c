@@ -109,7 +109,8 @@ static void a_sword_through_the_ground_does_not_lower_the_floor(void **state) {
     Context *ctx = *state;
     Scene scene = subject(ctx, SUBJECT_STICK);
     scene.mesh.positions[0].y = -0.5f;
-    lope_figure figure = preview_figure(ctx->arena, &scene);
+    PreviewFigure figure;
+    assert_ok(ctx, preview_figure(ctx, ctx->arena, &scene, &figure));
     assert_near(preview_new(ctx->arena, &scene, &figure, scene.clips).job.floor.origin.y, 0, 0.01);
 }
 

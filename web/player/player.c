@@ -1,6 +1,8 @@
 // The viewer, as the functions that player.js calls. A page holds one character for its life.
 #include "raster/viewer.h"
 
+#include <stdlib.h>
+
 #define EXPORT(name) __attribute__((export_name(#name)))
 
 enum { PAGE_SIZE = 65536 };
@@ -8,8 +10,11 @@ enum { PAGE_SIZE = 65536 };
 static Viewer viewer;
 static uint32_t *pixels;
 
-// Fresh memory, or NULL. Nothing is ever freed.
+// Fresh memory, or NULL. Nothing is ever freed, so only the image decoder needs a real allocator,
+// which then takes all pages for its own.
 EXPORT(allocate) void *player_allocate(size_t size) {
+    if (DRAWS_TEXTURES)
+        return calloc(size, 1);
     size_t first = __builtin_wasm_memory_grow(0, size / PAGE_SIZE + 1);
     return first == SIZE_MAX ? NULL : (void *)(first * PAGE_SIZE);
 }

@@ -32,8 +32,8 @@ function(lope_join_player_script output)
   configure_file("${output}.new" "${output}" COPYONLY) # unless it is the same
 endfunction()
 
-# Compiles the sources that follow NAME into TARGET, as a gzipped module.
-function(lope_embed_module target name)
+# Compiles the sources that follow NAME and one more FLAG into TARGET, as a gzipped module.
+function(lope_embed_module target name flag)
   set(root "${PROJECT_SOURCE_DIR}")
   file(GLOB headers CONFIGURE_DEPENDS "${root}/runtime/*/*.h" "${root}/src/draw/*.h"
        "${root}/src/raster/*.h")
@@ -41,7 +41,7 @@ function(lope_embed_module target name)
   set(module "${CMAKE_CURRENT_BINARY_DIR}/${module}")
   add_custom_command(
     OUTPUT "${module}.gz"
-    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS}
+    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} ${flag} -isystem "${LOPE_HEADERS}"
             "-I${root}/runtime/include" "-I${root}/runtime" "-I${root}/src" -x c ${ARGN} -o "${module}"
     COMMAND gzip -9nf "${module}"
     DEPENDS ${ARGN} ${headers}
@@ -49,16 +49,18 @@ function(lope_embed_module target name)
   lope_embed(${target} ${name} "${module}.gz")
 endfunction()
 
-# Compiles the page, its script and its modules into TARGET. The mesh decoder is a quarter of the
-# player, so a page that has no use for it gets a module without it.
+# Compiles the page, its script and its modules into TARGET. Decoding meshes and images is half of
+# the player, so a page that has no use for that gets a module without it.
 function(lope_embed_player target)
   set(root "${PROJECT_SOURCE_DIR}")
   file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*/*.c" "${root}/src/draw/*.c"
        "${root}/src/raster/*.c" "${root}/src/base/portable.c" "${LOPE_PLAYER_DIR}/*.c")
   list(FILTER sources EXCLUDE REGEX "/(font|gauge)\\.c$") # the page does its own lettering
-  lope_embed_module(${target} MESH_PLAYER_MODULE ${sources})
+  lope_embed_module(${target} MESH_PLAYER_MODULE -DSTBI_NO_FAILURE_STRINGS ${sources}
+                    "${root}/src/base/stb.c")
   list(FILTER sources EXCLUDE REGEX "/runtime/(mesh/[^/]*|format/mesh_section\\.c)$")
-  lope_embed_module(${target} PLAYER_MODULE ${sources} "${root}/runtime/format/no_mesh_coder.h")
+  lope_embed_module(${target} PLAYER_MODULE -DLOPE_NO_SURFACE ${sources}
+                    "${root}/runtime/format/no_mesh_coder.h")
   lope_embed(${target} PLAYER_PAGE "${LOPE_PLAYER_DIR}/page.html")
   lope_join_player_script("${CMAKE_CURRENT_BINARY_DIR}/player.js")
   lope_embed(${target} PLAYER_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/player.js")
