@@ -67,11 +67,16 @@ static bool draw_once(Context *ctx, Character *figure, FigureKind kind, bool sho
     if (figure->is_drawn)
         return true;
     figure->is_drawn = true;
-    if (kind != FIGURE_MESH || figure->options->texture.kind == TEXTURE_NONE)
+    bool reads_textures = kind == FIGURE_MESH || kind == FIGURE_LIKENESS;
+    if (!reads_textures || figure->options->texture.kind == TEXTURE_NONE)
         character_drop_textures(ctx, figure);
     bool is_pen = kind == FIGURE_STICK || kind == FIGURE_LIKENESS;
-    return choose_props(ctx, figure, shows_one_prop) &&
-           (!is_pen || figure->scene.mesh.line_count || draw_with_pen(ctx, figure, kind));
+    if (!choose_props(ctx, figure, shows_one_prop) ||
+        (is_pen && !figure->scene.mesh.line_count && !draw_with_pen(ctx, figure, kind)))
+        return false;
+    if (kind == FIGURE_LIKENESS) // of the faces that it keeps
+        character_drop_textures(ctx, figure);
+    return true;
 }
 
 bool character_draw(Context *ctx, const Character *character, FigureKind kind, Character *drawn) {

@@ -186,9 +186,32 @@ static void kept_eyes_stay_triangles_and_the_hands_can_be_found(void **state) {
     }
 }
 
+static void a_foot_on_an_ik_handle_stays_joined_to_its_shin(void **state) {
+    Context *ctx = *state;
+    Scene source = mannequin(ctx);
+    int foot = source.body.legs[LEFT].end, shin = source.body.legs[LEFT].lower;
+    Poser poser = poser_new(ctx->arena, &source);
+    source.joints[foot].rest.translation = poser_joint(&poser, foot);
+    source.joints[foot].parent = NO_JOINT;
+    Transform *pose = NEW(ctx->arena, Transform, source.joint_count);
+    for (int j = 0; j < source.joint_count; j++)
+        pose[j] = source.joints[j].rest;
+    pose[foot].translation.y -= 0.2f;
+    source.clips = &(Clip){"stretch", .frame_count = 1, .fps = 30, .poses = pose};
+    source.clip_count = 1;
+
+    Mesh figure = likeness(ctx, source, 24).mesh;
+    int bridges = 0;
+    for (const lope_line *line = figure.lines; line < figure.lines + figure.line_count; line++)
+        bridges += vertex_joint(&figure, (int)line->ends[0]) == foot &&
+                   vertex_joint(&figure, (int)line->ends[1]) == shin;
+    assert_int_equal(bridges, 1);
+}
+
 int main(void) {
     RUN_TESTS(TEST(the_mannequin_looks_like_itself_in_any_pose),
               TEST(a_blank_mesh_is_dressed_and_given_eyes_in_few_moves),
               TEST(it_needs_neither_roles_nor_clips_and_repeats_itself),
+              TEST(a_foot_on_an_ik_handle_stays_joined_to_its_shin),
               TEST(kept_eyes_stay_triangles_and_the_hands_can_be_found));
 }

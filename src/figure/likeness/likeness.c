@@ -8,7 +8,9 @@
 #include "figure/likeness/palette.h"
 #include "figure/likeness/search.h"
 #include "figure/likeness/segments.h"
+#include "figure/likeness/stretch.h"
 #include "figure/likeness/symmetry.h"
+#include "figure/likeness/tessellation.h"
 #include "figure/pen_mesh.h"
 #include "figure/select.h"
 #include "scene/remap.h"
@@ -89,7 +91,7 @@ static void mark_extremities(StrokeSet *strokes) {
 // `kept` is the part of the mesh that stays beside the strokes.
 static void fit_strokes(const Context *ctx, const Scene *scene, const Mesh *kept, int moves,
                         StrokeSet *strokes) {
-    enum { MOVES_PER_EYE_MOVE = 5 };
+    enum { MOVES_PER_EYE_MOVE = 5, MOVES_PER_BRIDGE = 10 };
     Arena *arena = strokes->arena;
     Scene dressed = *strokes->scene;
     Reference reference = {.scene = &dressed, .is_dressed = dress_if_blank(arena, &dressed)};
@@ -98,7 +100,10 @@ static void fit_strokes(const Context *ctx, const Scene *scene, const Mesh *kept
     PenShapes shapes = {NEW(arena, PenShape, MAX_EYE_SHAPES), .capacity = MAX_EYE_SHAPES};
     shapes.count = find_eyes(arena, &reference, kept, moves / MOVES_PER_EYE_MOVE, shapes.items);
     const Targets *targets = render_targets(arena, &reference, scene, shapes.items, shapes.count);
-    search_shapes(ctx, arena, &reference, targets, moves, &shapes);
+    SegmentList stretched =
+        find_stretched_seams(arena, &reference, scene, moves / MOVES_PER_BRIDGE);
+    search_shapes(ctx, arena, &reference, targets, moves - stretched.count, &shapes);
+    bridge_stretched_seams(arena, &reference, stretched, &shapes);
     add_shapes(strokes, &reference, shapes);
 }
 
@@ -120,7 +125,9 @@ bool figure_likeness(Context *ctx, Scene *scene, int moves, const char *const *k
         picked[t] = !picked[t];
 
     Arena arena = {0};
-    Scene fitted = with_triangles(&arena, *scene, picked), rigged = with_hierarchy(&arena, &fitted);
+    Scene fitted = with_triangles(&arena, *scene, picked);
+    fitted.mesh = tessellate(&arena, &fitted);
+    Scene rigged = with_hierarchy(&arena, &fitted);
     StrokeSet strokes = strokes_new(&arena, &rigged);
     fit_strokes(ctx, &fitted, &figure.mesh, moves, &strokes);
     bool is_drawn = strokes.lines.count > 0;

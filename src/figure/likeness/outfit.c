@@ -8,6 +8,13 @@
 #define HAND_LENGTH 0.9f // of the forearm: what lies further from the wrist is held, not worn
 #define HEAD_REACH 0.15f // of the height
 #define HAIRLINE 0.25f   // hair is where the head faces up and back by more than this
+#define BROW 0.28f // of the skull's radius: all that is higher is hair too, such as a cap's peak
+
+// The mean of the head's surface, and its mean distance from that.
+typedef struct Skull {
+    vec3s middle;
+    float radius;
+} Skull;
 
 static bool is_under(const Scene *scene, int joint, int role) {
     return role != NO_JOINT && joint_is_under(scene, joint, role);
@@ -27,13 +34,15 @@ static uint32_t arm_colour(const Poser *bind, const Limb *arm, const MeshPatch *
                                                                             : OUTFIT_SKIN;
 }
 
-static uint32_t head_colour(const Body *body, vec3s middle, const MeshPatch *patch) {
+static uint32_t head_colour(const Body *body, Skull skull, const MeshPatch *patch) {
     vec3s crown = glms_vec3_normalize(glms_vec3_muladds(body->forward, -0.8f, v3(0, 1, 0)));
-    vec3s out = glms_vec3_normalize(glms_vec3_sub(patch->centre, middle));
-    return !body->four_legged && glms_vec3_dot(out, crown) > HAIRLINE ? OUTFIT_HAIR : OUTFIT_SKIN;
+    vec3s out = glms_vec3_normalize(glms_vec3_sub(patch->centre, skull.middle));
+    bool is_hair = glms_vec3_dot(out, crown) > HAIRLINE ||
+                   patch->centre.y - skull.middle.y > BROW * skull.radius;
+    return !body->four_legged && is_hair ? OUTFIT_HAIR : OUTFIT_SKIN;
 }
 
-static uint32_t outfit_colour(const Poser *bind, vec3s head_middle, const MeshPatch *patch) {
+static uint32_t outfit_colour(const Poser *bind, Skull skull, const MeshPatch *patch) {
     const Scene *scene = bind->scene;
     const Body *body = &scene->body;
     if (!body->found)
@@ -43,7 +52,7 @@ static uint32_t outfit_colour(const Poser *bind, vec3s head_middle, const MeshPa
             HEAD_REACH * scene->height)
         return OUTFIT_HAIR; // long hair has joints of its own
     if (is_under(scene, patch->joint, body->head))
-        return head_colour(body, head_middle, patch);
+        return head_colour(body, skull, patch);
     for (int side = LEFT; side <= RIGHT; side++) {
         if (is_under(scene, patch->joint, body->legs[side].end))
             return OUTFIT_SHOES;
@@ -58,7 +67,7 @@ static uint32_t outfit_colour(const Poser *bind, vec3s head_middle, const MeshPa
     return is_seat ? OUTFIT_TROUSERS : OUTFIT_SHIRT;
 }
 
-static vec3s find_head_middle(const Scene *scene, const MeshPatch *patches) {
+static Skull find_skull(const Scene *scene, const MeshPatch *patches) {
     vec3s sum = v3(0, 0, 0);
     float area = FLT_MIN;
     for (int t = 0; scene->body.found && t < scene->mesh.triangle_count; t++) {
@@ -67,7 +76,12 @@ static vec3s find_head_middle(const Scene *scene, const MeshPatch *patches) {
             area += patches[t].area;
         }
     }
-    return glms_vec3_divs(sum, area);
+    Skull skull = {glms_vec3_divs(sum, area), 0};
+    for (int t = 0; scene->body.found && t < scene->mesh.triangle_count; t++)
+        if (patches[t].joint == scene->body.head)
+            skull.radius +=
+                patches[t].area / area * glms_vec3_distance(patches[t].centre, skull.middle);
+    return skull;
 }
 
 bool dress_if_blank(Arena *arena, Scene *scene) {
@@ -78,9 +92,9 @@ bool dress_if_blank(Arena *arena, Scene *scene) {
             return false;
     const MeshPatch *patches = mesh_patches(arena, mesh);
     Poser bind = poser_new(arena, scene);
-    vec3s head_middle = find_head_middle(scene, patches);
+    Skull skull = find_skull(scene, patches);
     mesh->triangles = COPY(arena, mesh->triangles, mesh->triangle_count);
     for (int t = 0; t < mesh->triangle_count; t++)
-        mesh->triangles[t].colour = outfit_colour(&bind, head_middle, &patches[t]);
+        mesh->triangles[t].colour = outfit_colour(&bind, skull, &patches[t]);
     return true;
 }

@@ -26,6 +26,9 @@ enum { BENT_EVERY = 3 };
 // A viewer notices what stands out from its surroundings more than its area says: an ear, a belt,
 // the gap between the legs. So a pixel weighs more by its centre-surround contrast.
 #define SALIENCE_WEIGHT 5.0f
+// No one stripe stands out among many: colours count for less where their mean contrast is above
+// this.
+#define MAX_BUSYNESS 0.08f
 enum { SURROUND_COLUMNS = 6, SURROUND_ROWS = 2 }; // each way
 // For a pixel of one group that is drawn by another, whatever the colours. It keeps a head from
 // melting into its shoulders.
@@ -155,17 +158,45 @@ static void paint_eye(const TargetRenderer *renderer, const TargetView *view, co
     }
 }
 
-static float surround_contrast(const TargetRenderer *renderer, const IdBuffer *ids,
-                               const TargetPixel *pixels, int x, int y) {
-    const float *contrasts = renderer->targets->contrasts[pixels[y * ids->width + x].colour];
+// How much a pixel differs from those round it, from 0 to 1 in all.
+typedef struct Surround {
+    float outline; // by lying on the other side of the silhouette
+    float colour;
+} Surround;
+
+static Surround surround_contrast(const Targets *targets, const IdBuffer *ids,
+                                  const TargetPixel *pixels, int x, int y) {
+    const float share = 1.0f / ((SURROUND_COLUMNS + 1) * (2 * SURROUND_ROWS + 1));
+    int own = pixels[y * ids->width + x].colour;
     int left = max_int(x - SURROUND_COLUMNS, 0),
         right = min_int(x + SURROUND_COLUMNS, ids->width - 1);
-    float sum = 0;
+    Surround sum = {0};
     for (int row = max_int(y - SURROUND_ROWS, 0);
-         row <= min_int(y + SURROUND_ROWS, ids->height - 1); row++)
-        for (int column = left; column <= right; column += 2)
-            sum += contrasts[pixels[row * ids->width + column].colour];
-    return sum / ((SURROUND_COLUMNS + 1) * (2 * SURROUND_ROWS + 1));
+         row <= min_int(y + SURROUND_ROWS, ids->height - 1); row++) {
+        for (int column = left; column <= right; column += 2) {
+            int other = pixels[row * ids->width + column].colour;
+            bool is_outline = own == targets->bare || other == targets->bare;
+            *(is_outline ? &sum.outline : &sum.colour) += share * targets->contrasts[own][other];
+        }
+    }
+    return sum;
+}
+
+static void weigh_by_salience(Arena *work, const Targets *targets, const IdBuffer *ids,
+                              TargetPixel *pixels) {
+    int count = ids->width * ids->height;
+    Surround *surrounds = NEW(work, Surround, count);
+    float busyness = FLT_MIN, covered = 0;
+    for (int i = 0; i < count; i++) {
+        surrounds[i] = surround_contrast(targets, ids, pixels, i % ids->width, i / ids->width);
+        busyness += surrounds[i].colour;
+        covered += pixels[i].colour != targets->bare;
+    }
+    float calm = fminf(MAX_BUSYNESS * covered / busyness, 1);
+    for (int i = 0; i < count; i++) {
+        float contrast = surrounds[i].outline + calm * surrounds[i].colour;
+        pixels[i].weight *= 1 + SALIENCE_WEIGHT * contrast * contrast * contrast;
+    }
 }
 
 static TargetPixel mesh_pixel(const Reference *reference, int triangle) {
@@ -183,10 +214,7 @@ static TargetPixel *paint_view(Arena *work, const TargetRenderer *renderer, cons
         pixels[i] = ids->triangles[i] == NO_TRIANGLE
                         ? (TargetPixel){renderer->targets->bare, .weight = SPILL_COST}
                         : mesh_pixel(reference, ids->triangles[i]);
-    for (int i = 0; i < count; i++) {
-        float contrast = surround_contrast(renderer, ids, pixels, i % ids->width, i / ids->width);
-        pixels[i].weight *= 1 + SALIENCE_WEIGHT * contrast * contrast * contrast;
-    }
+    weigh_by_salience(work, renderer->targets, ids, pixels);
     for (int i = renderer->eye_count - 1; i >= 0; i--) // the whites first
         paint_eye(renderer, view, ids, &renderer->eyes[i], pixels);
     return pixels;
