@@ -31,6 +31,18 @@ static void walk(const lope_character *character, lope_pose *pose) {
     }
 }
 
+static void build_surface(const lope_character *character, const lope_vec3 *positions) {
+    size_t size = lope_surface_size(character);
+    if (size > MAX_MEMORY)
+        return;
+    void *memory = malloc(size);
+    const lope_surface *surface = lope_surface_init(character, memory, size);
+    lope_vec3 *normals = calloc((size_t)surface->vertex_count + 1, sizeof *normals);
+    lope_surface_normals(surface, positions, normals);
+    free(normals);
+    free(memory);
+}
+
 static void play(const lope_character *character) {
     size_t pose_size = lope_pose_size(character);
     size_t vertices = (size_t)lope_get_mesh(character).vertex_count;
@@ -49,6 +61,7 @@ static void play(const lope_character *character) {
     lope_model_matrices(pose, matrices);
     lope_skinning_matrices(character, matrices, matrices);
     lope_skin(pose, matrices, points, points + vertices);
+    build_surface(character, points);
     free(points);
     free(matrices);
     free(memory);

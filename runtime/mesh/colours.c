@@ -42,6 +42,7 @@ enum {
     LOPEI_FROM_RECENT,
     LOPEI_RECENT_COLOURS = 3,
     LOPEI_COLOUR_OFFERS = LOPEI_FROM_RECENT + LOPEI_RECENT_COLOURS,
+    LOPEI_LONG_RUN = 256,
     LOPEI_CACHE_CELL = 3 * 16 /* steps of UV, summed over three corners */
 };
 #define LOPEI_NO_COLOUR UINT32_MAX
@@ -49,6 +50,7 @@ enum {
 typedef struct lopei_colour_state {
     uint32_t offers[LOPEI_COLOUR_OFFERS];
     int last_source, last_miss;
+    int run; /* of triangles that have had the latest colour */
 } lopei_colour_state;
 
 static uint32_t *cached_colour(const lopei_mesh_decoder *mesh, int face, int half) {
@@ -119,22 +121,36 @@ static uint32_t decode_colour(lopei_mesh_decoder *mesh, lopei_colour_state *stat
     return lopei_shift_colour(offers[first], steps, step);
 }
 
+/* In a long run of one colour, that colour is offered by itself. True if it is taken. */
+static bool continues_run(lopei_mesh_decoder *mesh, const lopei_colour_state *state, int f,
+                          int half) {
+    mesh->focus.face = f;
+    mesh->focus.item = half;
+    mesh->focus.offer = (int)state->offers[LOPEI_FROM_RECENT];
+    return state->run >= LOPEI_LONG_RUN &&
+           lopei_ask_flag(&mesh->coder, LOPEI_ASK_SAME_COLOUR, -1, -1,
+                          -1 - (mesh->faces[f].material != mesh->faces[f - 1].material));
+}
+
 void lopei_decode_colours(lopei_mesh_decoder *mesh) {
-    lopei_colour_state state = {{0}, 0, 0};
+    lopei_colour_state state = {{0}, 0, 0, 0};
     uint32_t *recent = state.offers + LOPEI_FROM_RECENT;
     for (int f = 0; f < mesh->face_count && !mesh->coder.damaged; f++)
         for (int half = 0; half < mesh->faces[f].size - 2; half++) {
+            if (continues_run(mesh, &state, f, half)) {
+                mesh->faces[f].colours[half] = recent[0];
+                continue;
+            }
             /* The cache holds colours inverted, so that its zeros are no colour. */
             uint32_t *cached = lopei_has_image(mesh, f) ? cached_colour(mesh, f, half) : NULL;
             state.offers[LOPEI_FROM_IMAGE] = cached ? ~*cached : LOPEI_NO_COLOUR;
             offer_colours(mesh, f, half, state.offers);
-            mesh->focus.face = f;
-            mesh->focus.item = half;
             uint32_t colour =
                 decode_colour(mesh, &state, cached ? mesh->header.colour_step : 1, half);
             mesh->faces[f].colours[half] = colour;
             if (cached)
                 *cached = ~colour;
+            state.run = colour == recent[0] ? state.run + 1 : 0;
             int place = 0; /* move to front */
             while (place < LOPEI_RECENT_COLOURS - 1 && recent[place] != colour)
                 place++;

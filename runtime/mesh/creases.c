@@ -5,18 +5,6 @@
  * or less. */
 #include "mesh/passes.h"
 
-int lopei_smoothing_group(lopei_mesh_decoder *mesh, int corner, int half) {
-    int32_t *groups = mesh->groups;
-    int node = 2 * corner + (mesh->faces[corner >> 2].hard & LOPEI_DIAGONAL_BIT ? half : 0);
-    while (groups[node] > 0) {
-        int parent = groups[node] - 1;
-        if (groups[parent] > 0)
-            groups[node] = groups[parent]; /* path halving */
-        node = groups[node] - 1;
-    }
-    return node;
-}
-
 static void smooth_across(lopei_mesh_decoder *mesh, int edge, int opposite) {
     int half = lopei_edge_half(mesh, edge), other_half = lopei_edge_half(mesh, opposite);
     for (int end = 0; end < 2; end++) {
@@ -37,13 +25,16 @@ static lopei_ivec face_normal(const lopei_mesh_decoder *mesh, int face) {
                                               lopei_corner_point(mesh, first + 1)->at));
 }
 
-static void decode_hard_edge(lopei_mesh_decoder *mesh, int edge, int opposite) {
+/* `normal` is its own face's, once that has been needed. */
+static void decode_hard_edge(lopei_mesh_decoder *mesh, int edge, int opposite, lopei_ivec *normal) {
     int twin = lopei_original_edge(mesh, edge), original = 0, bend = -1;
-    if (twin != LOPE_NONE && lopei_in_range(mesh->edges[twin].opposite, edge & ~3))
+    if (twin != LOPE_NONE && lopei_in_range(mesh->edges[twin].opposite, edge & ~3)) {
         original = 1 + (mesh->faces[twin >> 2].hard >> (twin & 3) & 1);
-    else
-        bend =
-            lopei_angle_class(face_normal(mesh, edge >> 2), face_normal(mesh, opposite >> 2), 256);
+    } else {
+        if (!(normal->v[0] | normal->v[1] | normal->v[2]))
+            *normal = face_normal(mesh, edge >> 2);
+        bend = lopei_angle_class(*normal, face_normal(mesh, opposite >> 2), 256);
+    }
     bend = bend < 4 ? bend : bend < 32 ? 3 + bend / 4 : 9 + bend / 16;
     lopei_point *from = lopei_corner_point(mesh, edge), *to = lopei_corner_point(mesh, opposite);
     lopei_face *face = &mesh->faces[edge >> 2], *other = &mesh->faces[opposite >> 2];
@@ -54,8 +45,10 @@ static void decode_hard_edge(lopei_mesh_decoder *mesh, int edge, int opposite) {
         return;
     face->hard |= (uint8_t)(1 << (edge & 3));
     other->hard |= (uint8_t)(1 << (opposite & 3));
-    from->hard_edges += from->hard_edges < 3;
-    to->hard_edges += to->hard_edges < 3;
+    if (from->hard_edges < 3)
+        from->hard_edges++;
+    if (to->hard_edges < 3)
+        to->hard_edges++;
 }
 
 void lopei_decode_creases(lopei_mesh_decoder *mesh) {
@@ -63,9 +56,10 @@ void lopei_decode_creases(lopei_mesh_decoder *mesh) {
     for (int f = 0; f < mesh->face_count; f++) {
         lopei_face *face = &mesh->faces[f];
         int first = 4 * f, original = mesh->edges[first].original;
+        lopei_ivec normal = {{0, 0, 0}};
         for (int edge = first; mesh->header.has_hard_edges && edge < first + face->size; edge++)
             if (lopei_earlier_opposite(mesh, edge) != LOPE_NONE)
-                decode_hard_edge(mesh, edge, mesh->edges[edge].opposite);
+                decode_hard_edge(mesh, edge, mesh->edges[edge].opposite, &normal);
         if (mesh->header.has_hard_edges && face->size == 4) {
             mesh->focus.face = f;
             was_folded = lopei_ask_flag(

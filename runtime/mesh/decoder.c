@@ -15,6 +15,7 @@ void lopei_allocate_mesh(lopei_arena *arena, lopei_mesh_decoder *mesh) {
     const lope_character *character = mesh->character;
     mesh->coder.term_bits = lopei_min_int(14 + lopei_bit_length(header->face_count / 128), 16);
     mesh->coder.terms = LOPEI_NEW(arena, lopei_term, 1 << mesh->coder.term_bits);
+    mesh->coder.streaks = LOPEI_NEW(arena, lopei_streak, 1 << LOPEI_STREAK_BITS);
     mesh->points = LOPEI_NEW(arena, lopei_point, header->point_count);
     mesh->edges = LOPEI_NEW(arena, lopei_edge, 4 * header->face_count);
     mesh->faces = LOPEI_NEW(arena, lopei_face, header->face_count);
@@ -28,6 +29,7 @@ void lopei_allocate_mesh(lopei_arena *arena, lopei_mesh_decoder *mesh) {
         mesh->colour_cache = LOPEI_NEW(arena, uint32_t, LOPEI_COLOUR_CACHE);
     }
     if (header->keeps_order) {
+        mesh->coder.tallies = LOPEI_NEW(arena, lopei_tally, 1 << LOPEI_TALLY_BITS);
         mesh->latest_vertices = LOPEI_NEW(arena, int32_t, header->point_count);
         mesh->origins = LOPEI_NEW(arena, lopei_vertex_origin, character->vertex_count);
     }

@@ -1,6 +1,8 @@
 /* Codes flags and numbers as bits, and learns their odds. */
 #include "mesh/entropy.h"
 
+#include "mesh/lattice.h"
+
 enum {
     LOPEI_CONTEXTS = 4,
     LOPEI_CERTAIN = 1 << LOPEI_CHANCE_BITS,
@@ -11,6 +13,8 @@ enum {
     LOPEI_LN_2 = 45426, /* in 65536ths */
     LOPEI_NUMBER_BITS = 30,
     LOPEI_CODE_BYTES = 4,
+    LOPEI_LONG_STREAK = 24,
+    LOPEI_MAX_STREAK = LOPEI_CERTAIN / 2,
     /* A number's bits are told apart by their nodes. Its length in unary takes those from 0. */
     LOPEI_SIGN_NODE = -1,
     LOPEI_MANTISSA_NODE = 64
@@ -20,14 +24,6 @@ enum {
 typedef struct lopei_rows {
     uint32_t starts[LOPEI_CONTEXTS];
 } lopei_rows;
-
-int lopei_bit_length(int64_t number) {
-    uint64_t left = (uint64_t)(number < 0 ? -number : number);
-    int length = 0;
-    for (; left >= 16; left >>= 4)
-        length += 4;
-    return length + (left > 7) + (left > 3) + (left > 1) + (left > 0);
-}
 
 bool lopei_expect(lopei_coder *coder, bool holds) {
     coder->damaged |= !holds;
@@ -52,7 +48,7 @@ void lopei_start_decoding(lopei_coder *coder, const unsigned char *bytes,
 }
 
 /* `bit` is the encoder's, and means nothing when decoding. */
-static bool code_bit(lopei_coder *coder, uint32_t chance, bool bit) {
+static inline bool code_bit(lopei_coder *coder, uint32_t chance, bool bit) {
     if (coder->encoder) {
         coder->encoder->write(coder->encoder, chance, bit);
         return bit;
@@ -124,18 +120,65 @@ static int encoder_answer(lopei_coder *coder, int question) {
     return coder->encoder ? coder->encoder->answer(coder->encoder, question) : 0;
 }
 
-bool lopei_ask_flag(lopei_coder *coder, int question, int a, int b, int c) {
-    lopei_rows rows = find_rows(coder, question, lopei_given(a, b, c, 0));
-    return !coder->damaged && code_modelled_bit(coder, &rows, 0, encoder_answer(coder, question));
+/* A context that is new to its slot takes it over. */
+static inline lopei_streak *find_streak(const lopei_coder *coder, int question,
+                                        lopei_context context) {
+    uint32_t key = (uint32_t)question * 0x9E3779B1u + (uint32_t)context.a * 0x85EBCA6Bu +
+                   (uint32_t)context.b * 0xC2B2AE35u + (uint32_t)context.c * 0x27D4EB2Fu;
+    key = (key ^ key >> 15) * 0x9E3779B1u;
+    lopei_streak *streak = &coder->streaks[key >> (32 - LOPEI_STREAK_BITS)];
+    if (streak->check != (uint8_t)(key >> 8)) {
+        streak->check = (uint8_t)(key >> 8);
+        streak->length = 0;
+    }
+    return streak;
 }
 
-/* Its length in unary, then its bits after the leading one. Only the first of those has odds. */
+/* Most of a mesh's bits repeat what their contexts always gave. After a long streak the model is
+ * skipped, for about the odds of Laplace's rule of succession, in a third of the time. */
+static inline bool code_first_bit(lopei_coder *coder, int question, lopei_context context,
+                                  bool bit) {
+    lopei_streak *streak = find_streak(coder, question, context);
+    if (streak->length >= LOPEI_LONG_STREAK) {
+        uint32_t doubt = (uint32_t)LOPEI_CERTAIN >> lopei_bit_length(streak->length);
+        bit = code_bit(coder, streak->bit ? LOPEI_CERTAIN - doubt : doubt, bit);
+    } else {
+        lopei_rows rows = find_rows(coder, question, context);
+        bit = code_modelled_bit(coder, &rows, 0, bit);
+    }
+    streak->length =
+        (uint16_t)(bit == streak->bit ? lopei_min_int(streak->length + 1, LOPEI_MAX_STREAK) : 1);
+    streak->bit = bit;
+    return bit;
+}
+
+bool lopei_ask_flag(lopei_coder *coder, int question, int a, int b, int c) {
+    return !coder->damaged && code_first_bit(coder, question, lopei_given(a, b, c, 0),
+                                             encoder_answer(coder, question));
+}
+
+bool lopei_ask_quickly(lopei_coder *coder, int question, int context) {
+    enum { MAX_BIAS = LOPEI_CERTAIN / 2 - 16, MAX_SHIFT = 6 };
+    uint32_t key = ((uint32_t)context << 6 | (uint32_t)question) * 0x9E3779B1u;
+    lopei_tally *tally = &coder->tallies[key >> (32 - LOPEI_TALLY_BITS)];
+    int bias = tally->bias;
+    bool bit = !coder->damaged && code_bit(coder, (uint32_t)(bias + LOPEI_CERTAIN / 2),
+                                           encoder_answer(coder, question));
+    int shift = lopei_min_int(lopei_bit_length(tally->count + 1), MAX_SHIFT);
+    tally->bias =
+        (int16_t)(bit ? bias + ((MAX_BIAS - bias) >> shift) : bias - ((MAX_BIAS + bias) >> shift));
+    tally->count = (uint16_t)lopei_min_int(tally->count + 1, 1 << MAX_SHIFT);
+    return bit;
+}
+
+/* A number that is not 0: the rest of its length in unary, then its bits after the leading one.
+ * Only the first of those has odds. */
 static int code_magnitude(lopei_coder *coder, const lopei_rows *rows, int answer) {
-    int length = 0;
+    int length = 1;
     while (length < LOPEI_NUMBER_BITS &&
            code_modelled_bit(coder, rows, length, answer >> length != 0))
         length++;
-    int number = length > 0;
+    int number = 1;
     for (int place = length - 2; place >= 0; place--) {
         bool bit = answer >> place & 1;
         number += number + (place == length - 2
@@ -148,17 +191,22 @@ static int code_magnitude(lopei_coder *coder, const lopei_rows *rows, int answer
 int lopei_ask_number(lopei_coder *coder, int question, lopei_context context, int limit) {
     if (coder->damaged)
         return 0;
-    lopei_rows rows = find_rows(coder, question, context);
-    int number = code_magnitude(coder, &rows, encoder_answer(coder, question));
+    int answer = encoder_answer(coder, question), number = 0;
+    if (code_first_bit(coder, question, context, answer != 0)) {
+        lopei_rows rows = find_rows(coder, question, context);
+        number = code_magnitude(coder, &rows, answer);
+    }
     return lopei_expect(coder, number < limit) ? number : 0;
 }
 
 int lopei_ask_signed(lopei_coder *coder, int question, lopei_context context) {
     if (coder->damaged)
         return 0;
-    lopei_rows rows = find_rows(coder, question, context);
     int answer = encoder_answer(coder, question);
+    if (!code_first_bit(coder, question, context, answer != 0))
+        return 0;
+    lopei_rows rows = find_rows(coder, question, context);
     int size = code_magnitude(coder, &rows, answer < 0 ? -answer : answer);
     rows.starts[0] += (uint32_t)(context.scale - LOPEI_MANTISSA_NODE); /* a sign has no scale */
-    return size && code_modelled_bit(coder, &rows, LOPEI_SIGN_NODE, answer < 0) ? -size : size;
+    return code_modelled_bit(coder, &rows, LOPEI_SIGN_NODE, answer < 0) ? -size : size;
 }

@@ -1,8 +1,6 @@
 /* Geometry in whole numbers. */
 #include "mesh/lattice.h"
 
-#include "mesh/entropy.h"
-
 #include <math.h>
 
 int32_t lopei_taxi_distance(lopei_ivec a, lopei_ivec b) {

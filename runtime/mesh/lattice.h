@@ -35,6 +35,19 @@ static inline int64_t lopei_ivec_dot(lopei_ivec a, lopei_ivec b) {
     return (int64_t)a.v[0] * b.v[0] + (int64_t)a.v[1] * b.v[1] + (int64_t)a.v[2] * b.v[2];
 }
 
+/* The bits in a number's magnitude: 0 for 0, 1 for 1, 2 for 2 and 3, and so on. */
+static inline int lopei_bit_length(int64_t number) {
+    uint64_t left = (uint64_t)(number < 0 ? -number : number);
+#ifdef __GNUC__
+    return left ? 64 - __builtin_clzll(left) : 0;
+#else
+    int length = 0;
+    for (; left; left >>= 1)
+        length++;
+    return length;
+#endif
+}
+
 static inline int lopei_min_int(int a, int b) {
     return a < b ? a : b;
 }

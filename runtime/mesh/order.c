@@ -2,20 +2,21 @@
  *
  * That order is coded as a walk over the decoded faces, since a triangle mostly lies beside the one
  * before it. Each corner's vertex is then one that its point has had before, or the next new one.
- */
+ * That is six flags a triangle, more than all the rest of the mesh, so they are asked quickly. */
 #include "mesh/passes.h"
 
 enum { LOPEI_MAX_VERTEX_OFFERS = 4, LOPEI_JUMP = 13 };
 
-/* Writes all but its vertices. `corners` are three of a face's. */
-static void write_triangle(lopei_mesh_decoder *mesh, int triangle, const int corners[3], int half) {
+/* Writes all but its vertices. `corners` are three of a face's, in these smoothing groups. */
+static inline void write_triangle(lopei_mesh_decoder *mesh, int triangle, const int corners[3],
+                                  const int groups[3], int half) {
     lope_character *character = mesh->character;
     const lopei_face *face = &mesh->faces[corners[0] >> 2];
     character->triangles[triangle].colour = face->colours[half];
     character->triangle_materials[triangle] = face->material;
     for (int i = 0, out = 3 * triangle; i < 3; i++, out++) {
         /* A group's root keeps the first corner that was written for it, as -1 - corner. */
-        int32_t *root = &mesh->groups[lopei_smoothing_group(mesh, corners[i], half)];
+        int32_t *root = &mesh->groups[groups[i]];
         *root = *root ? *root : -1 - out;
         character->smoothing[out] = (uint32_t)(-1 - *root);
         if (mesh->uvs && lopei_has_image(mesh, corners[i] >> 2)) {
@@ -49,12 +50,13 @@ void lopei_write_as_decoded(lopei_mesh_decoder *mesh) {
         for (int half = 0; half < mesh->faces[f].size - 2; half++, triangle++) {
             if (!lopei_expect(&mesh->coder, triangle < character->triangle_count))
                 return;
-            int corners[3];
+            int corners[3], groups[3];
             for (int i = 0; i < 3; i++) {
                 corners[i] = lopei_triangle_corner(mesh, f, half, i);
+                groups[i] = lopei_smoothing_group(mesh, corners[i], half);
                 character->triangles[triangle].corners[i] = (uint32_t)mesh->edges[corners[i]].point;
             }
-            write_triangle(mesh, triangle, corners, half);
+            write_triangle(mesh, triangle, corners, groups, half);
         }
     lopei_expect(&mesh->coder, triangle == character->triangle_count &&
                                    mesh->point_count == character->vertex_count);
@@ -78,14 +80,6 @@ static bool face_is_written(const lopei_face *face) {
     return face->written == (face->size == 4 ? 3 : 1);
 }
 
-static int written_neighbours(const lopei_mesh_decoder *mesh, int face) {
-    int count = 0;
-    for (int edge = 4 * face; edge < 4 * face + 4; edge++)
-        count += mesh->edges[edge].opposite != LOPE_NONE &&
-                 mesh->faces[mesh->edges[edge].opposite >> 2].written;
-    return count;
-}
-
 /* The edge by which a step enters a face: 0 stays in the last one, 1 to 4 cross its edges, 5 to 8
  * cross those of the run's first, and 9 to 12 go on across the face beyond one of its edges. */
 static int edge_after_step(const lopei_mesh_decoder *mesh, const lopei_walk *walk, int step) {
@@ -107,10 +101,8 @@ static int decode_step(lopei_mesh_decoder *mesh, lopei_walk *walk) {
         if (edge == LOPE_NONE || face_is_written(&mesh->faces[edge >> 2]))
             continue;
         mesh->focus.offer = edge >> 2;
-        if (lopei_ask_flag(&mesh->coder, LOPEI_ASK_IN_FACE,
-                           16 * (16 * (walk->steps & 15) + (walk->turns & 15)) + step,
-                           16 * (walk->steps & 0xFFF) + step,
-                           16 * written_neighbours(mesh, edge >> 2) + step))
+        if (lopei_ask_quickly(&mesh->coder, LOPEI_ASK_IN_FACE,
+                              16 * (16 * (walk->steps & 0xFF) + (walk->turns & 15)) + step))
             break;
     }
     if (step == LOPEI_JUMP) {
@@ -127,10 +119,9 @@ static int decode_step(lopei_mesh_decoder *mesh, lopei_walk *walk) {
     return edge;
 }
 
-static int decode_vertex(lopei_mesh_decoder *mesh, lopei_walk *walk, int corner, int half,
+static int decode_vertex(lopei_mesh_decoder *mesh, lopei_walk *walk, int corner, int group,
                          int place) {
     int point = mesh->edges[corner].point, vertex = mesh->latest_vertices[point] - 1;
-    int group = lopei_smoothing_group(mesh, corner, half);
     bool is_old = false;
     for (int i = 0; vertex != LOPE_NONE && i < LOPEI_MAX_VERTEX_OFFERS; i++) {
         const lopei_vertex_origin *origin = &mesh->origins[vertex];
@@ -138,21 +129,20 @@ static int decode_vertex(lopei_mesh_decoder *mesh, lopei_walk *walk, int corner,
             (origin->group == group) + 2 * (origin->edge == corner) +
             4 * (!mesh->uvs || !lopei_taxi_distance(mesh->uvs[origin->edge], mesh->uvs[corner]));
         mesh->focus.offer = vertex;
-        is_old = lopei_ask_flag(&mesh->coder, LOPEI_ASK_SAME_VERTEX,
-                                2 * (4 * alike + i) + (origin->earlier == LOPE_NONE),
-                                4 * (walk->reuses & 15) + place,
-                                2 * lopei_bit_length(walk->vertex - vertex) + !i);
+        is_old = lopei_ask_quickly(&mesh->coder, LOPEI_ASK_SAME_VERTEX,
+                                   2 * (4 * alike + i) + (origin->earlier == LOPE_NONE));
         if (is_old)
             break;
         vertex = origin->earlier;
     }
     if (!is_old) {
         mesh->focus.offer = walk->vertex + 1;
-        int leap = lopei_ask_signed(
-            &mesh->coder, LOPEI_ASK_VERTEX,
-            lopei_given(2 * place + walk->stayed,
-                        (walk->vertex_leap < 0 ? -1 : 1) * lopei_bit_length(walk->vertex_leap),
-                        walk->reuses & 7, 0));
+        int site = 2 * place + walk->stayed, leap = 0;
+        int last = (walk->vertex_leap < 0 ? -1 : 1) * lopei_bit_length(walk->vertex_leap);
+        if (lopei_ask_quickly(&mesh->coder, LOPEI_ASK_VERTEX,
+                              8 * (8 * last + site) + (walk->reuses & 7)))
+            leap = lopei_ask_signed(&mesh->coder, LOPEI_ASK_VERTEX,
+                                    lopei_given(site, last, walk->reuses & 7, 0));
         vertex = walk->vertex + 1 + leap;
         if (!lopei_expect(&mesh->coder, lopei_in_range(vertex, mesh->character->vertex_count)))
             return 0;
@@ -176,26 +166,26 @@ static void decode_triangle(lopei_mesh_decoder *mesh, lopei_walk *walk, int tria
     lopei_face *face = &mesh->faces[f];
     int half = face->written == 1, slant = (entry - face->diagonal) & 3;
     if (face->size == 4 && !face->written)
-        half = lopei_ask_flag(&mesh->coder, LOPEI_ASK_HALF, 16 * slant + step,
-                              4 * (walk->turns & 0xFF) + slant, 4 * (walk->steps & 0xFF) + slant);
+        half = lopei_ask_quickly(&mesh->coder, LOPEI_ASK_HALF,
+                                 16 * (16 * slant + step) + (walk->turns & 15));
     face->written |= (uint8_t)(1 << half);
 
     int first = 0, shape = 2 * (4 * step + ((slant + 2 * half) & 3)) + (face->size == 4);
     for (; first < 2; first++) {
         mesh->focus.offer = lopei_triangle_corner(mesh, f, half, first);
         int kind = 2 * shape + first;
-        if (lopei_ask_flag(&mesh->coder, LOPEI_ASK_FIRST_CORNER, kind,
-                           16 * kind + (walk->turns & 15), 256 * kind + (walk->steps & 0xFF)))
+        if (lopei_ask_quickly(&mesh->coder, LOPEI_ASK_FIRST_CORNER, 16 * kind + (walk->turns & 15)))
             break;
     }
-    int corners[3];
+    int corners[3], groups[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = lopei_triangle_corner(mesh, f, half, (first + i) % 3);
+        groups[i] = lopei_smoothing_group(mesh, corners[i], half);
         mesh->focus.edge = i;
         mesh->character->triangles[triangle].corners[i] =
-            (uint32_t)decode_vertex(mesh, walk, corners[i], half, i);
+            (uint32_t)decode_vertex(mesh, walk, corners[i], groups[i], i);
     }
-    write_triangle(mesh, triangle, corners, half);
+    write_triangle(mesh, triangle, corners, groups, half);
     walk->turns = (4 * walk->turns + first) & 0xFF;
     walk->corner = corners[0];
     if (step > 4)

@@ -57,7 +57,17 @@ LOPEI_PRIVATE int lopei_decode_copy(lopei_mesh_decoder *mesh, int original, lope
 LOPEI_PRIVATE void lopei_decode_faces(lopei_mesh_decoder *mesh);
 LOPEI_PRIVATE void lopei_decode_creases(lopei_mesh_decoder *mesh);
 /* The node of `groups` that stands for all corners that share a normal with this one. */
-LOPEI_PRIVATE int lopei_smoothing_group(lopei_mesh_decoder *mesh, int corner, int half);
+static inline int lopei_smoothing_group(lopei_mesh_decoder *mesh, int corner, int half) {
+    int32_t *groups = mesh->groups;
+    int node = 2 * corner + (mesh->faces[corner >> 2].hard & LOPEI_DIAGONAL_BIT ? half : 0);
+    while (groups[node] > 0) {
+        int parent = groups[node] - 1;
+        if (groups[parent] > 0)
+            groups[node] = groups[parent]; /* path halving */
+        node = groups[node] - 1;
+    }
+    return node;
+}
 LOPEI_PRIVATE void lopei_decode_uvs(lopei_mesh_decoder *mesh);
 LOPEI_PRIVATE void lopei_decode_materials(lopei_mesh_decoder *mesh);
 LOPEI_PRIVATE void lopei_decode_colours(lopei_mesh_decoder *mesh);

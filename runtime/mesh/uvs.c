@@ -243,8 +243,10 @@ static void decode_seam(lopei_mesh_decoder *mesh, lopei_uv_state *state, int edg
         return;
     face->seams |= (uint8_t)(1 << (edge & 3));
     mesh->faces[opposite >> 2].seams |= (uint8_t)(1 << (opposite & 3));
-    from->seams += from->seams < 3;
-    to->seams += to->seams < 3;
+    if (from->seams < 3)
+        from->seams++;
+    if (to->seams < 3)
+        to->seams++;
 }
 
 void lopei_decode_uvs(lopei_mesh_decoder *mesh) {

@@ -9,7 +9,8 @@
 
 #include <stdlib.h>
 
-static const char *const FROZEN[] = {"worm.lope", "worm.txt", "moves.lope"};
+static const char *const FROZEN[] = {"worm.lope", "worm.txt", "moves.lope", "textured.lope",
+                                     "reordered.lope"};
 
 static Bytes frozen(Context *ctx, const char *name) {
     Bytes bytes;
@@ -97,6 +98,28 @@ static void a_frozen_gait_still_walks(void **state) {
     assert_near(foot.m[13], 0.085, 0.01);
 }
 
+// The mannequin in 90 faces, whose UVs are the x and y of its positions.
+static void frozen_meshes_still_open(void **state) {
+    Context *ctx = *state;
+    for (int i = 0; i < 2; i++) {
+        lope_character *character;
+        assert_ok(
+            ctx, packed_load(ctx, frozen(ctx, i ? "reordered.lope" : "textured.lope"), &character));
+        assert_int_equal(lope_get_image(character, 0).width, 8);
+        size_t size = lope_surface_size(character);
+        const lope_surface *surface =
+            lope_surface_init(character, NEW(ctx->arena, char, size), size);
+        assert_int_equal(surface->index_count, 3 * 90);
+        float top = 0, slip = 0;
+        for (int v = 0; v < surface->vertex_count; v++) {
+            top = fmaxf(top, surface->vertices[v].position.y);
+            slip += fabsf(surface->vertices[v].uv[0] - surface->vertices[v].position.x);
+        }
+        assert_near(top, 1.75, 0.1);
+        assert_true(slip / surface->vertex_count < 0.07f);
+    }
+}
+
 static void a_string_is_safe_in_scratch_and_survives_editors(void **state) {
     Context *ctx = *state;
     assert_int_equal(strlen(LOPEI_ALPHABET), LOPEI_TEXT_RADIX);
@@ -136,15 +159,17 @@ static void damage_under_a_valid_checksum_does_no_harm(void **state) {
     Context *ctx = *state;
     uint64_t seed = 3;
     int refused = 0;
-    for (int i = 0; i < 1000; i++) {
-        Bytes file = frozen(ctx, i % 2 ? "worm.lope" : i % 4 ? "walker.lope" : "moves.lope");
+    const char *names[] = {"worm.lope", "walker.lope", "moves.lope", "textured.lope",
+                           "reordered.lope"};
+    for (int i = 0; i < 2000; i++) {
+        Bytes file = frozen(ctx, names[i % COUNT_OF(names)]);
         uint8_t *copy = arena_copy(ctx->arena, file.data, file.size, 1);
         size_t at = random_bits(&seed) % file.size;
         copy[at] = (uint8_t)random_bits(&seed);
         reseal(copy, file.size);
         refused += status_of(copy, file.size) != LOPE_OK;
     }
-    assert_in_range(refused, 300, 999);
+    assert_in_range(refused, 600, 1999);
 }
 
 static void sections_of_unknown_kinds_are_skipped(void **state) {
@@ -190,7 +215,7 @@ static void too_little_memory_is_refused(void **state) {
 
 int main(void) {
     RUN_TESTS(TEST(numbers_read_back_in_either_radix), TEST(frozen_clips_still_play),
-              TEST(a_frozen_gait_still_walks),
+              TEST(a_frozen_gait_still_walks), TEST(frozen_meshes_still_open),
               TEST(a_string_is_safe_in_scratch_and_survives_editors),
               TEST(every_cut_and_every_altered_digit_is_refused),
               TEST(damage_under_a_valid_checksum_does_no_harm),
