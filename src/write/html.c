@@ -34,7 +34,7 @@ bool write_html(Context *ctx, const char *title, Bytes packed, bool outline, Buf
         if (is_field(field, "{{title}}"))
             add_escaped(out, title);
         else if (is_field(field, "{{script}}"))
-            buffer_add(out, PLAYER_SCRIPT.data, PLAYER_SCRIPT.size);
+            base64_encode(out, PLAYER_SCRIPT);
         else if (is_field(field, "{{outline}}"))
             buffer_text(out, outline ? "true" : "false");
         else if (is_field(field, "{{ink}}"))

@@ -8,6 +8,7 @@
 enum { PAGE_SIZE = 65536 };
 
 static Viewer viewer;
+static void *viewer_memory;
 static uint32_t *pixels;
 
 // Fresh memory, or NULL. Nothing is ever freed, so only the image decoder needs a real allocator,
@@ -28,11 +29,11 @@ EXPORT(open) const char *player_open(const void *file, size_t file_size) {
         status = lope_load(file, file_size, player_allocate(size), size, &character);
     if (status != LOPE_OK)
         return lope_message(status);
-    void *memory = player_allocate(viewer_size(character, MAX_VIEWER_PIXELS));
+    viewer_memory = player_allocate(viewer_size(character, MAX_VIEWER_PIXELS));
     pixels = player_allocate(MAX_VIEWER_PIXELS * sizeof *pixels);
-    if (!memory || !pixels)
+    if (!viewer_memory || !pixels)
         return lope_message(LOPE_ERROR_MEMORY);
-    viewer_init(&viewer, character, memory, MAX_VIEWER_PIXELS);
+    viewer_init(&viewer, character, viewer_memory, MAX_VIEWER_PIXELS);
     viewer_add_course(&viewer);
     return NULL;
 }

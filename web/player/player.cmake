@@ -63,5 +63,7 @@ function(lope_embed_player target)
                     "${root}/runtime/format/no_mesh_coder.h")
   lope_embed(${target} PLAYER_PAGE "${LOPE_PLAYER_DIR}/page.html")
   lope_join_player_script("${CMAKE_CURRENT_BINARY_DIR}/player.js")
-  lope_embed(${target} PLAYER_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/player.js")
+  add_custom_command(OUTPUT player.js.gz COMMAND gzip -9nfk player.js
+                     DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/player.js" VERBATIM)
+  lope_embed(${target} PLAYER_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/player.js.gz")
 endfunction()
