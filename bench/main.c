@@ -17,7 +17,7 @@
 static const char USAGE[] =
     "usage: lope-bench [FILE.lope]               print every table; the mannequin's by default\n"
     "       lope-bench WORK FILE.lope N [plain]  do just that work N times, to count or profile\n"
-    "WORK is update, sample, seek, skin, normals or walk.\n";
+    "WORK is update, sample, seek, skin, normals, walk or everything.\n";
 
 static ErrorKind error_kind_of(lope_status status) {
     if (status == LOPE_ERROR_NOT_LOPE || status == LOPE_ERROR_VERSION)

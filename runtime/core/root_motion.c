@@ -12,7 +12,8 @@ static lope_vec3 ground_position(const lope_character *character, const lopei_cl
                                  int joint) {
     lope_vec3 point = {0, 0, 0};
     if (joint == LOPE_NONE && clip->has_positions) {
-        const lope_vec3 *vertices = clip->positions + (size_t)frame * character->vertex_count;
+        const lope_vec3 *vertices =
+            clip->positions + (size_t)frame * (size_t)character->vertex_count;
         for (int v = 0; v < character->vertex_count; v++)
             point = lopei_lerp(point, vertices[v], 1 / (float)(v + 1));
     }

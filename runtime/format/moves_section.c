@@ -48,7 +48,7 @@ lopei_moves *lopei_read_moves(lopei_reader *reader) {
     memset(&moves, 0, sizeof moves);
     moves.gait_count = lopei_read_gait_count(reader, LOPEI_MAX_MOVE_GAITS);
     moves.key_count =
-        LOPEI_MIN_KEYS + lopei_read_gait_count(reader, LOPEI_MAX_MOVE_KEYS - LOPEI_MIN_KEYS);
+        LOPEI_MIN_KEYS + lopei_read_gait_count(reader, LOPEI_MAX_MOVE_KEYS - (int)LOPEI_MIN_KEYS);
     moves.gaits = (lopei_move_gait *)lopei_allocate(&reader->arena, (uint64_t)moves.gait_count,
                                                     sizeof scratch);
     for (int i = 0; i < moves.gait_count; i++)

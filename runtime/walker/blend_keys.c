@@ -5,7 +5,7 @@
 
 enum {
     LOPEI_MAX_SUMMED = LOPEI_MAX_BLENDED + 1 + LOPEI_POSE_KINDS +
-                       LOPEI_MAX_MOVE_GAITS * LOPEI_MAX_MOVE_CYCLES * LOPEI_MAX_MOVE_KEYS
+                       (int)LOPEI_MAX_MOVE_GAITS * LOPEI_MAX_MOVE_CYCLES * LOPEI_MAX_MOVE_KEYS
 };
 
 typedef struct lopei_key_sum {

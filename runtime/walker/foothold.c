@@ -115,7 +115,7 @@ float lopei_hurdle_between(const lope_walker *walker, const lopei_leg *leg, lope
                            lope_vec3 to) {
     float distance = lopei_ground_length(lopei_sub(to, from)), highest = 0;
     for (int i = 1; i < LOPEI_HURDLE_PROBES; i++) {
-        lope_vec3 point = lopei_lerp(from, to, (float)i / LOPEI_HURDLE_PROBES);
+        lope_vec3 point = lopei_lerp(from, to, (float)i / (float)LOPEI_HURDLE_PROBES);
         float height = lopei_ground_at(walker, point) - point.y;
         highest = lopei_max(highest, height < walker->max_step ? height : 0);
     }

@@ -47,8 +47,8 @@ void lopei_predict(const lope_walker *walker, const lopei_intent *intent, float 
     float midway = predict_heading(walker, intent, seconds / 2).value;
     if (!intent->drifts) { /* it slows for a sharp turn, and does not set off the wrong way */
         float alignment = (1 + lopei_cos((intent->heading - midway) / LOPEI_TURN)) / 2;
-        target =
-            intent->speed * lopei_mix(intent->max_turn_rate ? LOPEI_ARC_SPEED : 0, 1, alignment);
+        target = intent->speed *
+                 lopei_mix(intent->max_turn_rate > 0 ? LOPEI_ARC_SPEED : 0, 1, alignment);
     }
     prediction->heading = predict_heading(walker, intent, seconds);
     prediction->forward = lopei_spring_toward(now->forward, target, stiffness, seconds);

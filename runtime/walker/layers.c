@@ -264,7 +264,7 @@ static lopei_playing playing_of(int clip, int branch, lope_repeat repeat, float 
     memset(&playing, 0, sizeof playing);
     playing.clip = clip;
     playing.branch = branch;
-    playing.repeat = repeat;
+    playing.repeat = (int)repeat;
     playing.fade = lopei_clamp(fade, 0, LOPEI_MAX_INPUT);
     playing.weight = playing.rate = 1;
     return playing;

@@ -38,9 +38,9 @@ void lopei_redirect(const lope_walker *walker, lope_vec3 velocity, lopei_intent 
     if (intent->has_facing)
         return;
     /* With no direction given, the target is the heading at which its turn would coast to rest. */
-    intent->heading = intent->speed ? lopei_heading_of(velocity)
-                                    : walker->heading + walker->internal.travel.turn_rate /
-                                                            intent->turn_stiffness;
+    intent->heading = intent->speed > 0 ? lopei_heading_of(velocity)
+                                        : walker->heading + walker->internal.travel.turn_rate /
+                                                                intent->turn_stiffness;
 }
 
 void lopei_form_intent(const lope_walker *walker, const lope_controls *controls,

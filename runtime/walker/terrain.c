@@ -15,7 +15,7 @@
 
 #define LOPEI_MAX_TILT 0.7f /* metres in a metre */
 /* Leg lengths of a step's depth that the foot makes up by pointing its toes. */
-#define LOPEI_TIPTOE 0.06f
+#define LOPEI_TIPTOE 0.03f
 #define LOPEI_MAX_RAISE                                                                            \
     0.1f /* leg lengths that the hips rise when every foot is on higher ground */
 /* In leg lengths, for each metre that the ground rises in one. */

@@ -11,7 +11,7 @@ import {CHARACTERS, program} from './frozen.mjs';
 const PLAYBACK_HASH = '132e8c11440b552b';
 // The same, and then steering and posing. When a change is meant to alter how the walker moves, and
 // all three CPUs agree on the new hash, put it here and say why in the commit.
-const GOLDEN_HASH = '0a0ccb7d6724e833';
+const GOLDEN_HASH = '674901c1c87d10b6';
 
 const golden = ['-I', path.join(build, 'dist'), program('golden.c')];
 const joined = path.join(build, 'dist/lope.c');

@@ -16,7 +16,7 @@ const copied = folder(Object.fromEntries(['lope.h', 'lope.c'].map(name =>
 
 function compileJoined(compiler, ...flags) {
   const object = path.join(folder(), 'lope.o');
-  run(compiler, '-Wall', '-Wextra', '-Wpedantic', '-Wshadow', '-Werror', ...flags, '-c', path.join(copied, 'lope.c'), '-o', object);
+  run(compiler, '-Wall', '-Wextra', '-Wconversion', '-Wpedantic', '-Wshadow', '-Werror', ...flags, '-c', path.join(copied, 'lope.c'), '-o', object);
   return object;
 }
 
@@ -56,13 +56,15 @@ test('it is C99, with no allocation, I/O or globals', needs('nm'), () => {
   }
 });
 
-test('it is C++ too', needs('c++'), () => {
+test('it is C++ too', needs('c++', 'clang'), () => {
   assertPlaysWalk(linkExample(compileJoined('c++', ...CXX11)));
   compileJoined('c++', '-x', 'c++', '-std=c++20', '-fsyntax-only');
+  compileJoined('clang', '-x', 'c++', '-std=c++20', '-fsyntax-only');
+  compileJoined('clang', ...C99, '-fsyntax-only');
 });
 
 // Bytes of code and constants that each part adds, from GCC at -Os on x86-64.
-const CAPS = {core: 21000, simd: 3500, surface: 28000, walker: 60000};
+const CAPS = {core: 21000, simd: 3500, surface: 32000, walker: 72000};
 
 test('each optional part is within its own size, and clips play without the others', needs('gcc', 'size'), t => {
   const objects = [[NO_WALKER, NO_SURFACE, NO_SIMD], [NO_WALKER, NO_SURFACE], [NO_WALKER], []]

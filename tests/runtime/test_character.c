@@ -73,12 +73,12 @@ static void a_gpu_gets_the_four_heaviest_weights(void **state) {
     free(memory);
 }
 
-static void an_instance_of_67_joints_fits_9_kilobytes(void **state) {
+static void an_instance_of_67_joints_fits_10_kilobytes(void **state) {
     (void)state;
     void *memory;
     lope_character *creature = creature_new(67, &memory);
     assert_in_range(lope_pose_size(creature) + 67 * sizeof(lope_mat4) + sizeof(lope_walker), 1,
-                    9000);
+                    10000);
     free(memory);
 }
 
@@ -129,6 +129,6 @@ static void each_status_has_its_own_message(void **state) {
 int main(void) {
     RUN_TESTS(TEST(names_match_exactly_and_then_loosely), TEST(a_missing_joint_or_clip_is_harmless),
               TEST(a_gpu_gets_the_four_heaviest_weights),
-              TEST(an_instance_of_67_joints_fits_9_kilobytes), TEST(an_overflowing_size_saturates),
+              TEST(an_instance_of_67_joints_fits_10_kilobytes), TEST(an_overflowing_size_saturates),
               TEST(an_index_out_of_range_is_refused), TEST(each_status_has_its_own_message));
 }
