@@ -15,7 +15,7 @@ typedef enum FileType { FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_OTHER } FileT
 
 typedef struct FileStatus {
     FileType type;
-    uint64_t size; // bytes
+    uint64_t size;       // bytes
     uint64_t name_count; // its hard links
 } FileStatus;
 
