@@ -15,16 +15,24 @@ static bool as_data(Context *ctx, const OutputContent *content, Buffer *out) {
 }
 
 // The scripts are chosen for what the string holds, which may be less than the scene did.
+static ScratchCharacter scratch_character(const OutputContent *content, const Scene *decoded) {
+    return (ScratchCharacter){.name = content->name,
+                              .string = (const char *)content->encoded.bytes.data,
+                              .scene = decoded,
+                              .source = content->scene,
+                              .outline = content->outline};
+}
+
 static bool as_project(Context *ctx, const OutputContent *content, Buffer *out) {
     Scene decoded;
     return decode_scene(ctx, content->encoded, &decoded) &&
-           scratch_project(ctx, (const char *)content->encoded.bytes.data, &decoded, out);
+           scratch_project(ctx, scratch_character(content, &decoded), out);
 }
 
 static bool as_sprite(Context *ctx, const OutputContent *content, Buffer *out) {
     Scene decoded;
     return decode_scene(ctx, content->encoded, &decoded) &&
-           scratch_sprite(ctx, (const char *)content->encoded.bytes.data, &decoded, out);
+           scratch_sprite(ctx, scratch_character(content, &decoded), out);
 }
 
 static bool as_header(Context *ctx, const OutputContent *content, Buffer *out) {

@@ -5,6 +5,6 @@
 #include "gait/move_search.h"
 
 // Fills in the plan's poses, from the clips that hold no cycle, and reports them.
-void find_move_poses(Context *ctx, MoveSearch *search);
+void find_move_poses(Context *ctx, MoveSearch *moves);
 
 #endif

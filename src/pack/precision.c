@@ -23,7 +23,7 @@ static double bind_size(Arena *arena, const Scene *scene) {
         low = glms_vec3_minv(low, points[i]);
         high = glms_vec3_maxv(high, points[i]);
     }
-    return fmax(scene->height, glms_vec3_distance(low, high));
+    return fmaxf(scene->height, glms_vec3_distance(low, high));
 }
 
 static int longest_path(Arena *arena, const Scene *scene) {

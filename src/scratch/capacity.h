@@ -13,11 +13,17 @@ enum {
     SCRATCH_MAX_CLIPS = 200,
     SCRATCH_MAX_CLIP_POINTS = 60000,
 
-    // A clip is decoded once, at the start, if it has at most this many frames and the decoded keys
+    // A clip is decoded only once if it has at most this many frames and the decoded keys
     // stay within SCRATCH_MAX_KEYS: Scratch saves every list with the project. Any other clip is
     // streamed, which is to say decoded as it plays.
     SHORT_FRAMES = 150,
     SCRATCH_MAX_KEYS = 10000,
+
+    // Posed points are kept too, in rows of one pose each: this many in all for clips. A gait has
+    // rows at so many phases, unless each would have more than SCRATCH_MAX_ROW_POINTS.
+    SCRATCH_MAX_KEPT_POINTS = 30000,
+    SCRATCH_GAIT_ROWS = 24,
+    SCRATCH_MAX_ROW_POINTS = 300,
 };
 
 #endif

@@ -2,10 +2,12 @@
 #include "scratch/constants.h"
 
 #include "draw/fill.h"
+#include "draw/strokes.h"
 #include "pack/alphabet.h"
 #include "pack/delta_format.h"
 #include "scene/scene.h"
 #include "scratch/capacity.h"
+#include "scratch/costumes.h"
 
 #include "format/reader.h"
 #include "walker/gait.h"
@@ -120,12 +122,19 @@ static const ScriptConstant SHARED[] = {
     {"C.THIN_RADIUS", .number = THIN_RADIUS},
     {"C.LAST_INSET", .number = LAST_INSET},
     {"C.MAX_TRIANGLE_RINGS", .number = MAX_TRIANGLE_RINGS},
+    {"C.OUTLINE_COLOUR", .number = OUTLINE_COLOUR},
+    {"C.OUTLINE_WIDTH", .number = OUTLINE_WIDTH},
+    {"C.SHADOW_COSTUMES", .number = SHADOW_COSTUMES},
 
     // Capacity
     {"C.SHORT_FRAMES", .number = SHORT_FRAMES},
     {"C.MAX_KEYS", .number = SCRATCH_MAX_KEYS},
     {"C.MAX_POINTS", .number = SCRATCH_MAX_POINTS},
     {"C.MAX_CLIPS", .number = SCRATCH_MAX_CLIPS},
+    {"C.FPS", .number = SCRATCH_FPS},
+    {"C.MAX_KEPT_POINTS", .number = SCRATCH_MAX_KEPT_POINTS},
+    {"C.GAIT_ROWS", .number = SCRATCH_GAIT_ROWS},
+    {"C.MAX_ROW_POINTS", .number = SCRATCH_MAX_ROW_POINTS},
 };
 
 // The decimal that a fraction was written as: 0.66f gives 0.66, and not 0.660000026.

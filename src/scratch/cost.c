@@ -6,7 +6,7 @@
 #include "scene/gait.h"
 #include "scene/poser.h"
 
-// Blocks in a frame. Each leaves a margin under the 20,000, 40,000 and 60,000 that are promised.
+// Blocks in a frame that poses the rig. Once a pose is kept, a frame that shows it costs far less.
 enum { GAME_BUDGET = 19000, CLIP_BUDGET = 36000, FILLED_BUDGET = 57000 };
 // Faces are given up only when a frame is this many blocks over budget, and never below the number
 // that keeps a body recognisable.
@@ -32,7 +32,6 @@ enum {
 };
 
 enum {
-
     TYPICAL_TRACKS = 25, // in a clip
     FRAMES_COUNTED = 32, // of each clip, to find the most pen lines
 };

@@ -7,8 +7,9 @@
 #include "scratch/film.h"
 
 #include "base/maths.h"
+#include "pack/alphabet.h"
 #include "scratch/constants.h"
-#include "scratch/letters.h"
+#include "scratch/costumes.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,6 @@ enum {
     LINES_A_FRAME = 1200,   // what Scratch draws in a thirtieth of a second
     SCRIPT_BYTES = 200000,  // of project.json, left for the blocks and the costumes
     ITEM_BYTES = 16,        // what a frame takes beside its string: its time, quotes and commas
-    BACKDROP = 0xFFFFFF,
 };
 
 extern const Bytes script_film, script_letters;
@@ -124,7 +124,8 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Fi
     // A pen has round ends. Where time allows, several thin lines make a row's corners square.
     int passes =
         clamp_int(LINES_A_FRAME / max_int(scan->max_runs, 1), 1, max_int((int)pixel / 2, 1));
-    const ScriptFile files[] = {{"film.blocks", &script_film}, {"letters.blocks", &script_letters}};
+    const ScriptFile files[] = {{"film.blocks", .text = &script_film},
+                                {"letters.blocks", .text = &script_letters}};
     const ScriptConstant constants[] = {
         {"WIDTH", .number = scan->width},
         {"HEIGHT", .number = scan->height},
@@ -143,12 +144,11 @@ static bool build_project(Context *ctx, Arena *arena, const Film *film, const Fi
         .constant_count = COUNT_OF(constants),
         .lists = lists,
         .list_count = COUNT_OF(lists),
-        .costumes = letter_costumes(arena),
-        .costume_count = LETTER_COSTUME_COUNT,
     };
+    dress_sprite(arena, (CostumeSet){.letters = true}, &sprite);
     import_constants(arena, &sprite);
     size_t json_size;
-    if (!sprite_as_project(ctx, &sprite, BACKDROP, out, &json_size))
+    if (!sprites_as_project(ctx, &sprite, 1, PLAIN_STAGE_SVG("#ffffff"), out, &json_size))
         return false;
     note(
         ctx,

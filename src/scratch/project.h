@@ -3,14 +3,13 @@
 #define LOPE_SCRATCH_PROJECT_H
 
 #include "base/buffer.h"
-#include "scene/scene.h"
+#include "scratch/engine.h"
 
-// `string` is a tight or delta string, without a BOM, and `scene` is what it holds. Both report
-// their budget, and refuse what Scratch could not save or play.
+// Both report their budget, and refuse what Scratch could not save or play.
 
 // An .sb3: a small game if there is a gait, and otherwise the clips one after another.
-bool scratch_project(Context *ctx, const char *string, const Scene *scene, Buffer *out);
+bool scratch_project(Context *ctx, ScratchCharacter character, Buffer *out);
 // A .sprite3, which plays any string of the same codec.
-bool scratch_sprite(Context *ctx, const char *string, const Scene *scene, Buffer *out);
+bool scratch_sprite(Context *ctx, ScratchCharacter character, Buffer *out);
 
 #endif

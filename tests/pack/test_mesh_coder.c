@@ -19,7 +19,7 @@ typedef struct PosedMesh {
 
 static PosedMesh posed(Context *ctx, const Scene *scene) {
     Poser poser = poser_new(ctx->arena, scene);
-    poser_seek(&poser, scene->clips, scene->clips->frame_count / 2);
+    poser_seek(&poser, scene->clips, floor(scene->clips->frame_count / 2.0));
     return (PosedMesh){&scene->mesh, poser_vertices(&poser)};
 }
 

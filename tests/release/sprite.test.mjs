@@ -64,10 +64,11 @@ test('the frozen steps hold every request of release 1', () => {
   for (const request of ['camera', 'place', 'move', 'play', 'draw', 'find']) assert.ok(asked.includes(request), request);
 });
 
+// The sprite mixes kept poses, where release 1's posed every frame anew.
 test('with the string that release 1 made', async () => {
   const stage = await openHost();
   stage.variable('character').value = [frozenText('hero.txt')];
-  assertAnswersWithin(stage.greenFlag(), 0.005);
+  assertAnswersWithin(stage.greenFlag(), 0.025);
 });
 
 // Today's compiler may choose other key poses and round them differently.

@@ -4,16 +4,9 @@ import fs from 'node:fs';
 import {test} from 'node:test';
 import {MANNEQUIN, dump, file, info, largestGap, make} from '../support/lope.mjs';
 import {Stage} from './stage.mjs';
-import {assertSameStrokes, makeAll, mannequinWith, strokesAt, wanderer} from './strokes.mjs';
+import {assertAlike, assertSameStrokes, makeAll, mannequinWith, strokesAt, wanderer} from './strokes.mjs';
 
 const opening = async project => (await Stage.start(project)).firstDrawing().strokes;
-
-/** Within a pixel and in any order: packing may swap two strokes that are almost equally far. */
-function assertAlike(drawn, wanted) {
-  const near = (a, b) => ['x0', 'y0', 'x1', 'y1'].every(key => Math.abs(a[key] - b[key]) < 1);
-  assert.equal(drawn.length, wanted.length);
-  for (const stroke of drawn) assert.ok(wanted.some(other => near(stroke, other)), JSON.stringify(stroke));
-}
 
 /** The most metres between the vertices of two characters, over a clip. */
 const gap = (one, other, ...words) => largestGap(...[one, other].map(input => dump(input, '--vertices', ...words)));
@@ -24,7 +17,7 @@ test('a long clip comes down to 30 frames a second, unless --fps is given', asyn
   assert.match(report, /resampled from 120/);
   assert.equal(info(txt).clips[0].frames, 101);
   const stage = await Stage.playing(project);
-  assertAlike(stage.step(0.51).strokes, strokesAt(fast, [0.51])[0]);
+  assertAlike(stage.step(0.5).strokes, strokesAt(fast, [0.5])[0]);
   assert.equal(dump(fast, '--strokes').length, 101);
   assert.equal(info(makeAll(fast, '--fps', 120).txt).clips[0].frames, 401);
   assert.equal(info(make('.txt', fast)).clips[0].frames, 401);

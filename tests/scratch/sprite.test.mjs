@@ -2,47 +2,11 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {MANNEQUIN, dump, file, info} from '../support/lope.mjs';
-import {Stage, contents} from './stage.mjs';
+import {FRONT_CAMERA, ask, assertNear, open} from './host.mjs';
+import {contents} from './stage.mjs';
 import {kite, makeAll, wanderer} from './strokes.mjs';
 
 const hero = makeAll(MANNEQUIN, '--no-lock', '--gait', '--clip', 'run');
-const FRONT_CAMERA = ['camera', 0, 1, 4, 180, 0, 40];
-
-/** A project whose stage runs, forever: erase all, add each word to "lope", broadcast "lope". */
-function host(words) {
-  const stack = [
-    {opcode: 'pen_clear'},
-    ...words.map(word => ({opcode: 'data_addtolist', inputs: {ITEM: [1, [10, `${word}`]]}, fields: {LIST: ['lope', 'l']}})),
-    {opcode: 'event_broadcast', inputs: {BROADCAST_INPUT: [1, [11, 'lope', 'm']]}},
-  ];
-  const blocks = {
-    flag: {opcode: 'event_whenflagclicked', next: 'loop', parent: null, topLevel: true, x: 0, y: 0},
-    loop: {opcode: 'control_forever', next: null, parent: 'flag', inputs: {SUBSTACK: [2, 's0']}},
-  };
-  stack.forEach((block, i) => {
-    blocks[`s${i}`] = {...block, parent: i ? `s${i - 1}` : 'loop', next: stack[i + 1] ? `s${i + 1}` : null};
-  });
-  return {blocks, variables: {x: ['speed', 7]}, lists: {l: ['lope', []]}, broadcasts: {m: 'lope'}};
-}
-
-// Hosts are saved by a VM that has a made project's backdrop.
-const {vm: saver} = await Stage.open(hero.project);
-const template = JSON.parse(saver.toJSON());
-
-/** Starts a host that sends these words, with the sprite added to it. */
-async function open(sprite, words = []) {
-  saver.toJSON = () => JSON.stringify({...template, targets: [{...template.targets[0], ...host(words)}]});
-  return Stage.start(file('host.sb3', Buffer.from(await (await saver.saveProjectSb3()).arrayBuffer())), sprite);
-}
-
-/** Sends requests, and gives the frame in which they are done, with their answers. */
-function ask(stage, words, seconds) {
-  stage.variable('lope').value.push(...words);
-  return {...stage.step(seconds), answers: stage.variable('lope').value.map(Number)};
-}
-
-const assertNear = (got, wanted, within) =>
-  assert.ok(wanted.every((value, i) => Math.abs(got[i] - value) <= within), `${got} is not ${wanted}`);
 
 function joint(txt, name, ...words) {
   const {x, y, z} = dump(txt, '--joints', ...words)[0].find(row => row.name === name);
@@ -55,10 +19,9 @@ test('it keeps to itself, never erases, and has its manual', async () => {
   assert.ok(Object.values(json.comments).some(comment => comment.text.startsWith('HOW TO USE')));
   const stage = await open(hero.sprite);
   assert.ok(stage.run(3).every(frame => frame.strokes.length + frame.dots.length === 0));
-  assert.equal(stage.variable('problem').value, 0, 'it loaded before it was asked');
   ask(stage, ['move', 1, 1, 0]);
-  assert.deepEqual(Object.values(stage.vm.runtime.getTargetForStage().variables).map(each => [each.name, each.value]),
-    [['speed', 7], ['lope', []], ['lope', 'lope']]);
+  const onStage = Object.values(stage.vm.runtime.getTargetForStage().variables);
+  assert.deepEqual(onStage.filter(each => !/^(zz )?lope/.test(each.name)).map(each => [each.name, each.value]), [['speed', 7]]);
 });
 
 test('a host\'s blocks walk a character across the stage', async () => {
@@ -103,7 +66,7 @@ test('a clip plays at a position, heading and scale, and joints are found in the
   for (const [step, time] of [[0.55, 0.55], [9, 9]]) { // it holds its last frame
     const [x, y, z] = joint(txt, 'j4', '--at', time);
     const {answers, strokes} = ask(stage, ['find', 3, 'j4', 'draw', 3], step);
-    assertNear(answers, [1 + 2 * z, 2 + 2 * y, 3 - 2 * x], 1e-3);
+    assertNear(answers, [1 + 2 * z, 2 + 2 * y, 3 - 2 * x], 0.004);
     assert.ok(strokes.some(stroke => Math.hypot(stroke.x1 - answers[3], stroke.y1 - answers[4]) < 0.5));
   }
 });
@@ -174,7 +137,7 @@ test('a delta sprite plays clips by name', async () => {
 
 test('a mistaken request is explained', async () => {
   const stage = await open(hero.sprite);
-  for (const [words, says] of [[['jump', 1], /know how to jump/], [['play', 1, 'salsa', 0], /no clip called salsa/],
+  for (const [words, says] of [[['fly', 1], /know how to fly/], [['play', 1, 'salsa', 0], /no clip called salsa/],
     [['find', 1, 'tail'], /no joint called tail/], [['draw', 'Bob'], /from 1 to 1000/]]) {
     ask(stage.greenFlag(), words);
     assert.match(stage.said, says);

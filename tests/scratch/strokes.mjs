@@ -76,6 +76,13 @@ export function mannequinWith(change, ...words) {
 /** The strokes of a string's clip at these times, as lope draws them. */
 export const strokesAt = (txt, times, ...words) => dump(txt, '--strokes', '--at', times.join(), ...words);
 
+/** Within a pixel and in any order: two strokes that are almost equally far may swap. */
+export function assertAlike(drawn, wanted) {
+  const near = (a, b) => ['x0', 'y0', 'x1', 'y1'].every(key => Math.abs(a[key] - b[key]) < 1);
+  assert.equal(drawn.length, wanted.length);
+  for (const stroke of drawn) assert.ok(wanted.some(other => near(stroke, other)), JSON.stringify(stroke));
+}
+
 const channels = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 
 /** Both draw the same strokes, in the same order. Scratch keeps colours as HSV, which rounds them. */

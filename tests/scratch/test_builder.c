@@ -2,6 +2,7 @@
 #include "base/md5.h"
 #include "read/mannequin/mannequin.h"
 #include "scratch/budget.h"
+#include "scratch/builder/inliner.h"
 #include "scratch/builder/layout.h"
 #include "scratch/builder/serialise.h"
 #include "scratch/capacity.h"
@@ -10,7 +11,7 @@
 
 static bool build(Context *ctx, const char *script, Declarations *declarations) {
     Bytes text = string_bytes(script);
-    ScriptFile file = {"test.blocks", &text};
+    ScriptFile file = {"test.blocks", &text, .is_engine = strstr(script, "// engine")};
     ScriptConstant constants[] = {{"YES", .number = 1}, {"NO", .number = 0}};
     Sprite sprite = {.files = &file, .file_count = 1, .constants = constants, .constant_count = 2};
     import_constants(ctx->arena, &sprite);
@@ -19,12 +20,14 @@ static bool build(Context *ctx, const char *script, Declarations *declarations) 
 }
 
 static const char *json_of(Context *ctx, const char *script) {
-    Declarations declarations;
-    assert_ok(ctx, build(ctx, script, &declarations));
+    BuiltSprite built = {.sprite = &(Sprite){0}};
+    assert_ok(ctx, build(ctx, script, &built.declarations));
+    inline_engine_blocks(ctx->arena, &built.declarations);
     Buffer json = {.arena = ctx->arena};
-    BroadcastNames messages = {0};
-    serialise_data(&json, &declarations, &(Sprite){0}, false);
-    serialise_scripts(&json, &declarations, &messages);
+    SharedNames names = {0};
+    serialise_name_data(ctx->arena, &built, "", &names);
+    serialise_own_data(&json, &built);
+    serialise_scripts(&json, &built, &names);
     return buffer_string(&json);
 }
 
@@ -138,10 +141,42 @@ static void what_scratch_cannot_save_or_play_is_refused(void **state) {
     assert_refused(ctx, budget_allows(ctx, &scene), "no clip");
 }
 
+static const char *engine_json(Context *ctx, const char *body, const char *helper) {
+    return json_of(ctx, arena_printf(ctx->arena,
+                                     "// engine\nvar a b\nwhen green_flag: start()\n"
+                                     "define start():\n    %s\ndefine help(x):\n    %s\n",
+                                     body, helper));
+}
+
+static void an_engines_block_is_inlined_only_where_that_does_the_same(void **state) {
+    Context *ctx = *state;
+    assert_string_equal(
+        engine_json(ctx, "help(a)\n    a = 1", "if x > 0: return\n    b = x"),
+        engine_json(ctx, "if a > 0:\n        if NO: b = 0\n    else: b = a\n    a = 1", "b = 0"));
+    const char *kept[][2] = {
+        {"help(a)", "a = 0\n    b = x"},                       // it changes its own input
+        {"help(a + 1)", "b = x * x"},                          // that would be worked out twice
+        {"help(a)\n    help(b)", "say(x)"},                    // it is used twice
+        {"help(a)\n    a = 1", "repeat x: return\n    b = 1"}, // its return would end the caller
+    };
+    for (int i = 0; i < COUNT_OF(kept); i++)
+        assert_non_null(strstr(engine_json(ctx, kept[i][0], kept[i][1]), "zz help"));
+}
+
+static void an_indexed_lists_name_stands_for_its_item(void **state) {
+    const char *start = "var who\nlist[who] speeds\nwhen green_flag:\n    ";
+    Arena *arena = ((Context *)*state)->arena;
+    assert_string_equal(
+        json_of(*state, arena_printf(arena, "%sspeeds += speeds", start)),
+        json_of(*state, arena_printf(arena, "%sspeeds[who] += speeds[who]", start)));
+}
+
 int main(void) {
     RUN_TESTS(TEST(operators_bind_as_usual), TEST(shorthands_are_written_out),
               TEST(branches_that_cannot_run_are_dropped_unread),
               TEST(constants_come_from_c_as_they_were_written), TEST(only_what_is_reached_is_kept),
               TEST(comments_run_on_and_sit_above_their_scripts), TEST(mistakes_name_their_line),
-              TEST(md5_matches_the_standard), TEST(what_scratch_cannot_save_or_play_is_refused));
+              TEST(an_engines_block_is_inlined_only_where_that_does_the_same),
+              TEST(an_indexed_lists_name_stands_for_its_item), TEST(md5_matches_the_standard),
+              TEST(what_scratch_cannot_save_or_play_is_refused));
 }

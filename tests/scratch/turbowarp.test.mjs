@@ -20,7 +20,7 @@ async function play([base64, frames]) {
   vm.runtime.on('COMPILE_ERROR', (target, error) => errors.push(`${error}`));
   await vm.loadProject(Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)));
   // A costume has no centre, and so the wrong fence, until the browser has decoded it.
-  const [figure] = vm.runtime.targets[1].getCostumes();
+  const [figure] = vm.runtime.targets[2].getCostumes();
   while (renderer._allSkins[figure.skinId].rotationCenter[0] === 0) await new Promise(done => setTimeout(done, 10));
 
   let strokes = [];

@@ -46,7 +46,7 @@ static void widen_levers(const MeshPlan *plan, const Poser *poser, mat4s *skinni
 // A copy takes its original's weights, so those must be fine enough for both.
 static void share_levers(const MeshPlan *plan) {
     const int *first = plan->scene->mesh.first_influence, *vertex_of = plan->welded.vertex_of;
-    for (int p = plan->welded.point_count - 1; p >= 0; p--) {
+    for (int p = plan->welded.point_count - 1; plan->symmetry.originals && p >= 0; p--) {
         if (plan->symmetry.originals[p] < 0)
             continue;
         int own = vertex_of[p], other = vertex_of[plan->symmetry.originals[p]];

@@ -67,6 +67,10 @@ bool block_is_value(const ScratchBlock *block) {
     return has_shape(block, SHAPE_REPORTER) || has_shape(block, SHAPE_BOOLEAN);
 }
 
+bool block_is_literal(const ScratchBlock *block) {
+    return block->kind == BLOCK_NUMBER || block->kind == BLOCK_TEXT;
+}
+
 static bool fits_slot(const ScratchBlock *block, SlotKind slot) {
     bool is_data = block->kind == BLOCK_DATA;
     bool is_list = is_data && block->declared->kind == DECLARED_LIST;
@@ -77,7 +81,6 @@ static bool fits_slot(const ScratchBlock *block, SlotKind slot) {
         return is_data && !is_list;
     case SLOT_CONDITION:
         return has_shape(block, SHAPE_BOOLEAN);
-    case SLOT_BROADCAST:
     case SLOT_MESSAGE:
     case SLOT_CHOICE:
         return block->kind == BLOCK_TEXT;
@@ -121,6 +124,43 @@ static bool fold_condition(BlockBuilder *builder, const SyntaxNode *node,
     return true;
 }
 
+static ScratchBlock *builtin(const BlockBuilder *builder, const char *name, const ScratchBlock *a,
+                             const ScratchBlock *b, const ScratchBlock *c) {
+    return new_block(builder, (ScratchBlock){.kind = BLOCK_BUILTIN,
+                                             .spec = catalogue_find(name),
+                                             .inputs = {a, b, c},
+                                             .input_count = c ? 3 : 2});
+}
+
+// Outside a list's own slot, the name of a `list[index]` stands for that item.
+static const ScratchBlock *build_input(BlockBuilder *builder, const SyntaxNode *node,
+                                       const ParameterScope *scope, SlotKind slot) {
+    const ScratchBlock *input = build(builder, node, scope);
+    if (!input || input->kind != BLOCK_DATA || !input->declared->index || slot == SLOT_LIST) {
+        return input;
+    }
+    ParameterScope outermost = {.nesting = scope->nesting + 1};
+    return builtin(builder, "item", input, build(builder, input->declared->index, &outermost),
+                   NULL);
+}
+
+static bool is_item(const ScratchBlock *block) {
+    return block->kind == BLOCK_BUILTIN && strcmp(block->spec->name, "item") == 0;
+}
+
+// `=` or `+=`, where the name on the left has turned out to be an item of a list.
+static ScratchBlock *assign_item(BlockBuilder *builder, const SyntaxNode *node,
+                                 const ParameterScope *scope, const ScratchBlock *item) {
+    const ScratchBlock *value = build_input(builder, node->arguments[1], scope, SLOT_TEXT);
+    if (!value || !fits_slot(value, SLOT_TEXT)) {
+        return compile_error(builder, node, "wrong kind of input to");
+    }
+    if (is_named(node, "+=")) {
+        value = builtin(builder, "+", item, value, NULL);
+    }
+    return builtin(builder, "replace", item->inputs[0], item->inputs[1], value);
+}
+
 static ScratchBlock *build_block(BlockBuilder *builder, const SyntaxNode *node,
                                  const ParameterScope *scope) {
     const BlockSpec *kind = catalogue_find(node->text);
@@ -133,12 +173,20 @@ static ScratchBlock *build_block(BlockBuilder *builder, const SyntaxNode *node,
     ScratchBlock *block = new_block(builder, (ScratchBlock){.kind = BLOCK_BUILTIN, .spec = kind});
     int numbers = 0;
     for (int i = 0; i < node->argument_count; i++) {
-        const ScratchBlock *input = build(builder, node->arguments[i], scope);
+        SlotKind slot = kind->slots[i].kind;
+        const ScratchBlock *input = build_input(builder, node->arguments[i], scope, slot);
+        if (input && slot == SLOT_VARIABLE && is_item(input)) {
+            return assign_item(builder, node, scope, input);
+        }
         if (input && i == 0 && input->kind == BLOCK_NUMBER &&
             fold_condition(builder, node, scope, input->number, &block)) {
             return block;
         }
-        if (!input || !fits_slot(input, kind->slots[i].kind)) {
+        if (input && i == 1 && input->kind == BLOCK_NUMBER && slot == SLOT_CONDITION) {
+            bool decided = (input->number != 0) == is_named(node, "or");
+            return decided ? number(builder, input->number) : new_block(builder, *block->inputs[0]);
+        }
+        if (!input || !fits_slot(input, slot)) {
             return compile_error(builder, node, "wrong kind of input to");
         }
         numbers += input->kind == BLOCK_NUMBER;
@@ -175,19 +223,40 @@ static void build_script(BlockBuilder *builder, Declaration *script) {
     script->script = top;
 }
 
+// Keeps a variable or a list, and works out what it starts as.
+static void build_data(BlockBuilder *builder, Declaration *data) {
+    if (data->reached) {
+        return;
+    }
+    data->reached = true;
+    ScratchBlock *last = NULL;
+    for (const SyntaxNode *node = data->body; node; node = node->next) {
+        ScratchBlock *value = build(builder, node, &(ParameterScope){0});
+        if (!value || !block_is_literal(value)) {
+            value = compile_error(builder, data->head, "not a constant in");
+        }
+        if (last) {
+            last->next = value;
+        } else {
+            data->initial = value;
+        }
+        last = value;
+    }
+}
+
 static ScratchBlock *build_declared(BlockBuilder *builder, const SyntaxNode *node,
                                     const ParameterScope *scope, Declaration *declared) {
     if (node->argument_count != declared->head->argument_count) {
         return compile_error(builder, node, "wrong number of inputs to");
     }
     if (declared->kind == DECLARED_VARIABLE || declared->kind == DECLARED_LIST) {
-        declared->reached = true;
+        build_data(builder, declared);
         return new_block(builder, (ScratchBlock){BLOCK_DATA, .declared = declared});
     }
     if (declared->kind == DECLARED_BLOCK) {
         ScratchBlock *block = new_block(builder, (ScratchBlock){BLOCK_CALL, .declared = declared});
         for (int i = 0; i < node->argument_count; i++) {
-            const ScratchBlock *input = build(builder, node->arguments[i], scope);
+            const ScratchBlock *input = build_input(builder, node->arguments[i], scope, SLOT_TEXT);
             if (!input || !fits_slot(input, SLOT_TEXT)) {
                 return compile_error(builder, node, "wrong kind of input to");
             }
@@ -267,6 +336,15 @@ static void declare_constant(Context *ctx, const ScriptConstant *constant,
              (Declaration){.kind = DECLARED_VALUE, .head = &kept[0], .body = &kept[1]});
 }
 
+static bool is_offered(BlockBuilder *builder, const Declaration *declared) {
+    if (!declared->is_public || !declared->public_if)
+        return declared->is_public;
+    const ScratchBlock *wanted = build(builder, declared->public_if, &(ParameterScope){0});
+    if (!wanted || wanted->kind != BLOCK_NUMBER)
+        wanted = compile_error(builder, declared->head, "not a constant in");
+    return wanted->number != 0;
+}
+
 bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations) {
     for (int i = 0; i < sprite->constant_count; i++) {
         declare_constant(ctx, &sprite->constants[i], declarations);
@@ -282,8 +360,11 @@ bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations
     BlockBuilder builder = {.ctx = ctx, .declarations = declarations};
     for (int i = 0; i < declarations->count; i++) {
         Declaration *each = &declarations->items[i];
-        if (each->kind == DECLARED_HAT || (each->is_public && each->kind == DECLARED_BLOCK)) {
+        if (each->kind == DECLARED_HAT ||
+            (is_offered(&builder, each) && each->kind == DECLARED_BLOCK)) {
             build_script(&builder, each);
+        } else if (is_offered(&builder, each)) {
+            build_data(&builder, each);
         }
         if (each->head && each->kind != DECLARED_HAT &&
             (find_declaration(&builder, each->head->text) != each ||

@@ -30,6 +30,8 @@ typedef struct ScratchBlock {
 
 // Whether it goes in a slot, and not in a stack.
 bool block_is_value(const ScratchBlock *block);
+// Whether it is a number or a text.
+bool block_is_literal(const ScratchBlock *block);
 
 // Reads a sprite's files, then builds each script that a hat or a public block reaches.
 bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations);

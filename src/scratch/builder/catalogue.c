@@ -48,6 +48,7 @@ static const BlockSpec CATALOGUE[] = {
     {"clear", "data_deletealloflist", SHAPE_STACK, .slots = {A_LIST}},
     {"count", "data_lengthoflist", SHAPE_REPORTER, .slots = {A_LIST}},
     {"find", "data_itemnumoflist", SHAPE_REPORTER, .slots = {A_LIST, TEXT("ITEM")}},
+    {"contents", "data_listcontents", SHAPE_REPORTER, .slots = {A_LIST}},
     // Operators
     {"+", "operator_add", SHAPE_REPORTER, .slots = {NUMBER("NUM1"), NUMBER("NUM2")}},
     {"-", "operator_subtract", SHAPE_REPORTER, .slots = {NUMBER("NUM1"), NUMBER("NUM2")}},
@@ -77,6 +78,8 @@ static const BlockSpec CATALOGUE[] = {
     {"tan", "operator_mathop", SHAPE_REPORTER, .slots = {NUMBER("NUM")}, FIXED("OPERATOR", "tan")},
     {"atan", "operator_mathop", SHAPE_REPORTER, .slots = {NUMBER("NUM")},
      FIXED("OPERATOR", "atan")},
+    {"acos", "operator_mathop", SHAPE_REPORTER, .slots = {NUMBER("NUM")},
+     FIXED("OPERATOR", "acos")},
     {"ln", "operator_mathop", SHAPE_REPORTER, .slots = {NUMBER("NUM")}, FIXED("OPERATOR", "ln")},
     {"exp", "operator_mathop", SHAPE_REPORTER, .slots = {NUMBER("NUM")}, FIXED("OPERATOR", "e ^")},
     // Sensing
@@ -97,16 +100,21 @@ static const BlockSpec CATALOGUE[] = {
     {"costume_name", "looks_costumenumbername", SHAPE_REPORTER, FIXED("NUMBER_NAME", "name")},
     {"sprite_size", "looks_size", .shape = SHAPE_REPORTER},
     {"set_size", "looks_setsizeto", SHAPE_STACK, .slots = {NUMBER("SIZE")}},
+    {"set_ghost", "looks_seteffectto", SHAPE_STACK, .slots = {NUMBER("VALUE")},
+     FIXED("EFFECT", "GHOST")},
     {"say", "looks_say", SHAPE_STACK, .slots = {TEXT("MESSAGE")}},
     {"show", "looks_show", .shape = SHAPE_STACK},
     {"hide", "looks_hide", .shape = SHAPE_STACK},
     // Pen
     {"erase_all", "pen_clear", .shape = SHAPE_STACK},
+    {"stamp", "pen_stamp", .shape = SHAPE_STACK},
     {"pen_down", "pen_penDown", .shape = SHAPE_STACK},
     {"pen_up", "pen_penUp", .shape = SHAPE_STACK},
     {"pen_size", "pen_setPenSizeTo", SHAPE_STACK, .slots = {NUMBER("SIZE")}},
     {"pen_colour", "pen_setPenColorToColor", SHAPE_STACK, .slots = {{SLOT_COLOUR, "COLOR"}}},
     {"pen_set", "pen_setPenColorParamTo", SHAPE_STACK,
+     .slots = {{SLOT_MENU, "COLOR_PARAM"}, NUMBER("VALUE")}, .menu = &PEN_SETTINGS},
+    {"pen_change", "pen_changePenColorParamBy", SHAPE_STACK,
      .slots = {{SLOT_MENU, "COLOR_PARAM"}, NUMBER("VALUE")}, .menu = &PEN_SETTINGS},
 };
 

@@ -41,7 +41,7 @@ static int label_width(const ScratchBlock *block) {
         return text_width(block->text);
     }
     const SyntaxNode *head = block->declared->head;
-    int width = text_width(head->text);
+    int width = text_width(block->declared->label ? block->declared->label : head->text);
     for (int i = 0; i < head->argument_count; i++) {
         width += text_width(head->arguments[i]->text) * (block->kind == BLOCK_DEFINITION ? 2 : 1);
     }
@@ -91,7 +91,7 @@ ScriptPosition *layout_scripts(Arena *arena, const Declarations *declarations) {
     int column = 0, x = 0, y = 0, width = 0;
     for (int i = 0; i < declarations->count; i++) {
         const Declaration *each = &declarations->items[i];
-        if (!each->script && each->kind != DECLARED_NOTE) {
+        if ((!each->script && each->kind != DECLARED_NOTE) || is_hidden(each)) {
             continue;
         }
         if (each->column != column) {

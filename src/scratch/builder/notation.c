@@ -25,6 +25,7 @@ typedef struct NotationParser {
     bool failed;
     Declarations *declarations;
     int column;
+    bool is_engine;
 } NotationParser;
 
 bool notation_error(Context *ctx, const SyntaxNode *where, const char *problem,
@@ -114,6 +115,7 @@ static void expect(NotationParser *parser, const char *text) {
 
 static void declare(NotationParser *parser, Declaration declaration) {
     declaration.column = parser->column;
+    declaration.is_engine = parser->is_engine && !declaration.is_public;
     LIST_ADD(parser->ctx->arena, *parser->declarations, declaration);
 }
 
@@ -329,17 +331,58 @@ static SyntaxNode *read_statement(NotationParser *parser) {
     return node;
 }
 
+// `value`, or `(value, value...)` as a chain.
+static const SyntaxNode *read_initial(NotationParser *parser) {
+    if (!accept(parser, "(")) {
+        return read_operand(parser);
+    }
+    SyntaxNode *first = read_expression(parser);
+    for (SyntaxNode *last = first; accept(parser, ",");) {
+        SyntaxNode *item = read_expression(parser);
+        last->next = item;
+        last = item;
+    }
+    expect(parser, ")");
+    return first;
+}
+
+static void read_data(NotationParser *parser, Declaration declaration) {
+    declaration.kind = next_is(parser, "var") ? DECLARED_VARIABLE : DECLARED_LIST;
+    advance(parser);
+    if (declaration.kind == DECLARED_LIST && accept(parser, "[")) {
+        declaration.index = read_expression(parser);
+        expect(parser, "]");
+    }
+    while (parser->token != TOKEN_LINE_END) {
+        declaration.head = read_name(parser);
+        declaration.body = accept(parser, "=") ? read_initial(parser) : NULL;
+        declare(parser, declaration);
+    }
+    end_line(parser);
+}
+
+static const char *read_label(NotationParser *parser, int inputs) {
+    const char *label = parser->text;
+    for (const char *at = label; *at; at++) {
+        inputs -= *at == '_';
+    }
+    if (parser->token != TOKEN_TEXT || inputs != 0) {
+        syntax_error(parser, "expected a _ for each input in", label);
+    }
+    advance(parser);
+    return label;
+}
+
 static void read_declaration(NotationParser *parser) {
     Declaration declaration = {.comment = parser->comment};
     declaration.is_shared = accept(parser, "shared");
     declaration.is_public = accept(parser, "public");
+    if (declaration.is_public && accept(parser, "[")) {
+        declaration.public_if = read_expression(parser);
+        expect(parser, "]");
+    }
     if (next_is(parser, "var") || next_is(parser, "list")) {
-        declaration.kind = next_is(parser, "var") ? DECLARED_VARIABLE : DECLARED_LIST;
-        for (advance(parser); parser->token != TOKEN_LINE_END;) {
-            declaration.head = read_name(parser);
-            declare(parser, declaration);
-        }
-        end_line(parser);
+        read_data(parser, declaration);
     } else if (accept(parser, "const")) {
         declaration.kind = DECLARED_VALUE;
         declaration.head = read_named(parser);
@@ -353,6 +396,9 @@ static void read_declaration(NotationParser *parser) {
                                                        : DECLARED_BLOCK;
         expect(parser, declaration.kind == DECLARED_BLOCK ? "define" : parser->text);
         declaration.head = read_named(parser);
+        if (declaration.kind == DECLARED_BLOCK && accept(parser, "as")) {
+            declaration.label = read_label(parser, declaration.head->argument_count);
+        }
         // Declared before its body is read, so that it comes before any note that follows.
         int index = parser->declarations->count;
         declare(parser, declaration);
@@ -367,7 +413,8 @@ bool notation_read(Context *ctx, ScriptFile file, int column, Declarations *decl
                              .at = (const char *)file.text->data,
                              .line = 1,
                              .declarations = declarations,
-                             .column = column};
+                             .column = column,
+                             .is_engine = file.is_engine};
     for (start_line(&parser); parser.indent >= 0;) {
         read_declaration(&parser);
     }

@@ -34,19 +34,29 @@ typedef enum DeclarationKind {
 
 typedef struct Declaration {
     DeclarationKind kind;
-    const SyntaxNode *head; // its name and parameters, or a hat's event
-    const SyntaxNode *body; // a value's expression, or the first statement
-    const char *comment;    // shown in the editor; may be NULL
-    bool is_shared;         // a variable or list of the stage
-    bool is_public;         // a block that is kept even if nothing calls it
-    int column;             // which file it came from
+    const SyntaxNode *head;  // its name and parameters, or a hat's event
+    const SyntaxNode *body;  // a value's expression, the first statement, or what data starts as
+    const SyntaxNode *index; // of the item that a list's name alone stands for; may be NULL
+    const SyntaxNode *public_if; // a constant without which it is kept only if used; may be NULL
+    const char *comment;         // shown in the editor; may be NULL
+    const char *label;           // a custom block's words, with _ for each input; may be NULL
+    bool is_shared;              // a variable or list of the stage
+    bool is_public;              // for the creator, and kept even if nothing uses it
+    bool is_engine;              // not for the creator, and named to say so
+    int column;                  // which file it came from
 
     // Filled in by blocks_build.
     bool reached;
-    const struct ScratchBlock *script; // a hat's or custom block's
+    struct ScratchBlock *script;        // a hat's or custom block's
+    const struct ScratchBlock *initial; // a variable's value, or a list's first item
 } Declaration;
 
 typedef LIST(Declaration) Declarations;
+
+// Whether it is a custom block that the editor does not show.
+static inline bool is_hidden(const Declaration *declared) {
+    return declared->kind == DECLARED_BLOCK && declared->is_engine;
+}
 
 // Adds a file's declarations, in order.
 bool notation_read(Context *ctx, ScriptFile file, int column, Declarations *declarations);

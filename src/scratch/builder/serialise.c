@@ -19,10 +19,15 @@ enum {
 typedef struct ScriptWriter {
     Arena *arena;
     Buffer *json;
-    const Declarations *declarations;
-    BroadcastNames *messages;
-    int block_count;
-    ScriptPosition position; // of the script being written
+    const BuiltSprite *built;
+    SharedNames *names;
+    const SyntaxNode *head;  // of the script being written
+    ScriptPosition position; // likewise
+    bool is_engine;          // likewise
+    // An engine in a project leaves out what Scratch finds again by itself: names beside ids, and
+    // the parameters that a prototype shows. Its custom blocks are numbered, and their
+    // parameters are single letters.
+    bool is_terse;
 } ScriptWriter;
 
 // A block's parts, buffered separately because the blocks inside it are written meanwhile.
@@ -54,8 +59,17 @@ static const char *display_name(Arena *arena, const char *name) {
     return copy;
 }
 
+// The editor sorts its palette by name, and symbols come before letters. So this goes last.
+#define ENGINE_MARK "zz "
+
+static const char *marked_name(Arena *arena, const Declaration *declared) {
+    return arena_printf(arena, "%s%s", declared->is_engine ? ENGINE_MARK : "",
+                        display_name(arena, declared->head->text));
+}
+
 static const char *short_id(Arena *arena, int number) {
-    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    static const char LETTERS[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ!#$()*+,-/:;=?@[]^_`{|}~";
     enum { BASE = sizeof LETTERS - 1 };
     char id[8] = {0};
     for (int i = 0; i == 0 || number > 0; i++, number /= BASE) {
@@ -64,25 +78,36 @@ static const char *short_id(Arena *arena, int number) {
     return arena_string(arena, id, strlen(id));
 }
 
-// The stage's ids must mean the same in every sprite. A sprite's own need only be short.
-static const char *data_id(Arena *arena, const Declarations *all, const Declaration *data) {
-    return data->is_shared ? arena_printf(arena, "shared %s", data->head->text)
-                           : short_id(arena, (int)(data - all->items));
+void serialise_name_data(Arena *arena, BuiltSprite *built, const char *prefix, SharedNames *names) {
+    built->ids = NEW(arena, const char *, built->declarations.count);
+    for (int i = 0; i < built->declarations.count; i++) {
+        const Declaration *data = &built->declarations.items[i];
+        if (data->kind > DECLARED_LIST || !data->reached)
+            continue;
+        // The stage's ids must mean the same in every sprite.
+        built->ids[i] = data->is_shared ? arena_printf(arena, "%s.", data->head->text)
+                                        : arena_printf(arena, "%s%s", prefix,
+                                                       short_id(arena, ++names->id_count));
+    }
+}
+
+static const char *data_id(const BuiltSprite *built, const Declaration *data) {
+    return built->ids[data - built->declarations.items];
 }
 
 static const char *name_and_id(const ScriptWriter *writer, const Declaration *data) {
     return arena_printf(writer->arena, "\"%s\",\"%s\"",
-                        display_name(writer->arena, data->head->text),
-                        data_id(writer->arena, writer->declarations, data));
+                        writer->is_terse ? "" : marked_name(writer->arena, data),
+                        data_id(writer->built, data));
 }
 
 static void add_message(const ScriptWriter *writer, Buffer *json, const char *name) {
     bool known = false;
-    for (int i = 0; i < writer->messages->count; i++) {
-        known = known || strcmp(writer->messages->items[i], name) == 0;
+    for (int i = 0; i < writer->names->messages.count; i++) {
+        known = known || strcmp(writer->names->messages.items[i], name) == 0;
     }
     if (!known) {
-        LIST_ADD(writer->arena, *writer->messages, name);
+        LIST_ADD(writer->arena, writer->names->messages, name);
     }
     buffer_json(json, name);
     buffer_byte(json, ',');
@@ -100,7 +125,7 @@ static const char *literal_text(Arena *arena, const ScratchBlock *block) {
 
 static BlockJson begin_block(ScriptWriter *writer, const char *opcode, int parent) {
     Buffer empty = {.arena = writer->arena};
-    return (BlockJson){.id = ++writer->block_count,
+    return (BlockJson){.id = ++writer->names->id_count,
                        .parent = parent,
                        .opcode = opcode,
                        .inputs = empty,
@@ -112,15 +137,16 @@ static const char *reference(const ScriptWriter *writer, int id) {
     return arena_printf(writer->arena, "\"%s\"", short_id(writer->arena, id));
 }
 
-// Parts that are empty, null or false are left out, as Scratch's schema allows. They would be a
-// third of the file.
+// Parts that are empty, null or false are left out, as Scratch's schema allows, and in a project so
+// is a reporter's parent, which only the editor's own events set. They would be a third of the
+// file.
 static int end_block(const ScriptWriter *writer, const BlockJson *pending) {
     Buffer *json = writer->json;
     serialise_comma(json);
     buffer_printf(json, "%s:{\"opcode\":\"%s\"", reference(writer, pending->id), pending->opcode);
-    if (pending->parent) {
+    if (pending->parent && (pending->is_statement || !writer->built->is_in_project)) {
         buffer_printf(json, ",\"parent\":%s", reference(writer, pending->parent));
-    } else {
+    } else if (!pending->parent) {
         buffer_printf(json, ",\"parent\":null,\"topLevel\":true,\"x\":%d,\"y\":%d",
                       writer->position.x, writer->position.script_y);
     }
@@ -175,13 +201,26 @@ static void add_block_input(ScriptWriter *writer, BlockJson *pending, const char
 static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot slot,
                             const BlockMenu *menu, const ScratchBlock *block) {
     Buffer *json = &pending->inputs;
-    bool is_literal = block->kind == BLOCK_NUMBER || block->kind == BLOCK_TEXT;
+    bool is_literal = block_is_literal(block);
+    // Under a block lies a value, for when it is dragged out. The engine does without most of
+    // them, which are a tenth of its size.
+    bool is_bare =
+        !is_literal && writer->is_engine && (slot.kind == SLOT_NUMBER || slot.kind == SLOT_TEXT);
     add_key(json, slot.name);
-    buffer_printf(json, "[%d,", is_literal ? INPUT_VALUE : INPUT_BLOCK_OVER_VALUE);
+    buffer_printf(json, "[%d,",
+                  is_literal ? INPUT_VALUE
+                  : is_bare  ? INPUT_BLOCK
+                             : INPUT_BLOCK_OVER_VALUE);
     if (block->kind == BLOCK_DATA) {
-        buffer_printf(json, "[%d,%s],", VALUE_VARIABLE, name_and_id(writer, block->declared));
+        buffer_printf(json, "[%d,%s]", VALUE_VARIABLE, name_and_id(writer, block->declared));
     } else if (!is_literal) {
-        buffer_printf(json, "%s,", reference(writer, write_block(writer, block, pending->id)));
+        buffer_text(json, reference(writer, write_block(writer, block, pending->id)));
+    }
+    if (!is_literal) {
+        buffer_byte(json, is_bare ? ']' : ',');
+    }
+    if (is_bare) {
+        return;
     }
 
     const char *text = is_literal ? literal_text(writer->arena, block) : "";
@@ -192,11 +231,14 @@ static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot 
         buffer_printf(json, "[%d,\"#%06x\"]]", VALUE_COLOUR, (unsigned)block->number);
     } else if (slot.kind == SLOT_BROADCAST) {
         buffer_printf(json, "[%d,", VALUE_MESSAGE);
-        add_message(writer, json, text);
+        add_message(writer, json, is_literal ? text : writer->names->messages.items[0]);
         buffer_text(json, "]]");
     } else {
         buffer_printf(json, "[%d,", slot.kind == SLOT_NUMBER ? VALUE_NUMBER : VALUE_TEXT);
-        buffer_json(json, text);
+        if (writer->is_terse && block->kind == BLOCK_NUMBER)
+            buffer_text(json, text);
+        else
+            buffer_json(json, text);
         buffer_text(json, "]]");
     }
 }
@@ -244,20 +286,47 @@ static const char *const PARAMETER_IDS[MAX_ARGUMENTS] = {"a", "b", "c", "d", "e"
                                                          "g", "h", "i", "j", "k", "l"};
 static const BlockMenu PARAMETER = {"argument_reporter_string_number", "VALUE", ""};
 
+static const char *parameter_name(const ScriptWriter *writer, const char *name) {
+    for (int i = 0; writer->is_terse && i < writer->head->argument_count; i++)
+        if (strcmp(writer->head->arguments[i]->text, name) == 0)
+            return PARAMETER_IDS[i];
+    return display_name(writer->arena, name);
+}
+
 // Marks a public block, and sorts it to the top of the editor's palette.
 #define STAR "\xE2\x98\x85 "
 
-// `draw(character, size)` reads "draw character: ( ) size: ( )". All run without screen refresh.
+static const char *custom_name(const ScriptWriter *writer, const Declaration *custom) {
+    if (!writer->is_terse)
+        return marked_name(writer->arena, custom);
+    return arena_printf(writer->arena, "zz%d", (int)(custom - writer->built->declarations.items));
+}
+
+// Without a label, `draw(character, size)` reads "draw character: ( ) size: ( )". The engine's
+// inputs have no words, which every call would repeat.
+static void add_words(const ScriptWriter *writer, Buffer *words, const Declaration *custom) {
+    if (custom->label) {
+        for (const char *at = custom->label; *at; at++) {
+            buffer_add(words, *at == '_' ? "%s" : at, *at == '_' ? 2 : 1);
+        }
+        return;
+    }
+    buffer_printf(words, "%s%s", custom->is_public ? STAR : "", custom_name(writer, custom));
+    for (int i = 0; i < custom->head->argument_count; i++) {
+        if (!custom->is_engine) {
+            buffer_printf(words,
+                          " %s:", display_name(words->arena, custom->head->arguments[i]->text));
+        }
+        buffer_text(words, " %s");
+    }
+}
+
 static void describe_custom(const ScriptWriter *writer, BlockJson *pending,
                             const Declaration *custom) {
     const SyntaxNode *head = custom->head;
-    buffer_printf(&pending->mutation, "\"proccode\":\"%s%s", custom->is_public ? STAR : "",
-                  display_name(writer->arena, head->text));
-    for (int i = 0; i < head->argument_count; i++) {
-        buffer_printf(&pending->mutation, " %s: %%s",
-                      display_name(writer->arena, head->arguments[i]->text));
-    }
-    buffer_text(&pending->mutation, "\",\"warp\":\"true\"");
+    buffer_text(&pending->mutation, "\"proccode\":\"");
+    add_words(writer, &pending->mutation, custom);
+    buffer_text(&pending->mutation, "\"");
     add_inner_list(&pending->mutation, "argumentids", PARAMETER_IDS, head->argument_count);
 }
 
@@ -267,12 +336,15 @@ static int write_prototype(ScriptWriter *writer, const Declaration *custom, int 
     pending.is_shadow = true;
     const char *names[MAX_ARGUMENTS] = {0};
     for (int i = 0; i < head->argument_count; i++) {
-        names[i] = display_name(writer->arena, head->arguments[i]->text);
+        names[i] = parameter_name(writer, head->arguments[i]->text);
+        if (writer->is_terse)
+            continue;
         int id = write_shadow(writer, &PARAMETER, names[i], pending.id);
         add_key(&pending.inputs, PARAMETER_IDS[i]);
         buffer_printf(&pending.inputs, "[%d,%s]", INPUT_VALUE, reference(writer, id));
     }
     describe_custom(writer, &pending, custom);
+    buffer_text(&pending.mutation, ",\"warp\":\"true\""); // all run without screen refresh
     add_inner_list(&pending.mutation, "argumentnames", names, head->argument_count);
     add_inner_list(&pending.mutation, "argumentdefaults", NULL, head->argument_count);
     return end_block(writer, &pending);
@@ -281,7 +353,7 @@ static int write_prototype(ScriptWriter *writer, const Declaration *custom, int 
 static int write_block(ScriptWriter *writer, const ScratchBlock *block, int parent) {
     BlockJson pending = begin_block(writer, PARAMETER.opcode, parent);
     if (block->kind == BLOCK_PARAMETER) {
-        add_choice(&pending, PARAMETER.field, display_name(writer->arena, block->text));
+        add_choice(&pending, PARAMETER.field, parameter_name(writer, block->text));
     } else if (block->kind == BLOCK_DEFINITION) {
         pending.opcode = "procedures_definition";
         int id = write_prototype(writer, block->declared, pending.id);
@@ -302,17 +374,33 @@ static int write_block(ScriptWriter *writer, const ScratchBlock *block, int pare
     return end_block(writer, &pending);
 }
 
-void serialise_scripts(Buffer *json, const Declarations *declarations, BroadcastNames *messages) {
-    ScriptWriter writer = {
-        .arena = json->arena, .json = json, .declarations = declarations, .messages = messages};
-    const ScriptPosition *positions = layout_scripts(json->arena, declarations);
-    buffer_text(json, "\"blocks\":{");
-    for (int i = 0; i < declarations->count; i++) {
-        if (declarations->items[i].script) {
-            writer.position = positions[i];
-            write_block(&writer, declarations->items[i].script, 0);
+// The editor would take half a minute to draw an engine. So its custom blocks are not top-level,
+// which leaves them out of the workspace and the palette. Their parent is a hat, which glows as
+// they run.
+static void write_scripts(ScriptWriter *writer, const ScriptPosition *positions) {
+    const Declarations *declarations = &writer->built->declarations;
+    int engine_hat = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < declarations->count; i++) {
+            const Declaration *each = &declarations->items[i];
+            if (!each->script || is_hidden(each) != pass)
+                continue;
+            writer->head = each->head;
+            writer->position = positions[i];
+            writer->is_engine = each->is_engine;
+            writer->is_terse = each->is_engine && writer->built->is_in_project;
+            int id = write_block(writer, each->script, is_hidden(each) ? engine_hat : 0);
+            engine_hat = each->is_engine && each->kind == DECLARED_HAT ? id : engine_hat;
         }
     }
+}
+
+void serialise_scripts(Buffer *json, const BuiltSprite *built, SharedNames *names) {
+    ScriptWriter writer = {.arena = json->arena, .json = json, .built = built, .names = names};
+    const Declarations *declarations = &built->declarations;
+    const ScriptPosition *positions = layout_scripts(json->arena, declarations);
+    buffer_text(json, "\"blocks\":{");
+    write_scripts(&writer, positions);
     buffer_text(json, "},\"comments\":{");
     for (int i = 0; i < declarations->count; i++) {
         if (positions[i].comment_height > 0) {
@@ -329,11 +417,24 @@ void serialise_scripts(Buffer *json, const Declarations *declarations, Broadcast
     buffer_byte(json, '}');
 }
 
-static void add_items(Buffer *json, const Sprite *sprite, const char *name) {
+static void add_literal(Buffer *json, const ScratchBlock *literal) {
+    if (literal->kind == BLOCK_TEXT) {
+        buffer_json(json, literal->text);
+    } else {
+        buffer_text(json, literal_text(json->arena, literal));
+    }
+}
+
+static void add_items(Buffer *json, const Sprite *sprite, const Declaration *data) {
     buffer_byte(json, '[');
+    for (const ScratchBlock *item = data->initial; item; item = item->next) {
+        serialise_comma(json);
+        add_literal(json, item);
+    }
     for (int i = 0; i < sprite->list_count; i++) {
         const ListItems *list = &sprite->lists[i];
-        for (int item = 0; strcmp(list->name, name) == 0 && item < list->count; item++) {
+        for (int item = 0; strcmp(list->name, data->head->text) == 0 && item < list->count;
+             item++) {
             serialise_comma(json);
             buffer_json(json, list->items[item]);
         }
@@ -341,33 +442,81 @@ static void add_items(Buffer *json, const Sprite *sprite, const char *name) {
     buffer_byte(json, ']');
 }
 
-void serialise_data(Buffer *json, const Declarations *declarations, const Sprite *sprite,
-                    bool shared) {
+static void add_data(Buffer *json, const BuiltSprite *built, const Declaration *data) {
+    add_key(json, data_id(built, data));
+    buffer_printf(json, "[\"%s\",", marked_name(json->arena, data));
+    if (data->kind == DECLARED_LIST) {
+        add_items(json, built->sprite, data);
+    } else if (data->initial) {
+        add_literal(json, data->initial);
+    } else {
+        buffer_byte(json, '0');
+    }
+    buffer_byte(json, ']');
+}
+
+static const Declaration *find_data(const BuiltSprite *built, const char *name) {
+    for (int i = 0; i < built->declarations.count; i++) {
+        const Declaration *each = &built->declarations.items[i];
+        if (each->reached && each->kind <= DECLARED_LIST && strcmp(each->head->text, name) == 0) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static bool is_shared_earlier(const BuiltSprite *sprites, int index, const Declaration *data) {
+    for (int i = 0; i < index; i++) {
+        const Declaration *other = find_data(&sprites[i], data->head->text);
+        if (other && other->is_shared) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_all_data(Buffer *json, const BuiltSprite *sprites, int count, bool shared) {
     for (DeclarationKind kind = DECLARED_VARIABLE; kind <= DECLARED_LIST; kind++) {
         buffer_text(json, kind == DECLARED_LIST ? "},\"lists\":{" : "\"variables\":{");
-        for (int i = 0; i < declarations->count; i++) {
-            const Declaration *each = &declarations->items[i];
-            if (each->kind != kind || !each->reached || each->is_shared != shared) {
-                continue;
+        for (int s = 0; s < count; s++) {
+            for (int i = 0; i < sprites[s].declarations.count; i++) {
+                const Declaration *each = &sprites[s].declarations.items[i];
+                if (each->kind == kind && each->reached && each->is_shared == shared &&
+                    !is_shared_earlier(sprites, s, each)) {
+                    add_data(json, &sprites[s], each);
+                }
             }
-            add_key(json, data_id(json->arena, declarations, each));
-            buffer_printf(json, "[\"%s\",", display_name(json->arena, each->head->text));
-            if (kind == DECLARED_LIST) {
-                add_items(json, sprite, each->head->text);
-            } else {
-                buffer_byte(json, '0');
-            }
-            buffer_byte(json, ']');
         }
     }
     buffer_byte(json, '}');
 }
 
-void serialise_messages(Buffer *json, const BroadcastNames *messages) {
+void serialise_own_data(Buffer *json, const BuiltSprite *built) {
+    add_all_data(json, built, 1, false);
+}
+
+void serialise_stage_data(Buffer *json, const BuiltSprite *sprites, int count) {
+    add_all_data(json, sprites, count, true);
+}
+
+void serialise_messages(Buffer *json, const SharedNames *names) {
     buffer_text(json, "\"broadcasts\":{");
-    for (int i = 0; i < messages->count; i++) {
-        add_key(json, arena_printf(json->arena, "message %s", messages->items[i]));
-        buffer_json(json, messages->items[i]);
+    for (int i = 0; i < names->messages.count; i++) {
+        add_key(json, arena_printf(json->arena, "message %s", names->messages.items[i]));
+        buffer_json(json, names->messages.items[i]);
     }
     buffer_byte(json, '}');
+}
+
+void serialise_monitor(Buffer *json, const BuiltSprite *built) {
+    const Declaration *shown = built->sprite->shown ? find_data(built, built->sprite->shown) : NULL;
+    if (!shown) {
+        return;
+    }
+    serialise_comma(json);
+    buffer_printf(json,
+                  "{\"id\":\"%s\",\"mode\":\"default\",\"opcode\":\"data_variable\","
+                  "\"params\":{\"VARIABLE\":\"%s\"},\"spriteName\":null,\"value\":0,"
+                  "\"x\":5,\"y\":5,\"visible\":true}",
+                  data_id(built, shown), marked_name(json->arena, shown));
 }

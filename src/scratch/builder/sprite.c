@@ -3,6 +3,7 @@
 
 #include "base/md5.h"
 #include "base/zip.h"
+#include "scratch/builder/inliner.h"
 #include "scratch/builder/serialise.h"
 
 #include <stdlib.h>
@@ -11,8 +12,7 @@
 typedef struct SpriteArchive {
     Buffer json;
     LIST(OutputFile) files;
-    Declarations declarations;
-    BroadcastNames messages;
+    SharedNames names;
 } SpriteArchive;
 
 // Half of an SVG's ` width="..."` or ` height="..."`.
@@ -46,70 +46,99 @@ static void add_costumes(SpriteArchive *archive, const Costume *costumes, int co
     buffer_byte(json, ']');
 }
 
-static void add_sprite(SpriteArchive *archive, const Sprite *sprite) {
+static void add_sprite(SpriteArchive *archive, const BuiltSprite *built, int layer) {
     Buffer *json = &archive->json;
     buffer_text(json, "{\"isStage\":false,\"name\":");
-    buffer_json(json, sprite->name);
+    buffer_json(json, built->sprite->name);
     buffer_byte(json, ',');
-    serialise_data(json, &archive->declarations, sprite, false);
+    serialise_own_data(json, built);
     buffer_text(json, ",\"broadcasts\":{},");
-    serialise_scripts(json, &archive->declarations, &archive->messages);
-    add_costumes(archive, sprite->costumes, sprite->costume_count);
-    buffer_text(json, ",\"layerOrder\":1,\"visible\":false,\"x\":0,\"y\":0,\"size\":100,"
-                      "\"direction\":90,\"draggable\":false,\"rotationStyle\":\"all around\"}");
+    serialise_scripts(json, built, &archive->names);
+    add_costumes(archive, built->sprite->costumes, built->sprite->costume_count);
+    buffer_printf(json,
+                  ",\"layerOrder\":%d,\"visible\":false,\"x\":0,\"y\":0,\"size\":100,"
+                  "\"direction\":90,\"draggable\":false,\"rotationStyle\":\"all around\"}",
+                  layer);
 }
 
-static void add_project(SpriteArchive *archive, const Sprite *sprite, uint32_t backdrop) {
-    // The stage comes first, but must list the messages that writing the sprite turns up.
-    add_sprite(archive, sprite);
-    Buffer sprite_json = archive->json, *json = &archive->json;
+static void add_project(SpriteArchive *archive, const BuiltSprite *sprites, int count,
+                        const char *backdrop) {
+    // The stage comes first, but must list the messages that writing the sprites turns up.
+    for (int i = 0; i < count; i++) {
+        buffer_byte(&archive->json, ',');
+        add_sprite(archive, &sprites[i], i + 1);
+    }
+    Buffer sprites_json = archive->json, *json = &archive->json;
     *json = (Buffer){.arena = json->arena};
 
     buffer_text(json, "{\"targets\":[{\"isStage\":true,\"name\":\"Stage\",");
-    serialise_data(json, &archive->declarations, sprite, true);
+    serialise_stage_data(json, sprites, count);
     buffer_byte(json, ',');
-    serialise_messages(json, &archive->messages);
+    serialise_messages(json, &archive->names);
     buffer_text(json, ",\"blocks\":{},\"comments\":{},\"layerOrder\":0");
-    Costume solid = {"backdrop",
-                     arena_printf(json->arena,
-                                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"480\" "
-                                  "height=\"360\" viewBox=\"0 0 480 360\"><rect width=\"480\" "
-                                  "height=\"360\" fill=\"#%06x\"/></svg>",
-                                  (unsigned)backdrop)};
-    add_costumes(archive, &solid, 1);
-    buffer_text(json, "},");
-    buffer_add(json, sprite_json.data, sprite_json.size);
-    buffer_text(json, "],\"monitors\":[],\"extensions\":[\"pen\"],"
+    add_costumes(archive, &(Costume){"backdrop", backdrop}, 1);
+    buffer_byte(json, '}');
+    buffer_add(json, sprites_json.data, sprites_json.size);
+    buffer_text(json, "],\"monitors\":[");
+    for (int i = 0; i < count; i++) {
+        serialise_monitor(json, &sprites[i]);
+    }
+    buffer_text(json, "],\"extensions\":[\"pen\"],"
                       "\"meta\":{\"semver\":\"3.0.0\",\"vm\":\"0.2.0\",\"agent\":\"lope\"}}");
 }
 
+// A hash of what tells sprites apart. It is short, since every use of a variable spells out its id.
+static const char *id_prefix(Arena *arena, const Sprite *sprite) {
+    Buffer identity = {.arena = arena};
+    buffer_printf(&identity, "%s %d", sprite->name, sprite->file_count);
+    for (int i = 0; i < sprite->list_count; i++) {
+        buffer_text(&identity, sprite->lists[i].count ? sprite->lists[i].items[0] : "");
+    }
+    const char *digits = arena_string(arena, md5_hex(arena, buffer_bytes(&identity)), 7);
+    int hash = (int)strtol(digits, NULL, 16);
+    return arena_printf(arena, "%c%c%c%d", 'a' + hash % 26, 'a' + hash / 26 % 26,
+                        'a' + hash / (26 * 26) % 26, hash / (26 * 26 * 26) % 10);
+}
+
 // `backdrop` is NULL for a sprite alone.
-static bool write_archive(Context *ctx, const Sprite *sprite, const uint32_t *backdrop, Buffer *out,
-                          size_t *json_size) {
+static bool write_archive(Context *ctx, const Sprite *sprites, int count, const char *backdrop,
+                          Buffer *out, size_t *json_size) {
     Arena temporary = {0};
     Context inner = {.arena = &temporary};
     SpriteArchive archive = {.json = {.arena = &temporary}};
-    bool built = blocks_build(&inner, sprite, &archive.declarations);
-    if (built) {
+    BuiltSprite *built = NEW(&temporary, BuiltSprite, count);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        built[i] = (BuiltSprite){&sprites[i], .is_in_project = backdrop};
+        ok = blocks_build(&inner, &sprites[i], &built[i].declarations);
+        if (ok) {
+            inline_engine_blocks(&temporary, &built[i].declarations);
+            serialise_name_data(&temporary, &built[i],
+                                backdrop ? "" : id_prefix(&temporary, &sprites[i]), &archive.names);
+        }
+    }
+    if (ok) {
         if (backdrop) {
-            add_project(&archive, sprite, *backdrop);
+            add_project(&archive, built, count, backdrop);
         } else {
-            add_sprite(&archive, sprite);
+            add_sprite(&archive, built, 1);
         }
         OutputFile json = {backdrop ? "project.json" : "sprite.json", buffer_bytes(&archive.json)};
         LIST_ADD(&temporary, archive.files, json);
         zip_write(out, archive.files.items, archive.files.count);
         *json_size = json.bytes.size;
+    } else {
+        set_error(ctx, ERROR_INTERNAL, "%s", inner.error.cause);
     }
     arena_free(&temporary);
-    return built || fail(ctx, ERROR_INTERNAL, "%s", inner.error.cause);
+    return ok;
 }
 
-bool sprite_as_project(Context *ctx, const Sprite *sprite, uint32_t backdrop, Buffer *out,
-                       size_t *json_size) {
-    return write_archive(ctx, sprite, &backdrop, out, json_size);
+bool sprites_as_project(Context *ctx, const Sprite *sprites, int count, const char *backdrop,
+                        Buffer *out, size_t *json_size) {
+    return write_archive(ctx, sprites, count, backdrop, out, json_size);
 }
 
 bool sprite_alone(Context *ctx, const Sprite *sprite, Buffer *out, size_t *json_size) {
-    return write_archive(ctx, sprite, NULL, out, json_size);
+    return write_archive(ctx, sprite, 1, NULL, out, json_size);
 }
