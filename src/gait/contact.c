@@ -18,7 +18,9 @@ static const ContactThresholds STRICT = {.height = 0.02f, .pace = 0.8f};
 #define WALKING_DUTY 0.5f
 #define RUNNING_DUTY 0.2f
 #define CONTACT_HEIGHT 0.03f // leg lengths above its lowest, within which a ball is surely down
-enum { MAX_GAP = 2 };        // samples in a row that may be missing from a stance
+// Square leg lengths that a foot's path must enclose, to show which way it goes round.
+#define MIN_PATH_AREA 5e-4f
+enum { MAX_GAP = 2 }; // samples in a row that may be missing from a stance
 
 float path_min_height(const vec3s *path) {
     float lowest = path[0].y;
@@ -55,7 +57,8 @@ static vec3s median_ground_velocity(const GaitRig *rig, const FootPath *foot, ve
     return count ? v3(x[count / 2], 0, z[count / 2]) : along;
 }
 
-// A foot is lower on its way back than on its way forward, which shows which way is back.
+// A foot is lower on its way back than on its way forward, which shows which way is back. One
+// that swings between two poses retraces its path, and is taken to go the way that the body faces.
 static vec3s backward_direction(const GaitRig *rig, const SampledLoop *loop) {
     vec3s sum = {{0}};
     for (const FootPath *foot = loop->feet; foot < loop->feet + rig->foot_count; foot++)
@@ -63,7 +66,9 @@ static vec3s backward_direction(const GaitRig *rig, const SampledLoop *loop) {
             float height = foot->ball[sample].y + foot->ankle[sample].y;
             sum = glms_vec3_muladds(velocity_at(foot->ball, sample), -height / SAMPLES, sum);
         }
-    return v3(sum.x, 0, sum.z);
+    sum.y = 0;
+    float area = glms_vec3_norm(sum) / (float)(2 * rig->foot_count);
+    return area < MIN_PATH_AREA * glm_pow2(rig->leg_length) ? v3(0, 0, -FLT_EPSILON) : sum;
 }
 
 vec3s stride_of_feet(const GaitRig *rig, const SampledLoop *loop) {

@@ -1,12 +1,18 @@
 // Finds the legs and the pelvis, and moves whole poses.
 #include "gait/gait_rig.h"
 
+#include "gait/clip_name.h"
+
 // Decomposing a matrix leaves this much noise in a scale, which would cost bytes to pack.
 #define SCALE_NOISE 1e-4f
 // The walker solves legs that keep their length, so a squash or a stretch up to this is left out.
 #define MAX_STRETCH 0.5f
 #define COINCIDENT 0.02f     // leg lengths
 #define MIN_LEG_LENGTH 0.01f // of the height
+// Leg lengths by which one hip passes the other, if the legs slide. A swaying pelvis does less.
+#define MIN_HIP_SLIDE 0.2f
+
+enum { MAX_SLIDE_FRAMES = 120 }; // enough for a step
 
 bool vertex_is_under(const Scene *scene, int vertex, int top) {
     return top != NO_JOINT && joint_is_under(scene, vertex_joint(&scene->mesh, vertex), top);
@@ -75,6 +81,25 @@ static void classify_joints(GaitRig *rig) {
     }
 }
 
+// Whether a walk or a run steps by shifting whole legs fore and aft along the trunk.
+static bool legs_slide(const GaitRig *rig, const Clip *clip) {
+    if (!clip->poses || !locomotion_takes_steps(parse_clip_name(clip->name).kind))
+        return false;
+    const Body *body = &rig->scene->body;
+    Poser poser = poser_new(rig->arena, rig->scene);
+    float least = INFINITY, most = -INFINITY;
+    for (int frame = 0; frame < min_int(clip->frame_count, MAX_SLIDE_FRAMES); frame++) {
+        poser_seek(&poser, clip, frame);
+        mat4s trunk = glms_mat4_mul(poser.world[body->hips], poser.inverse_bind[body->hips]);
+        vec3s across = glms_vec3_sub(poser_joint(&poser, rig->legs[LEFT].upper),
+                                     poser_joint(&poser, rig->legs[RIGHT].upper));
+        float ahead = glms_dot(across, glms_normalize(glms_mat4_mulv3(trunk, body->forward, 0)));
+        least = fminf(least, ahead);
+        most = fmaxf(most, ahead);
+    }
+    return most - least > MIN_HIP_SLIDE * rig->leg_length;
+}
+
 bool gait_rig_init(Context *ctx, Arena *arena, const Scene *scene, GaitRig *rig) {
     const Body *body = &scene->body;
     int roots = 0;
@@ -105,16 +130,20 @@ bool gait_rig_init(Context *ctx, Arena *arena, const Scene *scene, GaitRig *rig)
     for (int foot = 0; foot < rig->foot_count; foot++)
         adopt_detached_foot(scene, rig->rest, rig->leg_length, &rig->legs[foot]);
     classify_joints(rig);
+    rig->slides_on = NO_JOINT;
+    for (int i = 0; i < scene->clip_count && rig->slides_on == NO_JOINT; i++)
+        if (legs_slide(rig, &scene->clips[i]))
+            rig->slides_on = body->hips;
     return true;
 }
 
 vec3s rig_socket(const GaitRig *rig, const Poser *poser, int foot) {
     const Limb *leg = &rig->legs[foot];
-    if (!limb_is_one_bone(leg) || rig->pelvis == NO_JOINT)
+    int carrier = limb_is_one_bone(leg) ? rig->pelvis : rig->slides_on;
+    if (carrier == NO_JOINT)
         return poser_joint(poser, leg->upper);
-    vec3s bound =
-        matrix_point(poser->inverse_bind[rig->pelvis], matrix_origin(rig->rest[leg->upper]));
-    return matrix_point(poser->world[rig->pelvis], bound);
+    vec3s bound = matrix_point(poser->inverse_bind[carrier], matrix_origin(rig->rest[leg->upper]));
+    return matrix_point(poser->world[carrier], bound);
 }
 
 vec3s rig_centre(const GaitRig *rig, const Poser *poser) {

@@ -12,6 +12,7 @@ typedef struct GaitRig {
     Limb legs[LOPE_MAX_FEET]; // in the runtime's order
     float leg_length;         // metres: the unit of every tolerance, since head sizes skew height
     int pelvis;               // the joint that carries every leg, or NO_JOINT
+    int slides_on;            // the joint along which jointed legs are shifted whole, or NO_JOINT
     // One flag per joint. A gait leaves the pelvis's ancestors at rest. Their other children, such
     // as the pelvis and any detached feet, are the motion roots: they take all of the body's
     // motion.
@@ -34,7 +35,7 @@ float leg_length(const Poser *poser, Limb leg);                // thigh and shin
 versors world_rotation(const Poser *poser, int joint);
 
 // Where a leg joins the body. A limb of one bone may slide about, or be a foot that floats free, so
-// its socket is where it was bound on the pelvis.
+// its socket is where it was bound on the pelvis. Likewise a jointed leg that is seen to slide.
 vec3s rig_socket(const GaitRig *rig, const Poser *poser, int foot);
 // The point on the ground under the hips, and their heading: radians about +Y, 0 being +Z.
 vec3s rig_centre(const GaitRig *rig, const Poser *poser);

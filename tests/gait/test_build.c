@@ -229,6 +229,26 @@ static void a_foot_that_never_rests_is_planted_much_as_modelled(void **state) {
     assert_near(flat.x, 0, 0.06);
 }
 
+static void a_cycle_of_two_poses_goes_the_way_that_the_body_faces(void **state) {
+    Context *ctx = *state;
+    const int steps = MANNEQUIN_CLIPS[MANNEQUIN_WALK].cycle_frames;
+    for (int start = 0; start < steps; start += 2) {
+        Scene scene = cast_mannequin(ctx);
+        int walk = cast_add_variant(ctx, &scene, MANNEQUIN_WALK,
+                                    (ClipVariant){.name = "walk", .in_place = true});
+        Clip *clip = &scene.clips[walk];
+        int joints = scene.joint_count;
+        const Transform *ends = COPY(ctx->arena, clip->poses, clip->frame_count * joints);
+        for (int i = 0; i < clip->frame_count * joints; i++) {
+            int frame = start + i / joints;
+            float t = (1 + cosf(2 * (float)PI * (float)frame / (float)steps)) / 2;
+            clip->poses[i] =
+                transform_mix(ends[i % joints], ends[steps / 2 * joints + i % joints], t);
+        }
+        assert_near(build_walk(ctx, &scene, walk)->plan.clip_heading, 0, 0.1);
+    }
+}
+
 static void a_named_clip_that_is_passed_over_is_explained(void **state) {
     Context *ctx = *state;
     Scene scene = cast_mannequin(ctx);
@@ -329,6 +349,7 @@ int main(void) {
               TEST(a_detached_foot_with_no_role_is_found_by_its_position),
               TEST(a_stiff_shoe_rolls_only_as_far_as_the_floor_lets_it),
               TEST(a_foot_that_never_rests_is_planted_much_as_modelled),
+              TEST(a_cycle_of_two_poses_goes_the_way_that_the_body_faces),
               TEST(a_named_clip_that_is_passed_over_is_explained),
               TEST(what_is_no_gait_is_refused_with_the_reason),
               TEST(recognises_the_ordinary_forward_clips_in_a_library),

@@ -59,6 +59,27 @@ static void a_foot_under_one_bone_is_no_shin(void **state) {
     }
 }
 
+// A bone with the two helpers that hold its shear.
+#define SHEARED(name, parent, at)                                                                  \
+    name "," parent "," at ";" name "~shear1," name "," at ";" name "~shear2," name "~shear1," at  \
+         ";"
+
+static void a_sheared_bone_counts_as_one_with_its_helpers(void **state) {
+    Context *ctx = *state;
+    Scene rig = creature_from_text(
+        ctx,
+        SHEARED("a", "", "0,90,0") SHEARED("b", "a~shear2", "0,140,0")
+            SHEARED("c.%", "a~shear2", "10,88,0") SHEARED("d.%", "c.%~shear2", "10,48,2"),
+        "a~shear2,0,140,0,15;b~shear2,0,170,0,12;c.%~shear2,10,48,2,6;d.%~shear2,10,0,0,5;");
+    Scene scene = found(ctx, rig, true);
+    Limb leg = scene.body.legs[LEFT];
+    assert_int_equal(scene.body.hips, joint_called(&rig, "a"));
+    assert_int_equal(scene.body.head, joint_called(&rig, "b"));
+    assert_int_equal(leg.upper, joint_called(&rig, "c.left"));
+    assert_int_equal(leg.lower, joint_called(&rig, "d.left"));
+    assert_near(bind_point(ctx, &scene, leg.end).y, 0.07, 0.02);
+}
+
 static void a_trunk_that_no_joint_moves_is_given_hips(void **state) {
     Context *ctx = *state;
     Scene scene =
@@ -229,9 +250,7 @@ static void legs_of_one_bone_swing_at_the_speed_of_their_soles(void **state) {
     }
 }
 
-static void feet_that_slide_about_whole_make_a_gait(void **state) {
-    Context *ctx = *state;
-    Scene scene = found(ctx, blocky_person(ctx), true);
+static void check_sliding_legs(Context *ctx, Scene scene) {
     Clip walk = swinging(ctx, &scene, "walk", 0);
     for (int frame = 0; frame < walk.frame_count; frame++)
         for (int side = LEFT; side <= RIGHT; side++)
@@ -242,6 +261,18 @@ static void feet_that_slide_about_whole_make_a_gait(void **state) {
     assert_ok(ctx,
               gait_build(ctx, &scene, &(GaitClips){.idle = NO_CLIP, .walk = 0}, (GaitOptions){0}));
     assert_near(scene.gait->plan.cycles->stride, 4 * 0.15, 0.01);
+}
+
+static void legs_that_slide_about_whole_make_a_gait(void **state) {
+    Context *ctx = *state;
+    check_sliding_legs(ctx, found(ctx, blocky_person(ctx), true));
+    Scene kneed = creature_from_text(
+        ctx,
+        "hips,,0,90,0;thigh.%,hips,40,88,0;shin.%,thigh.%,40,48,0;foot.%,shin.%,40,8,0;"
+        "upperarm.%,hips,30,130,0;forearm.%,upperarm.%,55,130,0;hand.%,forearm.%,80,130,0;",
+        "hips,0,150,0,20;thigh.%,40,48,0,6;shin.%,40,8,0,5;foot.%,40,3,16,3;"
+        "upperarm.%,55,130,0,4;forearm.%,80,130,0,4;");
+    check_sliding_legs(ctx, found(ctx, kneed, true));
 }
 
 static Scene mannequin(Context *ctx) {
@@ -345,6 +376,7 @@ static void a_vrm_file_is_believed(void **state) {
 int main(void) {
     RUN_TESTS(TEST(limbs_of_one_bone_end_where_their_skin_does),
               TEST(a_foot_under_one_bone_is_no_shin),
+              TEST(a_sheared_bone_counts_as_one_with_its_helpers),
               TEST(a_trunk_that_no_joint_moves_is_given_hips),
               TEST(two_roles_make_a_body_of_nameless_parts),
               TEST(long_arms_are_not_taken_for_legs_over_stubs),
@@ -352,7 +384,7 @@ int main(void) {
               TEST(many_legs_are_all_found_and_drawn), TEST(a_centaur_keeps_its_arms_and_four_legs),
               TEST(a_robots_legs_of_three_bones_face_forward_and_keep_their_feet),
               TEST(a_block_with_an_antenna_has_its_face_on_the_block),
-              TEST(feet_that_slide_about_whole_make_a_gait),
+              TEST(legs_that_slide_about_whole_make_a_gait),
               TEST(legs_of_one_bone_swing_at_the_speed_of_their_soles),
               TEST(limbs_of_one_bone_point_where_a_persons_reach),
               TEST(a_lone_arm_stays_on_its_shoulder), TEST(a_vrm_file_is_believed));

@@ -25,7 +25,7 @@ static vec3s far_end(const BindSkeleton *skeleton, const Limb *limb, int joint) 
     along = snap_to_axis(along);
     float length = 0;
     for (int v = 0; v < mesh->vertex_count; v++)
-        if (vertex_joint(mesh, v) == joint)
+        if (vertex_bone(skeleton, v) == joint)
             length = fmaxf(length,
                            glms_dot(glms_vec3_sub(mesh->positions[v], measured->position), along));
     return glms_vec3_muladds(along, length, measured->position);

@@ -22,7 +22,8 @@ typedef enum LimbKind { LIMB_ARM, LIMB_LEG } LimbKind;
 
 typedef struct MeasuredJoint {
     JointLabel label;
-    int parent;
+    int bone;            // itself, or the joint whose shear it holds
+    int parent;          // the bone above
     vec3s position;      // in the bind pose
     bool skinned;        // it moves vertices
     vec3s skin_centroid; // from `position` to the centroid of the vertices that it dominates
@@ -46,6 +47,8 @@ typedef struct BindSkeleton {
 
 JointLabel parse_joint_name(const char *name);
 BindSkeleton measure_skeleton(Arena *arena, const Scene *scene);
+// The bone that moves a vertex most, or NO_JOINT.
+int vertex_bone(const BindSkeleton *skeleton, int vertex);
 // Sets the roles that names give, and leaves the others.
 void guess_by_names(const BindSkeleton *skeleton, Body *body);
 // Whether a joint of the chain from `root` is called a thigh, a shin or a leg.

@@ -3,13 +3,44 @@
 
 #include "scene/poser.h"
 
+#include <string.h>
+
+// A bone that an uneven scale shears is read as three joints at one place, and its skin and its
+// children hang on the last. This is the first of them, which stands for the whole bone.
+static int whole_bone(const Scene *scene, int joint) {
+    while (joint != NO_JOINT && scene->joints[joint].parent != NO_JOINT &&
+           strstr(scene->joints[joint].name, "~shear"))
+        joint = scene->joints[joint].parent;
+    return joint;
+}
+
+int vertex_bone(const BindSkeleton *skeleton, int vertex) {
+    int joint = vertex_joint(&skeleton->scene->mesh, vertex);
+    return joint == NO_JOINT ? NO_JOINT : skeleton->joints[joint].bone;
+}
+
+// The other joints of a sheared bone are left out of the hierarchy.
+static MeasuredJoint place_joint(const Poser *poser, int joint) {
+    const Scene *scene = poser->scene;
+    MeasuredJoint measured = {.label = parse_joint_name(scene->joints[joint].name),
+                              .bone = whole_bone(scene, joint),
+                              .parent = NO_JOINT,
+                              .position = poser_joint(poser, joint),
+                              .next = NO_JOINT};
+    if (measured.bone == joint)
+        measured.parent = whole_bone(scene, scene->joints[joint].parent);
+    else
+        measured.label.accessory = true;
+    return measured;
+}
+
 // Helpers are known by name or, where there is a skin, by moving none of it. The exception is the
 // last joint of a chain, which moves nothing but says where a toe or the head ends.
 static void mark_helpers(Arena *arena, BindSkeleton *skeleton) {
     const Mesh *mesh = &skeleton->scene->mesh;
     int influences = mesh->first_influence ? mesh->first_influence[mesh->vertex_count] : 0;
     for (int i = 0; i < influences; i++)
-        skeleton->joints[mesh->influences[i].joint].skinned = true;
+        skeleton->joints[skeleton->joints[mesh->influences[i].joint].bone].skinned = true;
     bool *leads_to_body = NEW(arena, bool, skeleton->count);
     for (int j = skeleton->count - 1; j >= 0; j--) {
         MeasuredJoint *measured = &skeleton->joints[j];
@@ -28,7 +59,7 @@ static void find_skin_centroids(Arena *arena, BindSkeleton *skeleton) {
     const Mesh *mesh = &skeleton->scene->mesh;
     int *counts = NEW(arena, int, skeleton->count);
     for (int v = 0; v < mesh->vertex_count; v++) {
-        int joint = vertex_joint(mesh, v);
+        int joint = vertex_bone(skeleton, v);
         if (joint == NO_JOINT)
             continue;
         MeasuredJoint *measured = &skeleton->joints[joint];
@@ -46,7 +77,7 @@ static void find_skin_extents(Arena *arena, BindSkeleton *skeleton) {
     for (int v = 0; v < mesh->vertex_count; v++) {
         skeleton->floor = fminf(skeleton->floor, mesh->positions[v].y);
         top = fmaxf(top, mesh->positions[v].y);
-        int joint = vertex_joint(mesh, v);
+        int joint = vertex_bone(skeleton, v);
         if (joint == NO_JOINT)
             continue;
         MeasuredJoint *measured = &skeleton->joints[joint];
@@ -79,10 +110,7 @@ BindSkeleton measure_skeleton(Arena *arena, const Scene *scene) {
     Poser poser = poser_new(arena, scene);
     vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
     for (int j = 0; j < skeleton.count; j++)
-        skeleton.joints[j] = (MeasuredJoint){.label = parse_joint_name(scene->joints[j].name),
-                                             .parent = scene->joints[j].parent,
-                                             .position = poser_joint(&poser, j),
-                                             .next = NO_JOINT};
+        skeleton.joints[j] = place_joint(&poser, j);
     mark_helpers(arena, &skeleton);
     find_skin_centroids(arena, &skeleton);
     find_skin_extents(arena, &skeleton);
