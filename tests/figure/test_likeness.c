@@ -159,6 +159,40 @@ static void a_blank_mesh_is_dressed_and_given_eyes_in_few_moves(void **state) {
     assert_holds_together(ctx->arena, &figure);
 }
 
+// A curved face, 0.8 m square, on one joint. Each eye is 0.32 m tall, and paler at the top.
+static Scene face_with_tall_eyes(Arena *arena) {
+    enum { CELLS = 40, SIDE = CELLS + 1, VERTICES = SIDE * SIDE };
+    Mesh mesh = {.vertex_count = VERTICES,
+                 .positions = NEW(arena, vec3s, VERTICES),
+                 .first_influence = NEW(arena, int, VERTICES + 1),
+                 .influences = NEW(arena, Influence, VERTICES),
+                 .triangles = NEW(arena, lope_triangle, 2 * VERTICES)};
+    for (uint32_t v = 0; v < VERTICES; v++) {
+        int x = (int)v % SIDE - CELLS / 2, y = (int)v / SIDE;
+        mesh.positions[v] = v3(0.02f * (float)x, 0.02f * (float)y, -0.0004f * (float)(x * x));
+        mesh.influences[v] = (Influence){0, 1};
+        mesh.first_influence[v + 1] = (int)v + 1;
+        if (x == CELLS / 2 || y == CELLS)
+            continue;
+        bool is_eye = fabsf(fabsf((float)x + 0.5f) - 8) < 2 && y >= 12 && y < 28;
+        uint32_t colour = !is_eye ? 0x78B43C : y < 18 ? 0x101010 : 0x383838;
+        mesh.triangles[mesh.triangle_count++] = (lope_triangle){{v, v + 1, v + SIDE}, colour};
+        mesh.triangles[mesh.triangle_count++] =
+            (lope_triangle){{v + 1, v + SIDE + 1, v + SIDE}, colour};
+    }
+    Joint *joint = NEW(arena, Joint, 1);
+    *joint = (Joint){"face", NO_JOINT, TRANSFORM_IDENTITY};
+    return (Scene){.joints = joint, .joint_count = 1, .mesh = mesh, .height = 0.8f};
+}
+
+static void a_tall_shaded_eye_is_drawn_whole(void **state) {
+    Context *ctx = *state;
+    Scene figure = face_with_tall_eyes(ctx->arena);
+    assert_ok(ctx, figure_likeness(ctx, &figure, 16, NULL, 0));
+    assert_int_equal(dark_ellipses_near(&figure.mesh, v3(0.16f, 0.4f, 0), 0.04f), 1);
+    assert_int_equal(dark_ellipses_near(&figure.mesh, v3(0.16f, 0.4f, 0), 0.2f), 1);
+}
+
 static void it_needs_neither_roles_nor_clips_and_repeats_itself(void **state) {
     Context *ctx = *state;
     Scene source = mannequin(ctx);
@@ -211,6 +245,7 @@ static void a_foot_on_an_ik_handle_stays_joined_to_its_shin(void **state) {
 int main(void) {
     RUN_TESTS(TEST(the_mannequin_looks_like_itself_in_any_pose),
               TEST(a_blank_mesh_is_dressed_and_given_eyes_in_few_moves),
+              TEST(a_tall_shaded_eye_is_drawn_whole),
               TEST(it_needs_neither_roles_nor_clips_and_repeats_itself),
               TEST(a_foot_on_an_ik_handle_stays_joined_to_its_shin),
               TEST(kept_eyes_stay_triangles_and_the_hands_can_be_found));

@@ -4,6 +4,8 @@
 #include "figure/shades.h"
 
 #define MIN_SALIENCE 0.12f
+// Of the salience of its roundest piece: enough for an eye four times as tall as it is wide.
+#define MIN_WHOLE_SALIENCE 0.33f
 
 // Of the head's area in the picture.
 #define MAX_EYE_AREA 0.13f
@@ -18,7 +20,8 @@
 #define FULL_CONTRAST 160.0f
 #define PLAIN_SKIN 130.0f // more mottling than this round a blob suggests hair or a hat's edge
 #define DARK_LUMA 110.0f
-#define WHITE 185.0f // the least of any channel in the white of an eye
+#define SAME_SHADE 40.0f // in luma
+#define WHITE 185.0f     // the least of any channel in the white of an eye
 
 typedef LIST(Blob) Blobs;
 
@@ -108,33 +111,56 @@ static bool is_white_round(const Blob *white, const Blob *pupil) {
            fabsf(apart.x) < white->half.x && fabsf(apart.y) < white->half.y;
 }
 
-// Replaces `found` if these blobs have a pair more salient than `most`.
-static void look_among(const Portrait *portrait, Blobs blobs, float *most, FoundEye *found) {
-    const Blob *end = blobs.items + blobs.count, *eye = NULL;
-    for (const Blob *blob = blobs.items; blob < end; blob++) {
-        float value = may_be_eye(portrait, blob) ? salience(portrait, blob) : 0;
-        if (value > *most && has_twin(blobs, blob)) {
-            *most = value;
-            eye = blob;
-        }
-    }
-    if (!eye)
-        return;
-    *found = (FoundEye){.pupil = eye};
-    for (const Blob *other = blobs.items; other < end && !found->white; other++) {
-        if (is_white_round(other, eye))
-            found->white = other;
-        else if (is_white_round(eye, other) && may_be_eye(portrait, other))
-            *found = (FoundEye){.pupil = other, .white = eye};
-    }
+// A blob among those of one tolerance.
+typedef struct EyeCandidate {
+    Blobs among;
+    const Blob *blob; // NULL if there is none
+    float salience;
+} EyeCandidate;
+
+static bool contains(const Blob *whole, const Blob *part) {
+    vec2s apart = glms_vec2_sub(part->centre, whole->centre);
+    return whole->area > part->area && fabsf(apart.x) < whole->half.x &&
+           fabsf(apart.y) < whole->half.y &&
+           fabsf(luma(whole->colour) - luma(part->colour)) < SAME_SHADE;
 }
 
-// No one tolerance both holds a painted eye together, and keeps a black one apart from dark fur.
+// The most salient blob with a twin, if it beats `best`. Given a `part`, only those that contain
+// it.
+static EyeCandidate look_among(const Portrait *portrait, Blobs blobs, const Blob *part,
+                               EyeCandidate best) {
+    for (const Blob *blob = blobs.items; blob < blobs.items + blobs.count; blob++) {
+        float value = may_be_eye(portrait, blob) ? salience(portrait, blob) : 0;
+        if (value > best.salience && (!part || contains(blob, part)) && has_twin(blobs, blob))
+            best = (EyeCandidate){blobs, blob, value};
+    }
+    return best;
+}
+
+// The blob may be the pupil or the white.
+static FoundEye complete_eye(const Portrait *portrait, EyeCandidate eye) {
+    for (const Blob *other = eye.among.items; other < eye.among.items + eye.among.count; other++) {
+        if (is_white_round(other, eye.blob))
+            return (FoundEye){.pupil = eye.blob, .white = other};
+        if (is_white_round(eye.blob, other) && may_be_eye(portrait, other))
+            return (FoundEye){.pupil = other, .white = eye.blob};
+    }
+    return (FoundEye){.pupil = eye.blob};
+}
+
+// No one tolerance both holds a painted eye together, and keeps a black one apart from dark fur. A
+// fine one breaks a tall or shaded eye into pieces that are rounder than it, so the winner gives
+// way to any fair eye that it is a piece of.
 FoundEye find_left_eye(Arena *arena, const Portrait *portrait) {
     static const float TOLERANCES[] = {130, 56, 32};
-    float most = MIN_SALIENCE;
-    FoundEye found = {0};
-    for (int i = 0; i < COUNT_OF(TOLERANCES); i++)
-        look_among(portrait, find_blobs(arena, portrait, TOLERANCES[i]), &most, &found);
-    return found;
+    Blobs blobs[COUNT_OF(TOLERANCES)];
+    EyeCandidate eye = {.salience = MIN_SALIENCE};
+    for (int i = 0; i < COUNT_OF(TOLERANCES); i++) {
+        blobs[i] = find_blobs(arena, portrait, TOLERANCES[i]);
+        eye = look_among(portrait, blobs[i], NULL, eye);
+    }
+    if (!eye.blob)
+        return (FoundEye){0};
+    eye.salience = fmaxf(MIN_WHOLE_SALIENCE * eye.salience, MIN_SALIENCE);
+    return complete_eye(portrait, look_among(portrait, blobs[0], eye.blob, eye));
 }
