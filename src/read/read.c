@@ -31,6 +31,8 @@ static const struct FileSignature {
      "is a web page, not a model; download the file itself, not the page that shows it"},
     {"PK\3\4", NULL, "is a zip archive; unpack it, and name the files inside"},
     {"BLENDER", NULL, "is a Blender file; export it from Blender as glTF or FBX"},
+    {"INTERQUAKEMODEL", NULL,
+     "is an IQM file, whose skeleton and clips cannot be read; export it as glTF or FBX"},
     {"GIF8", NULL,
      "is a GIF, not a character; the native command makes a Scratch film of one: lope make film.gif -o film.sb3"},
     {"\xC2\x89PNG", NULL, "is a picture, not a model"},

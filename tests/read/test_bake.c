@@ -207,10 +207,34 @@ static void a_posed_skin_without_takes_gets_its_pose_as_a_clip(void **state) {
     assert_near_point(vertex_at(ctx, &scene, 3, 0), v3(0, 0, 0), 1e-6);
 }
 
+static void limbs_that_the_skin_leaves_out_are_still_joints(void **state) {
+    Context *ctx = *state;
+    enum { HIPS = 3, LAST_FOOT = 9, JOINTS = 9 };
+    const char *file =
+        replaced(ctx, gltf_arm(ctx), "'skin':0}],'scenes':[{'nodes':[0,2]}]",
+                 "'skin':0},{'name':'hips','children':[0,4,7]},"
+                 "{'children':[5]},{'children':[6]},{},{'children':[8]},{'children':[9]},{}],"
+                 "'scenes':[{'nodes':[3,2]}]");
+    Scene still = gltf_scene(ctx, file);
+    assert_int_equal(still.joint_count, 2);
+    assert_true(still.has_bind_pose);
+    for (int node = HIPS; node <= LAST_FOOT; node++)
+        file = replaced(
+            ctx, file, "'channels':[",
+            arena_printf(ctx->arena,
+                         "'channels':[{'sampler':0,'target':{'node':%d,'path':'rotation'}},",
+                         node));
+    Scene moving = gltf_scene(ctx, file);
+    assert_int_equal(moving.joint_count, JOINTS);
+    assert_string_equal(moving.joints[0].name, "hips");
+    assert_false(moving.has_bind_pose);
+}
+
 int main(void) {
     RUN_TESTS(TEST(uniform_scales_and_mirrors_need_no_helpers), TEST(uneven_scales_shear_exactly),
               TEST(meshes_bound_in_different_poses_each_keep_theirs),
               TEST(a_scaled_and_turned_armature_folds_into_an_upright_rest),
               TEST(a_prop_that_starts_hidden_by_a_zero_scale_can_appear),
+              TEST(limbs_that_the_skin_leaves_out_are_still_joints),
               TEST(a_posed_skin_without_takes_gets_its_pose_as_a_clip));
 }

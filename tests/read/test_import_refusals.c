@@ -46,6 +46,7 @@ static void what_is_not_supported_is_named(void **state) {
     ((uint8_t *)big_endian.data)[22] = 1;
     refused(ctx, ERROR_UNSUPPORTED, "a.fbx", big_endian, "big-endian");
     refused(ctx, ERROR_UNSUPPORTED, "a.fbx", string_bytes("PK\3\4"), "zip archive");
+    refused(ctx, ERROR_UNSUPPORTED, "a.iqm", string_bytes("INTERQUAKEMODEL"), "skeleton and clips");
     gltf_refused(ctx, ERROR_UNSUPPORTED, "'nodes'", "'extensionsRequired':['ACME_magic'],'nodes'",
                  "ACME_magic");
     gltf_refused(ctx, ERROR_UNSUPPORTED, "'nodes'", "'asset':{'version':'1.0'},'nodes'",

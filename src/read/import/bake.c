@@ -45,7 +45,7 @@ static bool bake_import(Import *import, Scene *scene) {
         return false;
     bake.nodes = NEW(import->arena, BakedNode, import->nodes.count + MAX_JOINTS); // with helpers
     bake_choose_joints(&bake);
-    *scene = (Scene){.has_bind_pose = import->meshes.count > 0,
+    *scene = (Scene){.has_bind_pose = import->meshes.count > 0 && !bake.partly_skinned,
                      .unit = (float)affine_mean_scale(import->to_world)};
     if (!bake_number_joints(&bake, &scene->joint_count))
         return false;

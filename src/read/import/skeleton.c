@@ -1,10 +1,14 @@
 // Chooses which of an import's nodes are joints, and builds the scene's skeleton from them.
 #include "read/import/steps.h"
 
+enum { LIMB_NODES = 3 }; // such as a thigh, a shin and a foot
+
 // What a node's subtree contains, itself included.
 typedef struct NodeSubtree {
     bool bone, mesh;
     bool unskinned_vertices; // unweighted, and attached to no bone lower down
+    int moving_chain;        // the most animated nodes on any way down from it
+    int bare_limbs;          // children that start a limb of animated nodes with no bone or mesh
 } NodeSubtree;
 
 static bool has_unskinned_vertices(Arena *arena, const ImportMesh *mesh) {
@@ -30,13 +34,24 @@ static NodeSubtree *summarise_subtrees(Import *import, const int *order) {
     for (int i = import->nodes.count - 1; i >= 0; i--) {
         int n = order[i], parent = nodes[n].parent;
         subtrees[n].bone |= nodes[n].bone;
+        subtrees[n].moving_chain += nodes[n].animated;
         if (parent == NO_NODE)
             continue;
+        subtrees[parent].moving_chain =
+            max_int(subtrees[parent].moving_chain, subtrees[n].moving_chain);
+        subtrees[parent].bare_limbs +=
+            !subtrees[n].bone && !subtrees[n].mesh && subtrees[n].moving_chain >= LIMB_NODES;
         subtrees[parent].bone |= subtrees[n].bone;
         subtrees[parent].mesh |= subtrees[n].mesh;
         subtrees[parent].unskinned_vertices |= subtrees[n].unskinned_vertices && !nodes[n].bone;
     }
     return subtrees;
+}
+
+// glTF calls only the nodes of a skin bones, and a clip's file may have a skin for the head alone.
+// The rest of its trunk is known by the pair of limbs that branches from it.
+static bool is_unskinned_trunk(const ImportNode *node, const NodeSubtree *subtree) {
+    return !node->bone && node->animated && subtree->bone && subtree->bare_limbs >= 2;
 }
 
 // Besides the file's bones, a joint is a node between two of them, an empty leaf below one, or an
@@ -46,7 +61,10 @@ void bake_choose_joints(Bake *bake) {
     Import *import = bake->import;
     const NodeSubtree *subtrees = summarise_subtrees(import, bake->order);
     bool nodes_only = !import->meshes.count, static_pose = import->takes.count > 0;
+    int stated = 0, joints = 0, trunk = 0;
     for (int n = 0; n < import->nodes.count; n++) {
+        stated += import->nodes.items[n].bone;
+        trunk += is_unskinned_trunk(&import->nodes.items[n], &subtrees[n]);
         nodes_only &= !import->nodes.items[n].bone;
         static_pose &= !import->nodes.items[n].animated;
     }
@@ -55,9 +73,12 @@ void bake_choose_joints(Bake *bake) {
         ImportNode *node = &import->nodes.items[n];
         bool under_bone = node->parent != NO_NODE && import->nodes.items[node->parent].bone;
         node->bone |= (under_bone && (subtrees[n].bone || !subtrees[n].mesh)) ||
+                      is_unskinned_trunk(node, &subtrees[n]) ||
                       (nodes_only && (node->animated || (static_pose && node->parent != NO_NODE)));
         bake->nodes[n].is_joint = node->bone || (node->animated && subtrees[n].unskinned_vertices);
+        joints += bake->nodes[n].is_joint;
     }
+    bake->partly_skinned = trunk && 2 * stated < joints;
 }
 
 static bool too_many_joints(Context *ctx, int count, int helpers) {

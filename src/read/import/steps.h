@@ -28,6 +28,7 @@ typedef struct Bake {
     int *channel_of_morph; // for each of the scene's morphs
     float size;            // metres across the nodes and meshes; tolerances are fractions of it
     bool posed;            // the default pose differs from the bind pose
+    bool partly_skinned;   // the skin leaves out the trunk and most joints, which rest in any pose
 } Bake;
 
 // Decides which nodes become joints.
