@@ -27,11 +27,14 @@ function host(words) {
 const {vm: saver} = await Stage.open(makeAll(MANNEQUIN, '--clip', 'walk').project);
 const template = JSON.parse(saver.toJSON());
 
-/** Starts a host that sends these words, with a sprite or several added to it. */
-export async function open(sprites, words = []) {
+/** The .sb3 of a host that sends these words. */
+export async function hostProject(words) {
   saver.toJSON = () => JSON.stringify({...template, monitors: [], targets: [{...template.targets[0], ...host(words)}]});
-  return Stage.start(file('host.sb3', Buffer.from(await (await saver.saveProjectSb3()).arrayBuffer())), ...[sprites].flat());
+  return file('host.sb3', Buffer.from(await (await saver.saveProjectSb3()).arrayBuffer()));
 }
+
+/** Starts a host that sends these words, with a sprite or several added to it. */
+export const open = async (sprites, words = []) => Stage.start(await hostProject(words), ...[sprites].flat());
 
 /** Sends requests, and gives the frame in which they are done, with their answers. */
 export function ask(stage, words, seconds) {

@@ -198,6 +198,13 @@ static void add_block_input(ScriptWriter *writer, BlockJson *pending, const char
     }
 }
 
+// The message that lies under a reporter. For one that is spelled out with `join` it is that
+// message, which keeps it in the editor's menus.
+static const char *message_under(const ScriptWriter *writer, const ScratchBlock *reporter) {
+    bool is_spelled = reporter->input_count > 0 && reporter->inputs[0]->kind == BLOCK_TEXT;
+    return is_spelled ? reporter->inputs[0]->text : writer->names->messages.items[0];
+}
+
 static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot slot,
                             const BlockMenu *menu, const ScratchBlock *block) {
     Buffer *json = &pending->inputs;
@@ -231,7 +238,7 @@ static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot 
         buffer_printf(json, "[%d,\"#%06x\"]]", VALUE_COLOUR, (unsigned)block->number);
     } else if (slot.kind == SLOT_BROADCAST) {
         buffer_printf(json, "[%d,", VALUE_MESSAGE);
-        add_message(writer, json, is_literal ? text : writer->names->messages.items[0]);
+        add_message(writer, json, is_literal ? text : message_under(writer, block));
         buffer_text(json, "]]");
     } else {
         buffer_printf(json, "[%d,", slot.kind == SLOT_NUMBER ? VALUE_NUMBER : VALUE_TEXT);
