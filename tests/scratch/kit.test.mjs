@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {MANNEQUIN, STICK, dump, file, folder, info, lope} from '../support/lope.mjs';
+import {MANNEQUIN, STICK, corpus, dump, file, folder, info, lope, needsCorpus} from '../support/lope.mjs';
 import {FRONT_CAMERA, ask, assertNear, open} from './host.mjs';
 import {FPS, contents} from './stage.mjs';
 import {kite, makeAll, wanderer} from './strokes.mjs';
@@ -111,6 +111,17 @@ test('it jumps with its knees up, and lands on what the game puts under it', asy
   assert.ok(Math.min(...heads) < heads.at(-1) - 0.1, 'its knees did not give');
 });
 
+test('a body with no elbows stays upright through a jump', needsCorpus, async () => {
+  const stage = await open(spriteNamed('blocky', corpus('kenney/character.glb')));
+  ask(stage, ['jump', 1, 0.8]);
+  for (let frame = 0; frame < 35; frame++) {
+    ask(stage, ['find', 1, 'torso']);
+    const [, up, ahead] = stage.variable('lope found').value.slice(6);
+    assert.ok(up < 0.15 && ahead > 0.8, `in frame ${frame} its chest points ${up} up and ${ahead} ahead`);
+  }
+  assert.equal(stage.said, '');
+});
+
 test('a clip plays once, stays or loops, at any speed, and says when it ends', async () => {
   for (const [how, rate, ends, clip] of [['play once', 1, 1, 'gait'], ['play and hold', 2, 1, 'run'], ['play loop', 1, 0, 'run']]) {
     const stage = await open(hero), finished = listen(stage, 'lope clip end');
@@ -166,6 +177,13 @@ test('in 2D it is drawn in stage pixels, runs, and stops where it is told', asyn
   assert.equal(read(stage, 'in air'), 1);
 });
 
+test('in 2D, drawing the level does not draw the character again', async () => {
+  const stage = await open(hero), drawHere = ['draw here', 1, 0, 0, 100];
+  const alone = ask(stage, drawHere).strokes.length;
+  const drawn = colours(ask(stage, ['scroll', 0, 0, 'line', -50, 0, 0, 50, 0, 0, 4, '#00ff00', 'draw all', ...drawHere]));
+  assert.deepEqual([drawn[0], drawn.length], ['#00ff00', 1 + alone]);
+});
+
 test('colours can be edited, tinted and flashed, and a character can be paused', async () => {
   const stage = await open(hero);
   const drawn = (...words) => ask(stage, [...words, 'draw', 1]);
@@ -182,9 +200,10 @@ test('colours can be edited, tinted and flashed, and a character can be paused',
 
 test('a mistake gets a plain message, and the rest is still drawn', async () => {
   const stage = await open(hero);
-  for (const [words, says] of [[['play', 1, 'salsa', 0], /no clip called salsa/], [['move', 1, 0], /move has too few/],
+  for (const [words, says] of [[['play', 1, 'salsa', 0], /no clip called salsa. I have: gait run/], [['move', 1, 0], /move has too few/],
     [['camera', 0, 1, 4, 180, 0], /camera has too few/], [['make', 2, 'dragon'], /no character called dragon/],
-    [['play once', 1, 'run', 'legs', 0], /all or upper/]]) {
+    [['play once', 1, 'run', 'legs', 0], /all or upper/], [['hold', 1, 'head', 1, 0.1, 'silver'], /no colour called silver.* grey/],
+    [['tint', 1, 'ff8800', 50], /no colour called ff8800/]]) {
     for (const drawing of [['draw', 1], ['draw all']]) {
       assert.ok(ask(stage, [...FRONT_CAMERA, ...words, ...drawing]).strokes.length > 15, `${words}`);
       assert.match(stage.said, says);
