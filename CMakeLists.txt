@@ -26,6 +26,7 @@ if(LOPE_COMPILER)
     add_subdirectory(examples)
     add_subdirectory(fuzz)
     add_subdirectory(web web-build) # build/web/ holds the site alone
+    add_subdirectory(windows windows-build)
     include(cmake/install.cmake)
   endif()
 endif()

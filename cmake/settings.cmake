@@ -11,8 +11,11 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2 -Wundef
                       -Wwrite-strings $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                       $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
-  # Clang's version of this also objects to testing a float for zero.
-  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wfloat-conversion>)
+  # Clang's version of this also objects to testing a float for zero, and MinGW's isfinite()
+  # sets it off.
+  if(NOT MINGW)
+    add_compile_options($<$<C_COMPILER_ID:GNU>:-Wfloat-conversion>)
+  endif()
   # A fused multiply-add rounds differently, and the same inputs must give the same bytes on any CPU.
   add_compile_options(-ffp-contract=off -fno-math-errno)
   if(LOPE_WERROR)

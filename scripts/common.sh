@@ -12,8 +12,10 @@ NODE_PACKAGES=(node:nodejs npm:npm)
 TEST_PACKAGES=(libcmocka-dev libclang-rt-dev git:git file:file dpkg-shlibdeps:dpkg-dev
     chromium:chromium Xvfb:xvfb xdotool:xdotool libgl1-mesa-dri qemu-aarch64:qemu-user libc6-dev-arm64-cross
     libgcc-12-dev-arm64-cross)
+WINDOWS_PACKAGES=(x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
+WINE_PACKAGES=(wine:wine wine64 script:bsdutils)
 LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck git:git
-    libcmocka-dev)
+    libcmocka-dev mingw-w64-x86-64-dev)
 
 JOBS=$(getconf _NPROCESSORS_ONLN)
 

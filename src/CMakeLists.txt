@@ -23,7 +23,7 @@ lope_require_header_versions("${LOPE_HEADERS}")
 # Makes the calling folder's C files the library lope_<folder>, on top of the layer before it.
 macro(lope_layer)
   file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(main|system_[a-z]+)\\.c$")
   add_library(lope_${layer} STATIC ${sources})
   target_link_libraries(lope_${layer} PUBLIC ${below})
 endmacro()

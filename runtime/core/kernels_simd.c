@@ -1,18 +1,19 @@
 /* Compiles the SIMD loops for each instruction set of this target, and picks one for this CPU.
  *
- * They are written with the vector types of GCC and Clang. Other compilers, other CPUs, and builds
- * that define LOPE_NO_SIMD get the scalar loops. */
+ * GCC and Clang have them on x86, ARM64 and WebAssembly, and MSVC on x86. Other targets, and builds
+ * that define LOPE_NO_SIMD, get the scalar loops. */
 #include "core/algebra.h"
 #include "core/channels.h"
 
 #include <string.h>
 
-#if defined(LOPE_NO_SIMD) || !defined(__GNUC__)
-#elif defined(__SSE2__)
+#if defined(LOPE_NO_SIMD) || defined(_M_ARM64EC)
+#elif defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
 #include <immintrin.h>
 #define NARROW_NAME "sse2"
 #define NARROW_SQRT(v) _mm_sqrt_ps(v)
-#define NARROW_MUL_ADD(a, b, c) ((a) * (b) + (c))
+#define NARROW_MUL_ADD(a, b, c) ADD(MUL(a, b), c)
+#elif !defined(__GNUC__)
 #elif defined(__aarch64__) && defined(__ARM_NEON)
 #include <arm_neon.h>
 #define NARROW_NAME "neon"
@@ -26,8 +27,7 @@
 #endif
 
 #ifdef NARROW_NAME
-/* Four floats at any float's address: a matrix's column, or a point. */
-typedef float lopei_float4 __attribute__((vector_size(16), aligned(4), may_alias));
+#include "core/vector_operations.h"
 
 #define LANES 4
 #define KERNEL(name) narrow_##name
@@ -40,8 +40,10 @@ typedef float lopei_float4 __attribute__((vector_size(16), aligned(4), may_alias
 #endif
 
 /* Only these functions use AVX2, so the same build still runs on a CPU without it. A build for size
- * makes do with one set. clang-cl has no library to ask the CPU with. */
-#if defined(NARROW_NAME) && defined(__SSE2__) && !defined(__OPTIMIZE_SIZE__) && !defined(_MSC_VER)
+ * makes do with one set. clang-cl has no library to ask the CPU with. GCC for Windows cannot align
+ * the stack for these vectors (its bug 54412), and at -O0 stops with an internal error. */
+#if defined(NARROW_NAME) && defined(__GNUC__) && defined(__SSE2__) &&                              \
+    !defined(__OPTIMIZE_SIZE__) && !defined(_MSC_VER) && (defined(__clang__) || !defined(_WIN32))
 #define HAS_WIDE_KERNELS
 #define LANES 8
 #define KERNEL(name) wide_##name

@@ -8,11 +8,12 @@
  *     SQRT, MUL_ADD           of vectors, fused where the set can
  *     MUL_ADD_FOUR            the same for four floats
  *
+ * MSVC has no operators for vectors, so all other arithmetic goes through vector_operations.h.
+ *
  * Each loop does what its counterpart in kernels_scalar.c does. */
 
 #define LOOP KERNEL_TARGET static
-#define STEP KERNEL_TARGET static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 8")
+#define STEP KERNEL_TARGET static ALWAYS_INLINE
 
 /* Whether the common cases get specialised, branch-free loops. */
 #ifdef __OPTIMIZE_SIZE__
@@ -24,23 +25,30 @@
 #endif
 
 #define VECTOR KERNEL(vector)
-#define MASK KERNEL(mask)
-typedef float VECTOR __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t MASK __attribute__((vector_size(4 * LANES)));
+#if LANES == 8
+typedef float VECTOR __attribute__((vector_size(32), aligned(4), may_alias));
+#else
+typedef lopei_float4 VECTOR;
+#endif
 
 /* Row `n` of a block, from this lane on. */
-#define ROW(floats, n) (*(const VECTOR *)((floats) + (n)*LOPEI_BLOCK))
-#define OUT_ROW(floats, n) (*(VECTOR *)((floats) + (n)*LOPEI_BLOCK))
+#define ROW(floats, n) LOAD(VECTOR, (floats) + (n)*LOPEI_BLOCK)
+#define SET_ROW(floats, n, v) STORE(VECTOR, (floats) + (n)*LOPEI_BLOCK, v)
+/* Column `n` of a matrix. */
+#define COLUMN(matrix, n) LOAD(lopei_float4, (matrix)->m + 4 * (n))
 
 /* Broadcasts one number to every lane. */
 STEP lopei_float4 KERNEL(splat_four)(float x) {
-    lopei_float4 all = {x, x, x, x};
-    return all;
+    return lopei_splat(x);
 }
 
 STEP VECTOR KERNEL(splat)(float x) {
+#if LANES == 8
     VECTOR zero = {0};
     return x - zero; /* unlike adding zero this is exact for -0, so it compiles away */
+#else
+    return lopei_splat(x);
+#endif
 }
 
 #if LANES == 8
@@ -57,32 +65,32 @@ STEP void KERNEL(read_rows)(VECTOR *rows, int count, const float *block) {
 }
 
 STEP void KERNEL(write_rows)(float *block, int count, const VECTOR *rows) {
-    UNROLLED for (int n = 0; n < count; n++) OUT_ROW(block, n) = rows[n];
+    UNROLLED for (int n = 0; n < count; n++) SET_ROW(block, n, rows[n]);
 }
 
 /* Sums are pairwise, here and below: the loops are bound by latency, not throughput. */
 STEP void KERNEL(normalise)(VECTOR q[4]) {
-    VECTOR squared = MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(splat)(LOPEI_TINY))) +
-                     MUL_ADD(q[2], q[2], q[3] * q[3]);
-    VECTOR factor = 1 / SQRT(squared);
-    UNROLLED for (int n = 0; n < 4; n++) q[n] *= factor;
+    VECTOR squared = ADD(MUL_ADD(q[0], q[0], MUL_ADD(q[1], q[1], KERNEL(splat)(LOPEI_TINY))),
+                         MUL_ADD(q[2], q[2], MUL(q[3], q[3])));
+    VECTOR factor = DIV(KERNEL(splat)(1), SQRT(squared));
+    UNROLLED for (int n = 0; n < 4; n++) q[n] = MUL(q[n], factor);
 }
 
 /* Each interpolates from the block `from` (t = 0) to `rows` (t = 1), into `rows`. Normalising
  * cancels any common factor, so nlerp needs only the ratio of the two weights. */
 STEP void KERNEL(mix_rotations)(VECTOR rows[4], const float *from, float t) {
     const float min_weight = 1e-9f; /* keeps the ratio finite at t = 1, and its square too */
-    VECTOR dot = MUL_ADD(ROW(from, 0), rows[0], ROW(from, 1) * rows[1]) +
-                 MUL_ADD(ROW(from, 2), rows[2], ROW(from, 3) * rows[3]);
+    VECTOR dot = ADD(MUL_ADD(ROW(from, 0), rows[0], MUL(ROW(from, 1), rows[1])),
+                     MUL_ADD(ROW(from, 2), rows[2], MUL(ROW(from, 3), rows[3])));
     VECTOR ratio = KERNEL(splat)(t / (1 - t + min_weight));
-    ratio = (VECTOR)((MASK)ratio ^ ((MASK)(dot < 0) & INT32_MIN));
+    ratio = NEGATE_WHERE_NEGATIVE(VECTOR, ratio, dot);
     UNROLLED for (int n = 0; n < 4; n++) rows[n] = MUL_ADD(rows[n], ratio, ROW(from, n));
     KERNEL(normalise)(rows);
 }
 
 STEP void KERNEL(mix_placements)(VECTOR rows[6], const float *from, float t) {
     UNROLLED for (int n = 0; n < 6; n++) {
-        rows[n] = MUL_ADD(rows[n] - ROW(from, n), KERNEL(splat)(t), ROW(from, n));
+        rows[n] = MUL_ADD(SUB(rows[n], ROW(from, n)), KERNEL(splat)(t), ROW(from, n));
     }
 }
 
@@ -128,7 +136,7 @@ LOOP void KERNEL(fade)(const lope_character *character, float *out, const lopei_
 /* Sums `rows` rows of the keys, from channel `i`. */
 STEP void KERNEL(sum_rows)(VECTOR *sum, int rows, size_t i, const float *const *keys,
                            const float *weights, int key_count) {
-    UNROLLED for (int n = 0; n < rows; n++) sum[n] = ROW(keys[0] + i, n) * weights[0];
+    UNROLLED for (int n = 0; n < rows; n++) sum[n] = SCALE(ROW(keys[0] + i, n), weights[0]);
     for (int k = 1; k < key_count; k++) {
         UNROLLED for (int n = 0; n < rows; n++) {
             sum[n] = MUL_ADD(ROW(keys[k] + i, n), KERNEL(splat)(weights[k]), sum[n]);
@@ -153,15 +161,16 @@ LOOP void KERNEL(sum)(const lope_character *character, float *out, const float *
 /* The matrices of LANES joints, as x, y and z of each of the four columns. */
 STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const float *placement) {
     VECTOR x = ROW(rotation, 0), y = ROW(rotation, 1), z = ROW(rotation, 2), w = ROW(rotation, 3);
-    VECTOR x2 = x + x, y2 = y + y, z2 = z + z;
-    VECTOR xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, yz = y * z2, zx = z * x2;
-    VECTOR wx = w * x2, wy = w * y2, wz = w * z2;
-    VECTOR basis[3][3] = {{1 - yy - zz, xy + wz, zx - wy},
-                          {xy - wz, 1 - xx - zz, yz + wx},
-                          {zx + wy, yz - wx, 1 - xx - yy}};
+    VECTOR x2 = ADD(x, x), y2 = ADD(y, y), z2 = ADD(z, z), one = KERNEL(splat)(1);
+    VECTOR xx = MUL(x, x2), yy = MUL(y, y2), zz = MUL(z, z2);
+    VECTOR xy = MUL(x, y2), yz = MUL(y, z2), zx = MUL(z, x2);
+    VECTOR wx = MUL(w, x2), wy = MUL(w, y2), wz = MUL(w, z2);
+    VECTOR basis[3][3] = {{SUB(SUB(one, yy), zz), ADD(xy, wz), SUB(zx, wy)},
+                          {SUB(xy, wz), SUB(SUB(one, xx), zz), ADD(yz, wx)},
+                          {ADD(zx, wy), SUB(yz, wx), SUB(SUB(one, xx), yy)}};
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         UNROLLED for (int n = 0; n < 3; n++) {
-            locals[axis][n] = basis[axis][n] * ROW(placement, 3 + axis);
+            locals[axis][n] = MUL(basis[axis][n], ROW(placement, 3 + axis));
         }
         locals[3][axis] = ROW(placement, axis);
     }
@@ -172,14 +181,14 @@ STEP void KERNEL(find_locals)(VECTOR locals[4][3], const float *rotation, const 
 /* out = a * b, where b's numbers are `across` apart between columns and `down` within one. */
 STEP void KERNEL(multiply)(lope_mat4 *out, const lope_mat4 *a, const float *b, int across,
                            int down) {
-    const lopei_float4 *columns = (const lopei_float4 *)a->m;
-    lopei_float4 x = columns[0], y = columns[1], z = columns[2], origin = columns[3];
+    lopei_float4 x = COLUMN(a, 0), y = COLUMN(a, 1), z = COLUMN(a, 2), origin = COLUMN(a, 3);
     UNROLLED for (int n = 0; n < 4; n++, b += across) {
-        lopei_float4 sum = x * b[0];
+        lopei_float4 sum = SCALE(x, b[0]);
         if (n == 3)
             sum = MUL_ADD_FOUR(x, KERNEL(splat_four)(b[0]), origin);
         sum = MUL_ADD_FOUR(y, KERNEL(splat_four)(b[down]), sum);
-        ((lopei_float4 *)out->m)[n] = MUL_ADD_FOUR(z, KERNEL(splat_four)(b[2 * down]), sum);
+        sum = MUL_ADD_FOUR(z, KERNEL(splat_four)(b[2 * down]), sum);
+        STORE(lopei_float4, out->m + 4 * n, sum);
     }
 }
 
@@ -210,9 +219,9 @@ STEP void KERNEL(chain)(VECTOR locals[4][3], int count, const int *parents, cons
             return;
         const lope_mat4 *parent = parents[j] < 0 ? &identity : &model[parents[j]];
         VECTOR first = KERNEL(two_columns)(parent, pairs[j / 4][0], j % 4);
-        OUT_ROW(out[j].m, 1) = KERNEL(two_columns)(parent, pairs[j / 4][1], j % 4) +
-                               _mm256_blend_ps(zero, ROW(parent->m, 1), 0xF0);
-        OUT_ROW(out[j].m, 0) = first;
+        VECTOR second = KERNEL(two_columns)(parent, pairs[j / 4][1], j % 4);
+        SET_ROW(out[j].m, 1, second + _mm256_blend_ps(zero, ROW(parent->m, 1), 0xF0));
+        SET_ROW(out[j].m, 0, first);
     }
 #else
     /* Broadcasting a number from memory is one load, so nothing needs transposing. */
@@ -255,21 +264,21 @@ STEP lopei_float4 KERNEL(apply)(const VECTOR *matrix, const lope_vec3 *v, float 
     VECTOR halves = MUL_ADD(matrix[0], xy, matrix[1] * zw);
     return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
 #else
-    VECTOR sum = MUL_ADD(matrix[0], KERNEL(splat)(v->x), matrix[3] * w);
+    VECTOR sum = MUL_ADD(matrix[0], KERNEL(splat)(v->x), SCALE(matrix[3], w));
     return MUL_ADD(matrix[2], KERNEL(splat)(v->z), MUL_ADD(matrix[1], KERNEL(splat)(v->y), sum));
 #endif
 }
 
 STEP void KERNEL(write_vec3)(lope_vec3 *out, lopei_float4 v) {
     memcpy(out, &v, 2 * sizeof(float));
-    out->z = v[2];
+    out->z = THIRD_LANE(v);
 }
 
 /* out = the matrix times (v, w), for each vertex of a rigid span. */
 LOOP void KERNEL(transform_span)(const lope_mat4 *matrix, float w, const lope_vec3 *v,
                                  lope_vec3 *out, lopei_rigid_span span) {
-    const lopei_float4 *columns = (const lopei_float4 *)matrix->m;
-    lopei_float4 x = columns[0], y = columns[1], z = columns[2], origin = columns[3] * w;
+    lopei_float4 x = COLUMN(matrix, 0), y = COLUMN(matrix, 1), z = COLUMN(matrix, 2);
+    lopei_float4 origin = SCALE(COLUMN(matrix, 3), w);
     for (size_t i = span.first;; i++) {
         lopei_float4 moved = MUL_ADD_FOUR(x, KERNEL(splat_four)(v[i].x), origin);
         moved = MUL_ADD_FOUR(y, KERNEL(splat_four)(v[i].y), moved);
@@ -278,7 +287,7 @@ LOOP void KERNEL(transform_span)(const lope_mat4 *matrix, float w, const lope_ve
             KERNEL(write_vec3)(&out[i], moved);
             return;
         }
-        *(lopei_float4 *)(void *)&out[i] = moved; /* the next vertex overwrites the fourth float */
+        STORE(lopei_float4, &out[i], moved); /* the next vertex overwrites the fourth float */
     }
 }
 
@@ -296,12 +305,15 @@ STEP const lopei_skin_influence *KERNEL(skin_group)(const lope_character *charac
         size_t v = *vertex;
         uint32_t count = group < LOPEI_GROUP_COUNT - 1 ? group : first[v + 1] - first[v];
         VECTOR blended[16 / LANES];
-        const VECTOR *matrix = (const VECTOR *)((const float *)skinning + influence->matrix);
-        UNROLLED for (int n = 0; n < 16 / LANES; n++) blended[n] = matrix[n] * influence->weight;
+        const float *matrix = (const float *)skinning + influence->matrix;
+        UNROLLED for (int n = 0; n < 16 / LANES; n++) {
+            blended[n] = SCALE(LOAD(VECTOR, matrix + n * LANES), influence->weight);
+        }
         UNROLLED_FOR_SPEED for (uint32_t i = 1; i < count; i++) {
-            matrix = (const VECTOR *)((const float *)skinning + influence[i].matrix);
+            matrix = (const float *)skinning + influence[i].matrix;
             UNROLLED for (int n = 0; n < 16 / LANES; n++) {
-                blended[n] = MUL_ADD(matrix[n], KERNEL(splat)(influence[i].weight), blended[n]);
+                blended[n] = MUL_ADD(LOAD(VECTOR, matrix + n * LANES),
+                                     KERNEL(splat)(influence[i].weight), blended[n]);
             }
         }
         influence += count;
@@ -355,10 +367,9 @@ static lopei_kernels KERNEL(kernels)(void) {
 #undef MUL_ADD_FOUR
 #undef LOOP
 #undef STEP
-#undef UNROLLED
 #undef FOR_SPEED
 #undef UNROLLED_FOR_SPEED
 #undef VECTOR
-#undef MASK
 #undef ROW
-#undef OUT_ROW
+#undef SET_ROW
+#undef COLUMN

@@ -1,4 +1,11 @@
 lope_layer()
+if(WIN32)
+  target_sources(lope_base PRIVATE system_windows.c)
+  # MinGW's own printf and strtod, which follow the standard and round correctly.
+  target_compile_definitions(lope_base PUBLIC __USE_MINGW_ANSI_STDIO=1)
+else()
+  target_sources(lope_base PRIVATE system_posix.c)
+endif()
 target_include_directories(lope_base PUBLIC "${PROJECT_SOURCE_DIR}/src")
 # The packer is the mirror of the runtime's reader, so the compiler sees its private headers too.
 target_include_directories(lope_base PUBLIC "${PROJECT_SOURCE_DIR}/runtime")

@@ -7,7 +7,10 @@
 
 #include <stddef.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) // where "printf" means Microsoft's, without %zu
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 #else

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static bool fail_with_errno(Context *ctx, const char *action) {
-    return fail(ctx, ERROR_FILE, "cannot %s it: %s", action, strerror(errno));
+    return fail(ctx, ERROR_FILE, "cannot %s it: %s", action, system_error_text(errno));
 }
 
 static bool fail_too_large(Context *ctx) {

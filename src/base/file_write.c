@@ -4,7 +4,6 @@
 #include "base/system.h"
 
 #include <errno.h>
-#include <string.h>
 
 typedef enum WriteMethod {
     WRITE_DRAFT,    // beside the file, to be renamed over it
@@ -22,7 +21,7 @@ typedef struct Destination {
 } Destination;
 
 static bool fail_to_write(Context *ctx, const char *path) {
-    set_error(ctx, ERROR_FILE, "cannot write it: %s", strerror(errno));
+    set_error(ctx, ERROR_FILE, "cannot write it: %s", system_error_text(errno));
     return fail_in(ctx, path);
 }
 
@@ -36,7 +35,9 @@ static const char *follow_links(Arena *arena, const char *path) {
         const char *next = system_read_link(arena, path);
         if (!next)
             return NULL;
-        path = *next == '/' ? next : arena_printf(arena, "%s/%s", path_folder(arena, path), next);
+        path = path_is_absolute(next)
+                   ? next
+                   : arena_printf(arena, "%s/%s", path_folder(arena, path), next);
     }
     errno = ELOOP;
     return NULL;
@@ -48,8 +49,8 @@ static bool find_destination(Context *ctx, OutputFile file, Destination *to) {
     if (!to->target)
         return fail_to_write(ctx, file.path);
     to->exists = system_file_status(file.path, &status);
-    if (!to->exists)
-        return true;
+    if (!to->exists) // a name that cannot be would otherwise fail only when its draft is renamed
+        return (errno != EILSEQ && errno != ENAMETOOLONG) || fail_to_write(ctx, file.path);
     if (system_is_standard_output(file.path))
         to->method = WRITE_STDOUT;
     else if (!system_may_write(file.path))

@@ -5,10 +5,23 @@
 
 #include <string.h>
 
+static bool is_separator(char c) {
+    return c && strchr(PATH_SEPARATORS, c);
+}
+
+// What follows a drive's letter and colon.
+static const char *after_drive(const char *path) {
+    return IS_WINDOWS && path[0] && path[1] == ':' ? path + 2 : path;
+}
+
+bool path_is_absolute(const char *path) {
+    return is_separator(*path) || after_drive(path) != path;
+}
+
 const char *path_name(const char *path) {
-    const char *name = path;
-    for (const char *c = path; *c; c++)
-        if (*c == '/' && c[1] && c[1] != '/')
+    const char *name = after_drive(path);
+    for (const char *c = name; *c; c++)
+        if (is_separator(*c) && c[1] && !is_separator(c[1]))
             name = c + 1;
     return name;
 }
@@ -20,14 +33,17 @@ const char *path_extension(const char *path) {
 
 const char *path_stem(Arena *arena, const char *path) {
     const char *name = path_name(path), *end = path_extension(path);
-    while (end > name && end[-1] == '/')
+    while (end > name && is_separator(end[-1]))
         end--;
     return text_decode(arena, (Bytes){(const uint8_t *)name, (size_t)(end - name)});
 }
 
 const char *path_folder(Arena *arena, const char *path) {
-    size_t length = (size_t)(path_name(path) - path);
-    return length ? arena_string(arena, path, length > 1 ? length - 1 : 1) : ".";
+    const char *start = after_drive(path), *name = path_name(path);
+    if (name == start) // "C:" and a name are not to be joined by a separator, but "C:." may be
+        return arena_printf(arena, "%.*s.", (int)(start - path), path);
+    bool is_root = name == start + 1;
+    return arena_string(arena, path, (size_t)(name - path) - !is_root);
 }
 
 bool path_has_extension(const char *path, const char *extension) {

@@ -1,6 +1,6 @@
 // All that the compiler asks of the operating system beyond standard C. Each system has one file
-// that answers: system_posix.c. A function that returns false or NULL sets errno, unless it says
-// otherwise.
+// that answers: system_posix.c or system_windows.c. A function that returns false or NULL sets
+// errno, unless it says otherwise.
 #ifndef LOPE_BASE_SYSTEM_H
 #define LOPE_BASE_SYSTEM_H
 
@@ -8,6 +8,23 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+
+// ---- The process ----
+
+// A command line, after the program's name.
+typedef struct Words {
+    const char *const *items;
+    int count;
+} Words;
+
+// Readies the standard streams, and gives main()'s arguments as the user wrote them. Standard error
+// may have a buffer from then on.
+Words system_start(Arena *arena, Words given);
+// What a value of errno means.
+const char *system_error_text(int error);
+bool system_is_terminal(FILE *stream);
+// Whether the terminal was opened for this process alone, and so will close when it ends.
+bool system_owns_terminal(void);
 
 // ---- Files ----
 
@@ -48,8 +65,6 @@ bool system_overwrite_file(const char *path, Bytes bytes);
 // Puts `from` in the place of `to` in one step, whether or not that exists.
 bool system_replace_file(const char *from, const char *to);
 void system_remove_file(const char *path);
-
-bool system_is_terminal(FILE *stream);
 
 // ---- Interrupts: Ctrl-C, a closed terminal, and other requests to stop ----
 

@@ -8,6 +8,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+Words system_start(Arena *arena, Words given) {
+    (void)arena;
+    return given;
+}
+
+const char *system_error_text(int error) {
+    return strerror(error);
+}
+
+bool system_is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
+bool system_owns_terminal(void) {
+    return false;
+}
+
 static FileStatus status_from_stat(const struct stat *facts) {
     FileType type = S_ISREG(facts->st_mode)   ? FILE_REGULAR
                     : S_ISDIR(facts->st_mode) ? FILE_FOLDER
@@ -101,10 +118,6 @@ bool system_replace_file(const char *from, const char *to) {
 
 void system_remove_file(const char *path) {
     remove(path);
-}
-
-bool system_is_terminal(FILE *stream) {
-    return isatty(fileno(stream));
 }
 
 #ifdef __wasi__

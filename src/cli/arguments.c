@@ -284,7 +284,8 @@ static bool is_option(const char *word) {
 }
 
 // Takes the option at words[*at], and its value from after "=" or from the next word.
-static bool parse_option(Context *ctx, int count, char **words, int *at, Arguments *arguments) {
+static bool parse_option(Context *ctx, int count, const char *const *words, int *at,
+                         Arguments *arguments) {
     const char *word = words[*at];
     int length = (int)strcspn(word, "=");
     const struct Option *option = known_options, *end = option + COUNT_OF(known_options);
@@ -345,7 +346,7 @@ static bool check_together(Context *ctx, Arguments *arguments) {
 }
 
 // Goes on past a wrong option, and gives the first one's error.
-static bool parse_words(Context *ctx, int count, char **words, Arguments *arguments) {
+static bool parse_words(Context *ctx, int count, const char *const *words, Arguments *arguments) {
     Error first = {0};
     bool only_inputs = false;
     for (int i = 0; i < count; i++) {
@@ -360,7 +361,11 @@ static bool parse_words(Context *ctx, int count, char **words, Arguments *argume
     return !first.kind;
 }
 
-bool parse_arguments(Context *ctx, int count, char **words, Arguments *arguments) {
+bool is_command(const char *word) {
+    return index_of(word, command_names, COUNT_OF(command_names)) >= 0 || strcmp(word, "help") == 0;
+}
+
+bool parse_arguments(Context *ctx, int count, const char *const *words, Arguments *arguments) {
     *arguments = (Arguments){0};
     if (count == 0)
         return fail(ctx, ERROR_USAGE, "name a command: make, play, info or dump");
@@ -369,7 +374,7 @@ bool parse_arguments(Context *ctx, int count, char **words, Arguments *arguments
     arguments->command = command < 0 ? COMMAND_MAKE : (Command)command;
     int first = command >= 0;
     bool parsed = parse_words(ctx, count - first, words + first, arguments);
-    if (command < 0 && words[0][0] != '-' && strcmp(words[0], "help") != 0)
+    if (!is_command(words[0]) && words[0][0] != '-')
         return fail(ctx, ERROR_USAGE, "\"%s\" is no command: start with make, play, info or dump",
                     words[0]);
     if (!parsed || arguments->help || arguments->version)

@@ -26,7 +26,8 @@ typedef struct Arguments {
 
 // Fails on a wrong call, having still taken all the options that it could, so that the error is
 // reported in the way that they ask.
-bool parse_arguments(Context *ctx, int count, char **words, Arguments *arguments);
+bool parse_arguments(Context *ctx, int count, const char *const *words, Arguments *arguments);
+bool is_command(const char *word);
 
 // Whether `dump` is to play the gait rather than a clip.
 static inline bool dumps_gait(const Arguments *arguments) {

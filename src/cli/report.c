@@ -28,6 +28,7 @@ static void show_progress(void *user, const char *job, double done) {
                 percent);
     else
         fprintf(stderr, ERASE_LINE "%s: %d%%", job, percent);
+    fflush(stderr);
 }
 
 static void erase_progress(const Context *ctx) {
@@ -54,6 +55,7 @@ void report_notes(Context *ctx) {
         else
             fprintf(stderr, "%s\n", note_line(ctx->arena, note));
     }
+    fflush(stderr);
     ctx->notes.count = 0;
 }
 

@@ -4,6 +4,8 @@
 // which take longer to load than most commands take to run, and a server need not have them.
 #include "cli/window.h"
 
+#include "base/platform.h"
+
 #define INSTEAD "make a picture instead, as in: lope make INPUT... -o walk.gif"
 
 #ifdef LOPE_WITH_SDL
@@ -293,7 +295,9 @@ bool window_run(Context *ctx, const WindowApp *app) {
     (void)app;
     return fail(
         ctx, ERROR_UNAVAILABLE,
-        "this build has no window: install SDL2 (libsdl2-dev) and build again in a new folder, or " INSTEAD);
+        IS_WINDOWS
+            ? "lope.exe has no window: make a page and open it, as in: lope make INPUT... -o hero.html"
+            : "this build has no window: install SDL2 (libsdl2-dev) and build again in a new folder, or " INSTEAD);
 }
 
 #endif

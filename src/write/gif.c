@@ -1,6 +1,8 @@
 // Encodes a recording with giflib. Each frame holds only what changed since the one before.
 #include "write/recording.h"
 
+#include "base/platform.h"
+
 #ifdef LOPE_WITH_GIF
 
 #include "base/maths.h"
@@ -113,7 +115,9 @@ bool gif_encode(Context *ctx, const Recording *recording, Buffer *out) {
 bool gif_available(Context *ctx) {
     return fail(
         ctx, ERROR_UNAVAILABLE,
-        "this build cannot write GIF: install giflib (libgif-dev) and build again in a new folder, or make a .png");
+        IS_WINDOWS
+            ? "lope.exe cannot write GIF: make a .png or an .html, or use lope on Linux"
+            : "this build cannot write GIF: install giflib (libgif-dev) and build again in a new folder, or make a .png");
 }
 
 bool gif_encode(Context *ctx, const Recording *recording, Buffer *out) {

@@ -6,7 +6,7 @@ import path from 'node:path';
 import test from 'node:test';
 import {root} from '../support/lope.mjs';
 
-const FOLDERS = ['.ci', 'bench', 'cmake', 'docs', 'examples', 'fuzz', 'runtime', 'scripts', 'src', 'tests', 'web'];
+const FOLDERS = ['.ci', 'bench', 'cmake', 'docs', 'examples', 'fuzz', 'runtime', 'scripts', 'src', 'tests', 'web', 'windows'];
 
 const read = file => fs.readFileSync(path.join(root, file), 'utf8');
 const exists = file => fs.existsSync(path.join(root, file));

@@ -22,10 +22,10 @@ test('nothing calls a maths function whose last bit depends on the machine', () 
   assert.deepEqual(callsThat(name => inexact.test(name)), []);
 });
 
-test('one file includes the system\'s headers', () => {
+test('one file for each system includes the system\'s headers', () => {
   const systemHeadersIn = file => [...read(file).matchAll(/^\s*#\s*include <(.+?)>/gm)].map(([, name]) => name)
     .filter(name => !STANDARD_HEADERS.includes(name) && !LIBRARY_HEADERS.test(name));
-  assert.deepEqual(sourcesIn('src').filter(file => systemHeadersIn(file).length), [SYSTEM_FILE]);
+  assert.deepEqual(sourcesIn('src').filter(file => systemHeadersIn(file).length), [SYSTEM_FILE, 'src/base/system_windows.c']);
 });
 
 test('one file calls what standard C lacks', () => {

@@ -26,3 +26,9 @@ export function assertAlike(got, wanted, within) {
   assert.ok(got.length === wanted.length && wanted.every(alike),
     `"${got.join(' ')}" is not within ${within} of release 1's "${wanted.join(' ')}"`);
 }
+
+// Decoding and playing clips, as release 1 did. This never changes.
+export const PLAYBACK_HASH = '132e8c11440b552b';
+// The same, and then steering and posing. When a change is meant to alter how the walker moves, and
+// all three CPUs agree on the new hash, put it here and say why in the commit.
+export const GOLDEN_HASH = '674901c1c87d10b6';

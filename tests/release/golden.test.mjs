@@ -4,14 +4,8 @@ import path from 'node:path';
 import test from 'node:test';
 import {arm64, compile, wasm} from '../runtime/tools.mjs';
 import {build} from '../support/lope.mjs';
-import {run} from '../support/tools.mjs';
-import {CHARACTERS, program} from './frozen.mjs';
-
-// Decoding and playing clips, as release 1 did. This never changes.
-const PLAYBACK_HASH = '132e8c11440b552b';
-// The same, and then steering and posing. When a change is meant to alter how the walker moves, and
-// all three CPUs agree on the new hash, put it here and say why in the commit.
-const GOLDEN_HASH = '674901c1c87d10b6';
+import {needs, run} from '../support/tools.mjs';
+import {CHARACTERS, GOLDEN_HASH, PLAYBACK_HASH, program} from './frozen.mjs';
 
 const golden = ['-I', path.join(build, 'dist'), program('golden.c')];
 const joined = path.join(build, 'dist/lope.c');
@@ -24,6 +18,10 @@ function check(output) {
 
 test(`the library as it was built, on ${process.arch}`, () => {
   check(run(compile('cc', ...golden, path.join(build, 'runtime/liblope.a')), ...CHARACTERS));
+});
+
+test('as a compiler without GNU extensions sees it, such as MSVC', needs('clang'), () => {
+  check(run(compile('clang', '-fgnuc-version=0', '-O0', ...golden, joined), ...CHARACTERS));
 });
 
 for (const [name, cpu] of [['ARM64', arm64], ['WebAssembly', wasm]]) {

@@ -138,17 +138,22 @@ static void exercise(const lope_character *creature, uint32_t seed, PoseOutputs 
     free(memory);
 }
 
+static uint32_t hash_float(uint32_t hash, float number) {
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    hash = (hash ^ bits) * 16777619;
+    return hash ^ hash >> 15;
+}
+
 static void compare_outputs(Twins *twins, const PoseOutputs *scalar, const PoseOutputs *simd) {
     for (size_t at = 0; at < sizeof *scalar; at += sizeof(float)) {
         float want, got;
-        uint32_t bits;
         memcpy(&want, (const char *)scalar + at, sizeof want);
-        memcpy(&bits, &want, sizeof bits);
         memcpy(&got, (const char *)simd + at, sizeof got);
         float difference = fabsf(got - want) / (1 + fabsf(want));
         twins->difference = isnan(difference) ? INFINITY : fmaxf(twins->difference, difference);
-        twins->plain_hash = (twins->plain_hash ^ bits) * 16777619;
-        twins->plain_hash ^= twins->plain_hash >> 15;
+        twins->plain_hash = hash_float(twins->plain_hash, want);
+        twins->simd_hash = hash_float(twins->simd_hash, got);
     }
 }
 

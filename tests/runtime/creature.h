@@ -28,6 +28,7 @@ typedef struct Twins {
     const char *name;    // of the instruction set
     float difference;    // the largest, as a fraction of 1 + the number's size
     uint32_t plain_hash; // of every bit that the scalar path gave
+    uint32_t simd_hash;  // and the other
 } Twins;
 Twins compare_twins(int lanes);
 

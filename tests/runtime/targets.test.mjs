@@ -1,17 +1,8 @@
 // On each kind of CPU, the SIMD loops agree with the scalar ones, and those give the same bits.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import test from 'node:test';
-import {file, root} from '../support/lope.mjs';
-import {arm64, compile, needs, run, wasm} from './tools.mjs';
-
-// The SIMD loops are all in the core, and one file builds sooner than many. The decoder and the
-// walker meet the same CPUs in release/golden.test.mjs.
-const playing = fs.readdirSync(path.join(root, 'runtime/core')).filter(name => name.endsWith('.c')).map(name => `core/${name}`);
-const source = file('twins.c', [...playing, '../tests/runtime/creature.c', '../tests/runtime/programs/twins.c']
-  .map(name => `#include "${name}"\n`).join(''));
-const twins = ['-I', path.join(root, 'runtime/include'), '-I', path.join(root, 'runtime'), source];
+import {folder} from '../support/lope.mjs';
+import {arm64, compile, needs, run, twins, wasm} from './tools.mjs';
 
 const scalarHash = run(compile('cc', '-DLOPE_NO_SIMD', ...twins)).trim().split(' ')[2];
 
@@ -22,10 +13,31 @@ function check(output, expected) {
   assert.equal(hash, scalarHash);
 }
 
-test('one x86 build runs with AVX2 and without', process.arch === 'x64' ? needs('clang', 'qemu-x86_64') : {skip: 'needs x86'}, () => {
-  const program = compile('clang', ...twins);
-  check(run('qemu-x86_64', '-cpu', 'core2duo', program), 'sse2');
+const needsX86 = process.arch === 'x64' ? needs('clang', 'qemu-x86_64') : {skip: 'needs x86'};
+
+// MSVC's vector is a union, which has no operators.
+const MSVC_INTRINSICS = `
+  #define __m128 Native
+  #include <xmmintrin.h>
+  #undef __m128
+  typedef union { Native all; } __m128;
+  #define WRAP(v) ((__m128){v})
+  #define _mm_set1_ps(x) WRAP(_mm_set1_ps(x))
+  #define _mm_setzero_ps() WRAP(_mm_setzero_ps())
+  #define _mm_loadu_ps(at) WRAP(_mm_loadu_ps(at))
+  #define _mm_storeu_ps(at, v) _mm_storeu_ps(at, (v).all)
+  #define _mm_cvtss_f32(v) _mm_cvtss_f32((v).all)
+  #define _mm_sqrt_ps(v) WRAP(_mm_sqrt_ps((v).all))
+  ${['add', 'sub', 'mul', 'div', 'and', 'xor', 'cmplt', 'movehl'].map(name =>
+    `#define _mm_${name}_ps(a, b) WRAP(_mm_${name}_ps((a).all, (b).all))`).join('\n')}
+`;
+
+test('one x86 build runs with AVX2 and without, and MSVC\'s path has the bits of the latter', needsX86, () => {
+  const program = compile('clang', ...twins), narrow = run('qemu-x86_64', '-cpu', 'core2duo', program);
+  check(narrow, 'sse2');
   check(run('qemu-x86_64', '-cpu', 'max', program), 'avx2');
+  // Without __GNUC__, Clang takes the path that MSVC does, and warns of glibc's INFINITY.
+  assert.equal(run(compile('clang', '-fgnuc-version=0', '-Wno-literal-range', '-I', folder({'immintrin.h': MSVC_INTRINSICS}), ...twins)), narrow);
 });
 
 test('NEON', arm64.needs, () => check(arm64.run(arm64.compile(...twins)), 'neon'));

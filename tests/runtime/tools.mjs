@@ -1,4 +1,5 @@
 // Builds C programs for the CPUs that the runtime supports, and runs them there.
+import fs from 'node:fs';
 import path from 'node:path';
 import {file, folder, root} from '../support/lope.mjs';
 import {needs, run} from '../support/tools.mjs';
@@ -11,6 +12,14 @@ export function compile(compiler, ...words) {
   run(compiler, '-std=c99', '-O1', '-Wall', '-Wextra', '-Werror', '-ffp-contract=off', ...words, '-lm', '-o', program);
   return program;
 }
+
+// The SIMD loops are all in the core, and one file builds sooner than many. The decoder and the
+// walker meet the same CPUs in release/golden.test.mjs.
+const playing = fs.readdirSync(path.join(root, 'runtime/core')).filter(name => name.endsWith('.c')).map(name => `core/${name}`);
+const source = file('twins.c', [...playing, '../tests/runtime/creature.c', '../tests/runtime/programs/twins.c']
+  .map(name => `#include "${name}"\n`).join(''));
+/** What to compile for a program that compares the SIMD loops with the scalar ones. */
+export const twins = ['-I', path.join(root, 'runtime/include'), '-I', path.join(root, 'runtime'), source];
 
 export const arm64 = {
   needs: needs('clang', 'ld.lld', 'qemu-aarch64', '/usr/aarch64-linux-gnu/lib/libc.a'),

@@ -1,6 +1,8 @@
 // The one call to meshoptimizer's simplifier.
 #include "figure/simplify/steps.h"
 
+#include "base/platform.h"
+
 #if defined(__wasm__)
 // In the browser, the host supplies the function from meshoptimizer's npm package.
 __attribute__((import_module("meshoptimizer"), import_name("meshopt_simplify"))) size_t
@@ -33,7 +35,9 @@ bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, Inde
     (void)vertex_count;
     return fail(
         ctx, ERROR_UNAVAILABLE,
-        "going from %d faces to %d needs meshoptimizer: install libmeshoptimizer-dev and build again",
+        IS_WINDOWS
+            ? "going from %d faces to %d needs meshoptimizer, which lope.exe lacks: " TRY_WEBASSEMBLY
+            : "going from %d faces to %d needs meshoptimizer: install libmeshoptimizer-dev and build again",
         faces->count, max_faces);
 #endif
 }

@@ -1,6 +1,8 @@
 // Reads Collada and rarer formats through Assimp.
 #include "read/assimp/assimp.h"
 
+#include "base/platform.h"
+
 #ifndef LOPE_WITH_ASSIMP
 
 bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
@@ -10,9 +12,12 @@ bool read_assimp(Context *ctx, const Source *source, Scene *scene) {
                 "is not FBX, glTF, BVH or OBJ. Only the native lope command reads Collada and "
                 "rarer models; download or export it as FBX or glTF");
 #else
-    return fail(ctx, ERROR_UNAVAILABLE,
-                "is not FBX, glTF, BVH or OBJ. For Collada and rarer models, install "
-                "libassimp-dev and build again in a new folder");
+    return fail(
+        ctx, ERROR_UNAVAILABLE,
+        IS_WINDOWS
+            ? "is not FBX, glTF, BVH or OBJ, and lope.exe reads no Collada or rarer models; download or export it as FBX or glTF"
+            : "is not FBX, glTF, BVH or OBJ. For Collada and rarer models, install "
+              "libassimp-dev and build again in a new folder");
 #endif
 }
 

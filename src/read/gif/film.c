@@ -3,13 +3,16 @@
 // each block starts and ends, and leaves giflib to decode it.
 #include "read/gif/film.h"
 
+#include "base/platform.h"
+
 #ifndef LOPE_WITH_GIF
 
 bool read_film(Context *ctx, Bytes gif, Film *film) {
     (void)gif, (void)film;
     return fail(ctx, ERROR_UNAVAILABLE,
-                "this build reads no GIFs; use the native command, or install giflib "
-                "(libgif-dev) and build again in a new folder");
+                IS_WINDOWS ? "lope.exe reads no GIFs; use lope on Linux"
+                           : "this build reads no GIFs; use the native command, or install giflib "
+                             "(libgif-dev) and build again in a new folder");
 }
 
 #else

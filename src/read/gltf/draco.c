@@ -1,6 +1,7 @@
 // Unpacks the primitives of KHR_draco_mesh_compression into the accessors that stand for them.
 #include "read/gltf/draco.h"
 
+#include "base/platform.h"
 #include "read/gltf/component.h"
 #include "read/gltf/draco_header.h"
 
@@ -77,9 +78,12 @@ static bool unpack(Gltf *gltf, const DracoPrimitive *primitive) {
 
 static bool unpack(Gltf *gltf, const DracoPrimitive *primitive) {
     (void)primitive;
-    return fail(gltf->import->ctx, ERROR_UNAVAILABLE,
-                "is compressed with Draco; install libdraco-dev and build lope again in a new "
-                "folder, or export it without compression");
+    return fail(
+        gltf->import->ctx, ERROR_UNAVAILABLE,
+        IS_WINDOWS
+            ? "is compressed with Draco, which lope.exe lacks; export it without compression, or " TRY_WEBASSEMBLY
+            : "is compressed with Draco; install libdraco-dev and build lope again in a new "
+              "folder, or export it without compression");
 }
 
 #endif

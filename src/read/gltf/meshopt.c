@@ -3,6 +3,7 @@
 
 #include "base/endian.h"
 #include "base/maths.h"
+#include "base/platform.h"
 
 #if defined(__wasm__) || defined(LOPE_WITH_MESHOPT)
 
@@ -90,9 +91,12 @@ bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
 
 bool meshopt_unpack(Context *ctx, const MeshoptStream *stream, uint8_t *out) {
     (void)stream, (void)out;
-    return fail(ctx, ERROR_UNAVAILABLE,
-                "is compressed with meshopt; install libmeshoptimizer-dev and build lope "
-                "again, or export it without compression");
+    return fail(
+        ctx, ERROR_UNAVAILABLE,
+        IS_WINDOWS
+            ? "is compressed with meshopt, which lope.exe lacks; export it without compression, or " TRY_WEBASSEMBLY
+            : "is compressed with meshopt; install libmeshoptimizer-dev and build lope "
+              "again, or export it without compression");
 }
 
 #endif

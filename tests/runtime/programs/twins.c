@@ -5,6 +5,7 @@
 
 int main(void) {
     Twins twins = compare_twins(LOPEI_BLOCK);
-    printf("%s %g %08x\n", twins.name, twins.difference, (unsigned)twins.plain_hash);
+    printf("%s %g %08x %08x\n", twins.name, twins.difference, (unsigned)twins.plain_hash,
+           (unsigned)twins.simd_hash);
     return 0;
 }
