@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "compile/description.h"
+#include "figure/images/images.h"
 #include "rigging/body/body.h"
 #include "rigging/names.h"
 #include "scene/gait.h"
@@ -122,6 +123,8 @@ static void print_json(Context *ctx, const Description *facts) {
             materials = part_names(ctx->arena, mesh, true);
     json_names(&out, "meshes", meshes.items, meshes.count);
     json_names(&out, "materials", materials.items, materials.count);
+    json_names(&out, "spare_props", facts->spare_props.items, facts->spare_props.count);
+    buffer_printf(&out, ",\n  \"textured\": %s", truth(mesh_has_images(mesh)));
     json_clips(&out, facts);
     if (scene->gait)
         json_gait(&out, scene->gait);

@@ -127,7 +127,7 @@ static bool make_output(Context *ctx, Compilation *job, const OutputFormat *form
     if (!format->write(ctx, &content, &out))
         return fail_in(ctx, output->path);
     output->bytes = buffer_bytes(&out);
-    output->error = content.encoded.error;
+    output->error = content.encoded.error + cached->figure.rig_error;
     return true;
 }
 

@@ -20,7 +20,7 @@ typedef struct Output {
 
     // The results.
     Bytes bytes;
-    double error; // metres: the largest that packing made; 0 if nothing was packed for it
+    double error; // metres, at most: from packing, and from simplifying a rig for Scratch
 } Output;
 
 bool compile(Context *ctx, const CompileOptions *options, Output *outputs, int count);

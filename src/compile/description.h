@@ -7,6 +7,7 @@
 typedef struct Description {
     Scene scene; // with the motion that would be kept, and the mesh as it came
     Mesh figure;
+    Strings spare_props; // meshes that a pen figure leaves out, as a hand holds another
     // The clips that were named, or else all: with those that the gait replaced or that are left
     // out unasked.
     const Clip *clips;

@@ -133,8 +133,12 @@ static bool make_adapted(Context *ctx, Character *figure, FigureKind kind, int f
     if (how.is_packed && scratch_reads_input(figure))
         return true;
     character_mark(figure, CHANGE_CONTENT);
-    return scratch_adapt(ctx, &figure->scene, how, affordable) &&
-           validate_step(ctx, &figure->scene);
+    Adapted adapted;
+    if (!scratch_adapt(ctx, &figure->scene, how, &adapted))
+        return false;
+    *affordable = adapted.faces;
+    figure->rig_error = adapted.moved;
+    return validate_step(ctx, &figure->scene);
 }
 
 bool character_make_scratch_figure(Context *ctx, const Character *character, FigureKind kind,
@@ -153,8 +157,8 @@ bool character_make_scratch_figure(Context *ctx, const Character *character, Fig
     // What the rig costs is known only now, so start again from the whole mesh.
     ctx->notes.count = first_note;
     note(ctx,
-         "Scratch: there is time for only %d faces in a frame; past --faces %d, lope keeps all",
-         faces, SCRATCH_FACES);
+         "Scratch: there is time for only %d faces in a frame; --faces %d or more keeps that many anyway",
+         faces, SCRATCH_FACES + 1);
     *figure = drawn;
     return make_adapted(ctx, figure, kind, faces, &faces) || fail_in(ctx, character->path);
 }

@@ -2,7 +2,8 @@
 //
 // Arrays are replaced, never changed, so a copy of the Scene struct taken before stays as it was.
 // Vertex clips follow their vertices. A pattern picks meshes and materials by name, in any case:
-// a part of the name, or the whole of it with * and ?. One that picks nothing is refused.
+// a part of the name, or the whole of it with * and ?. After =, it is one exact name. One that
+// picks nothing is refused.
 #ifndef LOPE_FIGURE_FIGURE_H
 #define LOPE_FIGURE_FIGURE_H
 

@@ -37,6 +37,8 @@ static bool matches_wildcards(const char *pattern, const char *name) {
 static bool matches(const char *pattern, const char *name) {
     if (!*name || !*pattern)
         return false;
+    if (*pattern == '=' && strcmp(pattern + 1, name) == 0)
+        return true;
     return strpbrk(pattern, "*?") ? matches_wildcards(pattern, name)
                                   : text_contains_any_case(name, pattern);
 }

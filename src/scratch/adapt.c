@@ -91,8 +91,8 @@ static void face_front(Context *ctx, Scene *scene) {
                         : "-X");
 }
 
-bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces) {
-    *faces = scene->mesh.triangle_count;
+bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, Adapted *adapted) {
+    *adapted = (Adapted){.faces = scene->mesh.triangle_count};
     if (!scene->mesh.vertex_count)
         return true;
     if (!options.is_packed) {
@@ -101,8 +101,8 @@ bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces)
         face_front(ctx, scene);
     }
     if (!options.is_delta)
-        make_rigid(ctx, scene);
+        adapted->moved = make_rigid(ctx, scene);
     if (!options.is_delta && !options.is_packed)
-        *faces = simplify_rig(ctx, scene, options.keeps_shape);
+        adapted->faces = simplify_rig(ctx, scene, options.keeps_shape, &adapted->moved);
     return true;
 }

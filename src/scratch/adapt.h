@@ -12,8 +12,12 @@ typedef struct AdaptOptions {
                     // at all
 } AdaptOptions;
 
-// Notes each change. The scene has its figure. Sets `faces` to as many as a frame has time for,
-// which may be fewer than the figure has.
-bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, int *faces);
+typedef struct Adapted {
+    int faces;   // as many as a frame has time for, which may be fewer than the figure has
+    float moved; // metres by which the changes to its rig moved a vertex, at most
+} Adapted;
+
+// Notes each change. The scene has its figure.
+bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, Adapted *adapted);
 
 #endif

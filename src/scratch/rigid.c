@@ -119,7 +119,7 @@ static void bake_vertex_clips(Arena *arena, Scene *scene) {
     arena_free(&work);
 }
 
-void make_rigid(Context *ctx, Scene *scene) {
+float make_rigid(Context *ctx, Scene *scene) {
     bool scales = scene_has_scale(scene), morphs = false;
     int vertex_clips = 0;
     double points = 0;
@@ -130,7 +130,7 @@ void make_rigid(Context *ctx, Scene *scene) {
     }
     bool mixed = vertex_clips && vertex_clips < scene->clip_count;
     if (!scales && !morphs && !mixed)
-        return;
+        return 0;
     const char *what = !morphs  ? "joint scales"
                        : scales ? "joint scales and blend shapes"
                                 : "blend shapes";
@@ -142,13 +142,14 @@ void make_rigid(Context *ctx, Scene *scene) {
             note(ctx, "Scratch: %s are held at their mean, which moves a vertex by up to %.0f mm",
                  what, 1000 * moved);
             *scene = folded;
-            return;
+            return moved;
         }
     }
     if (!can_bake)
-        return;
+        return 0;
     if (scene->joint_count)
         note(ctx, "Scratch: to keep the %s, every clip moves vertices, and has no joints to find",
              scales || morphs ? what : "vertex clips");
     bake_vertex_clips(ctx->arena, scene);
+    return 0;
 }

@@ -8,6 +8,7 @@
 // Folds joint scales and blend shapes into the skeleton and the mesh, at their mean. Where that
 // would show, or where some clips move vertices already, all clips become vertex clips instead,
 // unless there is a gait. Notes what it did. A scene that needs nothing is left as it is.
-void make_rigid(Context *ctx, Scene *scene);
+// Returns the metres by which that moved a vertex, at most.
+float make_rigid(Context *ctx, Scene *scene);
 
 #endif

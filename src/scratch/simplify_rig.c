@@ -315,7 +315,7 @@ static bool can_simplify(const Scene *scene) {
            scene->mesh.triangle_count <= SCRATCH_FACES;
 }
 
-int simplify_rig(Context *ctx, Scene *scene, bool keeps_shape) {
+int simplify_rig(Context *ctx, Scene *scene, bool keeps_shape, float *moved) {
     if (!can_simplify(scene))
         return scene->mesh.triangle_count;
     Arena arena = {0};
@@ -333,12 +333,14 @@ int simplify_rig(Context *ctx, Scene *scene, bool keeps_shape) {
     if (now.joints < before.joints || now.extra_weights < before.extra_weights) {
         write_skeleton(ctx->arena, &rig, scene);
         write_weights(ctx->arena, &rig, &scene->mesh);
+        float error = largest_error(&arena, &rig, scene);
+        *moved += error;
         note(ctx,
              "Scratch: for speed, kept %d of %d joints and %d of %d skin weights, which moves a "
              "vertex by up to %.0f mm",
              now.joints, before.joints, scene->mesh.vertex_count + now.extra_weights,
              scene->mesh.vertex_count + before.extra_weights,
-             1000 * largest_error(&arena, &rig, scene));
+             1000 * error);
     }
     arena_free(&arena);
     return affordable_faces(rig.costs, now, scene->mesh.triangle_count);
