@@ -3,11 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import {runCommand} from '../../web/converter/command.js';
+import {runCommand} from '../../web/command/command.js';
+import {DRACO_WASM} from '../../web/command/notices.mjs';
 import {strip} from '../read/draco.mjs';
 import {build, corpus, dump, file, folder, info, lope, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
 
-const program = await WebAssembly.compile(fs.readFileSync(path.join(build, 'web/lope.wasm')));
+const program = {module: await WebAssembly.compile(fs.readFileSync(path.join(build, 'wasm/build/lope.wasm'))), draco: fs.readFileSync(DRACO_WASM)};
 
 function inBrowser(inputs, words, onProgress = () => {}) {
   const files = new Map(inputs.filter(input => input !== MANNEQUIN).map(input => [path.basename(input), fs.readFileSync(input)]));

@@ -1,7 +1,7 @@
 // From what the user dropped or picked to the command's inputs.
 import {unzipSync} from 'fflate';
 
-/** @typedef {import('./command.js').Files} Files */
+/** @typedef {import('../command/command.js').Files} Files */
 
 // In all. The command has 4 GiB of addresses in a browser, and a Chromebook has less memory still.
 const MOST_BYTES = 500e6;
@@ -9,6 +9,9 @@ const TOO_LARGE = 'These files come to more than 500 MB, which is too much for a
 
 // Files that a model brings along or that lie beside it, and are no input themselves.
 const COMPANION = /\.(png|jpe?g|tga|bmp|tiff?|webp|psd|bin|mtl|txt|md|pdf|url|html?|json|meta|ini|db|blend1?)$/i;
+
+/** Whether it is of a kind that a model may ask for by name. */
+export const isAttachment = (/** @type {string} */ path) => /\.(png|jpe?g|tga|bmp|tiff?|webp|psd|bin|mtl)$/i.test(path);
 
 /** @param {string} path */
 const isHidden = path => path.split('/').some(name => name.startsWith('.') || name === '__MACOSX' || !name);
@@ -36,7 +39,7 @@ async function filesIn(entry) {
 }
 
 /**
- * @param {FileList} list
+ * @param {Iterable<File>} list
  * @returns {[string, File][]}
  */
 export const pickedFiles = list => [...list].map(file => [file.webkitRelativePath || file.name, file]);

@@ -1,65 +1,78 @@
-// The page's way to call the command: each call gets a worker, and can be stopped.
+// The page's way to call the command: each call gets a worker, shows its progress, and can be stopped.
+import {element, part} from './dom.js';
 
-/** @typedef {import('./command.js').Outcome} Outcome */
-
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
-
-// Not compileStreaming, which fails on a host that does not know the file's type.
-async function compile() {
-  const response = await fetch('lope.wasm');
-  if (!response.ok) throw new Error(`lope.wasm: ${response.status} ${response.statusText}`);
-  return WebAssembly.compile(await response.arrayBuffer());
-}
-
-/** Starts fetching the command, and gives it when it is ready. */
-export function program() {
-  compiled ??= compile().catch(error => {
-    compiled = undefined;
-    throw new Error(location.protocol === 'file:'
-      ? 'This page has to come from a web server. Run scripts/web, or put its folder on a web host.'
-      : `The converter did not load (${error.message}). Check your connection, and try again.`);
-  });
-  return compiled;
-}
+/** @typedef {import('../command/command.js').Outcome} Outcome */
 
 /** The command refused to go on. */
 export class Refusal extends Error {
-  /** @param {import('./command.js').Failure} failure */
-  constructor({kind, file, cause}) {
+  /** @param {import('../command/command.js').Failure} failure */
+  constructor({file, cause}) {
     super(file ? `${file}: ${cause}` : cause);
-    this.kind = kind;
     this.file = file;
   }
 }
 
+/** The converter itself failed, through no fault of the files. Another try may work. */
+export class Breakdown extends Error {}
+
+/** One of the gzipped files that build.mjs puts in the page. */
+async function unpack(/** @type {string} */ id) {
+  const {body} = await fetch(`data:;base64,${part(id).textContent}`);
+  return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
+}
+
+async function prepare() {
+  const [command, draco, worker] = await Promise.all(['lope.wasm', 'draco.wasm', 'worker.js'].map(unpack));
+  const address = URL.createObjectURL(new Blob([worker], {type: 'text/javascript'}));
+  return {program: {module: await WebAssembly.compile(command), draco}, address};
+}
+
+/** @type {ReturnType<typeof prepare> | null} */
+let prepared = null;
+let running = 0;
+
+function showWork(/** @type {string} */ job, /** @type {number | null} */ percent = null) {
+  const bar = element('progress', HTMLProgressElement), text = job && job[0].toUpperCase() + job.slice(1);
+  part('work').hidden = !job;
+  if (part('work-text').textContent !== text) part('work-text').textContent = text;
+  if (percent === null) bar.removeAttribute('value');
+  else bar.value = percent;
+}
+
 /**
- * Resolves when the command has succeeded; otherwise rejects, with an error to show the user.
+ * Rejects with a Refusal, a Breakdown, or the signal's reason.
+ * @param {string} doing What to tell the user meanwhile.
  * @param {string[]} words
- * @param {import('./command.js').Files} files
- * @param {import('./command.js').OnProgress} onProgress
- * @param {AbortSignal} signal
+ * @param {import('../command/command.js').Files} files
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Outcome>}
  */
-export async function lope(words, files, onProgress, signal) {
-  const message = {program: await program(), words, files};
-  signal.throwIfAborted();
-  const worker = new Worker('worker.js');
+export async function lope(doing, words, files, signal) {
+  /** @type {Worker | undefined} */
+  let worker;
+  running++;
+  showWork(doing);
   try {
+    const {program, address} = await (prepared ??= prepare());
+    signal?.throwIfAborted();
+    const started = worker = new Worker(address);
     return await new Promise((resolve, reject) => {
-      /** @param {string} cause */
-      const crash = cause => reject(new Error(`The converter stopped (${cause}). Try fewer or smaller files.`));
-      signal.addEventListener('abort', () => reject(signal.reason));
-      worker.onerror = event => crash(event.message ?? 'it did not load');
-      worker.onmessage = ({data}) => {
-        if (data.job) onProgress(data.job, data.percent);
-        else if (data.crash) crash(data.crash);
+      signal?.addEventListener('abort', () => reject(signal.reason));
+      started.onerror = event => reject(new Error(event.message ?? 'its worker did not load'));
+      started.onmessage = ({data}) => {
+        if (data.job) showWork(data.job, data.percent);
+        else if (data.crash) reject(new Breakdown(`The converter stopped (${data.crash}). It may have run out of memory.`));
         else if (data.outcome.failure) reject(new Refusal(data.outcome.failure));
         else resolve(data.outcome);
       };
-      worker.postMessage(message);
+      started.postMessage({program, words, files});
     });
+  } catch (error) {
+    if (error instanceof Refusal || error instanceof Breakdown || signal?.aborted) throw error;
+    prepared = null;
+    throw new Breakdown(`The converter could not start (${error instanceof Error ? error.message : error}). Your files and choices are kept.`);
   } finally {
-    worker.terminate();
+    worker?.terminate();
+    if (--running === 0) showWork('');
   }
 }

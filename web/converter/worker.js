@@ -1,7 +1,7 @@
 // Runs one command at a time, away from the page, so that the page stays alive while it works.
-import {runCommand} from './command.js';
+import {runCommand} from '../command/command.js';
 
-/** @param {MessageEvent<{program: WebAssembly.Module, words: string[], files: import('./command.js').Files}>} event */
+/** @param {MessageEvent<{program: import('../command/program.js').Program, words: string[], files: import('../command/command.js').Files}>} event */
 self.onmessage = async ({data: {program, words, files}}) => {
   try {
     const outcome = await runCommand(program, words, files, (job, percent) => postMessage({job, percent}));

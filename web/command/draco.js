@@ -1,17 +1,6 @@
-// The functions of src/read/gltf/draco_decoder.h, served by Draco's npm package. Few files need
-// it, so it is fetched only once one has.
-
-/** The command cannot wait for the decoder: it stops with this, to be run again after `loadDraco`. */
-export class DracoWanted extends Error {}
-
-/** @type {any} The package has no types. */
-let draco;
-
-export async function loadDraco() {
-  // @ts-expect-error The package's main module would bring the encoder too.
-  const {default: createDecoderModule} = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
-  draco = await createDecoderModule();
-}
+// The functions of src/read/gltf/draco_decoder.h, served by Draco's npm package.
+// @ts-expect-error It has no types. Its main module would bring the encoder too.
+import createDecoderModule from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
 
 /** @type {Record<number, [string, number]>} For each of glTF's component types, Draco's and its bytes. */
 const COMPONENTS = {
@@ -23,9 +12,11 @@ const COMPONENTS = {
  * Each takes the arguments that its C declaration lists; pointers are offsets into `memory()`.
  * The command decodes one mesh at a time, so the pointer to that is only ever 1.
  * @param {() => ArrayBuffer} memory
- * @returns {Record<string, (...values: number[]) => number | boolean | void>}
+ * @param {Uint8Array} wasmBinary
+ * @returns {Promise<Record<string, (...values: number[]) => number | boolean | void>>}
  */
-export function dracoImports(memory) {
+export async function dracoImports(memory, wasmBinary) {
+  const draco = await createDecoderModule({wasmBinary});
   /** @type {any} */
   let decoder;
   /** @type {any} */
@@ -52,7 +43,6 @@ export function dracoImports(memory) {
 
   return {
     draco_decode(data, size, counts) {
-      if (!draco) throw new DracoWanted();
       decoder = new draco.Decoder();
       mesh = new draco.Mesh();
       try {
@@ -61,8 +51,7 @@ export function dracoImports(memory) {
           return 0;
         }
       } catch {
-        draco = undefined; // damaged data made it abort, which the command will say
-        return 0;
+        return 0; // damaged data made it abort, which the command will say
       }
       new Uint32Array(memory(), counts >>> 0, 2).set([mesh.num_points(), mesh.num_faces()]);
       return 1;

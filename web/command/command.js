@@ -1,7 +1,6 @@
 // Runs the lope command, built for WebAssembly, on files held in memory.
 import {ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI} from '@bjorn3/browser_wasi_shim';
-import {dracoImports, DracoWanted, loadDraco} from './draco.js';
-import {meshoptImports} from './meshopt.js';
+import {start} from './program.js';
 
 /**
  * @typedef {Map<string, Uint8Array>} Files Contents by path, with "/" between folders.
@@ -13,19 +12,33 @@ import {meshoptImports} from './meshopt.js';
  * @property {string} output What it printed.
  * @property {Note[]} notes
  * @property {Map<string, Made>} made The files that it wrote in the folder `out`, by name.
+ * @property {Set<string>} opened The paths of the files that it read.
  * @typedef {(job: string, percent: number) => void} OnProgress
  */
 
-/** @param {Files} files */
+class WatchedFile extends File {
+  constructor(/** @type {Uint8Array} */ bytes, /** @type {() => void} */ onOpen) {
+    super(bytes, {readonly: true});
+    this.onOpen = onOpen;
+  }
+
+  /** @type {File['path_open']} */
+  path_open(...how) {
+    this.onOpen();
+    return super.path_open(...how);
+  }
+}
+
+/** @param {[string, File][]} files By path. */
 function folderOf(files) {
   /** @type {Map<string, File | Directory>} */
   const contents = new Map();
-  /** @type {Map<string, Files>} */
+  /** @type {Map<string, [string, File][]>} */
   const folders = new Map();
-  for (const [path, bytes] of files) {
+  for (const [path, file] of files) {
     const [name, ...rest] = path.split('/');
-    if (rest.length) folders.set(name, (folders.get(name) ?? new Map()).set(rest.join('/'), bytes));
-    else contents.set(name, new File(bytes, {readonly: true}));
+    if (rest.length) folders.set(name, [...folders.get(name) ?? [], [rest.join('/'), file]]);
+    else contents.set(name, file);
   }
   for (const [name, inside] of folders) contents.set(name, folderOf(inside));
   return new Directory(contents);
@@ -62,43 +75,24 @@ function takeReportLine(line, outcome, out, onProgress) {
   }
 }
 
-/** @type {typeof runCommand} */
-async function runOnce(program, words, files, onProgress) {
-  /** @type {Outcome} */
-  const outcome = {failure: null, output: '', notes: [], made: new Map()};
-  const out = new Directory([]);
-  const [command, ...rest] = words;
-  const wasi = new WASI(['lope', command, '--report=json', ...rest], [], [
-    new OpenFile(new File([])),
-    textStream(text => (outcome.output += text)),
-    ConsoleStdout.lineBuffered(line => takeReportLine(line, outcome, out, onProgress)),
-    new PreopenDirectory('.', new Map([['in', folderOf(files)], ['out', out]])),
-  ], {debug: false});
-
-  /** @type {Parameters<WASI['start']>[0]} */
-  const instance = /** @type {any} */ (await WebAssembly.instantiate(program, {
-    wasi_snapshot_preview1: wasi.wasiImport,
-    meshoptimizer: await meshoptImports(() => instance.exports.memory.buffer),
-    draco: dracoImports(() => instance.exports.memory.buffer),
-  }));
-  wasi.start(instance);
-  return outcome;
-}
-
 /**
  * The command sees `files` in the folder `in`, and an empty folder `out`.
- * @param {WebAssembly.Module} program
+ * @param {import('./program.js').Program} program
  * @param {string[]} words
  * @param {Files} files
  * @param {OnProgress} onProgress
  * @returns {Promise<Outcome>}
  */
-export async function runCommand(program, words, files, onProgress) {
-  try {
-    return await runOnce(program, words, files, onProgress);
-  } catch (error) {
-    if (!(error instanceof DracoWanted)) throw error;
-    await loadDraco();
-    return runOnce(program, words, files, onProgress);
-  }
+export async function runCommand(program, [command, ...rest], files, onProgress) {
+  /** @type {Outcome} */
+  const outcome = {failure: null, output: '', notes: [], made: new Map(), opened: new Set()};
+  const inputs = folderOf([...files].map(([path, bytes]) => [path, new WatchedFile(bytes, () => outcome.opened.add(path))]));
+  const out = new Directory([]);
+  await start(program, new WASI(['lope', command, '--report=json', ...rest], [], [
+    new OpenFile(new File([])),
+    textStream(text => (outcome.output += text)),
+    ConsoleStdout.lineBuffered(line => takeReportLine(line, outcome, out, onProgress)),
+    new PreopenDirectory('.', new Map([['in', inputs], ['out', out]])),
+  ], {debug: false}));
+  return outcome;
 }
