@@ -10,7 +10,7 @@ BUILD_PACKAGES=(cc:gcc c++:g++ make:make ninja:ninja-build cmake:cmake pkg-confi
     libsdl2-dev libassimp-dev libdraco-dev clang:clang wasm-ld:lld wasi-libc libclang-rt-dev-wasm32)
 NODE_PACKAGES=(node:nodejs npm:npm)
 TEST_PACKAGES=(libcmocka-dev libclang-rt-dev git:git file:file dpkg-shlibdeps:dpkg-dev
-    chromium:chromium Xvfb:xvfb xdotool:xdotool libgl1-mesa-dri qemu-aarch64:qemu-user libc6-dev-arm64-cross
+    chromium:chromium firefox-esr Xvfb:xvfb xdotool:xdotool libgl1-mesa-dri qemu-aarch64:qemu-user libc6-dev-arm64-cross
     libgcc-12-dev-arm64-cross)
 WINDOWS_PACKAGES=(x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32)
 WINE_PACKAGES=(wine:wine wine64 script:bsdutils)

@@ -1,13 +1,17 @@
-// Starts the Chromium that is on the PATH, or the one that $CHROMIUM names.
+// Starts the browsers that are on the PATH, or the Chromium that $CHROMIUM names.
 import fs from 'node:fs';
 import path from 'node:path';
-import {chromium} from 'playwright-core';
+import {chromium, firefox} from 'playwright-core';
+
+const findProgram = (...names) =>
+  process.env.PATH.split(path.delimiter).flatMap(folder => names.map(name => path.join(folder, name))).find(fs.existsSync);
 
 export function launchBrowser(...flags) {
-  const candidates = process.env.PATH.split(path.delimiter)
-    .flatMap(folder => ['chromium', 'chromium-browser', 'google-chrome'].map(name => path.join(folder, name)));
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? candidates.find(fs.existsSync),
+    executablePath: process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome'),
     args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', ...flags],
   });
 }
+
+/** This channel drives an ordinary Firefox, by WebDriver BiDi. */
+export const launchFirefox = () => firefox.launch({channel: 'moz-firefox', executablePath: findProgram('firefox-esr')});

@@ -45,13 +45,27 @@ async function filesIn(entry) {
 export const pickedFiles = list => [...list].map(file => [file.webkitRelativePath || file.name, file]);
 
 /**
- * @param {DataTransfer} transfer
+ * @param {FileSystemHandle} handle
  * @returns {Promise<[string, File][]>}
  */
-export async function droppedFiles(transfer) {
-  const entries = [...transfer.items].flatMap(item => item.webkitGetAsEntry() ?? []);
-  return entries.length ? (await Promise.all(entries.map(filesIn))).flat() : pickedFiles(transfer.files);
+async function filesUnder(handle, path = handle.name) {
+  if (handle instanceof FileSystemFileHandle) return [[path, await handle.getFile()]];
+  const found = [];
+  for await (const inside of /** @type {any} */ (handle).values()) found.push(...await filesUnder(inside, `${path}/${inside.name}`));
+  return found;
 }
+
+/**
+ * At a file: address Chromium cannot read a folder's entries, only its handle. Other browsers have no handles.
+ * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<FileSystemHandle>}} item
+ */
+function filesOf(item) {
+  const entry = item.webkitGetAsEntry(), file = item.getAsFile();
+  if (!entry?.isDirectory) return pickedFiles(file ? [file] : []);
+  return item.getAsFileSystemHandle?.().then(filesUnder) ?? filesIn(entry);
+}
+
+export const droppedFiles = async (/** @type {DataTransfer} */ {items}) => (await Promise.all([...items].map(filesOf))).flat();
 
 /**
  * @param {string} path
