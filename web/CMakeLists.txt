@@ -23,3 +23,5 @@ add_custom_target(web
   DEPENDS hero.gif
   VERBATIM)
 add_dependencies(web lope_wasm)
+
+add_subdirectory(npm)

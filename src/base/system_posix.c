@@ -122,6 +122,15 @@ void system_remove_file(const char *path) {
 
 #ifdef __wasi__
 
+#include <stdlib.h>
+
+// WASI has no working folder. wasi-libc keeps one, once the host has named it.
+__attribute__((constructor)) static void enter_working_folder(void) {
+    const char *folder = getenv("PWD");
+    if (folder)
+        chdir(folder);
+}
+
 bool system_is_standard_output(const char *path) {
     (void)path;
     return false;

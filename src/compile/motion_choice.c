@@ -162,11 +162,12 @@ static void decide_other_clips(Context *ctx, const Scene *scene, bool has_new_ga
         if (selection->decided[c])
             continue;
         bool is_pose = !moves[c] && any_moves && clip->own_file && !clip->is_cut;
-        if (!moves[c] && (is_pose || clip->frame_count > 1))
+        bool is_spare = has_new_gait && !clip->own_file;
+        if (!moves[c] && !is_spare && (is_pose || clip->frame_count > 1))
             note(ctx, "\"%s\" does not move%s", clip->name, is_pose ? ", and is left out" : "");
         if (is_pose)
             continue;
-        if (has_new_gait && !clip->own_file)
+        if (is_spare)
             left_out++;
         else
             LIST_ADD(ctx->arena, selection->kept, *clip);

@@ -1,7 +1,7 @@
 // Starts the browsers that are on the PATH, or the Chromium that $CHROMIUM names.
 import fs from 'node:fs';
 import path from 'node:path';
-import {chromium, firefox} from 'playwright-core';
+import {chromium} from 'playwright-core';
 
 const findProgram = (...names) =>
   process.env.PATH.split(path.delimiter).flatMap(folder => names.map(name => path.join(folder, name))).find(fs.existsSync);
@@ -13,5 +13,11 @@ export function launchBrowser(...flags) {
   });
 }
 
-/** This channel drives an ordinary Firefox, by WebDriver BiDi. */
-export const launchFirefox = () => firefox.launch({channel: 'moz-firefox', executablePath: findProgram('firefox-esr')});
+/** By Puppeteer, as Playwright needs a newer Firefox than Debian's. */
+export async function launchFirefox(downloads) {
+  const {launch} = await import('puppeteer-core');
+  return launch({
+    browser: 'firefox', executablePath: findProgram('firefox-esr'),
+    extraPrefsFirefox: {'browser.download.folderList': 2, 'browser.download.dir': downloads},
+  });
+}

@@ -44,6 +44,7 @@ test('so do real characters', needsCorpus, async () => {
 });
 
 test('a mesh is simplified through the npm package, with progress', async () => {
+  await assertSameBytes([MANNEQUIN], ['--clip=walk', '--faces=150'], ['lope']);
   const heard = [];
   const {made} = await inBrowser([MANNEQUIN], ['make', '--clip=walk', '--faces=150', '-o=out/a.lope'], (_, percent) => heard.push(percent));
   const packed = file('a.lope', made.get('a.lope').bytes);

@@ -6,7 +6,8 @@ import test from 'node:test';
 import {fileURLToPath} from 'node:url';
 import {Stage} from '../scratch/stage.mjs';
 import {launchBrowser, launchFirefox} from '../support/browser.mjs';
-import {corpus, folder, info, make, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
+import {corpus, folder, info, make, MANNEQUIN, needsCorpus, STICK} from '../support/lope.mjs';
+import {until} from '../support/screen.mjs';
 import {needs} from '../support/tools.mjs';
 import {address, bytesOf, download, drop, open} from './converter.mjs';
 
@@ -74,19 +75,17 @@ test('three Mixamo downloads become a game', needsCorpus, async t => {
 });
 
 test('Firefox takes a file, plays it and saves the same project', needs('firefox-esr'), async t => {
-  const firefox = await launchFirefox(), source = make('.glb', MANNEQUIN, '--no-gait');
-  try {
-    const projects = [];
-    for (const each of [firefox, browser]) {
-      await t.test(async t => {
-        const page = await open(each, t);
-        await page.locator('#pick-files').setInputFiles(source);
-        await assertWalksInPreview(page);
-        projects.push(fs.readFileSync(await download(page, '.sb3')));
-      });
-    }
-    assert.ok(projects[0].equals(projects[1]));
-  } finally {
-    await firefox.close();
-  }
+  const source = make('.glb', MANNEQUIN, '--no-gait'), downloads = folder(), firefox = await launchFirefox(downloads);
+  t.after(() => firefox.close());
+  const page = await firefox.newPage();
+  page.setDefaultTimeout(90_000);
+  await page.goto(address);
+  await page.$eval('#stick', radio => radio.dispatchEvent(new Event('change', {bubbles: true})));
+  await (await page.$('#pick-files')).uploadFile(source);
+  const preview = await (await page.waitForSelector('#preview iframe')).contentFrame();
+  await preview.waitForFunction(() => document.getElementById('blend')?.textContent === 'idle');
+  await page.click('[value=".sb3"]');
+  const saved = path.join(downloads, 'out.sb3'), expected = fs.readFileSync(make('.sb3', source, ...STICK));
+  await until('the download', () => fs.statSync(saved, {throwIfNoEntry: false})?.size && fs.readdirSync(downloads).length === 1);
+  assert.ok(fs.readFileSync(saved).equals(expected));
 });

@@ -1,6 +1,7 @@
 // The meshoptimizer functions that the command imports, served by meshoptimizer's npm package.
 import {MeshoptDecoder} from 'meshoptimizer/decoder';
-import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
+// The version that Debian has, so that a simplified mesh has the native command's bytes.
+import {MeshoptSimplifier} from 'meshoptimizer-debian';
 
 const MODES = ['ATTRIBUTES', 'TRIANGLES', 'INDICES'];
 

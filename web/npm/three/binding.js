@@ -1,0 +1,124 @@
+// Drives a three.js model's bones from a pose. The two skeletons share names and a shape, but may differ
+// in units, in their bones' axes and in the nodes between. So they are matched in model space: each bone
+// keeps the offset from its joint that it has in the bind pose.
+import {Matrix4, PropertyBinding, SkinnedMesh, Vector3} from 'three';
+import {LopeError, Pose} from '../runtime/index.js';
+
+/** @typedef {import('three').Object3D} Object3D */
+/** @typedef {import('../runtime/index.js').Character} Character */
+
+/** Loaders strip some characters from names, and exporters add prefixes. The surest match comes first. */
+const NAME_KEYS = [
+  (/** @type {string} */ name) => name,
+  (/** @type {string} */ name) => PropertyBinding.sanitizeNodeName(name).toLowerCase(),
+  (/** @type {string} */ name) => PropertyBinding.sanitizeNodeName(name.replace(/^.*[:|]|^mixamorig\d*_?/i, '')).toLowerCase(),
+];
+
+/** @returns {Map<Object3D, number>} The joint of each node that has one. */
+function matchJoints(/** @type {Character} */ {joints}, /** @type {Object3D} */ model) {
+  /** @type {Object3D[]} */
+  const nodes = [];
+  model.traverse(node => node === model || node instanceof SkinnedMesh || nodes.push(node));
+  nodes.sort((a, b) => Number('isBone' in b) - Number('isBone' in a));
+  const matches = new Map(), matched = new Set();
+  for (const keyOf of NAME_KEYS) {
+    const keys = joints.map(({name}) => keyOf(name));
+    for (const node of nodes.filter(node => !matches.has(node))) {
+      const key = keyOf(node.userData.name ?? node.name), joint = keys.findIndex((each, j) => each === key && !matched.has(j));
+      if (joint < 0) continue;
+      matches.set(node, joint);
+      matched.add(joint);
+    }
+  }
+  return matches;
+}
+
+/** A model has two poses that may be the bind pose: that of its nodes, and that of its skins. Each maps nodes to model space. */
+function restingPoses(/** @type {Object3D} */ model) {
+  const ofNodes = new Map([[model, new Matrix4()]]);
+  model.traverse(node => {
+    if (node.matrixAutoUpdate) node.updateMatrix();
+    if (node !== model) ofNodes.set(node, new Matrix4().multiplyMatrices(ofNodes.get(node.parent ?? model) ?? new Matrix4(), node.matrix));
+  });
+  const skinned = new Map();
+  model.traverse(node => node instanceof SkinnedMesh && node.skeleton.bones.forEach((bone, i) =>
+    skinned.has(bone) || skinned.set(bone, node.skeleton.boneInverses[i].clone().invert())));
+  const ofSkins = new Map([[model, new Matrix4()]]);
+  model.traverse(node => node === model || ofSkins.set(node,
+    skinned.get(node) ?? new Matrix4().multiplyMatrices(ofSkins.get(node.parent ?? model) ?? new Matrix4(), node.matrix)));
+  return [ofNodes, ofSkins];
+}
+
+/** The scale, turn about Y and shift that best take some points onto others, by least squares. */
+function fitSimilarity(/** @type {Vector3[]} */ from, /** @type {Vector3[]} */ to) {
+  const [fromMean, toMean] = [from, to].map(points => points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length));
+  let along = 0, across = 0, up = 0, fromSpread = 0, toSpread = 0;
+  from.forEach((point, i) => {
+    const a = point.clone().sub(fromMean), b = to[i].clone().sub(toMean);
+    along += a.x * b.x + a.z * b.z;
+    across += a.z * b.x - a.x * b.z;
+    up += a.y * b.y;
+    fromSpread += a.lengthSq();
+    toSpread += b.lengthSq();
+  });
+  const agreement = Math.hypot(along, across) + up, scale = agreement / fromSpread;
+  const matrix = new Matrix4().makeRotationY(Math.atan2(across, along)).scale(new Vector3().setScalar(scale));
+  matrix.setPosition(toMean.sub(fromMean.applyMatrix4(matrix)));
+  return {matrix, scale, correlation: agreement / Math.sqrt(fromSpread * toSpread) || 0};
+}
+
+export class BoneBinding {
+  /** @type {{node: Object3D, joint: number, offset: Matrix4, posed: Matrix4, inverse: Matrix4, parent: number, isParent: boolean}[]} Parents first. */
+  #links = [];
+  #joint = new Matrix4();
+
+  /**
+   * It takes over the bones' `matrix`, so their position and quaternion no longer count.
+   * Throws a LopeError if the model is not of this character.
+   * @param {Character} character
+   * @param {Object3D} model Not yet animated.
+   */
+  constructor(character, model) {
+    const joints = matchJoints(character, model), bindMatrices = new Pose(character).modelMatrices().slice();
+    if (joints.size < Math.max(2, character.joints.length / 3)) {
+      throw new LopeError('mismatch', character.file, `only ${joints.size} of its ${character.joints.length} joints have a bone of their name in the model`);
+    }
+    const bindOf = (/** @type {number} */ joint) => new Matrix4().fromArray(bindMatrices, 16 * joint);
+    const originOf = (/** @type {Matrix4 | undefined} */ matrix) => new Vector3().setFromMatrixPosition(matrix ?? new Matrix4());
+    const [{rest, matrix, scale}] = restingPoses(model)
+      .map(rest => ({rest, ...fitSimilarity([...joints.keys()].map(node => originOf(rest.get(node))), [...joints.values()].map(j => originOf(bindOf(j))))}))
+      .sort((a, b) => Math.round(1e6 * (b.correlation - a.correlation)));
+    this.character = character;
+    /** The model's units in one of the character's metres. */
+    this.scale = 1 / scale;
+
+    const link = (/** @type {Object3D} */ node, /** @type {number} */ parent) => {
+      const joint = joints.get(node) ?? -1, index = this.#links.length;
+      const offset = joint < 0 ? node.matrix : bindOf(joint).invert().multiply(matrix).multiply(rest.get(node) ?? new Matrix4());
+      this.#links.push({node, joint, offset, posed: new Matrix4(), inverse: new Matrix4(), parent, isParent: node.children.some(child => joints.has(child))});
+      node.matrixAutoUpdate &&= joint < 0;
+      for (const child of node.children.filter(leadsToJoint)) link(child, index);
+    };
+    /** @type {(node: Object3D) => boolean} */
+    const leadsToJoint = node => joints.has(node) || node.children.some(leadsToJoint);
+    link(model, -1);
+    this.#links[0].posed.makeScale(scale, scale, scale);
+    this.#links[0].inverse.copy(this.#links[0].posed).invert();
+  }
+
+  /** @param {Pose} pose */
+  show(pose) {
+    const matrices = pose.modelMatrices(), links = this.#links;
+    for (let i = 1; i < links.length; i++) {
+      const {node, joint, offset, posed, inverse, parent, isParent} = links[i];
+      if (joint < 0) {
+        posed.multiplyMatrices(links[parent].posed, offset);
+      } else {
+        posed.multiplyMatrices(this.#joint.fromArray(matrices, 16 * joint), offset);
+        node.matrix.multiplyMatrices(links[parent].inverse, posed);
+        node.matrixWorldNeedsUpdate = true;
+      }
+      if (isParent) inverse.copy(posed).invert();
+    }
+  }
+}
