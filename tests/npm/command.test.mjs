@@ -41,7 +41,7 @@ test('it prints all that the native command does, and fails as that does', () =>
   assert.equal(runIn(project, command, ...words), lope(...words));
   const {status, stderr} = spawnSync(command, ['make', 'gone.fbx', '-o', 'out.lope'], {cwd: project, encoding: 'utf8'});
   assert.equal(status, 1);
-  assert.match(stderr, /gone.fbx: .*No such file/);
+  assert.match(stderr, /gone.fbx: no such file/);
 });
 
 test('a build script gets outputs, notes and facts as data', async () => {

@@ -38,7 +38,7 @@ test('joints and vertices are where dump has them, though the heap grows meanwhi
   pose.sample('run', 0.25, HOLD);
   pose.skin();
   const others = Array.from({length: 100}, () => new Walker(character));
-  const [joints] = dump(packed, '--clip=run', '--at=0.25'), [vertices] = dump(packed, '--clip=run', '--at=0.25', '--vertices');
+  const [joints] = dump(packed, '--clip=run', '--at=0.25', '--joints'), [vertices] = dump(packed, '--clip=run', '--at=0.25', '--vertices');
   joints.forEach(({x, y, z}, j) => placeOf(pose, j).forEach((value, i) => near(value, [x, y, z][i])));
   vertices.forEach(({x, y, z}, v) => [x, y, z].forEach((value, i) => near(pose.skin()[3 * v + i], value)));
   assert.equal(new Set(others.map(walker => walker.pose.address)).size, others.length);

@@ -88,7 +88,8 @@ test('the mesh of a .lope is skinned as the runtime skins it', async () => {
   pose.sample('run', 0.2);
   new BoneBinding(character, model).show(pose);
   const skinned = pose.skin(), expected = [...character.surface().sources].map(v => new THREE.Vector3().fromArray(skinned, 3 * v));
-  assert.ok(model.isSkinnedMesh && largestGap(verticesOf(model), expected) < 0.001);
+  const gap = largestGap(verticesOf(model), expected);
+  assert.ok(model.isSkinnedMesh && gap < 0.001, `${gap}`);
 });
 
 test('the wrong model, or no mesh, is refused by name', async () => {
@@ -116,7 +117,7 @@ test('the example game draws a textured hero, who walks to a coin', async t => {
     context.drawImage(document.querySelector('canvas'), 0, 0);
     resolve([...new Uint32Array(context.getImageData(120, 100, 80, 120).data.buffer)]);
   })));
-  const count = band => pixels.filter(pixel => bandOf([pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255]) === band).length;
-  assert.ok(count('magenta') > 100 && count('green') > 100, `${count('magenta')} and ${count('green')} pixels`);
+  const count = band => pixels.filter(pixel => bandOf(pixel) === band).length; // red and blue count alike
+  assert.ok(count(1) > 100 && count(-1) > 100, `${count(1)} and ${count(-1)} pixels`);
   assert.deepEqual(errors, []);
 });

@@ -11,9 +11,16 @@ import {meshoptImports} from './meshopt.js';
  */
 export async function start({module, draco}, wasi) {
   const memory = () => instance.exports.memory.buffer;
+  // The shim counts letters where it should count bytes, and would overrun with a name such as "héros".
+  function measureArguments(/** @type {number} */ count, /** @type {number} */ size) {
+    const view = new DataView(memory());
+    view.setUint32(count, wasi.args.length, true);
+    view.setUint32(size, new TextEncoder().encode(`${wasi.args.join('\0')}\0`).length, true);
+    return 0;
+  }
   /** @type {Parameters<typeof wasi.start>[0]} */
   const instance = /** @type {any} */ (await WebAssembly.instantiate(module, {
-    wasi_snapshot_preview1: wasi.wasiImport,
+    wasi_snapshot_preview1: {...wasi.wasiImport, args_sizes_get: measureArguments},
     meshoptimizer: await meshoptImports(memory),
     draco: await dracoImports(memory, draco),
   }));

@@ -14,17 +14,25 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-file(GLOB sources CONFIGURE_DEPENDS "${runtime}/*/*.c" binding.c)
 file(GLOB headers CONFIGURE_DEPENDS "${runtime}/*/*.h")
-add_custom_command(OUTPUT runtime.wasm
-  COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} -Os "-I${runtime}/include" "-I${runtime}" ${sources}
-          ${exports} -Wl,--export=__heap_base -o runtime.wasm
-  DEPENDS ${sources} ${headers} ${scripts}
-  VERBATIM)
+function(lope_add_npm_module module sources)
+  add_custom_command(OUTPUT ${module}
+    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} "-I${runtime}/include" "-I${runtime}" ${sources}
+            ${ARGN} -o ${module}
+    DEPENDS ${sources} ${headers} ${scripts}
+    VERBATIM)
+endfunction()
+
+# The two modules share one memory. The decoder's stack and constants lie below the runtime's.
+file(GLOB sources CONFIGURE_DEPENDS "${runtime}/*/*.c")
+lope_add_npm_module(mesh_decoder.wasm "${sources}" -Wl,--stack-first,--import-memory,--export=lopei_read_mesh)
+list(FILTER sources EXCLUDE REGEX "/runtime/(mesh/[^/]*|format/mesh_section\\.c)$")
+lope_add_npm_module(runtime.wasm "${sources};${CMAKE_CURRENT_SOURCE_DIR}/binding.c" ${exports}
+                    -Wl,--global-base=131072,--export=__heap_base)
 
 add_custom_target(npm
-  COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/build.mjs" ${PROJECT_VERSION} runtime.wasm
-          "${PROJECT_BINARY_DIR}/wasm/build/lope.wasm" package "${PROJECT_BINARY_DIR}/package"
-  DEPENDS runtime.wasm
+  COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/build.mjs" ${PROJECT_VERSION}
+          "${PROJECT_BINARY_DIR}/wasm/build/lope.wasm" "${PROJECT_BINARY_DIR}/package"
+  DEPENDS runtime.wasm mesh_decoder.wasm
   VERBATIM)
 add_dependencies(npm lope_wasm)

@@ -1,4 +1,5 @@
-// What JavaScript cannot ask of the runtime's own functions: a size, and a function pointer.
+// What the runtime's module needs beside lope.h: the walker's size, and two ways back to JavaScript.
+#include "format/sections.h"
 #include "lope.h"
 
 #define EXPORT(name) __attribute__((export_name(#name))) name
@@ -8,6 +9,14 @@ lope_ground EXPORT(ground_callback)(void);
 
 // Reads x and z from a place, and writes its y. Numbers in memory make no garbage, as arguments would.
 __attribute__((import_module("game"), import_name("ground"))) void ask_ground(lope_vec3 *place);
+
+// The mesh decoder is a module of its own, which shares this one's memory. False until it is loaded.
+__attribute__((import_module("game"), import_name("read_mesh"))) bool ask_mesh(lopei_reader *reader);
+
+void lopei_read_mesh(lopei_reader *reader) {
+    if (!ask_mesh(reader) && reader->status == LOPE_OK)
+        reader->status = LOPE_ERROR_VERSION;
+}
 
 static float ground(void *user, float x, float z) {
     (void)user;

@@ -1,4 +1,5 @@
-// Lays out the npm package, and packs it: node build.mjs VERSION RUNTIME.wasm LOPE.wasm FOLDER DESTINATION
+// Lays out the npm package, and packs it: node build.mjs VERSION LOPE.wasm DESTINATION
+// It runs in the folder that holds the runtime's modules.
 import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -7,23 +8,29 @@ import {gzipSync} from 'node:zlib';
 import {build} from 'esbuild';
 import {DRACO_WASM, licences} from '../command/notices.mjs';
 
-const [version, runtime, command, folder, destination] = process.argv.slice(2).map((word, i) => (i ? path.resolve(word) : word));
+const [version, command, destination] = process.argv.slice(2), folder = path.resolve('package');
 const here = (/** @type {string} */ name) => fileURLToPath(new URL(name, import.meta.url));
 const MODULES = {'.': ['runtime/index', 'lope'], './three': ['three/index', 'three'], './make': ['node/make', 'make']};
 
-/** @type {import('esbuild').Plugin} The other modules share the runtime's classes, and do not copy them. */
-const sharedRuntime = {name: 'shared runtime', setup: ({onResolve}) => onResolve({filter: /^\.\.\/runtime\//}, () => ({path: './lope.js', external: true}))};
+const scriptOf = (/** @type {string} */ module) => `export default "${gzipSync(fs.readFileSync(module), {level: 9}).toString('base64')}";\n`;
+
+/** @type {import('esbuild').Plugin} */
+const layout = {name: 'layout', setup({onLoad, onResolve}) {
+  // The other modules share the runtime's classes, and do not copy them.
+  onResolve({filter: /^\.\.\/runtime\//}, () => ({path: './lope.js', external: true}));
+  onResolve({filter: /mesh_decoder\.wasm$/}, () => ({path: './mesh_decoder.js', external: true}));
+  onResolve({filter: /runtime\.wasm$/}, () => ({path: 'runtime.wasm', namespace: 'built'}));
+  onLoad({filter: /./, namespace: 'built'}, module => ({contents: scriptOf(module.path)}));
+}};
 
 /** @param {import('esbuild').BuildOptions} options */
 const bundle = options => build({
-  absWorkingDir: here('.'), outdir: folder, bundle: true, format: 'esm', target: 'es2022', external: ['three'], plugins: [sharedRuntime], ...options,
+  absWorkingDir: here('.'), outdir: folder, bundle: true, format: 'esm', target: 'es2022', external: ['three'], plugins: [layout], ...options,
 });
 
 fs.rmSync(folder, {recursive: true, force: true});
-await bundle({
-  entryPoints: {lope: 'runtime/index.js', three: 'three/index.js'}, minifyWhitespace: true,
-  define: {RUNTIME_MODULE: JSON.stringify(gzipSync(fs.readFileSync(runtime), {level: 9}).toString('base64'))},
-});
+await bundle({entryPoints: {lope: 'runtime/index.js', three: 'three/index.js'}});
+fs.writeFileSync(path.join(folder, 'mesh_decoder.js'), scriptOf('mesh_decoder.wasm'));
 await bundle({
   entryPoints: ['node/cli.js', 'node/make.js'], platform: 'node', mainFields: ['module', 'main'], splitting: true, chunkNames: 'command', minify: true,
   // Draco's decoder is CommonJS.

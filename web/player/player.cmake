@@ -3,7 +3,7 @@
 
 set(LOPE_PLAYER_DIR "${CMAKE_CURRENT_LIST_DIR}")
 set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -Oz -DNDEBUG -flto -ffp-contract=off
-    -msimd128 -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-all,--compress-relocations,--stack-first)
+    -msimd128 -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-debug,--compress-relocations)
 find_program(LOPE_WASM_CLANG clang NO_CMAKE_FIND_ROOT_PATH DOC "A clang that can target wasm32-wasi")
 
 # Sets RESULT to whether that clang has its linker and its C library.
@@ -41,7 +41,7 @@ function(lope_embed_module target name flag)
   set(module "${CMAKE_CURRENT_BINARY_DIR}/${module}")
   add_custom_command(
     OUTPUT "${module}.gz"
-    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} ${flag} -isystem "${LOPE_HEADERS}"
+    COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} -Wl,--stack-first ${flag} -isystem "${LOPE_HEADERS}"
             "-I${root}/runtime/include" "-I${root}/runtime" "-I${root}/src" -x c ${ARGN} -o "${module}"
     COMMAND gzip -9nf "${module}"
     DEPENDS ${ARGN} ${headers}

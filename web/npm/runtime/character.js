@@ -8,6 +8,7 @@ import {readSurface} from './surface.js';
 /** @typedef {string | number} Name A name, matched as `findClip` and `findJoint` do, or an index. */
 
 const KINDS = ['', 'unsupported', 'unsupported', 'damaged', 'damaged', 'limit']; // by lope_status
+const ERROR_VERSION = 2;
 
 export class Character {
   /** @type {Map<string, number>} Found names, so that asking again makes no garbage. */
@@ -114,9 +115,11 @@ export async function load(source, name) {
   const check = (/** @type {number} */ status) => {
     if (status) throw new LopeError(KINDS[status], file, heap.text(c.lope_message(status)));
   };
-  const withFile = (/** @type {(at: number) => number} */ call) => check(heap.borrow(bytes.length, at => (heap.bytes.set(bytes, at), call(at))));
-  withFile(at => c.lope_memory_needed(at, bytes.length, scratch));
+  const withFile = (/** @type {(at: number) => number} */ call) => heap.borrow(bytes.length, at => (heap.bytes.set(bytes, at), call(at)));
+  const measure = () => withFile(at => c.lope_memory_needed(at, bytes.length, scratch));
+  if (measure() === ERROR_VERSION) await heap.addMeshDecoder();
+  check(measure());
   const size = INT.read(heap, scratch), memory = heap.allocate(size);
-  withFile(at => c.lope_load(at, bytes.length, memory, size, scratch));
+  check(withFile(at => c.lope_load(at, bytes.length, memory, size, scratch)));
   return new Character(heap, INT.read(heap, scratch), file);
 }

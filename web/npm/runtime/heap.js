@@ -1,5 +1,6 @@
 // One instance of the C runtime, with its memory. Each character has its own, so that the garbage
 // collector frees it whole.
+import runtime from './runtime.wasm';
 
 /** @typedef {{x: number, y?: number, z: number}} Vector Any object with these, such as a THREE.Vector3. */
 
@@ -8,10 +9,9 @@ const PAGE = 65536, ALIGNMENT = 16, SCRATCH_BYTES = 256;
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
 
-async function compile() {
-  // @ts-expect-error build.mjs defines it: the runtime, gzipped, in base 64. So no bundler needs to find a file.
-  const zipped = Uint8Array.from(atob(RUNTIME_MODULE), letter => letter.charCodeAt(0)); // eslint-disable-line no-undef
-  return WebAssembly.compile(await new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
+async function compile(/** @type {string} */ text) {
+  const zipped = new Blob([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))]);
+  return WebAssembly.compile(await new Response(zipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
 }
 
 export class Heap {
@@ -22,11 +22,23 @@ export class Heap {
   #registry = new FinalizationRegistry((/** @type {number[]} */ [size, block]) => this.#freeBlocks.get(size)?.push(block));
   #memory;
   #top;
+  /** @type {Function | null} */
+  #readMesh = null;
 
   static async create() {
-    const {exports} = await WebAssembly.instantiate(await (compiled ??= compile()), {game: {ground: (/** @type {number} */ place) => heap.ground(place)}});
+    const {exports} = await WebAssembly.instantiate(await (compiled ??= compile(runtime)), {game: {
+      ground: (/** @type {number} */ place) => heap.ground(place),
+      read_mesh: (/** @type {number} */ reader) => heap.#readMesh !== null && (heap.#readMesh(reader), true),
+    }});
     const heap = /** @type {Heap} */ (new Heap(exports));
     return heap;
+  }
+
+  /** It is a quarter of the runtime, and only a file that holds a mesh needs it. */
+  async addMeshDecoder() {
+    const {default: decoder} = await import('./mesh_decoder.wasm');
+    const {exports} = await WebAssembly.instantiate(await compile(decoder), {env: {memory: this.#memory}});
+    this.#readMesh = /** @type {Function} */ (exports.lopei_read_mesh);
   }
 
   /** @param {WebAssembly.Exports} exports */

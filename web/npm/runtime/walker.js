@@ -31,6 +31,7 @@ import {CONTROLS, FOOT, LAYER, PLAY_OPTIONS, VEC3, WALKER} from './structs.js';
  */
 
 const AT = WALKER.at, LAYER_COUNT = 4;
+const NEARLY_NONE = 1e-6; // a loop's very end is also its start
 const PHYSICS = ['steer', 'follow', 'on ground', 'in air'], REPEATS = ['once', 'loop', 'hold'];
 
 function indexIn(/** @type {string[]} */ names, /** @type {string | undefined} */ name) {
@@ -248,7 +249,7 @@ export class Walker {
   adjust(/** @type {number} */ layer, /** @type {number} */ weight, /** @type {number} */ rate) {
     this.#heap.c.lope_walker_adjust(this.#address, layer, weight, rate);
     const playing = this.#layers[layer];
-    if (playing?.clip) playing.end = rate < 0 ? 0 : playing.clip.duration;
+    if (playing?.clip) playing.end = playing.clip.duration * (rate < 0 ? NEARLY_NONE : 1 - NEARLY_NONE);
   }
 
   /** Whether the last move took a layer's clip past this time in it. */
