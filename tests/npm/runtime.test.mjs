@@ -33,6 +33,13 @@ test('a character says what it holds', () => {
   assert.equal(character.findClip('swim'), -1);
 });
 
+test('a mesh brings in its decoder, and has the vertices that dump has', async () => {
+  const file = make('.lope', MANNEQUIN, '--figure=mesh', '--reorder', '--clip=walk'), pose = new Pose(await load(fs.readFileSync(file)));
+  pose.sample('walk', 0.5);
+  const skinned = pose.skin();
+  dump(file, '--at=0.5', '--vertices')[0].forEach(({x, y, z}, v) => [x, y, z].forEach((value, i) => near(skinned[3 * v + i], value)));
+});
+
 test('joints and vertices are where dump has them, though the heap grows meanwhile', () => {
   const pose = new Pose(character);
   pose.sample('run', 0.25, HOLD);

@@ -87,7 +87,7 @@ test('the mesh of a .lope is skinned as the runtime skins it', async () => {
   const character = await loadMade(MANNEQUIN, '--figure=mesh', '--clip=run'), model = await createModel(character), pose = new Pose(character);
   pose.sample('run', 0.2);
   new BoneBinding(character, model).show(pose);
-  const skinned = pose.skin(), expected = [...character.surface().sources].map(v => new THREE.Vector3().fromArray(skinned, 3 * v));
+  const expected = [...character.surface().sources].map(v => new THREE.Vector3().fromArray(pose.skin(), 3 * v));
   const gap = largestGap(verticesOf(model), expected);
   assert.ok(model.isSkinnedMesh && gap < 0.001, `${gap}`);
 });

@@ -6,7 +6,7 @@ import test from 'node:test';
 import {runCommand} from '../../web/command/command.js';
 import {DRACO_WASM} from '../../web/command/notices.mjs';
 import {strip} from '../read/draco.mjs';
-import {build, corpus, dump, file, folder, info, lope, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
+import {build, corpus, dump, file, folder, info, lope, make, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
 
 const program = {module: await WebAssembly.compile(fs.readFileSync(path.join(build, 'wasm/build/lope.wasm'))), draco: fs.readFileSync(DRACO_WASM)};
 
@@ -44,7 +44,6 @@ test('so do real characters', needsCorpus, async () => {
 });
 
 test('a mesh is simplified through the npm package, with progress', async () => {
-  await assertSameBytes([MANNEQUIN], ['--clip=walk', '--faces=150'], ['lope']);
   const heard = [];
   const {made} = await inBrowser([MANNEQUIN], ['make', '--clip=walk', '--faces=150', '-o=out/a.lope'], (_, percent) => heard.push(percent));
   const packed = file('a.lope', made.get('a.lope').bytes);
@@ -52,6 +51,11 @@ test('a mesh is simplified through the npm package, with progress', async () => 
   assert.ok(triangles <= 150 && triangles > 100, `${triangles}`);
   assert.equal(dump(packed, '--vertices')[0].length, vertices);
   assert.ok(heard.length > 0 && heard.every(percent => percent >= 0 && percent <= 100));
+});
+
+test('a name in any script reaches it whole', async () => {
+  const source = file(`${'主人公'.repeat(20)}.lope`, fs.readFileSync(make('.lope', MANNEQUIN, '--clip=walk', '--figure=stick')));
+  await assertSameBytes([source], [], ['txt']);
 });
 
 test('bad input gives the kind of error and the file, and no output', async () => {

@@ -11,7 +11,7 @@ export const address = pathToFileURL(path.join(build, 'web/index.html')).href;
 /** The test fails on any script error, and on any request for something outside the page. */
 export async function open(browser, t, {figure = 'stick', prepare = () => {}, ...options} = {}) {
   const page = await browser.newPage({viewport: {width: 900, height: 600}, ...options});
-  page.setDefaultTimeout(Number(process.env.T ?? 90_000));
+  page.setDefaultTimeout(90_000);
   const trouble = [];
   page.on('pageerror', error => trouble.push(error.message));
   page.on('request', request => request.url().startsWith(address) || /^(blob|data|about):/.test(request.url()) || trouble.push(request.url()));

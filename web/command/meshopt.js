@@ -1,7 +1,6 @@
 // The meshoptimizer functions that the command imports, served by meshoptimizer's npm package.
 import {MeshoptDecoder} from 'meshoptimizer/decoder';
-// The version that Debian has, so that a simplified mesh has the native command's bytes.
-import {MeshoptSimplifier} from 'meshoptimizer-debian';
+import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
 
 const MODES = ['ATTRIBUTES', 'TRIANGLES', 'INDICES'];
 

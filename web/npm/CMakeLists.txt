@@ -14,12 +14,12 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-file(GLOB headers CONFIGURE_DEPENDS "${runtime}/*/*.h")
+file(GLOB runtime_files CONFIGURE_DEPENDS "${runtime}/*/*.[ch]" *.c)
 function(lope_add_npm_module module sources)
   add_custom_command(OUTPUT ${module}
     COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} "-I${runtime}/include" "-I${runtime}" ${sources}
             ${ARGN} -o ${module}
-    DEPENDS ${sources} ${headers} ${scripts}
+    DEPENDS ${sources} ${runtime_files} ${scripts}
     VERBATIM)
 endfunction()
 
@@ -27,8 +27,13 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS "${runtime}/*/*.c")
 lope_add_npm_module(mesh_decoder.wasm "${sources}" -Wl,--stack-first,--import-memory,--export=lopei_read_mesh)
 list(FILTER sources EXCLUDE REGEX "/runtime/(mesh/[^/]*|format/mesh_section\\.c)$")
-lope_add_npm_module(runtime.wasm "${sources};${CMAKE_CURRENT_SOURCE_DIR}/binding.c" ${exports}
-                    -Wl,--global-base=131072,--export=__heap_base)
+# As one unit it comes out smaller.
+list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/binding.c")
+list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"")
+list(JOIN sources "\n" unit)
+file(CONFIGURE OUTPUT unit.c CONTENT "#define LOPEI_PRIVATE static\n${unit}\n")
+lope_add_npm_module(runtime.wasm "unit.c;${CMAKE_CURRENT_SOURCE_DIR}/retarget.c"
+                    ${exports} -Wl,--global-base=131072,--export=__heap_base)
 
 add_custom_target(npm
   COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/build.mjs" ${PROJECT_VERSION}

@@ -10,7 +10,7 @@ export const HOLD = 0, LOOP = 1, IN_PLACE = 2, FACE_AS_GAIT = 4;
 
 const TRANSFORM_FLOATS = 10, MATRIX_FLOATS = 16;
 
-/** The arrays that it returns are its own. Each is good until the same call, or until anything more is made for its character. */
+/** The arrays that it returns are its own. Each is good until the same call, or until its character's memory grows for a new pose, walker or surface. */
 export class Pose {
   #heap;
   #model;

@@ -169,15 +169,21 @@ export class Walker {
     if (thrown) throw thrown.error;
   }
 
+  #putInMetres(/** @type {number} */ at, /** @type {Vector | null | undefined} */ vector) {
+    this.#heap.putVector(at, vector);
+    for (let axis = 0; axis < 3; axis++) this.#heap.floats[(at >> 2) + axis] /= this.#scale;
+    return at;
+  }
+
   #putPlace(/** @type {number} */ field, /** @type {number} */ slot, /** @type {Vector | null | undefined} */ place) {
     const at = this.#arguments + CONTROLS.size + slot * VEC3.size;
-    this.#heap.ints[(this.#arguments + field) >> 2] = place ? this.#heap.putVector(at, place, this.#scale) : 0;
+    this.#heap.ints[(this.#arguments + field) >> 2] = place ? this.#putInMetres(at, place) : 0;
   }
 
   /** Advances it by `seconds`, and then calls the handlers of what happened. */
   move(/** @type {Controls} */ controls, /** @type {number} */ seconds) {
     const heap = this.#heap, at = this.#arguments;
-    heap.putVector(at + CONTROLS.at.velocity, controls.velocity, this.#scale);
+    this.#putInMetres(at + CONTROLS.at.velocity, controls.velocity);
     heap.putVector(at + CONTROLS.at.facing, controls.facing);
     heap.floats[(at + CONTROLS.at.crouch) >> 2] = controls.crouch ?? 0;
     heap.ints[(at + CONTROLS.at.physics) >> 2] = indexIn(PHYSICS, controls.physics);
@@ -185,7 +191,8 @@ export class Walker {
     this.#putPlace(CONTROLS.at.reachLeft, 1, controls.reachLeft);
     this.#putPlace(CONTROLS.at.reachRight, 2, controls.reachRight);
     this.#lendGround();
-    heap.c.lope_walker_move(this.#address, at, seconds);
+    heap.floats[heap.scratch >> 2] = seconds;
+    heap.c.walker_move(this.#address, at, heap.scratch);
     this.#rethrow();
     if (seconds > 0) this.#announce();
   }
@@ -210,13 +217,13 @@ export class Walker {
   /** Teleports it, already moving forward at `speed` and at this phase of its cycle. */
   place(/** @type {Vector} */ position, heading = this.heading, speed = 0, phase = 0) {
     this.#lendGround();
-    this.#heap.c.lope_walker_place(this.#address, this.#heap.putVector(this.#arguments, position, this.#scale), heading, speed / this.#scale, phase);
+    this.#heap.c.lope_walker_place(this.#address, this.#putInMetres(this.#arguments, position), heading, speed / this.#scale, phase);
     this.#rethrow();
   }
 
   /** Shifts and turns it without a step, as a platform does. */
   carry(/** @type {Vector} */ shift, turn = 0) {
-    this.#heap.c.lope_walker_carry(this.#address, this.#heap.putVector(this.#arguments, shift, this.#scale), turn);
+    this.#heap.c.lope_walker_carry(this.#address, this.#putInMetres(this.#arguments, shift), turn);
   }
 
   /** Cross-fades a layer into a clip, over the gait. */

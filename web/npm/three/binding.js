@@ -67,10 +67,14 @@ function fitSimilarity(/** @type {Vector3[]} */ from, /** @type {Vector3[]} */ t
   return {matrix, scale, correlation: agreement / Math.sqrt(fromSpread * toSpread) || 0};
 }
 
+// The Link of retarget.c, in floats.
+const OFFSET = 0, LOCAL = 16, POSED = 32, INVERSE = 48, JOINT = 64, PARENT = 65, LINK_SIZE = 68;
+
 export class BoneBinding {
-  /** @type {{node: Object3D, joint: number, offset: Matrix4, posed: Matrix4, inverse: Matrix4, parent: number, isParent: boolean}[]} Parents first. */
+  /** @type {{node: Object3D, joint: number, offset: Matrix4, parent: number}[]} The model first, and parents before their children. */
   #links = [];
-  #joint = new Matrix4();
+  #address;
+  #modelMatrices;
 
   /**
    * It takes over the bones' `matrix`, so their position and quaternion no longer count.
@@ -95,30 +99,37 @@ export class BoneBinding {
     const link = (/** @type {Object3D} */ node, /** @type {number} */ parent) => {
       const joint = joints.get(node) ?? -1, index = this.#links.length;
       const offset = joint < 0 ? node.matrix : bindOf(joint).invert().multiply(matrix).multiply(rest.get(node) ?? new Matrix4());
-      this.#links.push({node, joint, offset, posed: new Matrix4(), inverse: new Matrix4(), parent, isParent: node.children.some(child => joints.has(child))});
+      this.#links.push({node, joint, offset, parent});
       node.matrixAutoUpdate &&= joint < 0;
       for (const child of node.children.filter(leadsToJoint)) link(child, index);
     };
     /** @type {(node: Object3D) => boolean} */
     const leadsToJoint = node => joints.has(node) || node.children.some(leadsToJoint);
     link(model, -1);
-    this.#links[0].posed.makeScale(scale, scale, scale);
-    this.#links[0].inverse.copy(this.#links[0].posed).invert();
+
+    const {heap} = character;
+    this.#modelMatrices = heap.allocate(bindMatrices.byteLength, this);
+    this.#address = heap.allocate(4 * LINK_SIZE * this.#links.length, this);
+    this.#links.forEach(({joint, offset, parent}, i) => {
+      const at = (this.#address >> 2) + i * LINK_SIZE;
+      heap.floats.set(offset.elements, at + OFFSET);
+      heap.ints[at + JOINT] = joint;
+      heap.ints[at + PARENT] = parent;
+    });
+    heap.floats.set(new Matrix4().makeScale(scale, scale, scale).elements, (this.#address >> 2) + POSED);
+    heap.floats.set(new Matrix4().makeScale(1 / scale, 1 / scale, 1 / scale).elements, (this.#address >> 2) + INVERSE);
   }
 
   /** @param {Pose} pose */
   show(pose) {
-    const matrices = pose.modelMatrices(), links = this.#links;
+    if (pose.character !== this.character) throw new TypeError('the pose is of another character');
+    const {c, floats} = this.character.heap, links = this.#links;
+    c.retarget(pose.address, this.#modelMatrices, this.#address, links.length);
     for (let i = 1; i < links.length; i++) {
-      const {node, joint, offset, posed, inverse, parent, isParent} = links[i];
-      if (joint < 0) {
-        posed.multiplyMatrices(links[parent].posed, offset);
-      } else {
-        posed.multiplyMatrices(this.#joint.fromArray(matrices, 16 * joint), offset);
-        node.matrix.multiplyMatrices(links[parent].inverse, posed);
-        node.matrixWorldNeedsUpdate = true;
-      }
-      if (isParent) inverse.copy(posed).invert();
+      const {node, joint} = links[i];
+      if (joint < 0) continue;
+      node.matrix.fromArray(floats, (this.#address >> 2) + i * LINK_SIZE + LOCAL);
+      node.matrixWorldNeedsUpdate = true;
     }
   }
 }
