@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lope VERSION 1.0.0 LANGUAGES C
+project(lope VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Animated characters in a few kilobytes, for C games, web pages and Scratch")
 
 # A game that takes lope by FetchContent or add_subdirectory gets the runtime and nothing else.

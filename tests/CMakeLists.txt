@@ -45,7 +45,7 @@ foreach(source IN LISTS scripts)
   string(REGEX REPLACE "/.*" "" area "${source}")
   lope_add_test(${name} ${area} ${node} "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
   # Those that start a browser, Wine or Scratch's VM go first, so that the cores finish together.
-  if(area MATCHES "^(web|windows|scratch|write)$")
+  if(area MATCHES "^(web|npm|windows|scratch|write)$")
     set_tests_properties(${name} PROPERTIES COST 1)
   endif()
 endforeach()

@@ -13,7 +13,7 @@ extern "C" {
 /* ---- Version -------------------------------------------------------------------------------- */
 
 #define LOPE_VERSION_MAJOR 1
-#define LOPE_VERSION_MINOR 0
+#define LOPE_VERSION_MINOR 1
 #define LOPE_VERSION_PATCH 0
 
 /* One number, to compare in #if: version 1.2.3 is 10203. */

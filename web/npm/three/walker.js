@@ -1,6 +1,8 @@
 import {Walker} from '../runtime/index.js';
 import {BoneBinding} from './binding.js';
 
+const turn = new Float64Array(4); // as arguments, its numbers would be boxed
+
 /** A walker that poses and places a three.js model. Its world is the space of the model's parent. */
 export class ModelWalker extends Walker {
   #binding;
@@ -35,6 +37,8 @@ export class ModelWalker extends Walker {
     position.x = this.position.x;
     position.y = this.position.y;
     position.z = this.position.z;
-    quaternion.set(0, Math.sin(half), 0, Math.cos(half));
+    turn[1] = Math.sin(half);
+    turn[3] = Math.cos(half);
+    quaternion.fromArray(turn);
   }
 }
