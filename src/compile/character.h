@@ -21,7 +21,7 @@ typedef struct Character {
     Scene scene;      // with the mesh as it came, less what is dropped
     Encoded stored;   // what the only input holds, if lope packed it
     Change change;
-    bool is_drawn; // its props are chosen, and its pen figure is made if it is to have one
+    bool is_drawn;   // its props are chosen, and its pen figure is made if it is to have one
     float rig_error; // metres by which adapting its rig to Scratch moved a vertex, at most
 } Character;
 

@@ -23,9 +23,11 @@ static bool find_spare_props(Context *ctx, const Scene *scene, Strings *spare) {
     ctx->notes.count = note_count;
     if (shown.mesh.triangle_count == scene->mesh.triangle_count)
         return true;
-    for (const Part *part = scene->mesh.parts; part < scene->mesh.parts + scene->mesh.part_count; part++) {
+    for (const Part *part = scene->mesh.parts; part < scene->mesh.parts + scene->mesh.part_count;
+         part++) {
         bool is_listed = spare->count && strcmp(spare->items[spare->count - 1], part->mesh) == 0;
-        if (!is_listed && has_faces_of(&scene->mesh, part->mesh) && !has_faces_of(&shown.mesh, part->mesh))
+        if (!is_listed && has_faces_of(&scene->mesh, part->mesh) &&
+            !has_faces_of(&shown.mesh, part->mesh))
             LIST_ADD(ctx->arena, *spare, part->mesh);
     }
     return true;
@@ -40,7 +42,8 @@ bool compile_description(Context *ctx, const CompileOptions *options, Descriptio
     if (!character_select_motion(ctx, &character) ||
         !character_make_figure(ctx, &character, figure_kind(&character, FIGURE_MESH), &drawn))
         return false;
-    *description = (Description){character.scene, drawn.scene.mesh, .clips = all, .clip_count = count};
+    *description =
+        (Description){character.scene, drawn.scene.mesh, .clips = all, .clip_count = count};
     if (!find_spare_props(ctx, &character.scene, &description->spare_props))
         return false;
     if (!options->clips.count)

@@ -156,9 +156,10 @@ bool character_make_scratch_figure(Context *ctx, const Character *character, Fig
 
     // What the rig costs is known only now, so start again from the whole mesh.
     ctx->notes.count = first_note;
-    note(ctx,
-         "Scratch: there is time for only %d faces in a frame; --faces %d or more keeps that many anyway",
-         faces, SCRATCH_FACES + 1);
+    note(
+        ctx,
+        "Scratch: there is time for only %d faces in a frame; --faces %d or more keeps that many anyway",
+        faces, SCRATCH_FACES + 1);
     *figure = drawn;
     return make_adapted(ctx, figure, kind, faces, &faces) || fail_in(ctx, character->path);
 }

@@ -339,8 +339,7 @@ int simplify_rig(Context *ctx, Scene *scene, bool keeps_shape, float *moved) {
              "Scratch: for speed, kept %d of %d joints and %d of %d skin weights, which moves a "
              "vertex by up to %.0f mm",
              now.joints, before.joints, scene->mesh.vertex_count + now.extra_weights,
-             scene->mesh.vertex_count + before.extra_weights,
-             1000 * error);
+             scene->mesh.vertex_count + before.extra_weights, 1000 * error);
     }
     arena_free(&arena);
     return affordable_faces(rig.costs, now, scene->mesh.triangle_count);

@@ -1,5 +1,6 @@
-// What the runtime's module needs beside lope.h: the walker's size, and two ways back to JavaScript.
-// A frame's floats cross in memory, because an argument would be boxed, and become garbage.
+// What the runtime's module needs beside lope.h: the walker's size, and two ways back to
+// JavaScript. A frame's floats cross in memory, because an argument would be boxed, and become
+// garbage.
 #include "format/sections.h"
 #include "lope.h"
 
@@ -12,8 +13,10 @@ void EXPORT(walker_move)(lope_walker *walker, const lope_controls *controls, con
 // Reads x and z from a place, and writes its y.
 __attribute__((import_module("game"), import_name("ground"))) void ask_ground(lope_vec3 *place);
 
-// The mesh decoder is a module of its own, which shares this one's memory. False until it is loaded.
-__attribute__((import_module("game"), import_name("read_mesh"))) bool ask_mesh(lopei_reader *reader);
+// The mesh decoder is a module of its own, which shares this one's memory. False until it is
+// loaded.
+__attribute__((import_module("game"), import_name("read_mesh"))) bool
+ask_mesh(lopei_reader *reader);
 
 void lopei_read_mesh(lopei_reader *reader) {
     if (!ask_mesh(reader) && reader->status == LOPE_OK)

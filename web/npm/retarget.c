@@ -15,8 +15,8 @@ typedef struct Link {
     int joint, parent;
 } Link;
 
-__attribute__((export_name("retarget"))) void retarget(const lope_pose *pose, Affine *model, Link *links,
-                                                       int count);
+__attribute__((export_name("retarget"))) void retarget(const lope_pose *pose, Affine *model,
+                                                       Link *links, int count);
 
 static void multiply(const Affine *a, const Affine *b, Affine *out) {
 #pragma unroll
