@@ -9,7 +9,7 @@
 
 lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed) {
     lopei_pace pace = {0, 0, 0, 0, 0, 0, 0, 0};
-    pace.amplitude = pace.vigour = 1;
+    pace.amplitude = pace.full_amplitude = 1;
     while (pace.faster + 1 < gait->cycle_count && speed > gait->cycles[pace.faster].speed)
         pace.slower = pace.faster++;
     if (speed >= gait->cycles[pace.faster].speed)
@@ -19,13 +19,13 @@ lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed) {
     if (speed < slower->speed) {
         /* People slow down by both shorter and slower steps, to about half their cadence. */
         float fraction = speed / slower->speed, tempo = (1 + fraction) / 2;
-        pace.amplitude = pace.vigour = fraction / tempo;
+        pace.amplitude = pace.full_amplitude = fraction / tempo;
         pace.idle = 1 - lopei_smoothstep(fraction / LOPEI_IDLE_BELOW);
         pace.stride = slower->stride * pace.amplitude;
         pace.cadence = tempo * slower->speed / slower->stride;
         if (gait->plain) { /* it only fades the idle in */
             pace.idle = 1 - pace.amplitude;
-            pace.amplitude = pace.vigour = 1;
+            pace.amplitude = pace.full_amplitude = 1;
         }
         return pace;
     }
@@ -86,13 +86,13 @@ lopei_stance lopei_stance_at(const lopei_gait *gait, const lopei_pace *pace, int
     float duty = length / lopei_mix(slower->stride, faster->stride, pace->t);
     duty -= pace->t * (1 - pace->t) * (duty - b->duty); /* a jog is nearer a run than a walk */
     /* A slow walk has its feet down for longer, but over no more ground than the legs can span. */
-    float slow_duty = lopei_mix(lopei_max(duty, LOPEI_SLOW_DUTY), duty, pace->vigour);
+    float slow_duty = lopei_mix(lopei_max(duty, LOPEI_SLOW_DUTY), duty, pace->full_amplitude);
     /* One foot may tread further ahead than the other. In shorter steps, that would be a limp. */
     float mean_z = (a->z + slower->stances[foot ^ 1].z) / 2;
     float z = lopei_mix(mean_z, lopei_mix(a->z, b->z, pace->t), pace->amplitude);
     lopei_stance stance;
     stance.middle = lopei_mix(a->middle, b->middle, pace->t);
-    stance.duty = slow_duty * pace->vigour > duty ? duty / pace->vigour : slow_duty;
+    stance.duty = slow_duty * pace->full_amplitude > duty ? duty / pace->full_amplitude : slow_duty;
     stance.x = lopei_mix(lopei_mix(a->x, b->x, pace->t), idle.x, pace->idle);
     stance.z = lopei_mix(z, idle.z, pace->idle);
     stance.landing_pitch = lopei_mix(a->landing_pitch, b->landing_pitch, pace->t) * pace->amplitude;

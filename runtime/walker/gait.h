@@ -88,13 +88,13 @@ static inline const lopei_gait *lopei_gait_of(const lope_walker *walker) {
 
 /* The blend parameters for one speed. */
 typedef struct lopei_pace {
-    int slower, faster; /* the cycles on either side; the same one outside their range */
-    float t;            /* the faster one's weight, from 0 to 1 */
-    float amplitude;    /* scales the cycle's motion: under 1 below the slowest cycle's speed */
-    float vigour;       /* the same, but not lessened when the stride is shortened */
-    float idle;         /* the idle pose's weight */
-    float stride;       /* metres */
-    float cadence;      /* cycles a second */
+    int slower, faster;   /* the cycles on either side; the same one outside their range */
+    float t;              /* the faster one's weight, from 0 to 1 */
+    float amplitude;      /* scales the cycle's motion: under 1 below the slowest cycle's speed */
+    float full_amplitude; /* the same, but not lessened when the stride is shortened */
+    float idle;           /* the idle pose's weight */
+    float stride;         /* metres */
+    float cadence;        /* cycles a second */
 } lopei_pace;
 
 LOPEI_PRIVATE lopei_pace lopei_gait_pace(const lopei_gait *gait, float speed);

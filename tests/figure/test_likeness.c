@@ -1,5 +1,6 @@
 // Likenesses: they look like the mesh, look drawn, and hold together.
 #include "figure/figure.h"
+#include "figure/likeness/eyes.h"
 #include "figure/patches.h"
 #include "figure/samples.h"
 #include "figure/shades.h"
@@ -193,6 +194,20 @@ static void a_tall_shaded_eye_is_drawn_whole(void **state) {
     assert_int_equal(dark_ellipses_near(&figure.mesh, v3(0.16f, 0.4f, 0), 0.2f), 1);
 }
 
+static void eyes_that_float_are_moved_onto_the_head(void **state) {
+    (void)state;
+    PenShape items[2] = {
+        {.kind = PEN_BALL, .radius = 0.5f},
+        {.kind = PEN_DECAL, .axes = {v3(0.1f, 0, 0), v3(0, 0.1f, 0)}, .is_eye = true},
+    };
+    const float before[] = {0.6f, 0.35f}, after[] = {0.4f, 0.35f}; // the ball reaches 0.4 up there
+    for (int i = 0; i < COUNT_OF(before); i++) {
+        items[1].ends[0] = items[1].ends[1] = v3(0, 0.3f, before[i]);
+        seat_eyes(&(Reference){0}, (PenShapes){items, .count = 2});
+        assert_true(glms_vec3_distance(items[1].ends[0], v3(0, 0.3f, after[i])) < 1e-5f);
+    }
+}
+
 static void it_needs_neither_roles_nor_clips_and_repeats_itself(void **state) {
     Context *ctx = *state;
     Scene source = mannequin(ctx);
@@ -245,7 +260,7 @@ static void a_foot_on_an_ik_handle_stays_joined_to_its_shin(void **state) {
 int main(void) {
     RUN_TESTS(TEST(the_mannequin_looks_like_itself_in_any_pose),
               TEST(a_blank_mesh_is_dressed_and_given_eyes_in_few_moves),
-              TEST(a_tall_shaded_eye_is_drawn_whole),
+              TEST(a_tall_shaded_eye_is_drawn_whole), TEST(eyes_that_float_are_moved_onto_the_head),
               TEST(it_needs_neither_roles_nor_clips_and_repeats_itself),
               TEST(a_foot_on_an_ik_handle_stays_joined_to_its_shin),
               TEST(kept_eyes_stay_triangles_and_the_hands_can_be_found));

@@ -180,3 +180,49 @@ int find_eyes(Arena *arena, Reference *reference, const Mesh *kept, int max_move
     eyes[3] = other_eye(&portrait, eyes[2]);
     return 4;
 }
+
+// How far a shape reaches along a level direction, at a point's height and from that point.
+static float reach_at_height(const PenShape *shape, vec3s point, vec3s direction) {
+    enum { STEPS = 8 };
+    float reach = -INFINITY, along = shape->radius, up = shape->radius;
+    if (shape_is_ellipse(shape)) {
+        const vec3s *axes = shape->axes;
+        along = glms_vec2_norm(
+            (vec2s){{glms_vec3_dot(axes[0], direction), glms_vec3_dot(axes[1], direction)}});
+        up = glms_vec2_norm((vec2s){{axes[0].y, axes[1].y}});
+    }
+    for (int step = 0; step <= STEPS; step++) {
+        vec3s centre = glms_vec3_lerp(shape->ends[0], shape->ends[1], (float)step / STEPS);
+        vec3s offset = glms_vec3_sub(centre, point);
+        if (fabsf(offset.y) < up)
+            reach = fmaxf(reach, glms_vec3_dot(offset, direction) +
+                                     along * sqrtf(1 - offset.y * offset.y / (up * up)));
+    }
+    return reach;
+}
+
+static vec3s facing_of(const PenShape *eye) {
+    return glms_vec3_normalize(glms_vec3_cross(eye->axes[0], eye->axes[1]));
+}
+
+// The metres of air between an eye that is seen edge on and the outline of the head.
+static float gap_behind(const Reference *reference, PenShapes shapes, const PenShape *eye) {
+    float reach = -INFINITY;
+    for (int i = 0; i < shapes.count; i++) {
+        PenShape copies[2];
+        for (int c = shape_copies(reference, &shapes.items[i], copies) - 1; c >= 0; c--)
+            if (!copies[c].is_eye && copies[c].segments[0] == eye->segments[0])
+                reach = fmaxf(reach, reach_at_height(&copies[c], eye->ends[0], facing_of(eye)));
+    }
+    return isfinite(reach) ? fmaxf(-reach, 0) : 0;
+}
+
+void seat_eyes(const Reference *reference, PenShapes shapes) {
+    float gap = INFINITY; // the least, so that they stay a pair and none is buried
+    for (int i = 0; i < shapes.count; i++)
+        if (shapes.items[i].is_eye)
+            gap = fminf(gap, gap_behind(reference, shapes, &shapes.items[i]));
+    for (PenShape *eye = shapes.items; eye < shapes.items + shapes.count; eye++)
+        if (eye->is_eye)
+            eye->ends[0] = eye->ends[1] = glms_vec3_muladds(facing_of(eye), -gap, eye->ends[0]);
+}

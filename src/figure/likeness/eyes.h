@@ -11,5 +11,8 @@ enum { MAX_EYE_SHAPES = 4 };
 // none if the triangles that are `kept` make a face already.
 int find_eyes(Arena *arena, Reference *reference, const Mesh *kept, int max_moves,
               PenShape eyes[MAX_EYE_SHAPES]);
+// Strokes are rounder than a mesh, so an eye on its surface may float beside them in profile. This
+// moves the eyes back onto the fitted head.
+void seat_eyes(const Reference *reference, PenShapes shapes);
 
 #endif

@@ -103,6 +103,7 @@ static void fit_strokes(const Context *ctx, const Scene *scene, const Mesh *kept
     SegmentList stretched =
         find_stretched_seams(arena, &reference, scene, moves / MOVES_PER_BRIDGE);
     search_shapes(ctx, arena, &reference, targets, moves - stretched.count, &shapes);
+    seat_eyes(&reference, shapes);
     bridge_stretched_seams(arena, &reference, stretched, &shapes);
     add_shapes(strokes, &reference, shapes);
 }

@@ -4,8 +4,6 @@
 
 #include "figure/likeness/targets.h"
 
-typedef LIST(PenShape) PenShapes;
-
 // Adds shapes to the eyes that `shapes` comes with, until they take `moves` in all or no more is
 // worth its price. The amount of work is fixed, so the result is the same on any machine.
 void search_shapes(const Context *ctx, Arena *arena, const Reference *reference,

@@ -31,6 +31,8 @@ typedef struct PenShape {
     bool is_eye;     // it is placed before the search, which leaves it alone
 } PenShape;
 
+typedef LIST(PenShape) PenShapes;
+
 static inline bool shape_is_ellipse(const PenShape *shape) {
     return shape->kind == PEN_DECAL || shape->kind == PEN_SHEET;
 }
