@@ -12,8 +12,9 @@
 // Posture costs less than any one word.
 #define EXTRA_WORD_COST 1.0f
 #define NO_NAME_COST 10.0f
-#define STILL_COST 5.0f  // a held pose loses to a clip that moves, if both are named or neither is
-#define CROUCH_COST 4.0f // for each leg length that the hips sink
+#define STILL_COST 5.0f // a held pose loses to a clip that moves, if both are named or neither is
+#define BORROWED_COST 3.0f // another character's library yields to this one's clips
+#define CROUCH_COST 4.0f   // for each leg length that the hips sink
 
 // In leg lengths.
 #define MIN_HIP_HEIGHT 0.6f     // the hips of a standing body are higher than this above its feet
@@ -137,6 +138,8 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
             candidates[i].kind = scene->clips[i].poses ? parsed.kind : LOCOMOTION_OTHER;
             candidates[i].cost = EXTRA_WORD_COST * (float)parsed.extra_words +
                                  (parsed.kind == LOCOMOTION_UNKNOWN ? NO_NAME_COST : 0);
+            if (scene->clips[i].is_retargeted && !scene->clips[i].own_file)
+                candidates[i].cost += BORROWED_COST;
             if (candidates[i].kind != LOCOMOTION_OTHER)
                 judge_motion(rig, &scene->clips[i], &candidates[i]);
         }

@@ -80,6 +80,7 @@ static bool add_clips(Context *ctx, Arena *arena, const Scene *input, Scene *out
     for (int c = 0; c < input->clip_count; c++) {
         Clip *clip = &out->clips[out->clip_count++];
         *clip = input->clips[c];
+        clip->is_retargeted = clip->poses && !retarget.same_body;
         if (clip->poses && (int64_t)clip->frame_count * out->joint_count > MAX_SAMPLES)
             return fail(
                 ctx, ERROR_LIMIT,

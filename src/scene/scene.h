@@ -105,9 +105,10 @@ typedef struct Clip {
 
     // Filled in after reading (see motion.h).
     Looping looping;
-    vec3s travel;  // root motion over one cycle, or from start to end; zero if in place
-    bool own_file; // it was the only clip of its input that moves, or counts as such
-    bool is_cut;   // it was cut from a take
+    vec3s travel;       // root motion over one cycle, or from start to end; zero if in place
+    bool own_file;      // it was the only clip of its input that moves, or counts as such
+    bool is_cut;        // it was cut from a take
+    bool is_retargeted; // it was made for another body
 } Clip;
 
 // An arm or a leg, from the body outward. Each is a joint, or NO_JOINT. `end` need not be a child

@@ -316,6 +316,17 @@ static void recognises_the_ordinary_forward_clips_in_a_library(void **state) {
     assert_int_equal(clips.run_count, 2); // a sprint that was handed over is meant to be used
 }
 
+static void its_own_run_beats_one_from_another_library(void **state) {
+    Context *ctx = *state;
+    Scene scene = cast_mannequin(ctx);
+    int own = cast_add_variant(ctx, &scene, MANNEQUIN_RUN, (ClipVariant){.name = "Run_Fwd_Loop"});
+    scene.clips[MANNEQUIN_RUN].is_retargeted = true;
+    scene.clips[MANNEQUIN_RUN].own_file = scene.clips[own].own_file = false;
+    GaitClips clips;
+    gait_recognise(&scene, &clips);
+    assert_int_equal(clips.runs[0], own);
+}
+
 static void a_bare_name_beats_any_posture(void **state) {
     Scene scene = cast_mannequin(*state);
     cast_add_variant(*state, &scene, MANNEQUIN_WALK, (ClipVariant){.name = "WalkSlow"});
@@ -353,5 +364,6 @@ int main(void) {
               TEST(a_named_clip_that_is_passed_over_is_explained),
               TEST(what_is_no_gait_is_refused_with_the_reason),
               TEST(recognises_the_ordinary_forward_clips_in_a_library),
-              TEST(a_bare_name_beats_any_posture), TEST(recognises_clips_by_motion_alone));
+              TEST(its_own_run_beats_one_from_another_library), TEST(a_bare_name_beats_any_posture),
+              TEST(recognises_clips_by_motion_alone));
 }

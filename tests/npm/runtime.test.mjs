@@ -129,6 +129,14 @@ test('bad input is an Error with the file and the cause', async () => {
   near(go(walker, {velocity: {x: 0, z: 1}}, 3).speed, 1, 0.01);
 });
 
+test('a natural mistake is named, and does not pass in silence', () => {
+  const walker = new Walker(character);
+  assert.throws(() => new Walker(load(bytes)), /await load/);
+  assert.throws(() => walker.move({}), /seconds/);
+  assert.throws(() => walker.jump(), /height/);
+  for (const velocity of [[1, 0, 0], {x: 1, y: 0}]) assert.throws(() => walker.move({velocity}, 0.1), /an x and a z/);
+});
+
 test('its types accept the example game, and refuse a mistake', () => {
   fs.cpSync(path.join(root, 'examples/three'), project, {recursive: true});
   fs.writeFileSync(path.join(project, 'script.js'), `import {load, Walker} from 'lope';

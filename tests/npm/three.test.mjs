@@ -42,7 +42,7 @@ async function gapFromMixer(source, clip) {
   const [theirs, ours, character] = await Promise.all([loadGltf(source), loadGltf(source), loadMade(source, '--figure=none', `--clip=${clip}`, '--error=0.02%')]);
   const mixer = new THREE.AnimationMixer(theirs.scene), pose = new Pose(character), seconds = 8 / character.clips[0].fps;
   const binding = new BoneBinding(character, ours.scene);
-  mixer.clipAction(theirs.animations.find(({name}) => name === clip)).play();
+  mixer.clipAction(theirs.animations.find(({name}) => name.endsWith(clip))).play();
   mixer.update(seconds);
   pose.sample(0, seconds);
   binding.show(pose);
@@ -54,7 +54,7 @@ test('a bound model takes the pose that its own clip gives it', async () => {
 });
 
 test('so do real characters', needsCorpus, async () => {
-  for (const [name, clip] of [['khronos/fox.glb', 'Walk'], ['kaykit/knight.glb', 'Running_A']]) {
+  for (const [name, clip] of [['khronos/fox_quantized.glb', 'Walk'], ['kaykit/knight.glb', 'Running_A'], ['quaternius-creatures/spider.glb', 'Walk']]) {
     const gap = await gapFromMixer(corpus(name), clip);
     assert.ok(gap < 0.005, `${name}: ${gap}`);
   }
@@ -72,6 +72,17 @@ test('a model in centimetres, turned round, with other names and shrunk by the g
   assert.ok(Math.abs(second.scale - 2) < 1e-3);
   const doubled = verticesOf(run(first, 1).model).map(point => point.multiplyScalar(2));
   assert.ok(first.position.x > 1 && largestGap(verticesOf(run(second, 1).model), doubled) < 0.01);
+});
+
+test('a skin in other units and in the space of its mesh moves the same, though the nodes rest in another pose', async () => {
+  const [plain, odd] = (await Promise.all([loadGltf(mannequin), loadGltf(mannequin)])).map(gltf => gltf.scene);
+  const change = new THREE.Matrix4().makeRotationX(Math.PI / 2).scale(new THREE.Vector3(100, 100, 100)), back = change.clone().invert();
+  const meshes = odd.getObjectsByProperty('isSkinnedMesh', true), [{skeleton: skin}] = meshes;
+  for (const positions of new Set(meshes.map(mesh => mesh.geometry.attributes.position))) positions.applyMatrix4(change);
+  for (const mesh of meshes) mesh.rotation.x = -Math.PI / 2;
+  for (const inverse of skin.boneInverses) inverse.multiply(back);
+  skin.bones.find(({name}) => /LeftArm/.test(name)).rotation.z += 1;
+  assert.ok(largestGap(...[plain, odd].map(model => verticesOf(run(new ModelWalker(skeleton, model), 1).model))) < 0.005);
 });
 
 test('a planted foot of a scaled model stays where it is', async () => {
@@ -94,6 +105,7 @@ test('the mesh of a .lope is skinned as the runtime skins it', async () => {
 
 test('the wrong model, or no mesh, is refused by name', async () => {
   assert.throws(() => new ModelWalker(skeleton, new THREE.Group()), {file: 'hero.lope', cause: /only 0 of its \d+ joints/});
+  assert.throws(() => new ModelWalker(skeleton, {scene: new THREE.Group()}), /gltf.scene/);
   await assert.rejects(createModel(skeleton), {file: 'hero.lope', cause: /--figure mesh/});
 });
 

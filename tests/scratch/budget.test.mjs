@@ -80,20 +80,26 @@ test('a long filled clip gives up faces to stay under 60,000 blocks', async () =
   assertPredicted(most(Array.from({length: 8}, () => stage.step(1 / 160))), MESH, 0.2);
 });
 
-// What streaming costs depends on the motion, which the prediction does not look at.
-for (const [kind, rig, shortfall] of [
-  ['short', {joints: 70, frames: 20, degrees: 3}, 0.15],
-  ['streamed', {joints: 36, frames: 160, degrees: 15}, 0.35],
-]) {
-  test(`a ${kind} clip of many joints is simplified to stay under 40,000 blocks`, async () => {
-    const {sprite, report} = makeAll(chain(rig));
-    assert.match(report, /for speed, kept/);
-    const stage = await open(sprite, ['draw', 1]);
-    stage.firstDrawing();
-    // Now and then a frame has two rows to pose.
-    assertPredicted(stage.run(15).map(frame => frame.blocks).sort((a, b) => a - b)[7], CLIP, shortfall);
-  });
+async function simplifiedChain(rig) {
+  const {sprite, report} = makeAll(chain(rig));
+  assert.match(report, /for speed, kept/);
+  const stage = await open(sprite, ['draw', 1]);
+  stage.firstDrawing();
+  return stage;
 }
+
+test('a short clip of many joints is decoded and posed in its first lap, and then costs under 10,000 blocks', async () => {
+  const stage = await simplifiedChain({joints: 70, frames: 20, degrees: 3});
+  assert.ok(most(stage.run(20)) < 2 * CLIP.predicted);
+  assert.ok(most(stage.run(20)) < 10000);
+});
+
+// What streaming costs depends on the motion, which the prediction does not look at.
+test('a streamed clip of many joints is simplified to stay under 40,000 blocks', async () => {
+  const stage = await simplifiedChain({joints: 36, frames: 160, degrees: 15});
+  // Now and then a frame has two of the clip's to decode.
+  assertPredicted(stage.run(15).map(frame => frame.blocks).sort((a, b) => a - b)[7], CLIP, 0.35);
+});
 
 for (const [words, budget] of [
   [[corpus('khronos/fox.glb'), '--idle', 'Survey', '--walk', 'Walk', '--run', 'Run', '--figure', 'stick'], GAME],

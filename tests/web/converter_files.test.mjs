@@ -95,7 +95,7 @@ test('files that come in quick succession are all taken, and so is one dropped o
   const page = await open(browser, t);
   const [idle, walk, run] = ['idle', 'walk', 'run'].map(clip => clipFile(`<b>${clip}.glb`, clip));
   await drop(page, idle);
-  await drop(page, walk);
+  await drop(page, file('bad.zip', 'x'), walk);
   await isListed(page, 'walk');
   await page.frameLocator('#preview iframe:last-child').locator('canvas').first().waitFor();
   const {x, y, width, height} = await page.locator('#preview').boundingBox(), middle = {x: x + width / 2, y: y + height / 2};

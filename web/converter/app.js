@@ -90,7 +90,11 @@ function change(action) {
 /** @param {Promise<[string, File][]> | [string, File][]} chosen */
 function add(chosen) {
   document.body.classList.remove('dragging');
-  change(async () => library.add(await readFiles(await chosen)));
+  change(async () => {
+    const {files, refusals} = await readFiles(await chosen);
+    await library.add(files);
+    library.remarks.push(...refusals);
+  });
 }
 
 function setCuts(/** @type {import('./library.js').Cut[]} */ cuts) {

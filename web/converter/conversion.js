@@ -24,10 +24,10 @@ export class Conversion {
       ['make', ...inputs, ...words, ...extensions.map(extension => `-o=out/${name}${extension}`)], files, this.#stopper.signal);
     // One run fits a likeness once for all its outputs. But what Scratch refuses may suit the others.
     const groups = mesh ? [['.html'], SCRATCH] : [['.html'], SCRATCH, ENGINES], together = run(figure, groups.flat());
-    const runs = groups.map(group => together.catch(error => (error instanceof Refusal ? run(figure, group) : Promise.reject(error))));
-    if (mesh) runs.push(Promise.allSettled(runs).then(() => run(mesh, ENGINES)));
-    [['.html'], SCRATCH, ENGINES].forEach((group, i) => group.forEach(extension => this.outputs.set(extension,
-      runs[i].then(({made, notes}) => ({.../** @type {Output} */ (made.get(name + extension)), notes})))));
+    const expect = (/** @type {string[]} */ group, /** @type {typeof together} */ outcome) => group.forEach(extension =>
+      this.outputs.set(extension, outcome.then(({made, notes}) => ({.../** @type {Output} */ (made.get(name + extension)), notes}))));
+    for (const group of groups) expect(group, together.catch(error => (error instanceof Refusal ? run(figure, group) : Promise.reject(error))));
+    if (mesh) expect(ENGINES, Promise.allSettled(this.outputs.values()).then(() => run(mesh, ENGINES)));
   }
 
   /** An output for the user to keep. It is finished even if the choices change meanwhile. */

@@ -87,22 +87,27 @@ function unzip(path, archive) {
 /**
  * Reads the files, and unpacks any zip archive into a folder of its name.
  * @param {[string, File][]} chosen
- * @returns {Promise<Files>}
+ * @returns {Promise<{files: Files, refusals: string[]}>} With why each archive that gave nothing did not.
  */
 export async function readFiles(chosen) {
   if (chosen.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) throw new Error(TOO_LARGE);
   /** @type {[string, Uint8Array][]} */
   const read = [];
+  const refusals = [];
   for (const [path, file] of chosen.filter(([path]) => !isHidden(path))) {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (/\.zip$/i.test(path)) read.push(...unzip(path, bytes));
-    else read.push([path, bytes]);
+    try {
+      read.push(...(/\.zip$/i.test(path) ? unzip(path, bytes) : /** @type {typeof read} */ ([[path, bytes]])));
+    } catch (error) {
+      refusals.push(/** @type {Error} */ (error).message);
+    }
   }
   // Frames picked one by one need a folder to be a clip.
   const loose = isFrames(read.map(([path]) => path).filter(path => !path.includes('/')));
-  return new Map(read
+  const files = new Map(read
     .filter(([path]) => !isHidden(path))
     .map(([path, bytes]) => [loose && !path.includes('/') ? `frames/${path}` : path, bytes]));
+  return {files, refusals};
 }
 
 /** @param {string[]} paths The files in one folder. */

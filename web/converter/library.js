@@ -1,5 +1,5 @@
 // The user's files, and the character that the readable ones make. Nothing that was good is lost to
-// something bad: a change is kept only once the command has read it.
+// something bad: the character changes only once the command has read the new one.
 import {inputsOf, isAttachment, without} from './files.js';
 import {lope, Refusal} from './lope.js';
 
@@ -53,7 +53,7 @@ export class Library {
     const used = this.#opened;
     const strays = [...added.keys()].filter(path => isAttachment(path) && !used.has(path)).map(path => path.split('/').at(-1));
     if (strays.length) this.remarks.push(`No character here uses ${listOf(strays)}. It is kept, in case you add one that does.`);
-    else if (!inputsOf(added).length && ![...added.keys()].some(path => used.has(path))) {
+    else if (added.size && !inputsOf(added).length && ![...added.keys()].some(path => used.has(path))) {
       this.remarks.push(`There is no character in ${listOf([...added.keys()])}. Drop .fbx or .glb files, a .zip of them, or a folder of OBJ frames.`);
     }
   }
@@ -110,7 +110,9 @@ export class Library {
     if (cuts.length && !cut) this.remarks.push('These cuts do not suit this character. Remove them, and cut again.');
     const mayWalk = !info.gait && info.joints && info.clips.some(clip => clip.moves);
     const gait = mayWalk ? (await infoWith('--gait', ...(cut ? cuts : [])).catch(refusedAsNull))?.gait : info.gait;
-    const name = paths[0].split(/[/:]/).at(-1)?.replace(/\.[^.]*$/, '') || 'hero';
+    // Of Mixamo's downloads, the largest is the one with the skin.
+    const [largest] = [...paths].sort((a, b) => (files.get(b)?.length ?? 0) - (files.get(a)?.length ?? 0));
+    const name = largest.split(/[/:]/).at(-1)?.replace(/\.[^.]*$/, '') || 'hero';
     return {name, files, inputs, cuts: cut ? cuts : [], info, takes, gait: gait ?? null};
   }
 }

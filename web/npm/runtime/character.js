@@ -84,6 +84,12 @@ export class Character {
   }
 }
 
+/** The commonest mistake is to leave out the `await`. */
+export function heapOf(/** @type {Character} */ character) {
+  if (!(character instanceof Character)) throw new TypeError('the character must be what `await load(...)` gives');
+  return character.heap;
+}
+
 function searchFor(/** @type {Character} */ {heap, address}, /** @type {string} */ name, /** @type {Heap['c'][string]} */ search) {
   const bytes = new TextEncoder().encode(`${name}\0`);
   return heap.borrow(bytes.length, at => (heap.bytes.set(bytes, at), search(address, at)));

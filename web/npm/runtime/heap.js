@@ -100,6 +100,7 @@ export class Heap {
   /** Writes a lope_vec3, and gives its address. A y that is left out is 0. */
   putVector(/** @type {number} */ at, /** @type {Vector | null | undefined} */ vector) {
     if (!vector) return (this.floats.fill(0, at >> 2, (at >> 2) + 3), at);
+    if (typeof vector.x !== 'number' || typeof vector.z !== 'number') throw new TypeError('a vector needs an x and a z; y is up');
     this.floats[at >> 2] = vector.x;
     this.floats[(at >> 2) + 1] = vector.y ?? 0;
     this.floats[(at >> 2) + 2] = vector.z;

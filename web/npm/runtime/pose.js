@@ -1,4 +1,5 @@
 // A pose: clips sampled and blended, bent by IK, and turned into matrices or vertices.
+import {heapOf} from './character.js';
 import {FloatBlock} from './heap.js';
 import {AIM_OPTIONS, LIMB, REACH_OPTIONS, VEC3} from './structs.js';
 
@@ -21,7 +22,7 @@ export class Pose {
 
   /** It starts as the bind pose. */
   constructor(/** @type {import('./character.js').Character} */ character) {
-    const {heap, address} = character, size = heap.c.lope_pose_size(address);
+    const heap = heapOf(character), {address} = character, size = heap.c.lope_pose_size(address);
     this.character = character;
     this.address = heap.c.lope_pose_init(address, heap.allocate(size, this), size);
     this.#heap = heap;

@@ -1,4 +1,5 @@
 // The walker of lope_walker.h, in a world whose units may not be the character's metres.
+import {heapOf} from './character.js';
 import {LopeError} from './error.js';
 import {Pose} from './pose.js';
 import {CONTROLS, FOOT, LAYER, PLAY_OPTIONS, VEC3, WALKER} from './structs.js';
@@ -83,7 +84,7 @@ export class Walker {
 
   /** Stands it at the origin, facing +Z. Throws a LopeError if the character has no gait. */
   constructor(/** @type {import('./character.js').Character} */ character) {
-    const heap = this.#heap = character.heap, address = this.#address = heap.allocate(heap.c.walker_size(), this);
+    const heap = this.#heap = heapOf(character), address = this.#address = heap.allocate(heap.c.walker_size(), this);
     if (!heap.c.lope_walker_init(address, character.address)) {
       throw new LopeError('mismatch', character.file, 'has no gait; make it from an idle, a walk and a run, or with --gait');
     }
@@ -182,6 +183,7 @@ export class Walker {
 
   /** Advances it by `seconds`, and then calls the handlers of what happened. */
   move(/** @type {Controls} */ controls, /** @type {number} */ seconds) {
+    if (typeof seconds !== 'number') throw new TypeError('give the seconds since the last frame');
     const heap = this.#heap, at = this.#arguments;
     this.#putInMetres(at + CONTROLS.at.velocity, controls.velocity);
     heap.putVector(at + CONTROLS.at.facing, controls.facing);
@@ -209,6 +211,7 @@ export class Walker {
 
   /** Leaves the ground at once, to rise by `height`. It works in the air too. */
   jump(/** @type {number} */ height) {
+    if (typeof height !== 'number') throw new TypeError('give the height of the jump');
     this.#lendGround();
     this.#heap.c.lope_walker_jump(this.#address, height / this.#scale);
     this.#rethrow();

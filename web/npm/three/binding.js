@@ -33,20 +33,35 @@ function matchJoints(/** @type {Character} */ {joints}, /** @type {Object3D} */ 
   return matches;
 }
 
-/** A model has two poses that may be the bind pose: that of its nodes, and that of its skins. Each maps nodes to model space. */
-function restingPoses(/** @type {Object3D} */ model) {
-  const ofNodes = new Map([[model, new Matrix4()]]);
+/** @param {Map<Object3D, Matrix4>} known Every other node of the model keeps its place under its parent. */
+function poseOf(/** @type {Object3D} */ model, known = new Map()) {
+  const pose = new Map([[model, new Matrix4()]]);
   model.traverse(node => {
     if (node.matrixAutoUpdate) node.updateMatrix();
-    if (node !== model) ofNodes.set(node, new Matrix4().multiplyMatrices(ofNodes.get(node.parent ?? model) ?? new Matrix4(), node.matrix));
+    if (node !== model) pose.set(node, known.get(node) ?? new Matrix4().multiplyMatrices(pose.get(node.parent ?? model) ?? new Matrix4(), node.matrix));
   });
-  const skinned = new Map();
-  model.traverse(node => node instanceof SkinnedMesh && node.skeleton.bones.forEach((bone, i) =>
-    skinned.has(bone) || skinned.set(bone, node.skeleton.boneInverses[i].clone().invert())));
-  const ofSkins = new Map([[model, new Matrix4()]]);
-  model.traverse(node => node === model || ofSkins.set(node,
-    skinned.get(node) ?? new Matrix4().multiplyMatrices(ofSkins.get(node.parent ?? model) ?? new Matrix4(), node.matrix)));
-  return [ofNodes, ofSkins];
+  return pose;
+}
+
+/**
+ * The poses that may be the bind pose, each from node to model space: that of the nodes, and that of the skins,
+ * which exporters state either in the model's space or in the mesh's.
+ */
+function restingPoses(/** @type {Object3D} */ model) {
+  const ofNodes = poseOf(model), placeOf = (/** @type {Object3D} */ node) => ofNodes.get(node) ?? new Matrix4();
+  const ofSkins = (/** @type {boolean} */ isInMeshSpace) => {
+    const bound = new Map();
+    model.traverse(mesh => {
+      if (!(mesh instanceof SkinnedMesh)) return;
+      const {bones, boneInverses} = mesh.skeleton;
+      const binds = boneInverses.map(inverse => inverse.clone().invert().premultiply(isInMeshSpace ? placeOf(mesh) : new Matrix4()));
+      // A quantized mesh's skin holds its units too.
+      const units = placeOf(bones[0]).getMaxScaleOnAxis() / binds[0].getMaxScaleOnAxis();
+      bones.forEach((bone, i) => bound.has(bone) || bound.set(bone, binds[i].premultiply(new Matrix4().makeScale(units, units, units))));
+    });
+    return poseOf(model, bound);
+  };
+  return [ofNodes, ofSkins(false), ofSkins(true)];
 }
 
 /** The scale, turn about Y and shift that best take some points onto others, by least squares. */
@@ -83,7 +98,8 @@ export class BoneBinding {
    * @param {Object3D} model Not yet animated.
    */
   constructor(character, model) {
-    const joints = matchJoints(character, model), bindMatrices = new Pose(character).modelMatrices().slice();
+    if (!model?.isObject3D) throw new TypeError('the model must be an Object3D, such as gltf.scene or await createModel(character)');
+    const bindMatrices = new Pose(character).modelMatrices().slice(), joints = matchJoints(character, model);
     if (joints.size < Math.max(2, character.joints.length / 3)) {
       throw new LopeError('mismatch', character.file, `only ${joints.size} of its ${character.joints.length} joints have a bone of their name in the model`);
     }
