@@ -5,9 +5,9 @@ set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 set(CMAKE_C_FLAGS_INIT "-mnontrapping-fptoint")
-# With the stack first in memory, overflowing it traps and cannot overwrite data. Stripping more would
-# lose the list of features, which wasm-opt needs where clang finds one to run.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,--stack-first,-z,stack-size=8388608,--strip-debug")
+# With the stack first in memory, overflowing it traps and cannot overwrite data. Linking at -O0
+# keeps clang from running any wasm-opt that it finds, which fails on a stripped module.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-O0 -Wl,--stack-first,-z,stack-size=8388608,--strip-all")
 set(CMAKE_EXECUTABLE_SUFFIX_C .wasm)
 
 # The host's libraries are of no use here.

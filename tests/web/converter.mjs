@@ -36,7 +36,11 @@ export async function drag(page, steps, place, files) {
   }
 }
 
-export const drop = (page, ...files) => drag(page, ['dragEnter', 'dragOver', 'drop'], {x: 100, y: 30}, files);
+/** On the page's header. */
+export async function drop(page, ...files) {
+  await page.evaluate(() => new Promise(resolve => (scrollTo(0, 0), requestAnimationFrame(() => requestAnimationFrame(resolve)))));
+  await drag(page, ['dragEnter', 'dragOver', 'drop'], {x: 100, y: 30}, files);
+}
 
 export const sizeOf = (page, extension) => page.locator(`#downloads [value="${extension}"] output`);
 

@@ -4,21 +4,21 @@
 typedef float Column __attribute__((vector_size(16), may_alias));
 
 // Its last row is 0, 0, 0, 1.
-typedef struct Affine {
+typedef struct AffineColumns {
     Column columns[4];
-} Affine;
+} AffineColumns;
 
 // A node of the other skeleton. The first is its root, whose `posed` and `inverse` are given.
-typedef struct Link {
-    Affine offset; // from its joint; without one, from its parent
-    Affine local, posed, inverse;
+typedef struct BoundNode {
+    AffineColumns offset; // from its joint; without one, from its parent
+    AffineColumns local, posed, inverse;
     int joint, parent;
-} Link;
+} BoundNode;
 
-__attribute__((export_name("retarget"))) void retarget(const lope_pose *pose, Affine *model,
-                                                       Link *links, int count);
+__attribute__((export_name("retarget"))) void retarget(const lope_pose *pose, AffineColumns *model,
+                                                       BoundNode *links, int count);
 
-static void multiply(const Affine *a, const Affine *b, Affine *out) {
+static void multiply(const AffineColumns *a, const AffineColumns *b, AffineColumns *out) {
 #pragma unroll
     for (int i = 0; i < 4; i++) {
         Column c = b->columns[i];
@@ -34,7 +34,7 @@ static Column cross(Column a, Column b) {
 }
 
 // By the adjugate. A joint that is scaled to nothing gives zeros, which hide its children too.
-static void invert(const Affine *matrix, Affine *out) {
+static void invert(const AffineColumns *matrix, AffineColumns *out) {
     const Column *in = matrix->columns;
     Column x = cross(in[1], in[2]), y = cross(in[2], in[0]), z = cross(in[0], in[1]);
     float determinant = x[0] * in[0][0] + x[1] * in[0][1] + x[2] * in[0][2];
@@ -48,11 +48,11 @@ static void invert(const Affine *matrix, Affine *out) {
     out->columns[3] = shift;
 }
 
-void retarget(const lope_pose *pose, Affine *model, Link *links, int count) {
+void retarget(const lope_pose *pose, AffineColumns *model, BoundNode *links, int count) {
     lope_model_matrices(pose, (lope_mat4 *)model);
-    for (Link *link = links + 1; link < links + count; link++) {
-        const Link *parent = &links[link->parent];
-        const Affine *base = link->joint == LOPE_NONE ? &parent->posed : &model[link->joint];
+    for (BoundNode *link = links + 1; link < links + count; link++) {
+        const BoundNode *parent = &links[link->parent];
+        const AffineColumns *base = link->joint == LOPE_NONE ? &parent->posed : &model[link->joint];
         multiply(base, &link->offset, &link->posed);
         multiply(&parent->inverse, &link->posed, &link->local);
         invert(&link->posed, &link->inverse);

@@ -2,8 +2,9 @@
 # It is compiled by a call to clang of its own, so it is the same whatever compiles the command.
 
 set(LOPE_PLAYER_DIR "${CMAKE_CURRENT_LIST_DIR}")
-set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -Oz -DNDEBUG -flto -ffp-contract=off
-    -msimd128 -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-debug,--compress-relocations)
+# If the driver saw -Oz it would run any wasm-opt that it found, which fails on a stripped module.
+set(LOPE_PLAYER_FLAGS --target=wasm32-wasi -std=c11 -Xclang -Oz -DNDEBUG -flto -ffp-contract=off
+    -msimd128 -mbulk-memory -mnontrapping-fptoint -nostartfiles -Wl,--no-entry,--strip-all,--compress-relocations)
 find_program(LOPE_WASM_CLANG clang NO_CMAKE_FIND_ROOT_PATH DOC "A clang that can target wasm32-wasi")
 
 # Sets RESULT to whether that clang has its linker and its C library.

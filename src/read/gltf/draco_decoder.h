@@ -1,5 +1,5 @@
 // Draco's decoder, which is C++, as C functions. In the browser, the host supplies them from
-// Draco's npm package (web/converter/draco.js), and otherwise draco_decoder.cpp does.
+// Draco's npm package (web/command/draco.js), and otherwise draco_decoder.cpp does.
 #ifndef LOPE_READ_GLTF_DRACO_DECODER_H
 #define LOPE_READ_GLTF_DRACO_DECODER_H
 

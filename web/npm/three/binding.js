@@ -82,7 +82,7 @@ function fitSimilarity(/** @type {Vector3[]} */ from, /** @type {Vector3[]} */ t
   return {matrix, scale, correlation: agreement / Math.sqrt(fromSpread * toSpread) || 0};
 }
 
-// The Link of retarget.c, in floats.
+// The BoundNode of retarget.c, in floats.
 const OFFSET = 0, LOCAL = 16, POSED = 32, INVERSE = 48, JOINT = 64, PARENT = 65, LINK_SIZE = 68;
 
 export class BoneBinding {
