@@ -1,10 +1,6 @@
 // Starts the browsers that are on the PATH, or the Chromium that $CHROMIUM names.
-import fs from 'node:fs';
-import path from 'node:path';
 import {chromium} from 'playwright-core';
-
-const findProgram = (...names) =>
-  process.env.PATH.split(path.delimiter).flatMap(folder => names.map(name => path.join(folder, name))).find(fs.existsSync);
+import {findProgram} from './tools.mjs';
 
 export function launchBrowser(...flags) {
   return chromium.launch({

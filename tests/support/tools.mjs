@@ -13,11 +13,12 @@ export function runIn(cwd, program, ...words) {
 
 export const run = (program, ...words) => runIn(undefined, program, ...words);
 
-const isPresent = name => (path.isAbsolute(name) ? [''] : process.env.PATH.split(path.delimiter))
-  .some(folder => fs.existsSync(path.join(folder, name)));
+/** The first of these that is on the PATH, or that is a full path and exists. */
+export const findProgram = (...names) =>
+  process.env.PATH.split(path.delimiter).flatMap(folder => names.map(name => path.resolve(folder, name))).find(fs.existsSync);
 
 /** Options for a test that needs these programs, or files by their full paths: without one, it is skipped. */
 export function needs(...names) {
-  const missing = names.filter(name => !isPresent(name));
+  const missing = names.filter(name => !findProgram(name));
   return {skip: missing.length > 0 && `needs ${missing.join(' and ')}`};
 }

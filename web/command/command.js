@@ -37,8 +37,9 @@ function folderOf(files) {
   const folders = new Map();
   for (const [path, file] of files) {
     const [name, ...rest] = path.split('/');
-    if (rest.length) folders.set(name, [...folders.get(name) ?? [], [rest.join('/'), file]]);
-    else contents.set(name, file);
+    if (!rest.length) contents.set(name, file);
+    else if (folders.has(name)) folders.get(name)?.push([rest.join('/'), file]);
+    else folders.set(name, [[rest.join('/'), file]]);
   }
   for (const [name, inside] of folders) contents.set(name, folderOf(inside));
   return new Directory(contents);

@@ -1,13 +1,16 @@
 // One instance of the C runtime, with its memory. Each character has its own, so that the garbage
 // collector frees it whole.
 import runtime from './runtime.wasm';
+import {roundUp} from './structs.js';
 
 /** @typedef {{x: number, y?: number, z: number}} Vector Any object with these, such as a THREE.Vector3. */
 
 const PAGE = 65536, ALIGNMENT = 16, SCRATCH_BYTES = 256;
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+let compiledRuntime;
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiledDecoder;
 
 async function compile(/** @type {string} */ text) {
   const zipped = new Blob([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))]);
@@ -26,7 +29,7 @@ export class Heap {
   #readMesh = null;
 
   static async create() {
-    const {exports} = await WebAssembly.instantiate(await (compiled ??= compile(runtime)), {game: {
+    const {exports} = await WebAssembly.instantiate(await (compiledRuntime ??= compile(runtime)), {game: {
       ground: (/** @type {number} */ place) => heap.ground(place),
       read_mesh: (/** @type {number} */ reader) => heap.#readMesh !== null && (heap.#readMesh(reader), true),
     }});
@@ -37,7 +40,7 @@ export class Heap {
   /** It is a quarter of the runtime, and only a file that holds a mesh needs it. */
   async addMeshDecoder() {
     const {default: decoder} = await import('./mesh_decoder.wasm');
-    const {exports} = await WebAssembly.instantiate(await compile(decoder), {env: {memory: this.#memory}});
+    const {exports} = await WebAssembly.instantiate(await (compiledDecoder ??= compile(decoder)), {env: {memory: this.#memory}});
     this.#readMesh = /** @type {Function} */ (exports.lopei_read_mesh);
   }
 
@@ -47,7 +50,7 @@ export class Heap {
     this.c = /** @type {Record<string, (...values: (number | boolean)[]) => number>} */ (exports);
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     /** Room for the arguments and results of one call. */
-    this.scratch = Math.ceil(/** @type {WebAssembly.Global} */ (exports.__heap_base).value / ALIGNMENT) * ALIGNMENT;
+    this.scratch = roundUp(/** @type {WebAssembly.Global} */ (exports.__heap_base).value, ALIGNMENT);
     this.#top = this.scratch + SCRATCH_BYTES;
     this.bytes = new Uint8Array(0);
     this.ints = new Int32Array(0);
@@ -75,7 +78,7 @@ export class Heap {
     if (block === undefined) {
       block = this.#top;
       this.#grow(block + size);
-      this.#top += Math.ceil(size / ALIGNMENT) * ALIGNMENT;
+      this.#top += roundUp(size, ALIGNMENT);
     }
     if (owner) this.#registry.register(owner, [size, block]);
     return block;

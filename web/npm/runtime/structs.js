@@ -1,6 +1,6 @@
 // The public structs of lope.h, laid out as wasm32 has them. Released fields never move.
 
-/** @typedef {import('./heap.js').Heap} Heap */
+/** @typedef {{bytes: Uint8Array, ints: Int32Array, floats: Float32Array, doubles: Float64Array, text(at: number): string}} Heap What it reads them from. */
 /**
  * @template T
  * @typedef {{size: number, align: number, read: (heap: Heap, at: number) => T}} Type
@@ -8,7 +8,7 @@
 
 /** @type {<T>(size: number, read: Type<T>['read']) => Type<T>} */
 const scalar = (size, read) => ({size, align: size, read});
-const roundUp = (/** @type {number} */ size, /** @type {number} */ align) => Math.ceil(size / align) * align;
+export const roundUp = (/** @type {number} */ size, /** @type {number} */ align) => Math.ceil(size / align) * align;
 
 export const INT = scalar(4, (heap, at) => heap.ints[at >> 2]);
 const BOOL = scalar(1, (heap, at) => heap.bytes[at] !== 0);
