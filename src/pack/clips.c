@@ -175,7 +175,7 @@ static bool write_keyed_section(Writer *writer, ClipFit fit, const Clip *keys, i
 
 bool write_gait_sections(Writer *writer, ClipFit fit) {
     const Gait *gait = fit.rig->source->gait;
-    return (!gait->moves || is_text(writer) ||
+    return (!gait->moves ||
             write_keyed_section(writer, fit, &gait->moves->keys, LOPEI_SECTION_MOVES)) &&
            write_keyed_section(writer, fit, &gait->keys, LOPEI_SECTION_GAIT);
 }

@@ -34,9 +34,15 @@ typedef struct Packer {
     bool refused; // by the runtime, for a reason that no error would cure; the context has it
 } Packer;
 
+static const Scene *as_string_holds(Arena *arena, const Scene *scene) {
+    Scene *held = COPY(arena, scene, 1);
+    held->gait = gait_with_only_jumps(arena, scene->gait, scene->joint_count);
+    return held;
+}
+
 static Packer packer_new(Context *ctx, const Scene *scene, bool text) {
     Packer packer = {.ctx = ctx,
-                     .scene = scene,
+                     .scene = text ? as_string_holds(ctx->arena, scene) : scene,
                      .text = text,
                      .job = "packing",
                      .extent = scene->height,
@@ -118,7 +124,7 @@ static bool write_scene(Arena *arena, const Packer *packer, Attempt attempt, Wri
             scene->clips[i].frame_count * (plans[i].has_poses + plans[i].has_positions);
     }
     progress.total += scene->gait ? scene->gait->keys.frame_count : 0;
-    if (scene->gait && scene->gait->moves && !packer->text)
+    if (scene->gait && scene->gait->moves)
         progress.total += scene->gait->moves->keys.frame_count;
     double error = attempt.error - packer->precision.noise * 2 * (1 + attempt.failures);
     if (error <= spent_error)

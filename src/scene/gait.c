@@ -1,6 +1,8 @@
 // Labels and blends a gait's key poses, and remaps its joints.
 #include "scene/gait.h"
 
+#include <string.h>
+
 const char *gait_label(Arena *arena, const Gait *gait, int frame) {
     // A leg passes while the other is in mid-stance, and reaches a quarter of a cycle later.
     static const char *const POSES[] = {"right pass", "right reach", "left pass", "left reach"};
@@ -48,6 +50,29 @@ void gait_pose(const Scene *scene, float speed, float phase, Transform *local) {
         local[j] = gait_sum(keys, 1, weights, count);
         local[j].rotation = glms_quat_normalize(local[j].rotation);
     }
+}
+
+const Gait *gait_with_only_jumps(Arena *arena, const Gait *gait, int joint_count) {
+    if (!gait || !gait->moves)
+        return gait;
+    const GaitMoves *all = gait->moves;
+    GaitMoves *jumps = NEW(arena, GaitMoves, 1);
+    jumps->plan.key_count = LOPEI_MIN_KEYS;
+    jumps->keys = all->keys;
+    jumps->keys.poses = NEW(arena, Transform, LOPEI_POSE_KINDS * joint_count);
+    for (int kind = LOPEI_POSE_RISE; kind <= LOPEI_POSE_LAND; kind++) {
+        lopei_move_pose pose = all->plan.poses[kind];
+        if (!pose.present)
+            continue;
+        int key = jumps->plan.pose_count++;
+        memcpy(jumps->keys.poses + key * joint_count, all->keys.poses + pose.key * joint_count,
+               (size_t)joint_count * sizeof(Transform));
+        jumps->plan.poses[kind] = (lopei_move_pose){true, pose.name, key};
+    }
+    jumps->keys.frame_count = jumps->plan.pose_count;
+    Gait *kept = COPY(arena, gait, 1);
+    kept->moves = jumps->plan.pose_count ? jumps : NULL;
+    return kept;
 }
 
 void gait_mark_joints(const Gait *gait, bool *needed) {

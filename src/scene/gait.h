@@ -33,6 +33,9 @@ Transform gait_sum(const Transform *keys, int step, const float *weights, int co
 // and locks the feet.
 void gait_pose(const Scene *scene, float speed, float phase, Transform *local);
 
+// The gait with only those of its moves that a string holds and Scratch plays: the poses of a jump.
+const Gait *gait_with_only_jumps(Arena *arena, const Gait *gait, int joint_count);
+
 // Sets `needed[joint]` for each joint that the walker must find in a packed skeleton.
 void gait_mark_joints(const Gait *gait, bool *needed);
 // A copy of the plan for a skeleton in which each joint has become `new_joint[joint]`.

@@ -1,6 +1,7 @@
 // Adapts a character to Scratch: resamples it, turns it to the camera, and simplifies its rig.
 #include "scratch/adapt.h"
 
+#include "scene/gait.h"
 #include "scene/motion.h"
 #include "scene/poser.h"
 #include "scratch/cost.h"
@@ -95,6 +96,7 @@ bool scratch_adapt(Context *ctx, Scene *scene, AdaptOptions options, Adapted *ad
     *adapted = (Adapted){.faces = scene->mesh.triangle_count};
     if (!scene->mesh.vertex_count)
         return true;
+    scene->gait = gait_with_only_jumps(ctx->arena, scene->gait, scene->joint_count);
     if (!options.is_packed) {
         if (!options.keeps_frame_rate && !resample_long_clips(ctx, scene))
             return false;

@@ -11,6 +11,7 @@
 
 #include "format/reader.h"
 #include "walker/gait.h"
+#include "walker/moves.h"
 #include "walker/tuning.h"
 
 #include <float.h>
@@ -32,8 +33,17 @@ static const ScriptConstant SHARED[] = {
     {"C.MIN_RANGE", .number = (double)LOPEI_MIN_RANGE},
     {"C.SECTION_CHARACTER", .number = LOPEI_SECTION_CHARACTER},
     {"C.SECTION_GAIT", .number = LOPEI_SECTION_GAIT},
+    {"C.SECTION_MOVES", .number = LOPEI_SECTION_MOVES},
     {"C.SECTION_CLIP", .number = LOPEI_SECTION_CLIP},
     {"C.SECTION_FRAMES", .number = LOPEI_SECTION_FRAMES},
+
+    // The poses of a moves section
+    {"C.POSE_RISE", .number = LOPEI_POSE_RISE},
+    {"C.POSE_APEX", .number = LOPEI_POSE_APEX},
+    {"C.POSE_FALL", .number = LOPEI_POSE_FALL},
+    {"C.POSE_REACH", .number = LOPEI_POSE_REACH},
+    {"C.POSE_LAND", .number = LOPEI_POSE_LAND},
+    {"C.POSE_KINDS", .number = LOPEI_POSE_KINDS},
 
     // Its fields
     {"C.FIELD_COUNT", .number = LOPEI_FIELD_COUNT},

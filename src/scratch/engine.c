@@ -11,14 +11,14 @@
 
 extern const Bytes script_answers, script_body, script_camera, script_channels, script_character,
     script_clips, script_delta, script_draw, script_figure, script_fill, script_flight,
-    script_format, script_gait, script_layers, script_leaps, script_letters, script_load,
-    script_looks, script_manual, script_parcels, script_player, script_polygons, script_range,
-    script_requests, script_roles, script_rounds, script_rows, script_starter, script_strides,
-    script_tight, script_world;
+    script_format, script_gait, script_jump_poses, script_layers, script_leaps, script_letters,
+    script_load, script_looks, script_manual, script_parcels, script_player, script_polygons,
+    script_range, script_requests, script_roles, script_rounds, script_rows, script_starter,
+    script_strides, script_tight, script_world;
 
 // What the scripts must be able to do. The blocks for the rest are left out.
 typedef struct ScriptFeatures {
-    bool tight, skeleton, blends, gait, clips, vertex_clips, lines, quads, triangles;
+    bool tight, skeleton, blends, gait, jump_poses, clips, vertex_clips, lines, quads, triangles;
 } ScriptFeatures;
 
 static bool has_blended_vertex(const Mesh *mesh) {
@@ -38,6 +38,7 @@ static ScriptFeatures features_for(EngineUse use, const char *string, const Scen
             .skeleton = tight,
             .blends = tight,
             .gait = tight,
+            .jump_poses = tight,
             .clips = true,
             .vertex_clips = true,
             .lines = true,
@@ -50,6 +51,7 @@ static ScriptFeatures features_for(EngineUse use, const char *string, const Scen
         .skeleton = scene->joint_count > 0,
         .blends = has_blended_vertex(&scene->mesh),
         .gait = scene->gait != NULL,
+        .jump_poses = scene->gait && scene->gait->moves,
         .clips = scene->clip_count > 0,
         .vertex_clips = scene->clip_count > 0 && scene->clips[0].positions,
         .lines = scene->mesh.line_count > 0,
@@ -87,6 +89,7 @@ static void choose_files(Arena *arena, EngineUse use, ScriptFeatures features, S
         {SCRIPT(gait), .omitted = !features.gait},
         {SCRIPT(strides), .omitted = is_player},
         {SCRIPT(leaps), .omitted = is_player},
+        {SCRIPT(jump_poses), .omitted = is_player},
         {SCRIPT(roles), .omitted = is_player},
         {.file = SCRIPT(clips)},
         {.file = SCRIPT(rows)},
@@ -118,11 +121,14 @@ static void set_switches(Arena *arena, ScratchCharacter character, EngineUse use
         buffer_byte(&printable, letter);
     }
     const Gait *gait = character.scene->gait;
+    const lopei_moves *moves =
+        use == ENGINE_IN_GAME && gait && gait->moves ? &gait->moves->plan : NULL;
     const ScriptConstant constants[] = {
         {"TIGHT", .number = features.tight},
         {"SKELETON", .number = features.skeleton},
         {"BLENDS", .number = features.blends},
         {"GAIT", .number = features.gait},
+        {"JUMP_POSES", .number = features.jump_poses},
         {"CLIPS", .number = features.clips},
         {"VERTEX_CLIPS", .number = features.vertex_clips},
         {"LINES", .number = features.lines},
@@ -135,6 +141,8 @@ static void set_switches(Arena *arena, ScratchCharacter character, EngineUse use
         {"POINTS", .number = character.scene->mesh.vertex_count + character.scene->joint_count},
         {"PLAIN_GAIT", .number = gait && gait->plan.plain},
         {"FOUR_LEGS", .number = gait && gait->plan.foot_count == 4},
+        {"FLIGHT_POSES", .number = moves && lopei_has_flight_poses(moves)},
+        {"LANDING_POSE", .number = moves && moves->poses[LOPEI_POSE_LAND].present},
         {"KEEPS_ROWS", .number = use != ENGINE_PLAYER || features.skeleton},
         {"ASCII", .text = buffer_string(&printable)},
         {"NAME", .text = character.name},
