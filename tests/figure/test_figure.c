@@ -223,10 +223,6 @@ static void what_is_not_dropped_moves_as_before(void **state) {
 }
 
 static Scene simplified(Context *ctx, Scene scene, int faces) {
-#ifndef LOPE_WITH_SIMPLIFIER
-    assert_refused(ctx, figure_simplify(ctx, &scene, 1), "install libmeshoptimizer-dev");
-    skip();
-#endif
     assert_ok(ctx, figure_simplify(ctx, &scene, faces));
     assert_in_range(scene.mesh.triangle_count, 1, faces);
     return scene;

@@ -23,6 +23,6 @@ test('a file is skipped if it lacks a tool, and in CI it fails', () => {
 
 // Without an optional library, the tests of its feature check only that the command asks for it.
 const options = [...fs.readFileSync(path.join(build, 'CMakeCache.txt'), 'utf8').matchAll(/^(LOPE_WITH_\w+):BOOL=(ON|TRUE|1)$/gm)];
-for (const name of ['ASSIMP', 'GIF', 'HTML', 'MESHOPT', 'SDL', 'SIMPLIFIER'].map(part => `LOPE_WITH_${part}`)) {
+for (const name of ['ASSIMP', 'GIF', 'HTML', 'MESHOPT', 'SDL'].map(part => `LOPE_WITH_${part}`)) {
   if (!options.some(([, option]) => option === name)) test(`what needs ${name}`, {skip: 'the build is without it'});
 }

@@ -6,7 +6,7 @@ import test from 'node:test';
 import {runCommand} from '../../web/command/command.js';
 import {DRACO_WASM} from '../../web/command/notices.mjs';
 import {strip} from '../read/draco.mjs';
-import {build, corpus, dump, file, folder, info, lope, make, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
+import {build, corpus, file, folder, lope, make, MANNEQUIN, needsCorpus} from '../support/lope.mjs';
 
 const program = {module: await WebAssembly.compile(fs.readFileSync(path.join(build, 'wasm/build/lope.wasm'))), draco: fs.readFileSync(DRACO_WASM)};
 
@@ -28,6 +28,7 @@ async function assertSameBytes(inputs, options, extensions) {
 test('the mannequin and its likeness come out byte for byte as they do natively', async () => {
   await assertSameBytes([MANNEQUIN], [], ['lope', 'txt', 'sb3', 'sprite3', 'html', 'h', 'glb']);
   await assertSameBytes([MANNEQUIN], ['--clip=walk', '--codec=delta'], ['txt', 'sb3', 'lope', 'png']);
+  await assertSameBytes([MANNEQUIN], ['--faces=150'], ['lope', 'sb3']);
 });
 
 test('so does a Draco mesh, and its damage is refused', async () => {
@@ -41,15 +42,12 @@ test('so do real characters', needsCorpus, async () => {
   await assertSameBytes(['idle_skin', 'walking', 'run'].map(name => corpus(`mixamo-timmy/${name}.fbx`)), [], ['txt']);
   await assertSameBytes([corpus('khronos/fox_meshopt.glb')], ['--clip=Walk'], ['lope']);
   await assertSameBytes([corpus('quaternius-creatures/frog_draco.glb')], ['--clip=Walk'], ['glb']);
+  await assertSameBytes([corpus('khronos/cesiumman.glb')], ['--faces=600'], ['lope']);
 });
 
-test('a mesh is simplified through the npm package, with progress', async () => {
+test('it tells of its progress', async () => {
   const heard = [];
-  const {made} = await inBrowser([MANNEQUIN], ['make', '--clip=walk', '--faces=150', '-o=out/a.lope'], (_, percent) => heard.push(percent));
-  const packed = file('a.lope', made.get('a.lope').bytes);
-  const {triangles, vertices} = info(packed);
-  assert.ok(triangles <= 150 && triangles > 100, `${triangles}`);
-  assert.equal(dump(packed, '--vertices')[0].length, vertices);
+  await inBrowser([MANNEQUIN], ['make', '--clip=walk', '-o=out/a.lope'], (_, percent) => heard.push(percent));
   assert.ok(heard.length > 0 && heard.every(percent => percent >= 0 && percent <= 100));
 });
 

@@ -47,11 +47,12 @@ describe('under Wine', needsWine(zip, 'script'), () => {
 
   it('every output has the native command\'s bytes', () => {
     const outputs = ['a.sb3', 'a.sprite3', 'a.txt', 'a.lope', 'a.h', 'a.png', 'a.html', 'a.glb'];
-    const words = ['make', MANNEQUIN, ...outputs.flatMap(name => ['-o', name])];
     const native = folder(), windows = folder();
-    runIn(native, path.join(build, 'lope'), ...words);
-    succeed(windows, ...words);
-    assert.deepEqual(outputs.filter(name => !read(native, name).equals(read(windows, name))), []);
+    for (const words of [outputs.flatMap(name => ['-o', name]), ['--faces', '150', '-o', 'simple.lope']]) {
+      runIn(native, path.join(build, 'lope'), 'make', MANNEQUIN, ...words);
+      succeed(windows, 'make', MANNEQUIN, ...words);
+    }
+    assert.deepEqual([...outputs, 'simple.lope'].filter(name => !read(native, name).equals(read(windows, name))), []);
   });
 
   it('what it prints has them too', () => {
@@ -121,7 +122,6 @@ describe('under Wine', needsWine(zip, 'script'), () => {
     const place = folder({'a.dae': '<?xml version="1.0"?><COLLADA></COLLADA>'});
     refuse(place, /lope.exe has no window: .*hero.html/, 'play', MANNEQUIN, ...STICK);
     refuse(place, /lope.exe cannot write GIF: make a .png/, 'make', MANNEQUIN, ...STICK, '-o', 'a.gif');
-    refuse(place, /lope.exe lacks: use the converter page/, 'make', MANNEQUIN, '--faces', '50', '-o', 'a.lope');
     refuse(place, /a.dae: .*lope.exe reads no Collada.*FBX or glTF/, 'info', 'a.dae');
     assert.deepEqual(namesIn(place), ['a.dae']);
   });

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {test} from 'node:test';
 
-import {builtWith} from '../read/built_with.mjs';
 import {attempt, corpus, folder, info, make, needsCorpus} from '../support/lope.mjs';
 import {makeGlb, png, tube} from '../support/textured.mjs';
 
@@ -88,7 +87,7 @@ test('--drop takes a material\'s images with it, and rescaling leaves the others
   assertWrapsOnce(corners, 1e-5);
 });
 
-test('--faces keeps UVs and their seam', builtWith('SIMPLIFIER'), async () => {
+test('--faces keeps UVs and their seam', async () => {
   const {images, corners} = await makeGlb(model('map_Kd skin.png', {}, tube(32, 8)), '--faces', 60);
   assert.ok(images.length === 1 && corners.length <= 180);
   assertWrapsOnce(corners, 0.03);

@@ -48,8 +48,7 @@ static const int *find_places(Arena *arena, const Mesh *mesh, BoundingCube bound
     return find_firsts(arena, keys, mesh->vertex_count);
 }
 
-// The mesh itself, with one vertex in each place. The spare ones must go too: meshoptimizer would
-// take them for seams, and leave them alone.
+// The mesh itself, with one vertex in each place.
 static ProxyMesh weld(Arena *arena, const Mesh *mesh, const int *firsts) {
     int *numbers = NEW(arena, int, mesh->vertex_count); // from 1
     ProxyMesh proxy = {0};
@@ -144,19 +143,17 @@ static ProxyMesh build_hull(const SimplifyJob *job) {
     return hull;
 }
 
-static bool simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMesh *result) {
+static void simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMesh *result) {
     const Mesh *mesh = &job->scene->mesh;
     const vec3s *exaggerated = exaggerate(job->arena, job->scene, &proxy);
     *result = (SimplifiedMesh){.faces = {proxy.corners.items, proxy.corners.count / 3},
                                .positions = COPY(job->arena, mesh->positions, mesh->vertex_count),
                                .fit_error = INFINITY};
     if (!proxy.source_vertices.items || !proxy.positions.items || !result->faces.count)
-        return true;
-    if (!collapse_edges(job->ctx, exaggerated, proxy.positions.count, &result->faces,
-                        job->max_faces))
-        return false;
+        return;
+    collapse_edges(exaggerated, proxy.positions.count, &result->faces, job->max_faces);
     if (proxy.wedges.items && result->faces.count > job->max_faces) // the seams hold too many
-        return true;
+        return;
     result->wedges = proxy.wedges.items ? NEW(job->arena, int, 3 * result->faces.count) : NULL;
     for (int i = 0; i < 3 * result->faces.count; i++) {
         uint32_t corner = result->faces.corners[i],
@@ -167,7 +164,6 @@ static bool simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMe
             result->wedges[i] = proxy.wedges.items[corner];
     }
     refit(job, result);
-    return true;
 }
 
 // For each face, the source triangle that gives it its colour and its part.
@@ -225,10 +221,10 @@ static bool simplify(SimplifyJob *job, Scene *scene) {
     job->samples = sample_surface(job->arena, mesh, max_int(samples, MIN_SURFACE_SAMPLES));
     job->charts = find_charts(job->arena, mesh, find_places(job->arena, mesh, job->bounds));
     SimplifiedMesh direct, wrapped, seamed = {.fit_error = INFINITY};
-    if (!simplify_proxy(job, weld(job->arena, mesh, job->charts.places), &direct) ||
-        !simplify_proxy(job, build_hull(job), &wrapped) ||
-        (mesh->uvs && !simplify_proxy(job, split_at_seams(job->arena, &job->charts), &seamed)))
-        return false;
+    simplify_proxy(job, weld(job->arena, mesh, job->charts.places), &direct);
+    simplify_proxy(job, build_hull(job), &wrapped);
+    if (mesh->uvs)
+        simplify_proxy(job, split_at_seams(job->arena, &job->charts), &seamed);
     const SimplifiedMesh *best = wrapped.fit_error < direct.fit_error ? &wrapped : &direct;
     if (seamed.fit_error < INFINITY && seamed.fit_error <= SEAM_ALLOWANCE * best->fit_error)
         best = &seamed;

@@ -10,9 +10,9 @@ typedef struct IndexedFaces {
     int count;
 } IndexedFaces;
 
-// Quadric edge collapse, in place, until `max_faces` are left or no more will go.
-bool collapse_edges(Context *ctx, const vec3s *positions, int vertex_count, IndexedFaces *faces,
-                    int max_faces);
+// Quadric edge collapse, in place, until `max_faces` are left or no more will go. Vertices at one
+// position are the sides of a seam, and go together.
+void collapse_edges(const vec3s *positions, int vertex_count, IndexedFaces *faces, int max_faces);
 
 // The part of a body that a joint is in.
 typedef struct JointRegion {
