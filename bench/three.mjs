@@ -12,6 +12,7 @@ const {load, Walker} = await importThere('lope'), {ModelWalker} = await importTh
 const COUNT = 100, FRAMES = 60, ROUNDS = 15, SECONDS = 1 / 60;
 const source = process.argv[2] ?? make('.glb', MANNEQUIN, '--no-gait');
 const gltf = await loadGltf(source), character = await load(fs.readFileSync(make('.lope', source, '--figure', 'none')));
+if (character.cycles.length < 2) throw new Error(`${source} needs both a walk and a run`);
 const crowd = create => Array.from({length: COUNT}, (_, i) => create(clone(gltf.scene), i / COUNT));
 
 const mixers = crowd((model, phase) => {
@@ -41,20 +42,21 @@ function play(step, frames) {
   for (let frame = 0; frame < frames; frame++) for (let i = 0; i < COUNT; i++) step(i);
 }
 
-const best = Object.fromEntries(Object.keys(WAYS).map(name => [name, {milliseconds: Infinity, bytes: Infinity}]));
+const rounds = Object.fromEntries(Object.keys(WAYS).map(name => [name, {milliseconds: [], bytes: []}]));
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, step] of Object.entries(WAYS)) {
     const start = process.cpuUsage();
     play(step, FRAMES);
     const {user, system} = process.cpuUsage(start);
-    globalThis.gc();
+    globalThis.gc({type: 'minor'}); // a full one would throw away optimised code
     const before = getHeapStatistics().used_heap_size;
     play(step, 10);
-    const bytes = (getHeapStatistics().used_heap_size - before) / (10 * COUNT);
-    best[name] = {milliseconds: Math.min(best[name].milliseconds, (user + system) / 1000 / FRAMES), bytes: round < ROUNDS - 1 ? Infinity : bytes};
+    rounds[name].bytes.push((getHeapStatistics().used_heap_size - before) / (10 * COUNT));
+    rounds[name].milliseconds.push((user + system) / 1000 / FRAMES);
   }
 }
 console.log(`${COUNT} characters of ${character.joints.length} joints, best of ${ROUNDS} rounds`);
-for (const [name, {milliseconds, bytes}] of Object.entries(best)) {
-  console.log(`${name.padEnd(18)} ${milliseconds.toFixed(2)} ms a frame, ${bytes.toFixed(1)} bytes of garbage a character`);
+for (const [name, {milliseconds, bytes}] of Object.entries(rounds)) {
+  const garbage = bytes.sort((a, b) => a - b)[ROUNDS >> 1]; // the median, as the compiler allocates in some rounds
+  console.log(`${name.padEnd(18)} ${Math.min(...milliseconds).toFixed(2)} ms a frame, ${garbage.toFixed(1)} bytes of garbage a character`);
 }

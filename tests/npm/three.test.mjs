@@ -94,6 +94,30 @@ test('a planted foot of a scaled model stays where it is', async () => {
   assert.ok(speeds.filter(speed => speed < 0.05 * walker.speed).length >= 8, `${speeds}`);
 });
 
+test('a render gives each node the world matrix that it reports itself, whatever holds the model and whatever it holds', async () => {
+  const {scene: model} = await loadGltf(mannequin), lift = new THREE.Group().add(model), sword = new THREE.Group().add(new THREE.Object3D());
+  const walker = new ModelWalker(skeleton, model), nodes = [];
+  run(walker, 0.5).model.updateMatrixWorld();
+  model.getObjectsByProperty('isBone', true).find(({name}) => /RightHand/.test(name)).add(sword.translateY(0.3));
+  lift.traverse(node => nodes.push(node));
+  for (const isStill of [false, true]) {
+    model.matrixAutoUpdate = !isStill;
+    run(walker, 0.3);
+    lift.translateX(5).rotateY(1).updateMatrixWorld();
+    const rendered = nodes.map(node => node.matrixWorld.clone());
+    lift.updateWorldMatrix(false, true);
+    nodes.forEach((node, i) => assert.ok(node.matrixWorld.elements.every((value, k) => Math.abs(value - rendered[i].elements[k]) < 1e-4), node.name));
+  }
+});
+
+test('a clone of a bound model is at rest, and can be bound too', async () => {
+  const {clone} = await importThere('three/addons/utils/SkeletonUtils.js');
+  const first = run(new ModelWalker(skeleton, (await loadGltf(mannequin)).scene), 1), copy = clone(first.model);
+  copy.position.set(0, 0, 0);
+  copy.quaternion.identity();
+  assert.ok(largestGap(verticesOf(run(new ModelWalker(skeleton, copy), 1).model), verticesOf(first.model)) < 0.001);
+});
+
 test('the mesh of a .lope is skinned as the runtime skins it', async () => {
   const character = await loadMade(MANNEQUIN, '--figure=mesh', '--clip=run'), model = await createModel(character), pose = new Pose(character);
   pose.sample('run', 0.2);

@@ -27,13 +27,23 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS "${runtime}/*/*.c")
 lope_add_npm_module(mesh_decoder.wasm "${sources}" -Wl,--stack-first,--import-memory,--export=lopei_read_mesh)
 list(FILTER sources EXCLUDE REGEX "/runtime/(mesh/[^/]*|format/mesh_section\\.c)$")
-# As one unit it comes out smaller.
-list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/binding.c")
-list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"")
-list(JOIN sources "\n" unit)
-file(CONFIGURE OUTPUT unit.c CONTENT "#define LOPEI_PRIVATE static\n${unit}\n")
-lope_add_npm_module(runtime.wasm "unit.c;${CMAKE_CURRENT_SOURCE_DIR}/retarget.c"
-                    ${exports} -Wl,--global-base=131072,--export=__heap_base)
+
+function(lope_join_unit unit sources)
+  list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN sources "" text)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${text}")
+endfunction()
+
+# -Oz passes every vector through memory, which doubles the cost of the legs' arithmetic. So that
+# alone is compiled with -Os, for 4 kB more.
+set(legs "/walker/(feet|foot_roll|hip_height|leg_ik|swing)\\.c$")
+set(hot_sources ${sources})
+list(FILTER hot_sources INCLUDE REGEX "${legs}")
+list(FILTER sources EXCLUDE REGEX "${legs}")
+lope_join_unit(hot.c "${hot_sources};${CMAKE_CURRENT_SOURCE_DIR}/retarget.c")
+lope_join_unit(cold.c "${sources};${CMAKE_CURRENT_SOURCE_DIR}/binding.c")
+lope_add_npm_module(hot.o hot.c -c -Xclang -Os -Wno-unused-command-line-argument)
+lope_add_npm_module(runtime.wasm "cold.c;hot.o" ${exports} -Wl,--global-base=131072,--export=__heap_base)
 
 add_custom_target(npm
   COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/build.mjs" ${PROJECT_VERSION}

@@ -29,7 +29,7 @@ const bundle = options => build({
 });
 
 fs.rmSync(folder, {recursive: true, force: true});
-await bundle({entryPoints: {lope: 'runtime/index.js', three: 'three/index.js'}, minifyWhitespace: true});
+await bundle({entryPoints: {lope: 'runtime/index.js', three: 'three/index.js'}, minify: true, keepNames: true});
 fs.writeFileSync(path.join(folder, 'mesh_decoder.js'), scriptOf('mesh_decoder.wasm'));
 await bundle({
   entryPoints: ['node/cli.js', 'node/make.js'], platform: 'node', mainFields: ['module', 'main'], splitting: true, chunkNames: 'command', minify: true,

@@ -147,6 +147,16 @@ export class Walker {
   get crouch() { return this.#get(AT.crouch); }
   get airborne() { return this.#heap.bytes[this.#address + AT.airborne] !== 0; }
 
+  /** Writes its position and then its heading, as a quaternion, into seven numbers. Unlike a getter, it never boxes one. */
+  readPlacement(/** @type {Float32Array | Float64Array} */ out) {
+    const {floats} = this.#heap, half = floats[(this.#address + AT.heading) >> 2] / 2;
+    for (let axis = 0; axis < 3; axis++) out[axis] = floats[((this.#address + AT.position) >> 2) + axis] * this.#scale;
+    out[3] = out[5] = 0;
+    out[4] = Math.sin(half);
+    out[6] = Math.cos(half);
+    return out;
+  }
+
   #answerGround = (/** @type {number} */ place) => {
     const heap = this.#heap, i = place >> 2, scale = this.#scale;
     try {

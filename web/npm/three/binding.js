@@ -1,151 +1,100 @@
-// Drives a three.js model's bones from a pose. The two skeletons share names and a shape, but may differ
-// in units, in their bones' axes and in the nodes between. So they are matched in model space: each bone
-// keeps the offset from its joint that it has in the bind pose.
-import {Matrix4, PropertyBinding, SkinnedMesh, Vector3} from 'three';
-import {LopeError, Pose} from '../runtime/index.js';
+// Drives a three.js model's bones from a pose.
+//
+// three.js asks each node for its local matrix with `updateMatrix`, and a bound bone answers from the pose.
+// That alone is right, but to visit every bone and multiply its matrices costs as much as the whole walker.
+// So the topmost bones also answer `updateMatrixWorld`, and set the world matrices below them in one pass.
+import {Matrix4} from 'three';
+import {Pose} from '../runtime/index.js';
+import {matchSkeleton} from './matching.js';
 
 /** @typedef {import('three').Object3D} Object3D */
-/** @typedef {import('../runtime/index.js').Character} Character */
-
-/** Loaders strip some characters from names, and exporters add prefixes. The surest match comes first. */
-const NAME_KEYS = [
-  (/** @type {string} */ name) => name,
-  (/** @type {string} */ name) => PropertyBinding.sanitizeNodeName(name).toLowerCase(),
-  (/** @type {string} */ name) => PropertyBinding.sanitizeNodeName(name.replace(/^.*[:|]|^mixamorig\d*_?/i, '')).toLowerCase(),
-];
-
-/** @returns {Map<Object3D, number>} The joint of each node that has one. */
-function matchJoints(/** @type {Character} */ {joints}, /** @type {Object3D} */ model) {
-  /** @type {Object3D[]} */
-  const nodes = [];
-  model.traverse(node => node === model || node instanceof SkinnedMesh || nodes.push(node));
-  nodes.sort((a, b) => Number('isBone' in b) - Number('isBone' in a));
-  const matches = new Map(), matched = new Set();
-  for (const keyOf of NAME_KEYS) {
-    const keys = joints.map(({name}) => keyOf(name));
-    for (const node of nodes.filter(node => !matches.has(node))) {
-      const key = keyOf(node.userData.name ?? node.name), joint = keys.findIndex((each, j) => each === key && !matched.has(j));
-      if (joint < 0) continue;
-      matches.set(node, joint);
-      matched.add(joint);
-    }
-  }
-  return matches;
-}
-
-/** @param {Map<Object3D, Matrix4>} known Every other node of the model keeps its place under its parent. */
-function poseOf(/** @type {Object3D} */ model, known = new Map()) {
-  const pose = new Map([[model, new Matrix4()]]);
-  model.traverse(node => {
-    if (node.matrixAutoUpdate) node.updateMatrix();
-    if (node !== model) pose.set(node, known.get(node) ?? new Matrix4().multiplyMatrices(pose.get(node.parent ?? model) ?? new Matrix4(), node.matrix));
-  });
-  return pose;
-}
-
-/**
- * The poses that may be the bind pose, each from node to model space: that of the nodes, and that of the skins,
- * which exporters state either in the model's space or in the mesh's.
- */
-function restingPoses(/** @type {Object3D} */ model) {
-  const ofNodes = poseOf(model), placeOf = (/** @type {Object3D} */ node) => ofNodes.get(node) ?? new Matrix4();
-  const ofSkins = (/** @type {boolean} */ isInMeshSpace) => {
-    const bound = new Map();
-    model.traverse(mesh => {
-      if (!(mesh instanceof SkinnedMesh)) return;
-      const {bones, boneInverses} = mesh.skeleton;
-      const binds = boneInverses.map(inverse => inverse.clone().invert().premultiply(isInMeshSpace ? placeOf(mesh) : new Matrix4()));
-      // A quantized mesh's skin holds its units too.
-      const units = placeOf(bones[0]).getMaxScaleOnAxis() / binds[0].getMaxScaleOnAxis();
-      bones.forEach((bone, i) => bound.has(bone) || bound.set(bone, binds[i].premultiply(new Matrix4().makeScale(units, units, units))));
-    });
-    return poseOf(model, bound);
-  };
-  return [ofNodes, ofSkins(false), ofSkins(true)];
-}
-
-/** The scale, turn about Y and shift that best take some points onto others, by least squares. */
-function fitSimilarity(/** @type {Vector3[]} */ from, /** @type {Vector3[]} */ to) {
-  const [fromMean, toMean] = [from, to].map(points => points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length));
-  let along = 0, across = 0, up = 0, fromSpread = 0, toSpread = 0;
-  from.forEach((point, i) => {
-    const a = point.clone().sub(fromMean), b = to[i].clone().sub(toMean);
-    along += a.x * b.x + a.z * b.z;
-    across += a.z * b.x - a.x * b.z;
-    up += a.y * b.y;
-    fromSpread += a.lengthSq();
-    toSpread += b.lengthSq();
-  });
-  const agreement = Math.hypot(along, across) + up, scale = agreement / fromSpread;
-  const matrix = new Matrix4().makeRotationY(Math.atan2(across, along)).scale(new Vector3().setScalar(scale));
-  matrix.setPosition(toMean.sub(fromMean.applyMatrix4(matrix)));
-  return {matrix, scale, correlation: agreement / Math.sqrt(fromSpread * toSpread) || 0};
-}
+/** @typedef {import('./matching.js').Link} Link */
 
 // The BoundNode of retarget.c, in floats.
-const OFFSET = 0, LOCAL = 16, POSED = 32, INVERSE = 48, JOINT = 64, PARENT = 65, LINK_SIZE = 68;
+const OFFSET = 0, POSED = 16, JOINT = 32, PARENT = 33, NODE_SIZE = 36;
+
+const spare = new Matrix4();
+
+/** Matrix4.fromArray, unrolled. The last row never changes. */
+function copyAffine(/** @type {Float32Array} */ from, /** @type {number} */ at, /** @type {number[]} */ to) {
+  to[0] = from[at]; to[1] = from[at + 1]; to[2] = from[at + 2];
+  to[4] = from[at + 4]; to[5] = from[at + 5]; to[6] = from[at + 6];
+  to[8] = from[at + 8]; to[9] = from[at + 9]; to[10] = from[at + 10];
+  to[12] = from[at + 12]; to[13] = from[at + 13]; to[14] = from[at + 14];
+}
 
 export class BoneBinding {
-  /** @type {{node: Object3D, joint: number, offset: Matrix4, parent: number}[]} The model first, and parents before their children. */
-  #links = [];
-  #address;
-  #modelMatrices;
+  #nodes;
+  #nodeCount;
+  /** Room for a matrix for each joint, or for each node. */
+  #matrices;
 
   /**
-   * It takes over the bones' `matrix`, so their position and quaternion no longer count.
+   * It takes over the bones, so their position and quaternion no longer count.
    * Throws a LopeError if the model is not of this character.
-   * @param {Character} character
+   * @param {import('../runtime/index.js').Character} character
    * @param {Object3D} model Not yet animated.
    */
   constructor(character, model) {
     if (!model?.isObject3D) throw new TypeError('the model must be an Object3D, such as gltf.scene or await createModel(character)');
-    const bindMatrices = new Pose(character).modelMatrices().slice(), joints = matchJoints(character, model);
-    if (joints.size < Math.max(2, character.joints.length / 3)) {
-      throw new LopeError('mismatch', character.file, `only ${joints.size} of its ${character.joints.length} joints have a bone of their name in the model`);
-    }
-    const bindOf = (/** @type {number} */ joint) => new Matrix4().fromArray(bindMatrices, 16 * joint);
-    const originOf = (/** @type {Matrix4 | undefined} */ matrix) => new Vector3().setFromMatrixPosition(matrix ?? new Matrix4());
-    const [{rest, matrix, scale}] = restingPoses(model)
-      .map(rest => ({rest, ...fitSimilarity([...joints.keys()].map(node => originOf(rest.get(node))), [...joints.values()].map(j => originOf(bindOf(j))))}))
-      .sort((a, b) => Math.round(1e6 * (b.correlation - a.correlation)));
+    const {links, scale} = matchSkeleton(character, model), {heap} = character;
     this.character = character;
     /** The model's units in one of the character's metres. */
     this.scale = 1 / scale;
-
-    const link = (/** @type {Object3D} */ node, /** @type {number} */ parent) => {
-      const joint = joints.get(node) ?? -1, index = this.#links.length;
-      const offset = joint < 0 ? node.matrix : bindOf(joint).invert().multiply(matrix).multiply(rest.get(node) ?? new Matrix4());
-      this.#links.push({node, joint, offset, parent});
-      node.matrixAutoUpdate &&= joint < 0;
-      for (const child of node.children.filter(leadsToJoint)) link(child, index);
-    };
-    /** @type {(node: Object3D) => boolean} */
-    const leadsToJoint = node => joints.has(node) || node.children.some(leadsToJoint);
-    link(model, -1);
-
-    const {heap} = character;
-    this.#modelMatrices = heap.allocate(bindMatrices.byteLength, this);
-    this.#address = heap.allocate(4 * LINK_SIZE * this.#links.length, this);
-    this.#links.forEach(({joint, offset, parent}, i) => {
-      const at = (this.#address >> 2) + i * LINK_SIZE;
-      heap.floats.set(offset.elements, at + OFFSET);
-      heap.ints[at + JOINT] = joint;
-      heap.ints[at + PARENT] = parent;
+    this.#nodeCount = links.length;
+    this.#nodes = heap.allocate(4 * NODE_SIZE * links.length, this);
+    this.#matrices = heap.allocate(4 * 16 * Math.max(character.joints.length, links.length), this);
+    links.forEach(({joint, offset, parent}, i) => {
+      heap.floats.set(offset.elements, this.#field(i, OFFSET));
+      heap.ints[this.#field(i, JOINT)] = joint;
+      heap.ints[this.#field(i, PARENT)] = parent;
     });
-    heap.floats.set(new Matrix4().makeScale(scale, scale, scale).elements, (this.#address >> 2) + POSED);
-    heap.floats.set(new Matrix4().makeScale(1 / scale, 1 / scale, 1 / scale).elements, (this.#address >> 2) + INVERSE);
+    heap.floats.set(spare.makeScale(scale, scale, scale).elements, this.#field(0, POSED));
+    this.show(new Pose(character));
+
+    for (let i = 0; i < links.length;) {
+      if (links[i].joint < 0) {
+        i++;
+        continue;
+      }
+      this.#answerUpdateMatrixWorld(links, i);
+      for (const {end} = links[i]; i < end; i++) this.#answerUpdateMatrix(links[i], i);
+    }
+  }
+
+  #field(/** @type {number} */ node, /** @type {number} */ field) { return (this.#nodes >> 2) + node * NODE_SIZE + field; }
+  #posed(/** @type {number} */ node, /** @type {Matrix4} */ out) { return out.fromArray(this.character.heap.floats, this.#field(node, POSED)); }
+
+  #answerUpdateMatrix(/** @type {Link} */ {node, parent}, /** @type {number} */ index) {
+    node.matrixAutoUpdate = true;
+    node.updateMatrix = () => {
+      this.#posed(parent, node.matrix).invert().multiply(this.#posed(index, spare));
+      node.matrix.elements[15] = 1; // a parent that is scaled to nothing inverts to all zeros
+      node.matrixWorldNeedsUpdate = true;
+    };
+  }
+
+  /** @param {Link[]} links @param {number} top Has no joint above it. */
+  #answerUpdateMatrixWorld(links, top) {
+    const {heap} = this.character, {node, parent, end} = links[top], below = links.slice(top, end).map(link => link.node);
+    const toParent = this.#posed(parent, new Matrix4()).invert();
+    // To reach these through the nodes would miss the cache.
+    const worlds = below.map(each => each.matrixWorld.elements), children = below.map(each => each.children);
+    const isBound = new Set(below), boundCounts = children.map(each => each.filter(child => isBound.has(child)).length);
+    node.updateMatrixWorld = () => {
+      (node.parent ? spare.multiplyMatrices(node.parent.matrixWorld, toParent) : toParent).toArray(heap.floats, heap.scratch >> 2);
+      heap.c.place_nodes(heap.scratch, 4 * this.#field(top, 0), below.length, this.#matrices);
+      for (let i = 0; i < worlds.length; i++) copyAffine(heap.floats, (this.#matrices >> 2) + 16 * i, worlds[i]);
+      for (let i = 0; i < children.length; i++) {
+        if (children[i].length === boundCounts[i]) continue;
+        for (let c = 0; c < children[i].length; c++) if (!isBound.has(children[i][c])) children[i][c].updateMatrixWorld(true);
+      }
+    };
   }
 
   /** @param {Pose} pose */
   show(pose) {
     if (pose.character !== this.character) throw new TypeError('the pose is of another character');
-    const {c, floats} = this.character.heap, links = this.#links;
-    c.retarget(pose.address, this.#modelMatrices, this.#address, links.length);
-    for (let i = 1; i < links.length; i++) {
-      const {node, joint} = links[i];
-      if (joint < 0) continue;
-      node.matrix.fromArray(floats, (this.#address >> 2) + i * LINK_SIZE + LOCAL);
-      node.matrixWorldNeedsUpdate = true;
-    }
+    this.character.heap.c.retarget(pose.address, this.#matrices, this.#nodes, this.#nodeCount);
   }
 }

@@ -1,7 +1,7 @@
 import {Walker} from '../runtime/index.js';
 import {BoneBinding} from './binding.js';
 
-const turn = new Float64Array(4); // as arguments, its numbers would be boxed
+const placement = new Float64Array(7);
 
 /** A walker that poses and places a three.js model. Its world is the space of the model's parent. */
 export class ModelWalker extends Walker {
@@ -32,13 +32,9 @@ export class ModelWalker extends Walker {
 
   /** Puts the model where the walker is, in this pose: call it yourself to bend `updatePose()` first. */
   show(pose = this.updatePose()) {
-    const {position, quaternion} = this.model, half = this.heading / 2;
     this.#binding.show(pose);
-    position.x = this.position.x;
-    position.y = this.position.y;
-    position.z = this.position.z;
-    turn[1] = Math.sin(half);
-    turn[3] = Math.cos(half);
-    quaternion.fromArray(turn);
+    this.readPlacement(placement);
+    this.model.position.fromArray(placement);
+    this.model.quaternion.fromArray(placement, 3);
   }
 }
