@@ -91,7 +91,11 @@ static bool build_gait(Context *ctx, Character *character, bool *in_gait) {
     if (character->stored.bytes.size && !demanded && !options->cuts.count)
         return true; // whoever packed it chose clips
     GaitClips clips;
-    if (gait_recognise(scene, &clips) < 2 && !demanded)
+    int found = gait_recognise(scene, &clips);
+    if (found && clips.stepless != NO_CLIP && !options_name_gait_clips(options))
+        note(ctx, "%s\"%s\" holds no cycle of a walk or a run, whatever its name says",
+             found < 2 && !demanded ? "no gait: " : "", scene->clips[clips.stepless].name);
+    if (found < 2 && !demanded)
         return true;
     if (!find_named_gait_clips(ctx, options, scene, &clips))
         return false;

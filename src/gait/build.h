@@ -11,6 +11,7 @@ typedef struct GaitClips {
     int idle, walk;                 // a clip each, or NO_CLIP
     int runs[LOPEI_MAX_CYCLES - 1]; // any further cycles, in any order
     int run_count;
+    int stepless; // one that gait_recognise refused though it is named as a cycle, or NO_CLIP
     // Where the clips show that the body faces in its bind pose. If zero, gait_build finds it.
     vec3s forward;
 } GaitClips;

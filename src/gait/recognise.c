@@ -122,7 +122,7 @@ static void choose_runs(const Scene *scene, const RankedClip *candidates, GaitCl
 }
 
 int gait_recognise(const Scene *scene, GaitClips *clips) {
-    *clips = (GaitClips){.idle = NO_CLIP, .walk = NO_CLIP};
+    *clips = (GaitClips){.idle = NO_CLIP, .walk = NO_CLIP, .stepless = NO_CLIP};
     Arena arena = {0};
     Context quiet = {.arena = &arena};
     GaitRig rig;
@@ -142,6 +142,9 @@ int gait_recognise(const Scene *scene, GaitClips *clips) {
                 candidates[i].cost += BORROWED_COST;
             if (candidates[i].kind != LOCOMOTION_OTHER)
                 judge_motion(rig, &scene->clips[i], &candidates[i]);
+            if (locomotion_takes_steps(parsed.kind) && isinf(candidates[i].cost) &&
+                (!parsed.extra_words || scene->clips[i].own_file))
+                clips->stepless = i;
         }
         clips->idle = best_for(candidates, scene->clip_count, LOCOMOTION_IDLE);
         clips->walk = best_for(candidates, scene->clip_count, LOCOMOTION_WALK);

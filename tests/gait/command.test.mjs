@@ -1,8 +1,9 @@
 // The gait as the command's users meet it, on the mannequin and on real characters.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import {test} from 'node:test';
-import {MANNEQUIN, attempt, corpus, dump, info, make, needsCorpus} from '../support/lope.mjs';
+import {MANNEQUIN, attempt, corpus, dump, folder, info, make, needsCorpus} from '../support/lope.mjs';
 
 const cycles = facts => facts.gait.cycles.map(cycle => cycle.name);
 
@@ -45,6 +46,13 @@ test('a clip with no cycle is refused, by name and with the reason', () => {
   const {status, stderr} = attempt('info', MANNEQUIN, '--walk', 'idle');
   assert.equal(status, 1);
   assert.match(stderr, /"idle" holds no cycle.*take no steps/);
+});
+
+test('a clip that is only named as a walk is said to be why there is no gait', () => {
+  const {status, stderr} = attempt('make', make('.glb', MANNEQUIN, '--clip', 'idle'), '--cut', 'idle=0-20', '--cut', 'walk=20-40',
+    '--figure', 'none', '-o', path.join(folder(), 'a.lope'));
+  assert.equal(status, 0);
+  assert.match(stderr, /no gait: "walk" holds no cycle/);
 });
 
 test('X Bot goes at its true speeds, in a string of 1,200 bytes at most', needsCorpus, () => {
