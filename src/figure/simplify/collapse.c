@@ -204,19 +204,29 @@ static bool cuts_a_ring(const Collapser *mesh, const Fan *fan, int to) {
 
 // The cheapest that is allowed. Its cost is infinite if there is none.
 static Collapse best_collapse(const Collapser *mesh, const Fan *fan) {
-    Collapse best = {.cost = INFINITY}, tried;
-    for (const int *corner = fan->corners; corner < fan->corners + fan->count; corner++)
-        for (int steps = 1; steps <= 2; steps++) {
-            tried.to = place_after(mesh, *corner, steps);
-            tried.cost = cost_of(mesh, fan->place, tried.to);
-            if (!(tried.cost < best.cost) || !match_vertices(mesh, fan, &tried) ||
-                flips_a_face(mesh, fan, tried.to))
-                continue;
-            tried.cost *= cuts_a_ring(mesh, fan, tried.to) ? CUT_PENALTY : 1;
-            if (tried.cost < best.cost)
-                best = tried;
-        }
-    return best;
+    int edge_count = 2 * fan->count, ends[2 * MAX_FAN];
+    float costs[2 * MAX_FAN];
+    for (int e = 0; e < edge_count; e++) {
+        ends[e] = place_after(mesh, fan->corners[e / 2], 1 + e % 2);
+        costs[e] = cost_of(mesh, fan->place, ends[e]);
+    }
+    // The tests take longer than the costs, so the edges are tried from the cheapest up.
+    for (Collapse best = {.cost = INFINITY};;) {
+        Collapse tried = {.to = END, .cost = best.cost};
+        for (int e = 0; e < edge_count; e++)
+            if (costs[e] < tried.cost) {
+                tried.to = ends[e];
+                tried.cost = costs[e];
+            }
+        if (tried.to == END)
+            return best;
+        for (int e = 0; e < edge_count; e++)
+            costs[e] = ends[e] == tried.to ? INFINITY : costs[e];
+        if (!match_vertices(mesh, fan, &tried) || flips_a_face(mesh, fan, tried.to))
+            continue;
+        tried.cost *= cuts_a_ring(mesh, fan, tried.to) ? CUT_PENALTY : 1;
+        best = tried.cost < best.cost ? tried : best;
+    }
 }
 
 static void apply_collapse(Collapser *mesh, const Fan *fan, const Collapse *collapse) {
