@@ -110,6 +110,35 @@ test('a render gives each node the world matrix that it reports itself, whatever
   }
 });
 
+test('a bone that is moved to another parent stays where it is put, and what takes its place is carried', async () => {
+  const {scene: model} = await loadGltf(mannequin), world = new THREE.Group().add(model), hook = new THREE.Object3D();
+  const walker = run(new ModelWalker(skeleton, model), 0.5), placeOf = node => new THREE.Vector3().setFromMatrixPosition(node.matrixWorld);
+  const hand = model.getObjectsByProperty('isBone', true).find(({name}) => /RightHand/.test(name)), arm = hand.parent;
+  const dropped = hand.getWorldPosition(new THREE.Vector3());
+  world.attach(hand);
+  arm.add(hook);
+  run(walker, 0.5);
+  world.updateMatrixWorld();
+  assert.ok(largestGap([placeOf(hand), placeOf(hook)], [dropped, placeOf(arm)]) < 1e-4 && placeOf(arm).distanceTo(dropped) > 0.5);
+});
+
+test('a model can be given back, and bound again any number of times, even with no skin or no size', async () => {
+  const [{scene: model}, {scene: fresh}] = await Promise.all([loadGltf(mannequin), loadGltf(mannequin)]);
+  const bonesOf = root => root.getObjectsByProperty('isBone', true).map(bone => bone.getWorldPosition(new THREE.Vector3()));
+  for (const mesh of model.getObjectsByProperty('isSkinnedMesh', true)) mesh.removeFromParent();
+  model.scale.setScalar(0);
+  let walker;
+  for (let life = 0; life < 3; life++) {
+    walker = new ModelWalker(skeleton, model);
+    model.scale.setScalar(1);
+    assert.ok(Math.abs(run(walker, 0.4).scale - 1) < 1e-3);
+  }
+  walker.dispose();
+  model.position.set(0, 0, 0);
+  model.quaternion.identity();
+  assert.ok(largestGap(bonesOf(model), bonesOf(fresh)) < 1e-6);
+});
+
 test('a clone of a bound model is at rest, and can be bound too', async () => {
   const {clone} = await importThere('three/addons/utils/SkeletonUtils.js');
   const first = run(new ModelWalker(skeleton, (await loadGltf(mannequin)).scene), 1), copy = clone(first.model);

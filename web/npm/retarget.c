@@ -15,6 +15,7 @@ typedef struct BoundNode {
     Matrix posed;  // in the character's model space
     int joint, parent;
 } BoundNode;
+_Static_assert(sizeof(BoundNode) == 36 * sizeof(float), "NODE_SIZE in three/binding.js");
 
 // `model` is room for a matrix for each joint.
 void EXPORT(retarget)(const lope_pose *pose, Matrix *model, BoundNode *nodes, int count);

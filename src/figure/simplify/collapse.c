@@ -29,7 +29,7 @@ typedef struct Collapser {
     const int *places; // for each vertex, the first in its place, which stands for it below
     Quadric *quadrics;
     int *first_corner, *next_corner; // each place's corners, as a linked list
-    CostQueue queue;                 // of places. No move costs less than its place has here
+    CostQueue queue; // of places, each at its cheapest move when it was last looked at
 } Collapser;
 
 // The corners in a place.
@@ -59,7 +59,7 @@ static int place_after(const Collapser *mesh, int corner, int steps) {
 }
 
 // False if it has too many corners. Those of faces that have gone are unlinked on the way.
-static bool find_fan(const Collapser *mesh, int place, Fan *fan) {
+static bool find_fan(Collapser *mesh, int place, Fan *fan) {
     fan->place = place;
     fan->count = 0;
     for (int *link = &mesh->first_corner[place]; *link != END;) {
@@ -75,13 +75,13 @@ static bool find_fan(const Collapser *mesh, int place, Fan *fan) {
     return true;
 }
 
-static void link_corner(const Collapser *mesh, int corner) {
+static void link_corner(Collapser *mesh, int corner) {
     int place = place_after(mesh, corner, 0);
     mesh->next_corner[corner] = mesh->first_corner[place];
     mesh->first_corner[place] = corner;
 }
 
-static const int *find_places(Arena *arena, const vec3s *positions, int vertex_count) {
+static const int *find_coincident(Arena *arena, const vec3s *positions, int vertex_count) {
     SortKey *keys = NEW(arena, SortKey, vertex_count);
     for (int v = 0; v < vertex_count; v++) {
         keys[v].index = v;
@@ -118,7 +118,7 @@ static bool is_border(const Collapser *mesh, const Fan *fan, int corner, int ste
 }
 
 // A border or a seam is held by planes that stand upright on it.
-static void add_border_planes(const Collapser *mesh, const Fan *fan) {
+static void add_border_planes(Collapser *mesh, const Fan *fan) {
     vec3s here = mesh->positions[fan->place];
     for (const int *corner = fan->corners; corner < fan->corners + fan->count; corner++)
         for (int steps = 1; steps <= 2; steps++) {
@@ -184,7 +184,7 @@ static bool flips_a_face(const Collapser *mesh, const Fan *fan, int to) {
 
 // The link condition: the ends of an edge share only the neighbours on the edge's own faces. Any
 // other closes a ring of three edges, round a neck or a limb that the collapse would cut through.
-static bool cuts_a_ring(const Collapser *mesh, const Fan *fan, int to) {
+static bool cuts_a_ring(Collapser *mesh, const Fan *fan, int to) {
     Fan other;
     if (!find_fan(mesh, to, &other))
         return false;
@@ -203,7 +203,7 @@ static bool cuts_a_ring(const Collapser *mesh, const Fan *fan, int to) {
 }
 
 // The cheapest that is allowed. Its cost is infinite if there is none.
-static Collapse best_collapse(const Collapser *mesh, const Fan *fan) {
+static Collapse best_collapse(Collapser *mesh, const Fan *fan) {
     int edge_count = 2 * fan->count, ends[2 * MAX_FAN];
     float costs[2 * MAX_FAN];
     for (int e = 0; e < edge_count; e++) {
@@ -257,7 +257,7 @@ static Collapser collapser_new(Arena *arena, const vec3s *positions, int vertex_
     Collapser mesh = {.corners = faces.corners,
                       .is_gone = NEW(arena, bool, faces.count),
                       .positions = NEW(arena, vec3s, vertex_count),
-                      .places = find_places(arena, positions, vertex_count),
+                      .places = find_coincident(arena, positions, vertex_count),
                       .quadrics = NEW(arena, Quadric, vertex_count),
                       .first_corner = NEW(arena, int, vertex_count),
                       .next_corner = NEW(arena, int, 3 * faces.count),

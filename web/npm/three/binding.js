@@ -14,6 +14,11 @@ import {matchSkeleton} from './matching.js';
 const OFFSET = 0, POSED = 16, JOINT = 32, PARENT = 33, NODE_SIZE = 36;
 
 const spare = new Matrix4();
+/** @type {WeakMap<Object3D, BoneBinding>} Each bound model's. */
+const bindings = new WeakMap();
+
+/** Gives a node three.js's own method back. */
+const restore = (/** @type {Object3D} */ node, /** @type {'updateMatrix' | 'updateMatrixWorld'} */ method) => delete node[method];
 
 /** Matrix4.fromArray, unrolled. The last row never changes. */
 function copyAffine(/** @type {Float32Array} */ from, /** @type {number} */ at, /** @type {number[]} */ to) {
@@ -28,15 +33,19 @@ export class BoneBinding {
   #nodeCount;
   /** Room for a matrix for each joint, or for each node. */
   #matrices;
+  /** @type {(() => void)[]} */
+  #undoings = [];
 
   /**
-   * It takes over the bones, so their position and quaternion no longer count.
+   * It takes over the bones, from any earlier binding too, so their position, quaternion and scale no longer count.
    * Throws a LopeError if the model is not of this character.
    * @param {import('../runtime/index.js').Character} character
    * @param {Object3D} model Not yet animated.
    */
   constructor(character, model) {
     if (!model?.isObject3D) throw new TypeError('the model must be an Object3D, such as gltf.scene or await createModel(character)');
+    bindings.get(model)?.dispose();
+    bindings.set(model, this);
     const {links, scale} = matchSkeleton(character, model), {heap} = character;
     this.character = character;
     /** The model's units in one of the character's metres. */
@@ -66,8 +75,11 @@ export class BoneBinding {
   #posed(/** @type {number} */ node, /** @type {Matrix4} */ out) { return out.fromArray(this.character.heap.floats, this.#field(node, POSED)); }
 
   #answerUpdateMatrix(/** @type {Link} */ {node, parent}, /** @type {number} */ index) {
+    const {matrixAutoUpdate, parent: boundParent, updateMatrix} = node;
+    this.#undoings.push(() => (restore(node, 'updateMatrix'), (node.matrixAutoUpdate = matrixAutoUpdate), node.updateMatrix()));
     node.matrixAutoUpdate = true;
     node.updateMatrix = () => {
+      if (node.parent !== boundParent) return updateMatrix.call(node);
       this.#posed(parent, node.matrix).invert().multiply(this.#posed(index, spare));
       node.matrix.elements[15] = 1; // a parent that is scaled to nothing inverts to all zeros
       node.matrixWorldNeedsUpdate = true;
@@ -81,8 +93,15 @@ export class BoneBinding {
     // To reach these through the nodes would miss the cache.
     const worlds = below.map(each => each.matrixWorld.elements), children = below.map(each => each.children);
     const isBound = new Set(below), boundCounts = children.map(each => each.filter(child => isBound.has(child)).length);
+    // The pass knows only the skeleton as it is now.
+    const giveUp = () => {
+      restore(node, 'updateMatrixWorld');
+      for (const each of below) each.removeEventListener('removed', giveUp);
+    };
+    for (const each of below) each.addEventListener('removed', giveUp);
+    this.#undoings.push(giveUp);
     node.updateMatrixWorld = () => {
-      (node.parent ? spare.multiplyMatrices(node.parent.matrixWorld, toParent) : toParent).toArray(heap.floats, heap.scratch >> 2);
+      spare.multiplyMatrices(links[parent].node.matrixWorld, toParent).toArray(heap.floats, heap.scratch >> 2);
       heap.c.place_nodes(heap.scratch, 4 * this.#field(top, 0), below.length, this.#matrices);
       for (let i = 0; i < worlds.length; i++) copyAffine(heap.floats, (this.#matrices >> 2) + 16 * i, worlds[i]);
       for (let i = 0; i < children.length; i++) {
@@ -96,5 +115,10 @@ export class BoneBinding {
   show(pose) {
     if (pose.character !== this.character) throw new TypeError('the pose is of another character');
     this.character.heap.c.retarget(pose.address, this.#matrices, this.#nodes, this.#nodeCount);
+  }
+
+  /** Gives the bones back, as they were before it was made: to an AnimationMixer, say, or a ragdoll. */
+  dispose() {
+    for (const undo of this.#undoings.splice(0)) undo();
   }
 }

@@ -16,7 +16,7 @@ export class ModelWalker extends Walker {
     super(character);
     this.model = model;
     this.#binding = new BoneBinding(character, model);
-    this.scale = this.#binding.scale * model.scale.y;
+    this.scale = this.#binding.scale * (model.scale.y || 1);
     this.idleMotion = 1;
     this.place(model.position, model.rotation.clone().reorder('YXZ').y);
     this.show();
@@ -36,5 +36,10 @@ export class ModelWalker extends Walker {
     this.readPlacement(placement);
     this.model.position.fromArray(placement);
     this.model.quaternion.fromArray(placement, 3);
+  }
+
+  /** Gives the model's bones back. */
+  dispose() {
+    this.#binding.dispose();
   }
 }
