@@ -12,6 +12,8 @@
 #define LEG_INFLATION 0.3f
 #define FOOT_INFLATION 0.6f
 #define HEAD_INFLATION 0.4f
+#define LEAST_LIMB_RADIUS 0.05f // of the height: a thinner limb is inflated more
+#define MAX_INFLATION 4.0f
 
 JointRegion *joint_regions(Arena *arena, const Scene *scene) {
     const Body *body = &scene->body;
@@ -70,13 +72,17 @@ static Transform *bent_pose(Arena *arena, const Scene *scene) {
     return pose;
 }
 
-static vec3s inflate(const Poser *bind, const JointRegion *region, vec3s point) {
+static vec3s inflate(const Poser *bind, const JointRegion *region, float least_radius,
+                     vec3s point) {
     if (region->inflation == 0)
         return point;
     vec3s from = poser_joint(bind, region->from), out = glms_vec3_sub(point, from);
     vec3s along = glms_vec3_normalize(glms_vec3_sub(poser_joint(bind, region->to), from));
     out = glms_vec3_muladds(along, -glms_vec3_dot(out, along), out);
-    return glms_vec3_muladds(out, region->inflation, point);
+    float inflation = region->inflation;
+    if (region->from != region->to)
+        inflation = glm_clamp(least_radius / glms_vec3_norm(out) - 1, inflation, MAX_INFLATION);
+    return glms_vec3_muladds(out, inflation, point);
 }
 
 vec3s *exaggerate(Arena *arena, const Scene *scene, const ProxyMesh *proxy) {
@@ -92,8 +98,9 @@ vec3s *exaggerate(Arena *arena, const Scene *scene, const ProxyMesh *proxy) {
         const int *first = &mesh->first_influence[proxy->source_vertices.items[v]];
         for (const Influence *i = mesh->influences + first[0]; i < mesh->influences + first[1];
              i++) {
-            vec3s local = matrix_point(bind.inverse_bind[i->joint],
-                                       inflate(&bind, &regions[i->joint], points[v]));
+            vec3s local = matrix_point(
+                bind.inverse_bind[i->joint],
+                inflate(&bind, &regions[i->joint], LEAST_LIMB_RADIUS * scene->height, points[v]));
             vec3s moved = glms_vec3_sub(matrix_point(bent.world[i->joint], local), points[v]);
             exaggerated[v] = glms_vec3_muladds(moved, i->weight, exaggerated[v]);
         }
