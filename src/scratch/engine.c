@@ -11,10 +11,10 @@
 
 extern const Bytes script_answers, script_body, script_camera, script_channels, script_character,
     script_clips, script_delta, script_draw, script_figure, script_fill, script_flight,
-    script_format, script_gait, script_jump_poses, script_layers, script_leaps, script_letters,
-    script_load, script_looks, script_manual, script_parcels, script_player, script_polygons,
-    script_range, script_requests, script_roles, script_rounds, script_rows, script_starter,
-    script_strides, script_tight, script_world;
+    script_following, script_format, script_gait, script_jump_poses, script_layers, script_leaps,
+    script_letters, script_load, script_looks, script_manual, script_parcels, script_player,
+    script_polygons, script_range, script_requests, script_roles, script_rounds, script_rows,
+    script_starter, script_strides, script_tight, script_world;
 
 // What the scripts must be able to do. The blocks for the rest are left out.
 typedef struct ScriptFeatures {
@@ -78,6 +78,7 @@ static void choose_files(Arena *arena, EngineUse use, ScriptFeatures features, S
         {SCRIPT(requests), .omitted = is_player},
         {SCRIPT(character), .omitted = is_player},
         {SCRIPT(flight), .omitted = is_player},
+        {SCRIPT(following), .omitted = is_player},
         {SCRIPT(layers), .omitted = is_player},
         {SCRIPT(figure), .omitted = is_player},
         {SCRIPT(world), .omitted = is_player},

@@ -53,6 +53,50 @@ for (const words of [[], ['--skip', 'land'], ['--skip', 'jump']]) {
   });
 }
 
+/** Follows these heights with no `ground`, and tells of each frame. */
+function follow(stage, heights) {
+  stage.greenFlag();
+  return heights.map(y => {
+    const {answers} = ask(stage, ['follow', 1, 0, y, 0, 'find', 1, 'Head', 'find', 1, 'LeftFoot', 'find', 1, 'RightFoot']);
+    return {y, head: answers[1] - y, foot: Math.min(answers[7], answers[13]) - y,
+      isInAir: Number(stage.variable('lope in air').value[0]) === 1, lands: stage.variable('lope landed').value.length > 0};
+  });
+}
+const still = frames => Array(frames).fill(0);
+const arcOf = (launch, from = 0) => still(2 * FPS).map((_, i) => from + (launch - 9.81 / 2 * i / FPS) * i / FPS).filter(y => y >= 0);
+const landings = frames => frames.filter(frame => frame.lands).length;
+
+for (const [name, made] of [['its own', own], ['a made-up', madeUp]]) {
+  test(`with ${name} jump, the creator's physics needs no ground`, async () => {
+    const stage = await open(made.sprite);
+    // However much of a step is left for the last frame, it reaches down, lands once and gives way.
+    for (let launch = 4; launch < 4.17; launch += 0.04) {
+      const arc = arcOf(launch), frames = follow(stage, [...still(3), ...arc, ...still(12)]), [standing] = frames;
+      assert.equal(landings(frames), 1);
+      assert.ok(frames[3 + arc.length].foot < standing.foot + 0.08);
+      assert.ok(Math.min(...frames.slice(-12).map(frame => frame.head)) < standing.head - 0.12);
+    }
+    assert.equal(landings(follow(stage, [...still(3), ...arcOf(4), ...arcOf(4), ...still(3)])), 2, 'a bounce');
+    const twice = [...arcOf(4).slice(0, 16), ...arcOf(4, arcOf(4)[16])];
+    assert.equal(landings(follow(stage, [...still(3), ...twice, ...still(3)])), 1, 'a double jump');
+    for (const rise of [0.18, -0.18]) {
+      assert.ok(follow(stage, still(30).map((_, i) => rise * Math.floor(i / 6))).every(frame => !frame.isInAir), 'stairs');
+    }
+  });
+}
+
+test('a giant lands as a person does, and one that is put back after a fall starts from rest', async () => {
+  const stage = await open(own.sprite);
+  const [small, large] = [1, 4].map(scale => {
+    ask(stage.greenFlag(), ['place', 1, 0, 0, 0, 0, scale, 'jump', 1, scale / 2]);
+    return Math.min(...still(60).map(() => ask(stage, ['find', 1, 'Head']).answers[1])) / scale;
+  });
+  assertNear([large], [small], 0.03);
+  for (let frame = 0; frame < 30; frame++) ask(stage, ['ground', 1, -100]);
+  ask(stage, ['place', 1, 0, 5, 0, '', 1]);
+  assertNear(ask(stage, ['find', 1, '']).answers, [0, 5, 0], 0.02);
+});
+
 test('a pasted string brings its own jump, or goes back to a made-up one', async () => {
   for (const [sprite, pasted] of [[own, madeUp], [madeUp, own]]) {
     const stage = await open(sprite.sprite);

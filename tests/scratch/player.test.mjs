@@ -10,11 +10,11 @@ const tightWalk = makeAll(...WALK);
 const LONG_CLIP = wanderer(600);
 
 /** Jumps to each time in turn. Gives the frames drawn. */
-async function assertPlays({project, txt}, times) {
+async function assertPlays({project, txt}, times, slack = 0) {
   const stage = await Stage.start(project);
   const frames = [stage.firstDrawing(), ...times.map((time, i) => stage.step(time - (times[i - 1] ?? 0)))];
   // Between the frames of a short clip, its points go straight, and lope's joints turn.
-  strokesAt(txt, [0, ...times]).forEach((wanted, i) => (i ? assertAlike : assertSameStrokes)(frames[i].strokes, wanted));
+  strokesAt(txt, [0, ...times]).forEach((wanted, i) => (i ? assertAlike : assertSameStrokes)(frames[i].strokes, wanted, slack));
   return frames.slice(1);
 }
 
@@ -109,7 +109,9 @@ test('dragging orbits the camera', async () => {
 });
 
 test('a filled mesh matches lope\'s strokes in under 60,000 blocks', async () => {
-  const frames = await assertPlays(makeAll(...WALK, '--figure', 'mesh', '--faces', 200), [0.1, 0.5, 0.8]);
+  // Kept points are rounded to 0.1 mm, so two faces that are as far as each other may swap.
+  const strokesInAFace = 6;
+  const frames = await assertPlays(makeAll(...WALK, '--figure', 'mesh', '--faces', 200), [0.1, 0.5, 0.8], strokesInAFace);
   assert.ok(frames.every(frame => frame.strokes.length > 150 && frame.blocks < 60000));
 });
 

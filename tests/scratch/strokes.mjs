@@ -85,16 +85,14 @@ export function assertAlike(drawn, wanted) {
 
 const channels = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 
-/** Both draw the same strokes, in the same order. Scratch keeps colours as HSV, which rounds them. */
-export function assertSameStrokes(drawn, wanted) {
-  const pixels = 0.05;
+/**
+ * Both draw the same strokes, in the same order to within `slack` places. Scratch keeps colours as HSV, which
+ * rounds them.
+ */
+export function assertSameStrokes(drawn, wanted, slack = 0) {
+  const same = (a, b) => ['x0', 'y0', 'x1', 'y1', 'size'].every(key => Math.abs(a[key] - b[key]) <= 0.05) &&
+    channels(a.colour).every((value, c) => Math.abs(value - channels(b.colour)[c]) <= 2);
   assert.equal(drawn.length, wanted.length);
-  drawn.forEach((stroke, i) => {
-    const says = `stroke ${i} is ${JSON.stringify(stroke)}, not ${JSON.stringify(wanted[i])}`;
-    for (const key of ['x0', 'y0', 'x1', 'y1', 'size']) {
-      assert.ok(Math.abs(stroke[key] - wanted[i][key]) <= pixels, says);
-    }
-    const colour = channels(wanted[i].colour);
-    assert.ok(channels(stroke.colour).every((value, c) => Math.abs(value - colour[c]) <= 2), says);
-  });
+  drawn.forEach((stroke, i) => assert.ok(wanted.slice(Math.max(i - slack, 0), i + slack + 1).some(other => same(stroke, other)),
+    `stroke ${i} is ${JSON.stringify(stroke)}, not ${JSON.stringify(wanted[i])}`));
 }

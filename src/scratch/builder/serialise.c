@@ -67,13 +67,15 @@ static const char *marked_name(Arena *arena, const Declaration *declared) {
                         display_name(arena, declared->head->text));
 }
 
+// Bijective numbering, so that no short id goes unused. None starts with a digit, as JavaScript
+// would sort those that are numbers before the rest.
 static const char *short_id(Arena *arena, int number) {
     static const char LETTERS[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ!#$()*+,-/:;=?@[]^_`{|}~";
-    enum { BASE = sizeof LETTERS - 1 };
-    char id[8] = {0};
-    for (int i = 0; i == 0 || number > 0; i++, number /= BASE) {
-        id[i] = LETTERS[number % BASE];
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ!#$()*+,-/:;=?@[]^_`{|}~0123456789";
+    enum { BASE = sizeof LETTERS - 1, FIRST_BASE = BASE - 10 };
+    char id[8] = {LETTERS[number % FIRST_BASE]};
+    for (int i = 1, rest = number / FIRST_BASE; rest > 0; i++, rest = (rest - 1) / BASE) {
+        id[i] = LETTERS[(rest - 1) % BASE];
     }
     return arena_string(arena, id, strlen(id));
 }
@@ -241,8 +243,10 @@ static void add_value_input(ScriptWriter *writer, BlockJson *pending, BlockSlot 
         add_message(writer, json, is_literal ? text : message_under(writer, block));
         buffer_text(json, "]]");
     } else {
-        buffer_printf(json, "[%d,", slot.kind == SLOT_NUMBER ? VALUE_NUMBER : VALUE_TEXT);
-        if (writer->is_terse && block->kind == BLOCK_NUMBER)
+        bool is_unquoted = writer->is_terse && block->kind == BLOCK_NUMBER;
+        buffer_printf(json, "[%d,",
+                      is_unquoted || slot.kind == SLOT_NUMBER ? VALUE_NUMBER : VALUE_TEXT);
+        if (is_unquoted)
             buffer_text(json, text);
         else
             buffer_json(json, text);
@@ -306,7 +310,8 @@ static const char *parameter_name(const ScriptWriter *writer, const char *name) 
 static const char *custom_name(const ScriptWriter *writer, const Declaration *custom) {
     if (!writer->is_terse)
         return marked_name(writer->arena, custom);
-    return arena_printf(writer->arena, "zz%d", (int)(custom - writer->built->declarations.items));
+    return arena_printf(writer->arena, "zz%s",
+                        short_id(writer->arena, (int)(custom - writer->built->declarations.items)));
 }
 
 // Without a label, `draw(character, size)` reads "draw character: ( ) size: ( )". The engine's
