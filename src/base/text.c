@@ -126,6 +126,30 @@ bool text_contains_any_case(const char *text, const char *part) {
     return true;
 }
 
+// On a mismatch, only the last star need take one more character.
+bool text_matches_any_case(const char *text, const char *pattern) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == '?') {
+            pattern++;
+            text_next(&text);
+        } else if (lower(*pattern) == lower(*text)) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            text_next(&retry);
+            pattern = after_star;
+            text = retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
 int text_compare_naturally(const char *a, const char *b) {
     static const char digits[] = "0123456789";
     const char *x = a, *y = b;

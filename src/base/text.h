@@ -25,6 +25,8 @@ const char *text_with_commas(Arena *arena, size_t number);
 bool text_equal_any_case(const char *a, const char *b);
 bool text_starts_any_case(const char *text, const char *prefix);
 bool text_contains_any_case(const char *text, const char *part);
+// Whether all of it matches a pattern in which * is any run of characters and ? is any one.
+bool text_matches_any_case(const char *text, const char *pattern);
 
 // Like strcmp, but runs of digits compare as numbers: f2 comes before f10.
 int text_compare_naturally(const char *a, const char *b);

@@ -8,30 +8,6 @@
 
 #include <string.h>
 
-static uint32_t next_folded(const char **text) {
-    uint32_t letter = text_next(text);
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-// On a mismatch, only the last star need take one more letter.
-static bool matches(const char *pattern, const char *name) {
-    const char *after_star = NULL, *star_end = NULL;
-    while (*name) {
-        uint32_t wanted = next_folded(&pattern);
-        if (wanted == '*') {
-            after_star = pattern;
-            star_end = name;
-        } else if (next_folded(&name) != wanted && wanted != '?') {
-            if (!after_star)
-                return false;
-            text_next(&star_end);
-            pattern = after_star;
-            name = star_end;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
 // Adds what matches `path`, whose first `literal` bytes hold no wildcard.
 static void add_matches(Context *ctx, const char *path, size_t literal, Strings *found) {
     const char *wildcard = strpbrk(path + literal, "*?");
@@ -48,7 +24,7 @@ static void add_matches(Context *ctx, const char *path, size_t literal, Strings 
     if (!folder_list(ctx, path_folder(ctx->arena, head), &names, &count))
         return;
     for (int i = 0; i < count; i++)
-        if (matches(pattern, names[i]))
+        if (text_matches_any_case(names[i], pattern))
             add_matches(ctx, arena_printf(ctx->arena, "%.*s%s%s", start, path, names[i], rest),
                         (size_t)start + strlen(names[i]), found);
 }

@@ -9,37 +9,12 @@
 
 enum { NAMES_LISTED = 24 };
 
-// Whether all of `name` matches a pattern in which * is any run of characters and ? is any one.
-static bool matches_wildcards(const char *pattern, const char *name) {
-    const char *after_star = NULL, *retry = NULL;
-    while (*name) {
-        const char want[] = {*pattern, '\0'};
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == '?') {
-            pattern++;
-            text_next(&name);
-        } else if (*pattern && text_starts_any_case(name, want)) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            text_next(&retry);
-            pattern = after_star;
-            name = retry;
-        } else {
-            return false;
-        }
-    }
-    return pattern[strspn(pattern, "*")] == '\0';
-}
-
 static bool matches(const char *pattern, const char *name) {
     if (!*name || !*pattern)
         return false;
     if (*pattern == '=' && strcmp(pattern + 1, name) == 0)
         return true;
-    return strpbrk(pattern, "*?") ? matches_wildcards(pattern, name)
+    return strpbrk(pattern, "*?") ? text_matches_any_case(name, pattern)
                                   : text_contains_any_case(name, pattern);
 }
 

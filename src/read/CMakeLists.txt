@@ -20,7 +20,7 @@ if(NOT CMAKE_CROSSCOMPILING)
                          "MESHOPTIMIZER;MESHOPTIMIZER_HEADERS" OFF)
 endif()
 if(LOPE_WITH_MESHOPT)
-  lope_use_meshoptimizer(lope_read LOPE_WITH_MESHOPT)
+  lope_use_meshoptimizer(lope_read)
 endif()
 
 # The WebAssembly build imports Draco's decoder from its host too.

@@ -1,6 +1,7 @@
 // Fills a sprite's lists as its own scripts would on reading the string.
 #include "scratch/listing.h"
 
+#include "base/text.h"
 #include "format/reader.h"
 #include "pack/joint_names.h"
 #include "rigging/names.h"
@@ -95,23 +96,19 @@ void listing_fill(Arena *arena, const char *string, const Scene *scene, const Sc
     sprite->list_count = COUNT_OF(lists);
 }
 
-static bool continues_a_letter(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 // Letters count from 1, as Scratch's do.
 static void add_letter(Buffer *mark, const char *string, size_t number) {
-    for (size_t letters = 0; *string && letters <= number; string++) {
-        letters += !continues_a_letter(*string);
-        if (letters == number)
-            buffer_byte(mark, (unsigned char)*string);
-    }
+    for (size_t letter = 1; letter < number; letter++)
+        text_next(&string);
+    const char *end = string;
+    text_next(&end);
+    buffer_add(mark, string, (size_t)(end - string));
 }
 
 const char *listing_mark(Arena *arena, const char *string) {
     size_t length = 0;
-    for (const char *at = string; *at; at++)
-        length += !continues_a_letter(*at);
+    for (const char *at = string; text_next(&at);)
+        length++;
     Buffer mark = {.arena = arena};
     add_letter(&mark, string, length / 2);
     add_letter(&mark, string, length - 1);

@@ -7,11 +7,10 @@ import {unzipSync} from 'fflate';
 const MOST_BYTES = 500e6;
 const TOO_LARGE = 'These files come to more than 500 MB, which is too much for a browser. Use the lope command.';
 
-// Files that a model brings along or that lie beside it, and are no input themselves.
-const COMPANION = /\.(png|jpe?g|tga|bmp|tiff?|webp|psd|bin|mtl|txt|md|pdf|url|html?|json|meta|ini|db|blend1?)$/i;
-
 /** Whether it is of a kind that a model may ask for by name. */
 export const isAttachment = (/** @type {string} */ path) => /\.(png|jpe?g|tga|bmp|tiff?|webp|psd|bin|mtl)$/i.test(path);
+// Files that a model brings along or that lie beside it, and are no input themselves.
+const isCompanion = (/** @type {string} */ path) => isAttachment(path) || /\.(txt|md|pdf|url|html?|json|meta|ini|db|blend1?)$/i.test(path);
 
 /** @param {string} path */
 const isHidden = path => path.split('/').some(name => name.startsWith('.') || name === '__MACOSX' || !name);
@@ -132,7 +131,7 @@ export function inputsOf(files) {
   const folders = [...new Set(paths.map(parentOf))]
     .filter(folder => folder && isFrames(paths.filter(path => parentOf(path) === folder)));
   const models = [...files]
-    .filter(([path, bytes]) => !folders.includes(parentOf(path)) && (!COMPANION.test(path) || isString(path, bytes)))
+    .filter(([path, bytes]) => !folders.includes(parentOf(path)) && (!isCompanion(path) || isString(path, bytes)))
     .map(([path]) => path);
   return [...folders, ...models];
 }

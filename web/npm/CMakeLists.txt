@@ -14,7 +14,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-file(GLOB runtime_files CONFIGURE_DEPENDS "${runtime}/*/*.[ch]" *.c)
+file(GLOB runtime_files CONFIGURE_DEPENDS "${runtime}/*/*.[ch]" *.[ch])
 function(lope_add_npm_module module sources)
   add_custom_command(OUTPUT ${module}
     COMMAND "${LOPE_WASM_CLANG}" ${LOPE_PLAYER_FLAGS} "-I${runtime}/include" "-I${runtime}" ${sources}

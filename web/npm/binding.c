@@ -1,10 +1,9 @@
 // What the runtime's module needs beside lope.h: the walker's size, and two ways back to
 // JavaScript. A frame's floats cross in memory, because an argument would be boxed, and become
 // garbage.
+#include "export.h"
 #include "format/sections.h"
 #include "lope.h"
-
-#define EXPORT(name) __attribute__((export_name(#name))) name
 
 size_t EXPORT(walker_size)(void);
 lope_ground EXPORT(ground_callback)(void);

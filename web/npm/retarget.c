@@ -1,7 +1,6 @@
 // Turns a pose into the matrices of another skeleton's nodes, for three/binding.js.
+#include "export.h"
 #include "lope.h"
-
-#define EXPORT(name) __attribute__((export_name(#name))) name
 
 typedef float Column __attribute__((vector_size(16), may_alias));
 

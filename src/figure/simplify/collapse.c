@@ -45,13 +45,9 @@ typedef struct Collapse {
     uint32_t vertices[MAX_FAN]; // that each corner gets
 } Collapse;
 
-// The corner that is one or two steps round a face.
-static int corner_after(int corner, int steps) {
-    return corner - corner % 3 + (corner + steps) % 3;
-}
-
+// The vertex that is so many steps round a corner's face.
 static uint32_t vertex_after(const Collapser *mesh, int corner, int steps) {
-    return mesh->corners[corner_after(corner, steps)];
+    return mesh->corners[corner - corner % 3 + (corner + steps) % 3];
 }
 
 static int place_after(const Collapser *mesh, int corner, int steps) {

@@ -143,27 +143,28 @@ static ProxyMesh build_hull(const SimplifyJob *job) {
     return hull;
 }
 
-static void simplify_proxy(const SimplifyJob *job, ProxyMesh proxy, SimplifiedMesh *result) {
+static SimplifiedMesh simplify_proxy(const SimplifyJob *job, ProxyMesh proxy) {
     const Mesh *mesh = &job->scene->mesh;
     const vec3s *exaggerated = exaggerate(job->arena, job->scene, &proxy);
-    *result = (SimplifiedMesh){.faces = {proxy.corners.items, proxy.corners.count / 3},
-                               .positions = COPY(job->arena, mesh->positions, mesh->vertex_count),
-                               .fit_error = INFINITY};
-    if (!proxy.source_vertices.items || !proxy.positions.items || !result->faces.count)
-        return;
-    collapse_edges(exaggerated, proxy.positions.count, &result->faces, job->max_faces);
-    if (proxy.wedges.items && result->faces.count > job->max_faces) // the seams hold too many
-        return;
-    result->wedges = proxy.wedges.items ? NEW(job->arena, int, 3 * result->faces.count) : NULL;
-    for (int i = 0; i < 3 * result->faces.count; i++) {
-        uint32_t corner = result->faces.corners[i],
+    SimplifiedMesh result = {.faces = {proxy.corners.items, proxy.corners.count / 3},
+                             .positions = COPY(job->arena, mesh->positions, mesh->vertex_count),
+                             .fit_error = INFINITY};
+    if (!proxy.source_vertices.items || !proxy.positions.items || !result.faces.count)
+        return result;
+    collapse_edges(exaggerated, proxy.positions.count, &result.faces, job->max_faces);
+    if (proxy.wedges.items && result.faces.count > job->max_faces) // the seams hold too many
+        return result;
+    result.wedges = proxy.wedges.items ? NEW(job->arena, int, 3 * result.faces.count) : NULL;
+    for (int i = 0; i < 3 * result.faces.count; i++) {
+        uint32_t corner = result.faces.corners[i],
                  source_vertex = proxy.source_vertices.items[corner];
-        result->positions[source_vertex] = proxy.positions.items[corner];
-        result->faces.corners[i] = source_vertex;
+        result.positions[source_vertex] = proxy.positions.items[corner];
+        result.faces.corners[i] = source_vertex;
         if (proxy.wedges.items)
-            result->wedges[i] = proxy.wedges.items[corner];
+            result.wedges[i] = proxy.wedges.items[corner];
     }
-    refit(job, result);
+    refit(job, &result);
+    return result;
 }
 
 // For each face, the source triangle that gives it its colour and its part.
@@ -220,11 +221,10 @@ static bool simplify(SimplifyJob *job, Scene *scene) {
             mesh_group_normals(job->arena, mesh, mesh_smoothing_groups(job->arena, mesh));
     job->samples = sample_surface(job->arena, mesh, max_int(samples, MIN_SURFACE_SAMPLES));
     job->charts = find_charts(job->arena, mesh, find_places(job->arena, mesh, job->bounds));
-    SimplifiedMesh direct, wrapped, seamed = {.fit_error = INFINITY};
-    simplify_proxy(job, weld(job->arena, mesh, job->charts.places), &direct);
-    simplify_proxy(job, build_hull(job), &wrapped);
+    SimplifiedMesh direct = simplify_proxy(job, weld(job->arena, mesh, job->charts.places));
+    SimplifiedMesh wrapped = simplify_proxy(job, build_hull(job)), seamed = {.fit_error = INFINITY};
     if (mesh->uvs)
-        simplify_proxy(job, split_at_seams(job->arena, &job->charts), &seamed);
+        seamed = simplify_proxy(job, split_at_seams(job->arena, &job->charts));
     const SimplifiedMesh *best = wrapped.fit_error < direct.fit_error ? &wrapped : &direct;
     if (seamed.fit_error < INFINITY && seamed.fit_error <= SEAM_ALLOWANCE * best->fit_error)
         best = &seamed;

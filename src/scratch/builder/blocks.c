@@ -71,6 +71,10 @@ bool block_is_literal(const ScratchBlock *block) {
     return block->kind == BLOCK_NUMBER || block->kind == BLOCK_TEXT;
 }
 
+bool block_is_builtin(const ScratchBlock *block, const char *name) {
+    return block && block->kind == BLOCK_BUILTIN && strcmp(block->spec->name, name) == 0;
+}
+
 static bool fits_slot(const ScratchBlock *block, SlotKind slot) {
     bool is_data = block->kind == BLOCK_DATA;
     bool is_list = is_data && block->declared->kind == DECLARED_LIST;
@@ -144,10 +148,6 @@ static const ScratchBlock *build_input(BlockBuilder *builder, const SyntaxNode *
                    NULL);
 }
 
-static bool is_item(const ScratchBlock *block) {
-    return block->kind == BLOCK_BUILTIN && strcmp(block->spec->name, "item") == 0;
-}
-
 // `=` or `+=`, where the name on the left has turned out to be an item of a list.
 static ScratchBlock *assign_item(BlockBuilder *builder, const SyntaxNode *node,
                                  const ParameterScope *scope, const ScratchBlock *item) {
@@ -175,7 +175,7 @@ static ScratchBlock *build_block(BlockBuilder *builder, const SyntaxNode *node,
     for (int i = 0; i < node->argument_count; i++) {
         SlotKind slot = kind->slots[i].kind;
         const ScratchBlock *input = build_input(builder, node->arguments[i], scope, slot);
-        if (input && slot == SLOT_VARIABLE && is_item(input)) {
+        if (input && slot == SLOT_VARIABLE && block_is_builtin(input, "item")) {
             return assign_item(builder, node, scope, input);
         }
         if (input && i == 0 && input->kind == BLOCK_NUMBER &&
@@ -360,10 +360,10 @@ bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations
     BlockBuilder builder = {.ctx = ctx, .declarations = declarations};
     for (int i = 0; i < declarations->count; i++) {
         Declaration *each = &declarations->items[i];
-        if (each->kind == DECLARED_HAT ||
-            (is_offered(&builder, each) && each->kind == DECLARED_BLOCK)) {
+        bool offered = is_offered(&builder, each);
+        if (each->kind == DECLARED_HAT || (offered && each->kind == DECLARED_BLOCK)) {
             build_script(&builder, each);
-        } else if (is_offered(&builder, each)) {
+        } else if (offered) {
             build_data(&builder, each);
         }
         if (each->head && each->kind != DECLARED_HAT &&

@@ -32,6 +32,8 @@ typedef struct ScratchBlock {
 bool block_is_value(const ScratchBlock *block);
 // Whether it is a number or a text.
 bool block_is_literal(const ScratchBlock *block);
+// Whether it is the catalogue's block of this name. It may be NULL.
+bool block_is_builtin(const ScratchBlock *block, const char *name);
 
 // Reads a sprite's files, then builds each script that a hat or a public block reaches.
 bool blocks_build(Context *ctx, const Sprite *sprite, Declarations *declarations);

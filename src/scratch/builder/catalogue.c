@@ -98,7 +98,6 @@ static const BlockSpec CATALOGUE[] = {
      .menu = &COSTUMES},
     {"costume_number", "looks_costumenumbername", SHAPE_REPORTER, FIXED("NUMBER_NAME", "number")},
     {"costume_name", "looks_costumenumbername", SHAPE_REPORTER, FIXED("NUMBER_NAME", "name")},
-    {"sprite_size", "looks_size", .shape = SHAPE_REPORTER},
     {"set_size", "looks_setsizeto", SHAPE_STACK, .slots = {NUMBER("SIZE")}},
     {"set_ghost", "looks_seteffectto", SHAPE_STACK, .slots = {NUMBER("VALUE")},
      FIXED("EFFECT", "GHOST")},

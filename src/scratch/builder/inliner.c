@@ -14,10 +14,6 @@ static int index_of(const Inliner *inliner, const Declaration *declared) {
     return (int)(declared - inliner->declarations->items);
 }
 
-static bool is_builtin(const ScratchBlock *block, const char *name) {
-    return block && block->kind == BLOCK_BUILTIN && strcmp(block->spec->name, name) == 0;
-}
-
 static ScratchBlock *last_of(ScratchBlock *stack) {
     while (stack && stack->next)
         stack = stack->next;
@@ -37,13 +33,13 @@ static void count_calls(Inliner *inliner, const ScratchBlock *stack) {
 static void remove_returns(ScratchBlock **stack) {
     for (; *stack; stack = &(*stack)->next) {
         ScratchBlock *block = *stack;
-        if (is_builtin(block, "return")) {
+        if (block_is_builtin(block, "return")) {
             *stack = NULL;
             return;
         }
-        if (!is_builtin(block, "if"))
+        if (!block_is_builtin(block, "if"))
             continue;
-        if (!block->otherwise && is_builtin(last_of(block->body), "return")) {
+        if (!block->otherwise && block_is_builtin(last_of(block->body), "return")) {
             block->otherwise = block->next;
             block->next = NULL;
         }
@@ -56,7 +52,8 @@ static void remove_returns(ScratchBlock **stack) {
 
 static bool has_return(const ScratchBlock *stack) {
     for (; stack; stack = stack->next)
-        if (is_builtin(stack, "return") || has_return(stack->body) || has_return(stack->otherwise))
+        if (block_is_builtin(stack, "return") || has_return(stack->body) ||
+            has_return(stack->otherwise))
             return true;
     return false;
 }
@@ -88,7 +85,7 @@ static int count_uses(const ScratchBlock *stack, const char *parameter) {
     int uses = 0;
     for (; stack; stack = stack->next) {
         uses += stack->kind == BLOCK_PARAMETER && strcmp(stack->text, parameter) == 0;
-        int times = is_builtin(stack, "repeat") || is_builtin(stack, "until") ? 2 : 1;
+        int times = block_is_builtin(stack, "repeat") || block_is_builtin(stack, "until") ? 2 : 1;
         for (int i = 0; i < stack->input_count; i++)
             uses += times * count_uses(stack->inputs[i], parameter);
         uses += times * count_uses(stack->body, parameter);
@@ -142,7 +139,7 @@ static void inline_calls(Inliner *inliner, ScratchBlock **stack, bool ends_scrip
             *stack = body ? body : block->next;
             continue;
         }
-        inline_calls(inliner, &block->body, is_last && is_builtin(block, "if"));
+        inline_calls(inliner, &block->body, is_last && block_is_builtin(block, "if"));
         inline_calls(inliner, &block->otherwise, is_last);
         stack = &block->next;
     }
